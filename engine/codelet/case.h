@@ -1,0 +1,34 @@
+/* From a case's parameters to its program. */
+#ifndef TC_CODELET_CASE_H
+#define TC_CODELET_CASE_H
+
+#include "engine/codelet/codelet.h"
+
+const tc_device *tc_case_device(const tc_case *c);
+uint32_t tc_case_tiles(const tc_case *c);
+tc_fill tc_case_fill(const tc_case *c);
+/* The data that the spec gives for an input, or for an output under `expect`; else NULL. */
+const tc_data *tc_case_input(const tc_case *c, const char *tensor);
+const tc_data *tc_case_expected(const tc_case *c, const char *tensor);
+/* A path that the spec wrote, as a path from the current folder. NULL: out of memory. */
+const char *tc_case_path(const tc_case *c, const char *path, tc_arena *arena);
+
+/* The kernel to run: the user's if the case has `source`, else `built_in`. NULL on error. */
+const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_error *err);
+
+/* The quick check, for every combination: common parameters, then the codelet's own. `err` may be
+ * NULL. */
+tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err);
+/* The thorough check, for cases that will run. Where a case has sources, data or limits, it builds
+ * the first piece and so finds compile errors and data that does not fit its tensor. */
+tc_case_state tc_case_vet(const tc_case *c, tc_arena *arena, tc_error *err);
+
+/* The pieces first .. end - 1 that the case's `part` covers. */
+void tc_case_pieces(const tc_case *c, uint64_t *first, uint64_t *end);
+/* Builds a piece in the arena. */
+tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
+                            tc_findings *findings, tc_program *program, tc_error *err);
+/* Gives every input of a built program its `initial` values. */
+bool tc_case_make_inputs(const tc_case *c, tc_program *program, tc_error *err);
+
+#endif

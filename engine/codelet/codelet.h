@@ -1,0 +1,97 @@
+/* The descriptor that a harness fills in, and the case that it is given. */
+#ifndef TC_CODELET_CODELET_H
+#define TC_CODELET_CODELET_H
+
+#include "engine/codelet/data.h"
+#include "engine/codelet/param.h"
+#include "engine/ipu/program.h"
+
+/* Parameters that every codelet has. */
+enum {
+    TC_COMMON_DEVICE,
+    TC_COMMON_TILES,
+    TC_COMMON_SEED,
+    TC_COMMON_FILL,
+    TC_COMMON_NANOO,
+    TC_COMMON_TRAPS,
+    TC_COMMON_PART,
+    TC_COMMON_PARTS,
+    TC_COMMON_SOURCE,
+    TC_COMMON_ENTRY,
+    TC_COMMON_CLASS,
+    TC_COMMON_DEFINES,
+    TC_COMMON_INCLUDE,
+    TC_COMMON_COUNT
+};
+extern const tc_param tc_common_params[TC_COMMON_COUNT];
+
+typedef struct {
+    bool is_set;
+    uint64_t most;
+    tc_loc at;
+} tc_limit;
+
+/* A test's `expect`, `allow` and `tolerance`. */
+typedef struct {
+    size_t n_tensors;
+    const tc_data *tensors;
+    tc_limit cycles, tile_bytes, regions;
+    tc_kind finding;                    /* a negative test's; TC_NOTE if it is none */
+    const char *allowed[TC_KIND_COUNT]; /* the reason, for each kind that is allowed */
+    tc_tolerance tolerance;
+} tc_expect;
+
+typedef struct tc_codelet tc_codelet;
+typedef struct tc_loader tc_loader;
+
+typedef struct {
+    const char *id;
+    const tc_codelet *codelet;
+    size_t suite;           /* its number among the loaded suites */
+    tc_loc at;              /* the test */
+    const char *dir;        /* the spec's folder, to which its paths are relative */
+    const tc_value *common; /* by TC_COMMON_ */
+    const tc_value *values; /* by the codelet's params */
+    size_t n_inputs;
+    const tc_data *inputs;
+    const tc_expect *expect; /* never NULL */
+    const char *skip;        /* the reason, or NULL */
+    bool is_nightly;
+    bool wants_golden; /* false for `golden: false` and for a negative test */
+    tc_loader *loader; /* compiles users' sources, and remembers the files that cases read */
+} tc_case;
+
+typedef struct {
+    const char *name, *help;
+} tc_tensor_help;
+
+struct tc_codelet {
+    const char *name, *help;
+    const tc_param *params;
+    size_t n_params;
+    const tc_tensor_help *tensors;
+    size_t n_tensors;
+    bool has_exhaustive_fill;
+    bool always_vet; /* `build` can find errors that `check` cannot, so it is tried before a run */
+
+    /* Whether the parameters make a case. It is called for every combination of a matrix, so it
+     * must be quick. UNDEFINED leaves the combination out, with the reason in `err`, which is
+     * shown if a value ends up in no case. `err` is NULL when nobody wants the reason; tc_fail
+     * accepts that. */
+    tc_case_state (*check)(const tc_case *c, tc_arena *arena, tc_error *err);
+    /* How many pieces a long case has; NULL: one. `part` and `parts` pick among them. */
+    uint64_t (*count_pieces)(const tc_case *c);
+    /* Declares a piece's tensors and steps. It generates no data. */
+    bool (*build)(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err);
+    /* Computes results from each input's `initial`, through tc_tensor_expect; may be NULL. It
+     * shares no arithmetic with the kernel. */
+    void (*reference)(const tc_case *c, tc_program *program);
+};
+
+/* Each folder of codelets/ defines `const tc_codelet *const tc_family_FOLDER[]`, ended by NULL. */
+typedef struct {
+    const tc_codelet *const *items;
+    size_t n_items;
+} tc_codelets;
+
+#endif

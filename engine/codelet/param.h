@@ -1,0 +1,68 @@
+/* A parameter's description and its parsed value. One row feeds the spec loader, `try`,
+ * `describe` and the schema. Harnesses parse their own nested mappings with the same rows. */
+#ifndef TC_CODELET_PARAM_H
+#define TC_CODELET_PARAM_H
+
+#include "engine/support/arena.h"
+#include "engine/support/node.h"
+
+typedef enum {
+    TC_PARAM_INT,    /* number, within min..max; may be an expression; or one of `words` */
+    TC_PARAM_BOOL,   /* number: 0 or 1 */
+    TC_PARAM_REAL,   /* real */
+    TC_PARAM_TYPE,   /* number: a tc_type, one of `types` */
+    TC_PARAM_DEVICE, /* number: an index into tc_devices */
+    TC_PARAM_WORD,   /* number: an index into `words` */
+    TC_PARAM_TEXT,   /* text */
+    TC_PARAM_INTS,   /* list, each within min..max; a lone integer is a list of one */
+    TC_PARAM_SIZE,   /* list: N, [rows], or for RxC the two numbers with is_grid set */
+    TC_PARAM_NODE,   /* node, with $names replaced: the codelet reads it */
+} tc_param_kind;
+
+enum {
+    TC_PARAM_REQUIRED = 1,
+    TC_PARAM_METHOD =
+        2, /* says how a case is computed: unhashed, and --set keeps the golden judge */
+    TC_PARAM_UNHASHED = 4, /* left out of the input hash */
+    TC_PARAM_FILES = 8, /* a scalar, or each of a list of scalars, is a path relative to the spec */
+};
+
+typedef struct tc_param {
+    const char *name;
+    const char *alias;     /* upstream's option, or NULL */
+    const char *shorthand; /* a key that sets every parameter that names it, or NULL */
+    tc_param_kind kind;
+    uint32_t flags;
+    const char *fallback;        /* as a spec would say it; "all" makes an axis; NULL: left unset */
+    int64_t min, max;            /* both 0: 0 .. UINT32_MAX */
+    const char *const *words;    /* ended by NULL; matched in any letter case */
+    uint32_t types;              /* a bit for each tc_type allowed; 0: all */
+    const struct tc_param *keys; /* of a NODE that is a mapping or a list of them: for help */
+    size_t n_keys;
+    const char *help;
+} tc_param;
+
+typedef struct {
+    bool is_set;     /* by the user or by the fallback */
+    bool is_given;   /* by the user */
+    bool is_default; /* equal to the fallback, however it was set */
+    bool is_word;    /* an INT that is one of `words`; number is its index */
+    bool is_grid;
+    tc_loc at;        /* where it was written, or else where its test was */
+    const char *text; /* the canonical spelling, lists joined by '+'; NULL if unset */
+    int64_t number;
+    double real;
+    size_t n_list;
+    const int64_t *list;
+    const tc_node *node;
+} tc_value;
+
+/* Errors say what was wrong and what would be right. The value lives in the arena. */
+bool tc_param_parse(const tc_param *param, const tc_node *node, tc_arena *arena, tc_value *value,
+                    tc_error *err);
+/* Parses a mapping into values[n_params], with fallbacks. Unknown and missing keys are errors;
+ * `what` names the mapping in them, as in "a field". */
+bool tc_params_parse_map(const tc_param *params, size_t n_params, const tc_node *map,
+                         const char *what, tc_arena *arena, tc_value *values, tc_error *err);
+
+#endif

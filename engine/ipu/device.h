@@ -1,0 +1,37 @@
+/* The modelled devices. docs/model.md says which figures are confirmed. */
+#ifndef TC_IPU_DEVICE_H
+#define TC_IPU_DEVICE_H
+
+#include "engine/support/common.h"
+
+enum {
+    TC_WORKERS_MAX = 6,
+    TC_TILES_MAX = 1472,
+    TC_ADDRESS_END = 0xe8000, /* one past the highest address of any device */
+    TC_SYNC_CYCLES = 0,       /* no figure is confirmed */
+    TC_EXCHANGE_BYTES_PER_CYCLE = 4,
+};
+
+typedef struct {
+    const char *name;
+    const char *aliases[4]; /* upstream's names, then NULL */
+    uint32_t n_tiles, n_workers;
+    uint32_t first_address, interleaved_address, end_address;
+    uint32_t atomic_store_bytes;
+    uint32_t clock_mhz; /* 0: none */
+    bool has_quarter;
+    bool has_fp8_instructions;
+    bool has_exchange_plans;
+} tc_device;
+
+enum { TC_DEVICE_COUNT = 4 };
+extern const tc_device tc_devices[TC_DEVICE_COUNT];
+
+/* By name or alias, in any letter case; NULL if there is none. */
+const tc_device *tc_device_find(const char *name);
+
+/* The memory element that holds an address, and the first address of the one after it. */
+uint32_t tc_device_element(const tc_device *device, uint32_t address);
+uint32_t tc_device_element_end(const tc_device *device, uint32_t address);
+
+#endif

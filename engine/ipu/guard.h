@@ -1,0 +1,17 @@
+/* The bytes that surround tensors and that outputs start as. Golden files depend on them. */
+#ifndef TC_IPU_GUARD_H
+#define TC_IPU_GUARD_H
+
+#include "engine/ipu/tensor.h"
+
+/* Writes `size_bytes` of a guard from its start. Neighbouring bytes differ, none is 0, 1 or 0xff,
+ * and around a floating-point input every element is a signalling NaN. */
+void tc_guard_fill(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role);
+/* A guard ends at its block's first element, so one that lies before a block is shifted. */
+void tc_guard_fill_before(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role);
+
+/* The element that unwritten outputs hold. It is no NaN, which would compare equal by class. */
+uint64_t tc_poison_bits(tc_type type);
+void tc_poison_fill(uint8_t *bytes, size_t size_bytes);
+
+#endif

@@ -1,0 +1,14 @@
+# Built-in kernels are compiled with sanitizer instrumentation, whose calls are then renamed to the
+# access checker's. CFLAGS and SANITIZE stay off this command line: they could hide accesses.
+
+KERNEL_COMPILER = $(if $(findstring clang,$(shell $(CC) --version)),clang,gcc)
+KERNEL_FLAGS = $(shell sed -n 's/^\(both\|$(KERNEL_COMPILER)\) //p' engine/ipu/kernel.flags)
+
+$(call objects,$(KERNELS) $(TEST_KERNELS)): $(BUILD)/%.o: %.c engine/ipu/kernel.flags \
+		$(wildcard engine/ipu/*.syms) | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@echo "CC $< (instrumented)"
+	@$(COMPILE) $(KERNEL_FLAGS) -c -o $@ $<
+	@$(OBJCOPY) --redefine-syms=engine/ipu/$(KERNEL_COMPILER).syms $@
+	@! nm -u $@ | grep -v -e ' tc_' -e _GLOBAL_OFFSET_TABLE_ || \
+		{ echo "$<: the access checker cannot see into the calls above"; false; }

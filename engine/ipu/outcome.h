@@ -1,0 +1,65 @@
+/* What happened when a program ran. It does not depend on the order of a worker's accesses. */
+#ifndef TC_IPU_OUTCOME_H
+#define TC_IPU_OUTCOME_H
+
+#include "engine/ipu/program.h"
+
+enum { TC_RANGES_PER_STEP = 256, TC_EVENTS_PER_STEP = 4096 };
+
+/* One worker's share of one vertex. */
+typedef struct {
+    const char *kernel;
+    uint32_t tile, worker;
+    uint64_t start_cycle, cycles; /* estimated tile cycles, from the step's start */
+    uint64_t loads, stores;       /* a bulk call counts once for every 8 bytes */
+    uint32_t fp_flags;
+} tc_activity;
+
+/* `count` runs of `length` bytes, `stride` apart, that a worker read or wrote. `start` counts
+ * bytes through the tensor's blocks in order, and leaves the block for a stray access. */
+typedef struct {
+    uint32_t tile, worker, tensor, block;
+    bool is_write;
+    int64_t start;
+    uint32_t length, stride, count;
+} tc_range;
+
+typedef enum {
+    TC_EVENT_SEND,    /* words leave `address`; peer is -1 unless it is a copy */
+    TC_EVENT_RECEIVE, /* words that left `peer` from `peer_cycle` on are stored from `address` on */
+    TC_EVENT_MUX,     /* the mux selects `peer`; -1 is neutral */
+    TC_EVENT_POINTER, /* the incoming pointer moves to `address` */
+} tc_event_kind;
+
+/* Tiles are logical; cycles count from the step's start; one word moves each cycle. */
+typedef struct {
+    tc_event_kind kind;
+    uint32_t tile;
+    int32_t peer;
+    uint32_t address, n_words;
+    int64_t cycle, peer_cycle;
+} tc_event;
+
+typedef struct {
+    tc_step_kind kind;
+    const char *name;
+    uint64_t cycles;
+    size_t n_activities, n_ranges, n_events;
+    tc_activity *activities;
+    tc_range *ranges;
+    tc_event *events;
+    /* What the caps left out: how many, and a hash, so that a change there still shows. */
+    uint64_t n_dropped_ranges, dropped_ranges_hash;
+    uint64_t n_dropped_events, dropped_events_hash;
+} tc_step_outcome;
+
+typedef struct {
+    size_t n_steps;
+    tc_step_outcome *steps;
+    uint64_t cycles;
+    bool has_cycles; /* false if a user's kernel ran */
+    uint32_t fp_flags;
+    bool was_stopped; /* by a wild access, a crash or an exchange step: results mean nothing */
+} tc_outcome;
+
+#endif

@@ -1,0 +1,76 @@
+/* Tensors and the steps that run on them. A harness declares both; nothing is allocated on a
+ * tile, generated or run until the judge does so.
+ *
+ * The adding functions copy their arguments, though not what those point to unless they say so.
+ * They accept the NULL of an earlier failure and do nothing, and the judge checks the arena. */
+#ifndef TC_IPU_PROGRAM_H
+#define TC_IPU_PROGRAM_H
+
+#include "engine/ipu/device.h"
+#include "engine/ipu/vertex.h"
+#include "engine/numeric/convert.h"
+#include "engine/support/finding.h"
+
+typedef struct tc_machine tc_machine;
+
+typedef enum { TC_STEP_SYNC, TC_STEP_EXCHANGE, TC_STEP_COMPUTE } tc_step_kind;
+
+/* Moves `from` to `to`, which have the same size. Unwritten bytes stay unwritten. */
+typedef struct {
+    tc_span from, to;
+} tc_copy;
+
+/* Does an exchange step's work through machine.h, and returns its cycles. */
+typedef uint64_t (*tc_exchange)(tc_machine *machine, void *context);
+
+typedef struct {
+    tc_step_kind kind;
+    const char *name;
+    size_t n_vertices, n_copies;
+    tc_vertex *vertices;
+    tc_copy *copies;
+    tc_exchange exchange; /* runs after the copies; may be NULL */
+    void *context;
+} tc_step;
+
+typedef struct {
+    const tc_tensor *a, *b;
+} tc_apart;
+
+struct tc_program {
+    tc_arena *arena;
+    tc_findings *findings; /* for the harness's and the reference's notes and findings */
+    const tc_device *device;
+    uint32_t n_tiles;
+    tc_fp_mode fp_mode;
+    bool traps;
+
+    size_t n_tensors, n_steps, n_apart;
+    tc_tensor **tensors;
+    tc_step **steps;
+    tc_apart *apart;
+
+    int64_t n_regions;      /* what `max-regions` limits; -1 if the codelet has no slice */
+    const char *identity;   /* what shapes the results beyond hashed parameters and tensors */
+    const char *piece_name; /* "receiver 7": names this piece in findings */
+    bool checks_own_values; /* an exchange step judges values, so no reference is missed */
+    void *context;          /* the harness's own, for its reference */
+};
+
+/* Adds a tensor without blocks. Its element count comes from its shape or rows. */
+tc_tensor *tc_program_add_tensor(tc_program *program, const tc_tensor *tensor);
+/* Adds the tensor's next block. On each tile, blocks are placed in the order of their tensors. */
+void tc_program_add_block(tc_program *program, tc_tensor *tensor, tc_block block);
+/* Both, for a tensor on one tile: one block, or one a row, at the weakest `align`. */
+tc_tensor *tc_program_add_local(tc_program *program, const tc_tensor *tensor, uint32_t tile,
+                                uint32_t align);
+/* No memory element may hold bytes of both. */
+void tc_program_keep_apart(tc_program *program, const tc_tensor *a, const tc_tensor *b);
+tc_tensor *tc_program_find_tensor(const tc_program *program, const char *name);
+
+tc_step *tc_program_add_step(tc_program *program, tc_step_kind kind, const char *name);
+/* Copies the vertex's fields too. */
+void tc_program_add_vertex(tc_program *program, tc_step *step, const tc_vertex *vertex);
+void tc_program_add_copy(tc_program *program, tc_step *step, tc_span from, tc_span to);
+
+#endif

@@ -1,0 +1,102 @@
+/* A kernel, and a vertex: one use of a kernel on a tile, with its fields connected. */
+#ifndef TC_IPU_VERTEX_H
+#define TC_IPU_VERTEX_H
+
+#include "engine/ipu/tensor.h"
+#include "engine/support/error.h"
+
+/* Elements of one block of a tensor. */
+typedef struct {
+    tc_tensor *tensor;
+    size_t block;
+    uint64_t offset, n_elems;
+} tc_span;
+
+/* A whole block; a NULL tensor gives an empty span. */
+tc_span tc_span_block(tc_tensor *tensor, size_t block);
+
+typedef enum {
+    TC_FIELD_POINTER, /* T *, to `span` */
+    TC_FIELD_ROWS,    /* tc_rows, of `rows` */
+    TC_FIELD_VALUE,   /* T: `bits` */
+    TC_FIELD_VALUES,  /* const T *, to `n_values` elements of vertex state */
+} tc_field_kind;
+
+typedef struct {
+    const char *name; /* upstream's, so that a Poplar class can stand in for the kernel */
+    tc_field_kind kind;
+    tc_role role; /* what this vertex may do with the spans: in, out or inout */
+    uint32_t overread_bytes;
+    tc_span span;
+    const tc_span *rows;
+    size_t n_rows;
+    tc_type type; /* of bits or values */
+    uint64_t bits;
+    const void *values;
+    size_t n_values;
+    bool is_optional; /* only the C form has it, as the types that a class takes as arguments */
+} tc_field;
+
+#define TC_POINTER_FIELD(name_, role_, span_) \
+    ((tc_field){.name = (name_), .kind = TC_FIELD_POINTER, .role = (role_), .span = (span_)})
+#define TC_VALUE_FIELD(name_, type_, bits_) \
+    ((tc_field){.name = (name_), .kind = TC_FIELD_VALUE, .type = (type_), .bits = (bits_)})
+
+/* A field's spans, whatever its kind; none for state. */
+const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans);
+
+typedef struct {
+    uintptr_t start, end;
+} tc_extent;
+
+/* The memory outside the tile that belongs to a loaded user's library. */
+typedef struct {
+    tc_extent constants[8]; /* may be read */
+    size_t n_constants;
+    tc_extent statics;           /* may be read and written */
+    const void *initial_statics; /* copied over `statics` before each program */
+} tc_image;
+
+typedef struct tc_kernel tc_kernel;
+typedef struct tc_vertex tc_vertex;
+typedef struct tc_program tc_program;
+typedef void (*tc_entry)(const void *state, unsigned worker, unsigned workers);
+
+/* Where a tile's memory lies on the host: address a of the tile is at `origin + a`. */
+uint8_t *tc_span_pointer(tc_span span, uint8_t *origin);
+
+typedef enum { TC_CASE_OK, TC_CASE_UNDEFINED, TC_CASE_ERROR } tc_case_state;
+
+struct tc_kernel {
+    const char *name;
+    tc_entry entry;
+    const tc_image *image; /* NULL: built in. A user's kernel has no cycle estimate */
+
+    /* Both NULL for plain C, whose state is the fields as a struct, in order.
+     * adapt: before placement, applies what the kernel itself declares (workers, alignment,
+     * memory elements) to a vertex and its tensors, and says in `err` why they do not fit.
+     * bind: builds the state, in one writable piece of the arena. False: out of memory. */
+    tc_case_state (*adapt)(tc_vertex *vertex, tc_program *program, tc_error *err);
+    bool (*bind)(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);
+    void *context;
+};
+
+/* In a harness: declares a built-in kernel, whose struct only its own file knows. */
+#define TC_BUILT_IN_KERNEL(variable, function, name_)                    \
+    void function(const void *state, unsigned worker, unsigned workers); \
+    static const tc_kernel variable = {.name = (name_), .entry = (function)}
+
+struct tc_vertex {
+    const tc_kernel *kernel;
+    uint32_t tile;
+    uint32_t n_workers; /* 1: a plain vertex, given the least loaded worker; else workers 0..n-1 */
+    uint64_t cycles;    /* the estimate: worker cycles for a plain vertex, else tile cycles */
+    size_t n_fields;
+    tc_field *fields;
+};
+
+/* The state of a plain C kernel: the fields as a struct, then what its rows point to. */
+bool tc_vertex_bind_struct(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena,
+                           tc_extent *state);
+
+#endif

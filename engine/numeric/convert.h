@@ -1,0 +1,22 @@
+/* The model's conversions between element types. They neither read nor change the host's
+ * floating-point flags, which belong to the running kernel. */
+#ifndef TC_NUMERIC_CONVERT_H
+#define TC_NUMERIC_CONVERT_H
+
+#include "engine/numeric/type.h"
+
+/* The flags that can trap. */
+enum { TC_FP_INVALID = 1, TC_FP_DIVIDE_BY_ZERO = 2, TC_FP_OVERFLOW = 4 };
+
+typedef struct {
+    bool nanoo;            /* NaN on overflow; otherwise half and quarter saturate */
+    bool quarter_via_half; /* the route of a device with FP8 instructions */
+} tc_fp_mode;
+
+/* Each ORs what it raises into *flags. Any two types convert, but for a 64-bit source. */
+uint64_t tc_convert_bits(uint64_t bits, tc_conversion how, tc_fp_mode mode, uint32_t *flags);
+/* Packed arrays of any alignment. Equal to tc_convert_bits on each element, flags included. */
+void tc_convert_array(void *dst, const void *src, size_t n_elems, tc_conversion how,
+                      tc_fp_mode mode, uint32_t *flags);
+
+#endif

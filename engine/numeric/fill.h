@@ -1,0 +1,22 @@
+/* Generated data. It depends on the recipe and the generator alone, never on the host's libm. */
+#ifndef TC_NUMERIC_FILL_H
+#define TC_NUMERIC_FILL_H
+
+#include "engine/numeric/type.h"
+#include "engine/support/random.h"
+
+typedef enum { TC_FILL_RANDOM, TC_FILL_IOTA, TC_FILL_EDGES, TC_FILL_EXHAUSTIVE } tc_fill_kind;
+extern const char *const tc_fill_names[]; /* by tc_fill_kind, then NULL */
+
+typedef struct {
+    tc_fill_kind kind;
+    bool has_range; /* values stay within low..high, both included */
+    double low, high;
+    bool is_sorted; /* ascending */
+    uint64_t first; /* iota's first value, or exhaustive's first bit pattern */
+} tc_fill;
+
+void tc_fill_array(void *array, size_t n_elems, tc_type type, uint8_t metadata, const tc_fill *fill,
+                   tc_random *random);
+
+#endif

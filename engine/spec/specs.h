@@ -1,0 +1,51 @@
+/* Spec files as a numbered range of combinations, which expand into cases on demand. */
+#ifndef TC_SPEC_SPECS_H
+#define TC_SPEC_SPECS_H
+
+#include "engine/codelet/codelet.h"
+
+typedef struct tc_specs tc_specs;
+
+typedef struct {
+    tc_codelets codelets;
+    const char *const *paths; /* files, or folders to search recursively */
+    size_t n_paths;
+    const char *const *sets; /* KEY=VALUE, from --set */
+    size_t n_sets;
+    /* Instead of paths: the words after `try`, CODELET --PARAM VALUE..., as one test. */
+    const char *const *try_words;
+    size_t n_try_words;
+    void (*report)(const tc_error *error, void *context); /* called for each error */
+    void *report_context;
+} tc_spec_options;
+
+typedef struct {
+    const char *name; /* escaped as in ids, and safe as a file name */
+    const char *path;
+} tc_suite;
+
+/* Loads and checks every spec, reporting all errors. NULL if there was any. */
+tc_specs *tc_specs_load(const tc_spec_options *options);
+void tc_specs_free(tc_specs *specs);
+
+const tc_suite *tc_specs_suites(const tc_specs *specs, size_t *n_suites);
+tc_loader *tc_specs_loader(const tc_specs *specs);
+/* The first --set key that turns the golden judge off, or NULL. */
+const char *tc_specs_golden_off_key(const tc_specs *specs);
+
+/* Ordinals run from 0 to this, suite by suite and test by test, and depend on the specs alone. */
+uint64_t tc_specs_n_ordinals(const tc_specs *specs);
+
+typedef enum {
+    TC_SLOT_CASE,
+    TC_SLOT_EXCLUDED,  /* by `exclude`, or by --set on an axis */
+    TC_SLOT_UNDEFINED, /* the codelet does not define this combination: left out and counted */
+    TC_SLOT_NO_MEMORY,
+} tc_slot;
+
+/* Expands one combination. The case lives in the arena and the specs. */
+tc_slot tc_specs_case(const tc_specs *specs, uint64_t ordinal, tc_arena *arena, tc_case *c);
+/* The ordinal of the case with exactly this id, found without expanding the others. */
+bool tc_specs_find(const tc_specs *specs, const char *id, tc_arena *arena, uint64_t *ordinal);
+
+#endif

@@ -1,0 +1,35 @@
+/* Macros that every layer uses. */
+#ifndef TC_SUPPORT_COMMON_H
+#define TC_SUPPORT_COMMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define TC_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define TC_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define TC_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+
+#define TC_VERSION "1.0.0"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+               "kernels read little-endian tile memory through host pointers");
+
+static inline uint64_t tc_ceil_div(uint64_t value, uint64_t divisor)
+{
+    return value / divisor + (value % divisor != 0);
+}
+
+static inline uint64_t tc_round_up(uint64_t value, uint64_t multiple)
+{
+    return tc_ceil_div(value, multiple) * multiple;
+}
+
+/* The ending of a counted noun: "%zu case%s". */
+static inline const char *tc_plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* XXH3-128. It catches accidents, not tampering. */
+#ifndef TC_SUPPORT_HASH_H
+#define TC_SUPPORT_HASH_H
+
+#include "engine/support/common.h"
+
+#include <string.h>
+
+typedef struct {
+    uint8_t bytes[16]; /* canonical order, as `xxhsum -H2` prints it */
+} tc_hash;
+
+enum { TC_HASH_DIGITS = 32 };
+
+tc_hash tc_hash_bytes(const void *bytes, size_t size_bytes);
+uint64_t tc_hash_short(const void *bytes, size_t size_bytes, uint64_t seed); /* XXH3-64 */
+void tc_hash_format(tc_hash hash, char digits[TC_HASH_DIGITS + 1]);
+/* Reads exactly TC_HASH_DIGITS hex digits of either case. */
+bool tc_hash_parse(const char *digits, tc_hash *hash);
+
+static inline bool tc_hash_equal(tc_hash a, tc_hash b)
+{
+    return memcmp(a.bytes, b.bytes, sizeof a.bytes) == 0;
+}
+
+/* Hashes a stream. Numbers go in as 8 little-endian bytes, strings behind their length. */
+typedef struct XXH3_state_s tc_hasher;
+tc_hasher *tc_hasher_new(void); /* NULL: out of memory */
+void tc_hasher_reset(tc_hasher *hasher);
+void tc_hasher_bytes(tc_hasher *hasher, const void *bytes, size_t size_bytes);
+void tc_hasher_number(tc_hasher *hasher, uint64_t number);
+void tc_hasher_string(tc_hasher *hasher, const char *string);
+tc_hash tc_hasher_digest(const tc_hasher *hasher);
+void tc_hasher_free(tc_hasher *hasher);
+
+#endif

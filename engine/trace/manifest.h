@@ -1,0 +1,49 @@
+/* How a run was made: an ordered list of facts. A key may repeat. */
+#ifndef TC_TRACE_MANIFEST_H
+#define TC_TRACE_MANIFEST_H
+
+#include "engine/support/arena.h"
+#include "engine/support/error.h"
+
+#define TC_FACT_COMMAND "command"     /* the command line, quoted for a shell */
+#define TC_FACT_STARTED "started"     /* ISO 8601, UTC */
+#define TC_FACT_TOOL "tool"           /* its version */
+#define TC_FACT_TOOL_HASH "tool-hash" /* of the executable */
+#define TC_FACT_COMPILER "compiler"   /* of built-in kernels, then of users' */
+#define TC_FACT_SIMD "simd"
+#define TC_FACT_REVISION "revision" /* git's, if there is one */
+#define TC_FACT_SPEC "spec"         /* each operand */
+#define TC_FACT_TRY "try"           /* each word of a `try` test */
+#define TC_FACT_SUITE "suite"       /* "NAME PATH" for each suite */
+#define TC_FACT_FILE "file"         /* "HASH PATH" for each spec, source, header, plan and array */
+#define TC_FACT_SET "set"           /* each --set KEY=VALUE */
+#define TC_FACT_PATTERN "pattern"   /* each -k */
+#define TC_FACT_SHARD "shard"       /* "I/N" */
+#define TC_FACT_NIGHTLY "nightly"   /* present under --nightly */
+#define TC_FACT_GOLDEN "golden"     /* the folder, if the golden judge is on */
+#define TC_FACT_GOLDEN_OFF "golden-off" /* why it is not */
+#define TC_FACT_EXTERNAL "external"     /* the folder of --results */
+#define TC_FACT_LABEL "label"
+#define TC_FACT_SELECTED "selected"   /* how many cases the finished run holds */
+#define TC_FACT_UNDEFINED "undefined" /* how many combinations the codelets do not define */
+#define TC_FACT_NIGHTLY_LEFT "nightly-left-out" /* how many cases wait for --nightly */
+
+typedef struct {
+    const char *key, *value;
+} tc_fact;
+
+typedef struct {
+    size_t n_facts;
+    tc_fact *facts;
+} tc_manifest;
+
+/* Failure shows in the arena. `key` must outlive the manifest. */
+void tc_manifest_add(tc_manifest *manifest, tc_arena *arena, const char *key, const char *fmt, ...)
+    TC_PRINTF(4, 5);
+const char *tc_manifest_get(const tc_manifest *manifest, const char *key); /* the first, or NULL */
+
+bool tc_manifest_write(const tc_manifest *manifest, const char *folder, tc_error *err); /* atomic */
+/* A newer format version is refused by name. */
+bool tc_manifest_read(tc_manifest *manifest, const char *folder, tc_arena *arena, tc_error *err);
+
+#endif

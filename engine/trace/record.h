@@ -1,0 +1,85 @@
+/* One case's trace. It depends on the case alone, not on the run, its order or its workers. */
+#ifndef TC_TRACE_RECORD_H
+#define TC_TRACE_RECORD_H
+
+#include "engine/ipu/outcome.h"
+#include "engine/support/hash.h"
+
+enum {
+    TC_TENSOR_KEPT_BYTES = 256 * 1024, /* a larger tensor keeps hashes of its chunks */
+    TC_CHUNK_BYTES = 64 * 1024,
+    TC_FAILING_CHUNKS_KEPT = 4,
+};
+
+typedef enum { TC_PASS, TC_FAIL, TC_SKIP } tc_status;
+
+typedef struct {
+    tc_hash inputs, results, guards;
+} tc_case_hashes;
+
+typedef struct {
+    uint64_t hash;        /* tc_hash_short with seed 0 */
+    const uint8_t *bytes; /* NULL unless it is kept */
+} tc_chunk;
+
+/* A tensor's packed values: whole, in chunks, or (both NULL) absent. */
+typedef struct {
+    const uint8_t *whole;
+    size_t n_chunks;
+    const tc_chunk *chunks;
+} tc_record_bytes;
+
+/* A block's guards after the run, if any byte of them changed. Others are as guard.h makes them. */
+typedef struct {
+    size_t block;
+    const uint8_t *bytes;   /* guard_before, then guard_after */
+    const uint8_t *authors; /* a TC_BY_ mark for each */
+} tc_record_guard;
+
+typedef struct {
+    const char *name;
+    tc_type type;
+    uint8_t metadata;
+    tc_role role;
+    bool is_copied; /* NaNs compare by bits, not by class */
+    uint64_t n_elems;
+    uint64_t piece_start; /* the whole tensor's index of element 0, in a failing piece */
+    uint32_t rank;
+    uint64_t shape[TC_RANK_MAX];
+    bool has_rows;    /* block i is row i */
+    bool is_in_order; /* blocks hold the elements in order, so ranges map to indices */
+    size_t n_blocks;
+    const tc_block *blocks; /* tile, address, n_elems, first and the guard sizes are stored */
+
+    tc_record_bytes initial;  /* of inputs */
+    tc_record_bytes final;    /* of results, and of an input that changed */
+    tc_record_bytes expected; /* only if the results differ from it */
+    const uint8_t *authors;   /* a TC_BY_ mark a byte; only in a failed case, beside final.whole */
+    size_t n_guards;
+    const tc_record_guard *guards;
+} tc_record_tensor;
+
+typedef struct {
+    const char *name, *value; /* the canonical spelling */
+    bool is_method;           /* says how the case is computed */
+} tc_record_param;
+
+typedef struct {
+    const char *id, *codelet;
+    tc_status status;
+    bool has_hashes;   /* it ran to its end */
+    bool wants_golden; /* it should have a golden line */
+    tc_case_hashes hashes;
+    size_t n_params; /* those that are set, defaults included */
+    const tc_record_param *params;
+    size_t n_findings; /* findings and notes; a skipped case has its reason as a note */
+    const tc_finding *findings;
+
+    uint64_t n_pieces;       /* above 1: totals, with the steps and tensors of one piece */
+    uint64_t max_tile_bytes; /* the fullest tile's data, guards apart */
+    tc_outcome outcome;
+    size_t n_tensors;
+    const tc_record_tensor *tensors;
+} tc_record;
+
+#endif

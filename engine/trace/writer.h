@@ -1,0 +1,24 @@
+/* Writes a run's records. Each writing process has a lane of its own, so no file has two writers.
+ * Records count only once their block is committed; a kill at any moment loses at most the open
+ * block, and the lane's next writer cuts off what was torn. */
+#ifndef TC_TRACE_WRITER_H
+#define TC_TRACE_WRITER_H
+
+#include "engine/trace/record.h"
+
+typedef struct tc_trace_writer tc_trace_writer;
+
+/* Creates the lane, or goes on after its last committed block. NULL on error. */
+tc_trace_writer *tc_trace_writer_open(const char *folder, uint32_t lane, tc_error *err);
+/* Encodes the record into the open block. */
+bool tc_trace_writer_add(tc_trace_writer *writer, uint64_t ordinal, const tc_record *record,
+                         tc_error *err);
+bool tc_trace_writer_is_full(const tc_trace_writer *writer); /* time to commit */
+bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err);
+void tc_trace_writer_close(tc_trace_writer *writer); /* drops the open block */
+
+/* With no writer open: checks that the lanes hold `n_cases`, syncs them and writes the end record.
+ * Only then does the run read as finished. */
+bool tc_trace_finish(const char *folder, uint64_t n_cases, tc_error *err);
+
+#endif
