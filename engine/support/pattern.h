@@ -1,0 +1,19 @@
+/* What -k means: an exact id, else a substring, in which `*` stands for any run of bytes. Several
+ * patterns select what any of them does. */
+#ifndef TC_SUPPORT_PATTERN_H
+#define TC_SUPPORT_PATTERN_H
+
+#include "engine/support/common.h"
+
+typedef struct {
+    const char *text;
+    bool is_exact; /* set it if some case has this very id: it then selects no other */
+} tc_pattern;
+
+bool tc_pattern_matches(tc_pattern pattern, const char *id);
+/* With no patterns, everything is selected. */
+bool tc_patterns_select(const tc_pattern *patterns, size_t n_patterns, const char *id);
+/* Marks the patterns that are this id. Call it with every id first, if there is no quicker way. */
+void tc_patterns_notice(tc_pattern *patterns, size_t n_patterns, const char *id);
+
+#endif
