@@ -13,7 +13,14 @@ typedef struct {
     bool quarter_via_half; /* the route of a device with FP8 instructions */
 } tc_fp_mode;
 
-/* Each ORs what it raises into *flags. Any two types convert, but for a 64-bit source. */
+/* Whether the source first becomes a half, which then rounds to the nearest integer. */
+static inline bool tc_convert_goes_via_half(tc_conversion how, tc_fp_mode mode)
+{
+    return mode.quarter_via_half && how.from == TC_QUARTER && how.to != TC_BOOL &&
+           tc_type_size(how.to) == 1;
+}
+
+/* Each ORs what it raises into *flags. Any two types convert. */
 uint64_t tc_convert_bits(uint64_t bits, tc_conversion how, tc_fp_mode mode, uint32_t *flags);
 /* Packed arrays of any alignment. Equal to tc_convert_bits on each element, flags included. */
 void tc_convert_array(void *dst, const void *src, size_t n_elems, tc_conversion how,

@@ -15,13 +15,21 @@ double tc_element_to_double(tc_type type, uint8_t metadata, uint64_t bits);
  * overflows, or an integer type is given a fraction, NaN or infinity. */
 bool tc_element_from_double(tc_type type, uint8_t metadata, double value, uint64_t *bits);
 
+/* The ends of a type's finite range. */
+uint64_t tc_element_lowest(tc_type type);
+uint64_t tc_element_highest(tc_type type);
+/* Numbers a type's values in ascending order, without gaps; both zeros have one rank. */
+uint64_t tc_element_rank(tc_type type, uint64_t bits);
+uint64_t tc_element_at_rank(tc_type type, uint64_t rank);
+
 /* Steps between two values: ULPs, or the difference of integers. UINT64_MAX if just one is NaN. */
 uint64_t tc_element_distance(tc_type type, uint64_t a, uint64_t b);
 
 typedef struct {
     char text[64];
 } tc_element_text;
-/* "1.5": the shortest decimal that reads back as the same element; "nan", "inf", "-0". */
+/* "1.5", "65504", "nan", "inf", "-0". A fraction is the shortest decimal that reads back as the
+ * same float, so that a quarter's 1.75 is not shown as 1.8. */
 tc_element_text tc_element_value(tc_type type, uint8_t metadata, uint64_t bits);
 /* "1.5 (0x3e00)" */
 tc_element_text tc_element_describe(tc_type type, uint8_t metadata, uint64_t bits);

@@ -16,7 +16,18 @@ typedef struct {
     uint64_t first; /* iota's first value, or exhaustive's first bit pattern */
 } tc_fill;
 
+/* Without a range, random values lie in -128..127, or 0..255 if unsigned; a quarter's lie there
+ * before its scale. Iota wraps where the type stops holding every whole number. Edges repeat
+ * tc_fill_edges, and end in a negative value if there is one. */
 void tc_fill_array(void *array, size_t n_elems, tc_type type, uint8_t metadata, const tc_fill *fill,
                    tc_random *random);
+
+/* Whether any value of the type lies in the fill's range. If none does, the nearest is used. */
+bool tc_fill_has_values(tc_type type, uint8_t metadata, const tc_fill *fill);
+
+/* A type's limits, zeros, subnormals, ties, infinities and NaNs, the most telling first. Returns
+ * how many. */
+enum { TC_FILL_EDGES_MAX = 48 };
+size_t tc_fill_edges(tc_type type, uint8_t metadata, uint64_t edges[TC_FILL_EDGES_MAX]);
 
 #endif
