@@ -13,7 +13,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	$(if $(WERROR),-Werror)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iengine/include -I$(BUILD)/generated -ffp-contract=off
 COMPILE = $(LAUNCHER) $(CC) $(LANGUAGE) $(WARNINGS) -fdebug-prefix-map="$(CURDIR)"=. -MMD -MP
-SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DTC_SANITIZED)
 LDLIBS += -lyaml -lz -lxxhash -lm -ldl
 
 KERNELS := $(wildcard codelets/*/*kernel.c)

@@ -28,7 +28,5 @@ void tc_case_pieces(const tc_case *c, uint64_t *first, uint64_t *end);
 /* Builds a piece in the arena. */
 tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
                             tc_findings *findings, tc_program *program, tc_error *err);
-/* Gives every input of a built program its `initial` values. */
-bool tc_case_make_inputs(const tc_case *c, tc_program *program, tc_error *err);
 
 #endif

@@ -14,6 +14,9 @@ typedef struct {
 
 /* A whole block; a NULL tensor gives an empty span. */
 tc_span tc_span_block(tc_tensor *tensor, size_t block);
+/* Of a placed span. */
+uint32_t tc_span_address(tc_span span);
+uint32_t tc_span_bytes(tc_span span);
 
 typedef enum {
     TC_FIELD_POINTER, /* T *, to `span` */

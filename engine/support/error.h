@@ -21,12 +21,33 @@ typedef struct {
     char msg[1024];
 } tc_error;
 
-/* All three return false. */
-bool tc_fail(tc_error *err, tc_loc at, const char *fmt, ...) TC_PRINTF(3, 4);
+/* `err` may be NULL when nobody wants the reason. */
+void tc_error_set(tc_error *err, tc_loc at, const char *fmt, ...) TC_PRINTF(3, 4);
+void tc_error_set_errno(tc_error *err, const char *path, const char *verb);
+
+/* The tc_fail family is always false, in a way that compilers and analysers can see. */
+static inline bool tc_false(void)
+{
+    return false;
+}
+
+#define tc_fail(...) (tc_error_set(__VA_ARGS__), tc_false())
+
 /* "PATH: error: cannot VERB: strerror(errno)". A missing or forbidden file is the user's error;
  * any other errno is a system error. */
-bool tc_fail_errno(tc_error *err, const char *path, const char *verb);
-bool tc_fail_memory(tc_error *err);
+static inline bool tc_fail_errno(tc_error *err, const char *path, const char *verb)
+{
+    tc_error_set_errno(err, path, verb);
+    return false;
+}
+
+static inline bool tc_fail_memory(tc_error *err)
+{
+    tc_error_set(err, TC_NOWHERE, "out of memory");
+    if (err)
+        err->is_system = true;
+    return false;
+}
 
 /* Prints "file:line:col: error: message", with control characters escaped. */
 void tc_error_print(const tc_error *err, FILE *out);

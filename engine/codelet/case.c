@@ -1,0 +1,204 @@
+#include "engine/codelet/case.h"
+
+#include "engine/codelet/given.h"
+#include "engine/codelet/loader.h"
+
+#include <inttypes.h>
+
+const tc_device *tc_case_device(const tc_case *c)
+{
+    return &tc_devices[c->common[TC_COMMON_DEVICE].number];
+}
+
+uint32_t tc_case_tiles(const tc_case *c)
+{
+    const tc_value *tiles = &c->common[TC_COMMON_TILES];
+    const uint32_t all = tc_case_device(c)->n_tiles;
+    return tiles->is_set ? TC_MIN((uint32_t)tiles->number, all) : all;
+}
+
+tc_fill tc_case_fill(const tc_case *c)
+{
+    return (tc_fill){.kind = (tc_fill_kind)c->common[TC_COMMON_FILL].number};
+}
+
+static const tc_data *find_data(const tc_data *list, size_t n_data, const char *tensor)
+{
+    for (size_t i = 0; i < n_data; i++)
+        if (strcmp(list[i].tensor, tensor) == 0)
+            return &list[i];
+    return NULL;
+}
+
+const tc_data *tc_case_input(const tc_case *c, const char *tensor)
+{
+    return find_data(c->inputs, c->n_inputs, tensor);
+}
+
+const tc_data *tc_case_expected(const tc_case *c, const char *tensor)
+{
+    return find_data(c->expect->tensors, c->expect->n_tensors, tensor);
+}
+
+const char *tc_case_path(const tc_case *c, const char *path, tc_arena *arena)
+{
+    if (path[0] == '/' || !c->dir || !c->dir[0] || strcmp(c->dir, ".") == 0)
+        return path;
+    return tc_arena_printf(arena, "%s/%s", c->dir, path);
+}
+
+const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_error *err)
+{
+    return c->common[TC_COMMON_SOURCE].is_set ? tc_loader_kernel(c->loader, c, err) : built_in;
+}
+
+static uint64_t count_pieces(const tc_case *c)
+{
+    return c->codelet->count_pieces ? c->codelet->count_pieces(c) : 1;
+}
+
+void tc_case_pieces(const tc_case *c, uint64_t *first, uint64_t *end)
+{
+    const uint64_t n_pieces = count_pieces(c);
+    const uint64_t part = (uint64_t)c->common[TC_COMMON_PART].number;
+    const uint64_t parts = (uint64_t)c->common[TC_COMMON_PARTS].number;
+    *first = n_pieces * (part - 1) / parts;
+    *end = n_pieces * part / parts;
+}
+
+static bool check_source_keys(const tc_case *c, tc_error *err)
+{
+    const tc_value *common = c->common;
+    const tc_value *entry = &common[TC_COMMON_ENTRY], *class_name = &common[TC_COMMON_CLASS];
+    if (!common[TC_COMMON_SOURCE].is_set) {
+        for (size_t i = TC_COMMON_ENTRY; i <= TC_COMMON_INCLUDE; i++)
+            if (common[i].is_set)
+                return tc_fail(err, common[i].at, "'%s' needs 'source', the kernel's file",
+                               tc_common_params[i].name);
+        return true;
+    }
+    if (entry->is_set && class_name->is_set)
+        return tc_fail(err, class_name->at,
+                       "give 'entry' for a C function or 'class' for a Poplar vertex, not both");
+    if (!entry->is_set && !class_name->is_set)
+        return tc_fail(err, common[TC_COMMON_SOURCE].at,
+                       "'source' needs 'entry' (a C function) or 'class' (a Poplar vertex)");
+    if (c->expect->cycles.is_set)
+        return tc_fail(err, c->expect->cycles.at,
+                       "'max-cycles' cannot be checked, as a kernel given by 'source' has no cycle "
+                       "estimate; remove it (the trace counts the kernel's loads and stores)");
+    return true;
+}
+
+static bool check_common(const tc_case *c, tc_error *err)
+{
+    const tc_value *tiles = &c->common[TC_COMMON_TILES];
+    const tc_value *part = &c->common[TC_COMMON_PART], *parts = &c->common[TC_COMMON_PARTS];
+    const tc_device *device = tc_case_device(c);
+    /* As upstream, a device of one tile ignores the count. */
+    if (tiles->is_set && tiles->number > device->n_tiles && device->n_tiles > 1)
+        return tc_fail(err, tiles->at, "'tiles' is %s, but %s has %" PRIu32, tiles->text,
+                       device->name, device->n_tiles);
+    if (tc_case_fill(c).kind == TC_FILL_EXHAUSTIVE && !c->codelet->has_exhaustive_fill)
+        return tc_fail(err, c->common[TC_COMMON_FILL].at,
+                       "%s has no exhaustive fill; use random, iota or edges", c->codelet->name);
+    if (part->number > parts->number)
+        return tc_fail(err, part->at, "'part' is %s, but 'parts' is %s; parts count from 1",
+                       part->text, parts->text);
+    return check_source_keys(c, err);
+}
+
+tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err)
+{
+    if (!check_common(c, err))
+        return TC_CASE_ERROR;
+    const tc_case_state state = c->codelet->check ? c->codelet->check(c, arena, err) : TC_CASE_OK;
+    const tc_value *parts = &c->common[TC_COMMON_PARTS];
+    if (state != TC_CASE_OK || parts->number == 1 || (uint64_t)parts->number <= count_pieces(c))
+        return state;
+    tc_fail(err, parts->at,
+            "'parts' is %s, but this case has only %" PRIu64 " piece%s to share; lower 'parts'",
+            parts->text, count_pieces(c), tc_plural(count_pieces(c)));
+    return TC_CASE_ERROR;
+}
+
+static tc_case_state adapt_vertices(const tc_case *c, tc_program *program, tc_error *err)
+{
+    for (size_t i = 0; i < program->n_steps; i++) {
+        const tc_step *step = program->steps[i];
+        for (tc_vertex *v = step->vertices; v && v < step->vertices + step->n_vertices; v++) {
+            const tc_case_state state =
+                v->kernel->adapt ? v->kernel->adapt(v, program, err) : TC_CASE_OK;
+            if (state == TC_CASE_OK)
+                continue;
+            /* A kernel serves many tests, so it cannot know where the spec named it. */
+            if (!err->file[0] && !err->is_system)
+                tc_fail(err, c->common[TC_COMMON_CLASS].at, "%s", err->msg);
+            return state;
+        }
+    }
+    return TC_CASE_OK;
+}
+
+tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
+                            tc_findings *findings, tc_program *program, tc_error *err)
+{
+    const tc_device *device = tc_case_device(c);
+    *program = (tc_program){
+        .arena = arena,
+        .findings = findings,
+        .device = device,
+        .n_tiles = tc_case_tiles(c),
+        .fp_mode = {.nanoo = c->common[TC_COMMON_NANOO].number != 0,
+                    .quarter_via_half = device->has_fp8_instructions},
+        .traps = c->common[TC_COMMON_TRAPS].number != 0,
+        .n_regions = -1,
+    };
+    tc_case_state state = c->codelet->build(c, piece, program, err) ? TC_CASE_OK : TC_CASE_ERROR;
+    if (state == TC_CASE_OK && !arena->failed)
+        state = adapt_vertices(c, program, err);
+    if (arena->failed) {
+        tc_fail_memory(err);
+        return TC_CASE_ERROR;
+    }
+    return state;
+}
+
+static bool uses_users_kernel(const tc_program *program)
+{
+    for (size_t i = 0; i < program->n_steps; i++)
+        for (size_t j = 0; j < program->steps[i]->n_vertices; j++)
+            if (program->steps[i]->vertices[j].kernel->image)
+                return true;
+    return false;
+}
+
+static bool vet_program(const tc_case *c, const tc_program *program, tc_error *err)
+{
+    const tc_value *source = &c->common[TC_COMMON_SOURCE];
+    if (source->is_set && program->n_steps && !uses_users_kernel(program))
+        return tc_fail(err, source->at, "this %s case runs no kernel that 'source' could replace",
+                       c->codelet->name);
+    if (c->expect->regions.is_set && program->n_regions < 0)
+        return tc_fail(err, c->expect->regions.at,
+                       "'max-regions' limits a slice's var regions, and %s makes no slice",
+                       c->codelet->name);
+    return tc_given_check(c, program, err);
+}
+
+tc_case_state tc_case_vet(const tc_case *c, tc_arena *arena, tc_error *err)
+{
+    const bool is_plain = !c->codelet->always_vet && !c->common[TC_COMMON_SOURCE].is_set &&
+                          !c->n_inputs && !c->expect->n_tensors && !c->expect->regions.is_set;
+    if (is_plain || c->skip)
+        return TC_CASE_OK;
+    tc_findings findings;
+    tc_findings_start(&findings, arena);
+    tc_program program;
+    uint64_t first, end;
+    tc_case_pieces(c, &first, &end);
+    const tc_case_state state = tc_case_build(c, first, arena, &findings, &program, err);
+    if (state != TC_CASE_OK)
+        return state;
+    return vet_program(c, &program, err) ? TC_CASE_OK : TC_CASE_ERROR;
+}

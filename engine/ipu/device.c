@@ -1,0 +1,71 @@
+#include "engine/ipu/device.h"
+
+#include <strings.h>
+
+enum { PLAIN_ELEMENT_BYTES = 16 * 1024, INTERLEAVED_ELEMENT_BYTES = 32 * 1024 };
+
+#define MK2_MEMORY \
+    .first_address = 0x4c000, .interleaved_address = 0x80000, .end_address = TC_ADDRESS_END
+
+const tc_device tc_devices[TC_DEVICE_COUNT] = {
+    {.name = "ipu1",
+     .aliases = {"IpuModel", "Sim"},
+     .n_tiles = 1216,
+     .n_workers = 6,
+     .first_address = 0x40000,
+     .interleaved_address = 0x60000,
+     .end_address = 0x80000,
+     .atomic_store_bytes = 4,
+     .clock_mhz = 1600},
+    {.name = "ipu2",
+     .aliases = {"IpuModel2", "Sim2", "Hw"},
+     .n_tiles = TC_TILES_MAX,
+     .n_workers = 6,
+     MK2_MEMORY,
+     .atomic_store_bytes = 4,
+     .clock_mhz = 1330,
+     .has_quarter = true,
+     .has_exchange_plans = true},
+    {.name = "ipu21",
+     .aliases = {"IpuModel21", "Sim21"},
+     .n_tiles = TC_TILES_MAX,
+     .n_workers = 6,
+     MK2_MEMORY,
+     .atomic_store_bytes = 4,
+     .clock_mhz = 1500,
+     .has_quarter = true,
+     .has_fp8_instructions = true,
+     .has_exchange_plans = true},
+    {.name = "cpu",
+     .n_tiles = 1,
+     .n_workers = 1,
+     MK2_MEMORY,
+     .atomic_store_bytes = 1,
+     .has_quarter = true},
+};
+
+const tc_device *tc_device_find(const char *name)
+{
+    for (const tc_device *device = tc_devices; device < tc_devices + TC_DEVICE_COUNT; device++) {
+        if (strcasecmp(name, device->name) == 0)
+            return device;
+        for (const char *const *alias = device->aliases; *alias; alias++)
+            if (strcasecmp(name, *alias) == 0)
+                return device;
+    }
+    return NULL;
+}
+
+uint32_t tc_device_element(const tc_device *device, uint32_t address)
+{
+    const uint32_t plain_end = TC_MIN(address, device->interleaved_address);
+    return (plain_end - device->first_address) / PLAIN_ELEMENT_BYTES +
+           (address - plain_end) / INTERLEAVED_ELEMENT_BYTES;
+}
+
+uint32_t tc_device_element_end(const tc_device *device, uint32_t address)
+{
+    const uint32_t size_bytes =
+        address < device->interleaved_address ? PLAIN_ELEMENT_BYTES : INTERLEAVED_ELEMENT_BYTES;
+    return (address / size_bytes + 1) * size_bytes;
+}

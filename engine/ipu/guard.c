@@ -1,0 +1,58 @@
+#include "engine/ipu/guard.h"
+
+enum { PERIOD = 120, POISON_BYTE = 0xcd };
+
+/* Byte `phase` of the pattern, for an element whose byte 0 has phase 0. */
+static uint8_t guard_byte(size_t phase, size_t nan_bytes)
+{
+    const uint8_t plain = (uint8_t)(2 + phase);
+    if (nan_bytes == 1)
+        return 0x80; /* quarter's only NaN */
+    if (nan_bytes == 2 && phase % 2 == 1)
+        return (uint8_t)(0x7c | (phase / 2 & 1) | (phase / 4 & 1) << 7);
+    if (nan_bytes == 4 && phase % 4 == 2)
+        return (uint8_t)(0x80 | (plain & 0x3f));
+    if (nan_bytes == 4 && phase % 4 == 3)
+        return 0x7f;
+    return plain;
+}
+
+/* Two periods, so that a whole one starts at any phase. */
+static const uint8_t *pattern(tc_type type, tc_role role)
+{
+    static uint8_t patterns[5][2 * PERIOD];
+    const bool wants_nans = tc_role_has_input(role) && tc_types[type].type_class == TC_FLOATING &&
+                            (type != TC_QUARTER || role == TC_ROLE_IN);
+    const size_t nan_bytes = wants_nans ? tc_type_size(type) : 0;
+    uint8_t *bytes = patterns[nan_bytes];
+    if (!bytes[0])
+        for (size_t i = 0; i < sizeof patterns[0]; i++)
+            bytes[i] = guard_byte(i % PERIOD, nan_bytes);
+    return bytes;
+}
+
+static void repeat(uint8_t *bytes, size_t size_bytes, const uint8_t *period)
+{
+    for (size_t done = 0; done < size_bytes; done += PERIOD)
+        memcpy(bytes + done, period, TC_MIN(PERIOD, size_bytes - done));
+}
+
+void tc_guard_fill(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role)
+{
+    repeat(bytes, size_bytes, pattern(type, role));
+}
+
+void tc_guard_fill_before(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role)
+{
+    repeat(bytes, size_bytes, pattern(type, role) + PERIOD - size_bytes % PERIOD);
+}
+
+uint64_t tc_poison_bits(tc_type type)
+{
+    return UINT64_C(0x0101010101010101) * POISON_BYTE >> (64 - 8 * tc_type_size(type));
+}
+
+void tc_poison_fill(uint8_t *bytes, size_t size_bytes)
+{
+    memset(bytes, POISON_BYTE, size_bytes);
+}

@@ -1,0 +1,141 @@
+#include "engine/support/escape.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
+#define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
+
+enum { NOT_UTF8 = -1 };
+
+/* The code point at `text`, and its length; a byte that starts none has length 1. */
+static int32_t next_character(const char *text, size_t *length)
+{
+    static const int32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t lead = (uint8_t)text[0];
+    *length = 1;
+    if (lead < 0x80)
+        return lead;
+    if (lead < 0xc0 || lead >= 0xf8)
+        return NOT_UTF8;
+    const size_t n_bytes = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    int32_t code = lead & (0x7f >> n_bytes);
+    for (size_t i = 1; i < n_bytes; i++) {
+        if ((text[i] & 0xc0) != 0x80)
+            return NOT_UTF8;
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    if (code < least[n_bytes] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000))
+        return NOT_UTF8;
+    *length = n_bytes;
+    return code;
+}
+
+static bool is_control(int32_t code)
+{
+    return code < 0x20 || (code >= 0x7f && code < 0xa0);
+}
+
+void tc_escape_json(tc_text *out, const char *text)
+{
+    tc_text_puts(out, "\"");
+    const char *plain = text;
+    for (size_t length; *text; text += length) {
+        const int32_t code = next_character(text, &length);
+        const bool is_quoting = code == '"' || code == '\\';
+        if (!is_quoting && !is_control(code) && code != '<' && code != 0x2028 && code != 0x2029)
+            continue;
+        tc_text_append(out, plain, (size_t)(text - plain));
+        plain = text + length;
+        if (is_quoting)
+            tc_text_printf(out, "\\%c", *text);
+        else
+            tc_text_printf(out, "\\u%04x", code == NOT_UTF8 ? 0xfffdu : (unsigned)code);
+    }
+    tc_text_puts(out, plain);
+    tc_text_puts(out, "\"");
+}
+
+static const char *xml_replacement(int32_t code)
+{
+    static const char *const entities[] = {
+        ['<'] = "&lt;",   ['>'] = "&gt;",   ['&'] = "&amp;", ['"'] = "&quot;",
+        ['\''] = "&#39;", ['\n'] = "&#10;", ['\t'] = "&#9;", ['\r'] = "&#13;",
+    };
+    if (code >= 0 && (size_t)code < TC_COUNT(entities) && entities[code])
+        return entities[code];
+    return is_control(code) || code == 0xfffe || code == 0xffff ? REPLACEMENT_CHARACTER : NULL;
+}
+
+void tc_escape_xml(tc_text *out, const char *text)
+{
+    for (size_t length; *text; text += length) {
+        const char *replacement = xml_replacement(next_character(text, &length));
+        if (replacement)
+            tc_text_puts(out, replacement);
+        else
+            tc_text_append(out, text, length);
+    }
+}
+
+void tc_escape_shell(tc_text *out, const char *text)
+{
+    if (*text && !text[strspn(text, ALPHANUMERIC "_.+-/=,:%@")]) {
+        tc_text_puts(out, text);
+        return;
+    }
+    tc_text_puts(out, "'");
+    for (; *text; text++) {
+        if (*text == '\'')
+            tc_text_puts(out, "'\\''");
+        else
+            tc_text_append(out, text, 1);
+    }
+    tc_text_puts(out, "'");
+}
+
+void tc_escape_id(tc_text *out, const char *text)
+{
+    for (;;) {
+        const size_t n_plain = strspn(text, ALPHANUMERIC "_.+-");
+        tc_text_append(out, text, n_plain);
+        if (!text[n_plain])
+            return;
+        tc_text_printf(out, "%%%02X", (uint8_t)text[n_plain]);
+        text += n_plain + 1;
+    }
+}
+
+static void print_escaped(FILE *out, const char *text)
+{
+    const char *plain = text;
+    for (size_t length; *text; text += length) {
+        const int32_t code = next_character(text, &length);
+        if (!is_control(code) || code == '\n' || code == '\t')
+            continue;
+        fwrite(plain, 1, (size_t)(text - plain), out);
+        plain = text + length;
+        for (size_t i = 0; i < length; i++)
+            fprintf(out, "\\x%02x", (uint8_t)text[i]);
+    }
+    fputs(plain, out);
+}
+
+void tc_print(FILE *out, const char *fmt, ...)
+{
+    /* Holds any error, so that "out of memory" can itself be printed. */
+    char small[2048];
+    va_list args;
+    va_start(args, fmt);
+    const int length = vsnprintf(small, sizeof small, fmt, args);
+    va_end(args);
+    char *large = length >= (int)sizeof small ? malloc((size_t)length + 1) : NULL;
+    if (large) {
+        va_start(args, fmt);
+        vsnprintf(large, (size_t)length + 1, fmt, args);
+        va_end(args);
+    }
+    print_escaped(out, large ? large : small);
+    free(large);
+}

@@ -1,0 +1,210 @@
+#include "engine/support/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool fail_too_large(tc_error *err, const char *path, size_t limit_bytes)
+{
+    return tc_fail(err, TC_IN_FILE(path), "the file is larger than the limit of %zu bytes",
+                   limit_bytes);
+}
+
+static bool read_to_end(int fd, const char *path, size_t limit_bytes, tc_text *out, tc_error *err)
+{
+    struct stat info;
+    if (fstat(fd, &info) != 0)
+        return tc_fail_errno(err, path, "read");
+    if ((uint64_t)info.st_size > limit_bytes && S_ISREG(info.st_mode))
+        return fail_too_large(err, path, limit_bytes);
+    const size_t start = out->length;
+    for (size_t wanted = (size_t)info.st_size + 4096;; wanted = 4096) {
+        char *room = tc_text_extend(out, wanted);
+        if (!room)
+            return tc_fail_memory(err);
+        const ssize_t n_read = read(fd, room, wanted);
+        tc_text_truncate(out, out->length - wanted + (size_t)TC_MAX(n_read, 0));
+        if (n_read < 0 && errno != EINTR)
+            return tc_fail_errno(err, path, "read");
+        if (out->length - start > limit_bytes)
+            return fail_too_large(err, path, limit_bytes);
+        if (n_read == 0 || (S_ISREG(info.st_mode) && n_read == info.st_size))
+            return true;
+    }
+}
+
+bool tc_file_read(const char *path, size_t limit_bytes, tc_text *out, tc_error *err)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return tc_fail_errno(err, path, "read");
+    const bool ok = read_to_end(fd, path, limit_bytes, out, err);
+    close(fd);
+    return ok;
+}
+
+bool tc_file_write_all(int fd, const char *path, const void *bytes, size_t size, tc_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        const ssize_t n_written = write(fd, (const uint8_t *)bytes + done, size - done);
+        if (n_written < 0 && errno != EINTR)
+            return tc_fail_errno(err, path, "write");
+        done += (size_t)TC_MAX(n_written, 0);
+    }
+    return true;
+}
+
+bool tc_file_make_dirs(const char *path, tc_error *err)
+{
+    char prefix[PATH_MAX];
+    const size_t length = strlen(path);
+    if (length == 0 || length >= sizeof prefix) {
+        errno = length ? ENAMETOOLONG : ENOENT;
+        return tc_fail_errno(err, path, "create the folder");
+    }
+    for (size_t end = 1; end <= length; end++) {
+        if (end < length && path[end] != '/')
+            continue;
+        memcpy(prefix, path, end);
+        prefix[end] = '\0';
+        struct stat info;
+        if (mkdir(prefix, 0777) == 0)
+            continue;
+        const int code = errno;
+        if (stat(prefix, &info) != 0 || !S_ISDIR(info.st_mode)) {
+            errno = code;
+            return tc_fail_errno(err, prefix, "create the folder");
+        }
+    }
+    return true;
+}
+
+static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
+{
+    (void)info, (void)type, (void)walk;
+    return remove(path);
+}
+
+bool tc_file_remove_tree(const char *path, tc_error *err)
+{
+    if (nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
+        return tc_fail_errno(err, path, "remove");
+    return true;
+}
+
+/* mkstemp makes a private file, but others must be able to read what replaces theirs. */
+static mode_t mode_for(const char *path)
+{
+    struct stat old;
+    if (stat(path, &old) == 0)
+        return old.st_mode & 0777;
+    const mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* A device or a pipe, such as /dev/stdout, is written to: renaming over it would destroy it. */
+static bool is_special(const char *path)
+{
+    struct stat info;
+    return strncmp(path, "/dev/std", 8) == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
+           (stat(path, &info) == 0 && !S_ISREG(info.st_mode));
+}
+
+static bool open_temporary(tc_atomic_file *file, tc_error *err)
+{
+    char *name;
+    if (asprintf(&name, "%s.tmp-XXXXXX", file->path) < 0)
+        return tc_fail_memory(err);
+    const int fd = mkostemp(name, O_CLOEXEC);
+    if (fd < 0) {
+        tc_fail_errno(err, file->path, "write");
+        free(name);
+        return false;
+    }
+    file->temporary = name;
+    if (fchmod(fd, mode_for(file->path)) == 0)
+        file->stream = fdopen(fd, "w");
+    if (!file->stream) {
+        tc_fail_errno(err, file->path, "write");
+        close(fd);
+    }
+    return file->stream != NULL;
+}
+
+bool tc_atomic_open(tc_atomic_file *file, const char *path, tc_error *err)
+{
+    *file = (tc_atomic_file){.path = strdup(path)};
+    if (!file->path)
+        return tc_fail_memory(err);
+    const bool ok = is_special(path)
+                        ? (file->stream = fopen(path, "ae")) || tc_fail_errno(err, path, "write")
+                        : open_temporary(file, err);
+    if (!ok)
+        tc_atomic_abandon(file);
+    return ok;
+}
+
+/* `path` is cut down to its folder. */
+static bool sync_folder_of(char *path, tc_error *err)
+{
+    const char *folder = dirname(path);
+    const int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    /* Some file systems cannot sync a folder. */
+    const bool ok =
+        (fd >= 0 && (fsync(fd) == 0 || errno == EINVAL)) || tc_fail_errno(err, folder, "sync");
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
+bool tc_atomic_commit(tc_atomic_file *file, tc_error *err)
+{
+    /* On NFS a full disk may show only at fsync or close. */
+    errno = ferror(file->stream) && errno ? errno : EIO;
+    bool ok = (fflush(file->stream) == 0 && !ferror(file->stream) &&
+               (!file->temporary || fsync(fileno(file->stream)) == 0)) ||
+              tc_fail_errno(err, file->path, "write");
+    if (fclose(file->stream) != 0 && ok)
+        ok = tc_fail_errno(err, file->path, "write");
+    file->stream = NULL;
+    if (!ok && err)
+        err->is_system = true;
+    if (ok && file->temporary) {
+        ok = rename(file->temporary, file->path) == 0 || tc_fail_errno(err, file->path, "replace");
+        if (ok) {
+            free(file->temporary);
+            file->temporary = NULL;
+            ok = sync_folder_of(file->path, err);
+        }
+    }
+    tc_atomic_abandon(file);
+    return ok;
+}
+
+void tc_atomic_abandon(tc_atomic_file *file)
+{
+    if (file->stream)
+        fclose(file->stream);
+    if (file->temporary)
+        unlink(file->temporary);
+    free(file->temporary);
+    free(file->path);
+    *file = (tc_atomic_file){0};
+}
+
+bool tc_file_replace(const char *path, const void *bytes, size_t size, tc_error *err)
+{
+    tc_atomic_file file;
+    if (!tc_atomic_open(&file, path, err))
+        return false;
+    if (size)
+        fwrite(bytes, 1, size, file.stream);
+    return tc_atomic_commit(&file, err);
+}

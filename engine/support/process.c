@@ -1,0 +1,55 @@
+#include "engine/support/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Returns 0 or an errno value. */
+static int spawn(const char *const argv[], int output_fd, pid_t *child)
+{
+    /* exec takes `char *const *` for history's sake, and changes nothing. */
+    char *const *words;
+    memcpy(&words, &argv, sizeof words);
+    posix_spawn_file_actions_t actions;
+    int code = posix_spawn_file_actions_init(&actions);
+    if (code)
+        return code;
+    code = posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    if (!code)
+        code = posix_spawn_file_actions_adddup2(&actions, output_fd, STDOUT_FILENO);
+    if (!code)
+        code = posix_spawn_file_actions_adddup2(&actions, output_fd, STDERR_FILENO);
+    if (!code)
+        code = posix_spawnp(child, argv[0], &actions, NULL, words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return code;
+}
+
+static void drain(int fd, tc_text *output)
+{
+    char buffer[4096];
+    for (ssize_t n_read; (n_read = TEMP_FAILURE_RETRY(read(fd, buffer, sizeof buffer))) > 0;)
+        tc_text_append(output, buffer, (size_t)n_read);
+}
+
+bool tc_process_run(const char *const argv[], tc_text *output, int *status, tc_error *err)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return tc_fail_errno(err, argv[0], "run");
+    pid_t child = 0;
+    const int code = spawn(argv, ends[1], &child);
+    close(ends[1]);
+    if (!code)
+        drain(ends[0], output);
+    close(ends[0]);
+    errno = code;
+    int how;
+    if (code || TEMP_FAILURE_RETRY(waitpid(child, &how, 0)) < 0)
+        return tc_fail_errno(err, argv[0], "run");
+    *status = WIFEXITED(how) ? WEXITSTATUS(how) : 128 + WTERMSIG(how);
+    return !output->failed || tc_fail_memory(err);
+}
