@@ -82,11 +82,3 @@ uint64_t tc_convert_bits(uint64_t bits, tc_conversion how, tc_fp_mode mode, uint
         bits = real.is_negative ? -real.significand : real.significand;
     return bits & UINT64_MAX >> (64 - 8 * tc_type_size(to));
 }
-
-void tc_convert_array(void *dst, const void *src, size_t n_elems, tc_conversion how,
-                      tc_fp_mode mode, uint32_t *flags)
-{
-    for (size_t i = 0; i < n_elems; i++)
-        tc_element_set(how.to, dst, i,
-                       tc_convert_bits(tc_element_get(how.from, src, i), how, mode, flags));
-}
