@@ -12,3 +12,5 @@ $(call objects,$(KERNELS) $(TEST_KERNELS)): $(BUILD)/%.o: %.c engine/ipu/kernel.
 	@$(OBJCOPY) --redefine-syms=engine/ipu/$(KERNEL_COMPILER).syms $@
 	@! nm -u $@ | grep -v -e ' tc_' -e _GLOBAL_OFFSET_TABLE_ || \
 		{ echo "$<: the access checker cannot see into the calls above"; false; }
+
+$(BUILD)/engine/ipu/shadow.o: FILE_CFLAGS := -O3

@@ -20,7 +20,7 @@ void tc_machine_free(tc_machine *machine);
 /* Writes a placed program's inputs, poison and guards. False: out of host memory. */
 bool tc_machine_load(tc_machine *machine, const tc_program *program);
 /* Runs the loaded program. Findings go to its list; the outcome lives in its arena. */
-void tc_machine_run(tc_machine *machine, bool keep_ranges, tc_outcome *outcome);
+void tc_machine_run(tc_machine *machine, tc_outcome *outcome);
 /* Whether a kernel has crashed in this process, which should then run no further case. */
 bool tc_machine_is_tainted(const tc_machine *machine);
 
@@ -37,6 +37,7 @@ bool tc_machine_store(tc_machine *machine, uint32_t tile, uint32_t address, cons
 void tc_machine_add_event(tc_machine *machine, tc_event event);
 /* Ends the program after this step; its results are then not judged. */
 void tc_machine_stop(tc_machine *machine);
+bool tc_machine_was_stopped(const tc_machine *machine);
 
 /* Gathers a tensor into packed arrays of tc_tensor_bytes each; `authors` may be NULL. */
 void tc_machine_read_tensor(tc_machine *machine, const tc_tensor *tensor, uint8_t *values,

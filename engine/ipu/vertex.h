@@ -44,6 +44,13 @@ typedef struct {
     ((tc_field){.name = (name_), .kind = TC_FIELD_POINTER, .role = (role_), .span = (span_)})
 #define TC_VALUE_FIELD(name_, type_, bits_) \
     ((tc_field){.name = (name_), .kind = TC_FIELD_VALUE, .type = (type_), .bits = (bits_)})
+/* A uint that only the C form has. */
+#define TC_OPTIONAL_FIELD(name_, bits_) \
+    ((tc_field){.name = (name_),        \
+                .kind = TC_FIELD_VALUE, \
+                .type = TC_UINT,        \
+                .bits = (bits_),        \
+                .is_optional = true})
 
 /* A field's spans, whatever its kind; none for state. */
 const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans);
@@ -74,6 +81,7 @@ struct tc_kernel {
     const char *name;
     tc_entry entry;
     const tc_image *image; /* NULL: built in. A user's kernel has no cycle estimate */
+    const char *note;      /* for every case that runs it; may be NULL */
 
     /* Both NULL for plain C, whose state is the fields as a struct, in order.
      * adapt: before placement, applies what the kernel itself declares (workers, alignment,

@@ -1,0 +1,172 @@
+#include "engine/ipu/placement.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+typedef struct {
+    uint64_t data_bytes;
+    uint32_t next_free; /* 0: the tile's first address */
+    uint32_t floor;     /* the least address for the tensor being placed */
+} tile_plan;
+
+typedef struct {
+    uint32_t tile;
+    uint64_t start, end;
+} reservation;
+
+typedef struct {
+    tc_program *program;
+    tile_plan *tiles;
+    reservation *fixed;
+    size_t n_fixed;
+} placer;
+
+static uint64_t data_bytes(const tc_tensor *tensor, const tc_block *block)
+{
+    return block->n_elems * tc_type_size(tensor->type);
+}
+
+static uint64_t bytes_on_tile(const tc_tensor *tensor, uint32_t tile)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < tensor->n_blocks; i++)
+        if (tensor->blocks[i].tile == tile)
+            total += data_bytes(tensor, &tensor->blocks[i]);
+    return total;
+}
+
+static bool report_no_room(const placer *p, const tc_tensor *tensor, uint32_t tile)
+{
+    const tc_program *program = p->program;
+    const uint32_t capacity = program->device->end_address - program->device->first_address;
+    char sizes[512] = "";
+    for (size_t i = 0, used = 0; i < program->n_tensors && used < sizeof sizes; i++) {
+        const uint64_t n_bytes = bytes_on_tile(program->tensors[i], tile);
+        if (n_bytes)
+            used += (size_t)snprintf(sizes + used, sizeof sizes - used, "%s%s %" PRIu64,
+                                     used ? ", " : "", program->tensors[i]->name, n_bytes);
+    }
+    const uint64_t needed = p->tiles[tile].data_bytes;
+    tc_finding *finding = tc_findings_add(
+        program->findings, TC_OUT_OF_MEMORY,
+        "%s does not fit tile %" PRIu32 ": the tensors there take %" PRIu64
+        " bytes (%s), and a tile of %s has %" PRIu32 "%s",
+        tensor->name, tile, needed, sizes, program->device->name, capacity,
+        needed > capacity ? ""
+                          : "; guards, alignment and memory-element rules take the difference");
+    finding->tile = (int32_t)tile;
+    finding->tensor = tensor->name;
+    return false;
+}
+
+/* A block at a fixed address keeps it. Its guards end where the tile does. */
+static bool reserve(placer *p, const tc_tensor *tensor, tc_block *block)
+{
+    const tc_device *device = p->program->device;
+    const uint64_t end = block->address + data_bytes(tensor, block);
+    if (block->address < device->first_address || end > device->end_address)
+        return report_no_room(p, tensor, block->tile);
+    block->guard_before = TC_MIN(block->guard_before, block->address - device->first_address);
+    block->guard_after = TC_MIN(block->guard_after, device->end_address - (uint32_t)end);
+    p->fixed = tc_arena_grow(p->program->arena, p->fixed, p->n_fixed, sizeof *p->fixed);
+    if (p->fixed)
+        p->fixed[p->n_fixed++] = (reservation){block->tile, block->address - block->guard_before,
+                                               end + block->guard_after};
+    return p->fixed != NULL;
+}
+
+/* Raises, or with `raise` false clears, the floors that keep a tensor from its placed partners. */
+static void set_floors(const placer *p, const tc_tensor *tensor, bool raise)
+{
+    for (size_t i = 0; i < p->program->n_apart; i++) {
+        const tc_apart pair = p->program->apart[i];
+        const tc_tensor *other = pair.a == tensor ? pair.b : pair.b == tensor ? pair.a : NULL;
+        for (size_t j = 0; other && other != tensor && j < other->n_blocks; j++) {
+            const tc_block *block = &other->blocks[j];
+            if (!block->address || !block->n_elems)
+                continue;
+            const uint32_t last = block->address + (uint32_t)data_bytes(other, block) - 1;
+            uint32_t *floor = &p->tiles[block->tile].floor;
+            *floor = raise ? TC_MAX(*floor, tc_device_element_end(p->program->device, last)) : 0;
+        }
+    }
+}
+
+static const reservation *find_collision(const placer *p, uint32_t tile, uint64_t start,
+                                         uint64_t end)
+{
+    for (size_t i = 0; i < p->n_fixed; i++)
+        if (p->fixed[i].tile == tile && p->fixed[i].start < end && start < p->fixed[i].end)
+            return &p->fixed[i];
+    return NULL;
+}
+
+static bool place_block(const placer *p, const tc_tensor *tensor, tc_block *block)
+{
+    const tc_device *device = p->program->device;
+    tile_plan *tile = &p->tiles[block->tile];
+    const uint32_t floor =
+        TC_MAX(tile->floor, tensor->is_interleaved ? device->interleaved_address : 0);
+    for (uint64_t start = TC_MAX(tile->next_free, device->first_address);;) {
+        uint64_t address = TC_MAX(start + block->guard_before, floor);
+        address += (block->skew - address) & (block->align - 1);
+        const uint64_t end = address + data_bytes(tensor, block) + block->guard_after;
+        if (end > device->end_address)
+            return report_no_room(p, tensor, block->tile);
+        const reservation *in_the_way =
+            find_collision(p, block->tile, address - block->guard_before, end);
+        if (!in_the_way) {
+            block->address = (uint32_t)address;
+            tile->next_free = (uint32_t)end;
+            return true;
+        }
+        start = in_the_way->end;
+    }
+}
+
+static bool place_tensors(const placer *p, bool interleaved)
+{
+    for (size_t i = 0; i < p->program->n_tensors; i++) {
+        const tc_tensor *tensor = p->program->tensors[i];
+        if (tensor->is_interleaved != interleaved)
+            continue;
+        set_floors(p, tensor, true);
+        for (size_t j = 0; j < tensor->n_blocks; j++)
+            if (!tensor->blocks[j].address && !place_block(p, tensor, &tensor->blocks[j]))
+                return false;
+        set_floors(p, tensor, false);
+    }
+    return true;
+}
+
+static uint32_t count_tiles(const tc_program *program)
+{
+    uint32_t n_tiles = 0;
+    for (size_t i = 0; i < program->n_tensors; i++)
+        for (size_t j = 0; j < program->tensors[i]->n_blocks; j++)
+            n_tiles = TC_MAX(n_tiles, program->tensors[i]->blocks[j].tile + 1);
+    assert(n_tiles <= program->device->n_tiles);
+    return n_tiles;
+}
+
+bool tc_placement_assign(tc_program *program, uint64_t *max_tile_bytes)
+{
+    placer p = {.program = program,
+                .tiles = TC_NEW(program->arena, tile_plan, count_tiles(program))};
+    *max_tile_bytes = 0;
+    if (!p.tiles)
+        return false;
+    for (size_t i = 0; i < program->n_tensors; i++) {
+        const tc_tensor *tensor = program->tensors[i];
+        for (size_t j = 0; j < tensor->n_blocks; j++) {
+            tc_block *block = &tensor->blocks[j];
+            p.tiles[block->tile].data_bytes += data_bytes(tensor, block);
+            *max_tile_bytes = TC_MAX(*max_tile_bytes, p.tiles[block->tile].data_bytes);
+            if (block->address && !reserve(&p, tensor, block))
+                return false;
+        }
+    }
+    /* The interleaved region comes last in a tile, so its tensors do too. */
+    return place_tensors(&p, false) && place_tensors(&p, true);
+}
