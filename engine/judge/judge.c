@@ -1,0 +1,254 @@
+#include "engine/judge/judge.h"
+
+#include "engine/codelet/case.h"
+#include "engine/codelet/given.h"
+#include "engine/ipu/placement.h"
+#include "engine/judge/capture.h"
+#include "engine/judge/fingerprint.h"
+#include "engine/judge/guards.h"
+#include "engine/judge/results.h"
+#include "engine/judge/verdict.h"
+
+#include <stdlib.h>
+
+struct tc_judge {
+    tc_judge_options options;
+    tc_machine *machine;
+    tc_hasher *inputs, *results, *guards;
+    tc_arena arena; /* the case's */
+    tc_findings findings;
+    tc_piece pieces[2]; /* the one that the trace will show, and the one that is running */
+};
+
+tc_judge *tc_judge_new(const tc_judge_options *options)
+{
+    tc_judge *judge = calloc(1, sizeof *judge);
+    if (!judge)
+        return NULL;
+    judge->options = *options;
+    judge->machine = tc_machine_new();
+    judge->inputs = tc_hasher_new();
+    judge->results = tc_hasher_new();
+    judge->guards = tc_hasher_new();
+    if (judge->machine && judge->inputs && judge->results && judge->guards)
+        return judge;
+    tc_judge_free(judge);
+    return NULL;
+}
+
+void tc_judge_free(tc_judge *judge)
+{
+    if (!judge)
+        return;
+    tc_machine_free(judge->machine);
+    tc_hasher_free(judge->inputs);
+    tc_hasher_free(judge->results);
+    tc_hasher_free(judge->guards);
+    tc_arena_free(&judge->arena);
+    tc_arena_free(&judge->pieces[0].arena);
+    tc_arena_free(&judge->pieces[1].arena);
+    free(judge);
+}
+
+bool tc_judge_is_tainted(const tc_judge *judge)
+{
+    return tc_machine_is_tainted(judge->machine);
+}
+
+static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece *piece,
+                    tc_error *err)
+{
+    if (!tc_given_make_inputs(c, &piece->program, err))
+        return false;
+    tc_fingerprint_inputs(&piece->program, judge->inputs);
+    if (!tc_machine_load(judge->machine, &piece->program))
+        return tc_fail_memory(err);
+    if (!judge->options.execute) {
+        tc_machine_run(judge->machine, &piece->outcome);
+        return true;
+    }
+    if (!judge->options.execute(c, number, judge->machine, judge->options.context, err))
+        return false;
+    piece->outcome = (tc_outcome){.was_stopped = tc_machine_was_stopped(judge->machine)};
+    return true;
+}
+
+static bool gather_results(tc_piece *piece, tc_machine *machine)
+{
+    piece->finals = TC_NEW(&piece->arena, tc_final, piece->program.n_tensors);
+    for (size_t i = 0; piece->finals && i < piece->program.n_tensors; i++) {
+        const tc_tensor *tensor = piece->program.tensors[i];
+        if (!tc_role_has_result(tensor->role))
+            continue;
+        uint8_t *values = tc_arena_bytes(&piece->arena, tc_tensor_bytes(tensor));
+        uint8_t *authors = tc_arena_bytes(&piece->arena, tc_tensor_bytes(tensor));
+        if (!values || !authors)
+            return false;
+        tc_machine_read_tensor(machine, tensor, values, authors);
+        piece->finals[i] = (tc_final){.values = values, .authors = authors};
+    }
+    return !piece->arena.failed;
+}
+
+static void add_kernels_note(tc_piece *piece)
+{
+    for (size_t i = 0; i < piece->program.n_steps; i++) {
+        const tc_step *step = piece->program.steps[i];
+        if (step->n_vertices && step->vertices->kernel->note) {
+            tc_findings_add(&piece->findings, TC_NOTE, "%s", step->vertices->kernel->note);
+            return;
+        }
+    }
+}
+
+static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece *piece,
+                      tc_error *err)
+{
+    tc_arena_reset(&piece->arena);
+    tc_findings_start(&piece->findings, &piece->arena);
+    piece->finals = NULL;
+    piece->outcome = (tc_outcome){.was_stopped = true};
+    piece->has_checked_values = false;
+    if (tc_case_build(c, number, &piece->arena, &piece->findings, &piece->program, err) !=
+        TC_CASE_OK)
+        return false;
+    if (!tc_placement_assign(&piece->program, &piece->max_tile_bytes))
+        return !piece->arena.failed || tc_fail_memory(err);
+    add_kernels_note(piece);
+    if (!execute(judge, c, number, piece, err))
+        return false;
+    if (!gather_results(piece, judge->machine))
+        return tc_fail_memory(err);
+    if (!piece->outcome.was_stopped && !tc_results_judge(c, piece, judge->machine, err))
+        return false;
+    tc_guards_judge(piece, judge->machine, judge->guards);
+    tc_fingerprint_results(piece, judge->results);
+    return !piece->arena.failed || tc_fail_memory(err);
+}
+
+static const char *keep_text(tc_arena *arena, const char *text)
+{
+    return text ? tc_arena_string(arena, text, strlen(text)) : NULL;
+}
+
+static tc_finding *find_first(tc_findings *findings, tc_kind kind, const char *message)
+{
+    for (tc_finding *it = findings->items; it < findings->items + findings->n_items; it++)
+        if (it->kind == kind && (!message || strcmp(it->message, message) == 0))
+            return it;
+    return NULL;
+}
+
+/* A kind is reported from the first piece that has it; later pieces add to its count. */
+static void merge_findings(tc_findings *all, const tc_piece *piece)
+{
+    uint32_t earlier_kinds = 0;
+    for (size_t i = 0; i < all->n_items; i++)
+        earlier_kinds |= TC_KIND_BIT(all->items[i].kind);
+    for (size_t i = 0; i < piece->findings.n_items; i++) {
+        const tc_finding *found = &piece->findings.items[i];
+        if (earlier_kinds & TC_KIND_BIT(found->kind)) {
+            tc_finding *earlier =
+                find_first(all, found->kind, found->kind == TC_NOTE ? found->message : NULL);
+            if (earlier) {
+                earlier->count += found->count;
+                continue;
+            }
+        }
+        const char *name = found->kind == TC_NOTE ? NULL : piece->program.piece_name;
+        tc_finding *added = tc_findings_add(all, found->kind, "%s%s%s", name ? name : "",
+                                            name ? ": " : "", found->message);
+        const char *message = added->message;
+        *added = *found;
+        added->message = message;
+        added->tensor = keep_text(all->arena, found->tensor);
+        added->expected = keep_text(all->arena, found->expected);
+        added->actual = keep_text(all->arena, found->actual);
+    }
+}
+
+static void add_totals(const tc_piece *piece, tc_record *record, tc_case_totals *totals)
+{
+    record->outcome.cycles += piece->outcome.cycles;
+    record->outcome.has_cycles &= piece->outcome.has_cycles;
+    record->outcome.fp_flags |= piece->outcome.fp_flags;
+    record->outcome.was_stopped |= piece->outcome.was_stopped;
+    record->max_tile_bytes = TC_MAX(record->max_tile_bytes, piece->max_tile_bytes);
+    totals->n_regions = TC_MAX(totals->n_regions, piece->program.n_regions);
+    totals->has_checked_values |= piece->has_checked_values;
+}
+
+static bool has_failed(const tc_piece *piece)
+{
+    return tc_findings_kinds(piece->findings.items, piece->findings.n_items) != 0;
+}
+
+static void start_case(tc_judge *judge, const tc_case *c, tc_record *record)
+{
+    tc_arena_reset(&judge->arena);
+    tc_findings_start(&judge->findings, &judge->arena);
+    tc_capture_case(c, &judge->arena, record);
+}
+
+static bool run_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, tc_record *record,
+                     tc_error *err)
+{
+    uint64_t first, end;
+    tc_case_pieces(c, &first, &end);
+    record->n_pieces = end - first;
+    record->outcome.has_cycles = true;
+    tc_hasher_reset(judge->inputs);
+    tc_hasher_reset(judge->results);
+    tc_hasher_reset(judge->guards);
+    tc_fingerprint_params(c, judge->inputs);
+
+    tc_case_totals totals = {0};
+    tc_joined *joined = NULL;
+    tc_piece *shown = &judge->pieces[0], *running = shown;
+    for (uint64_t number = first; number < end && !record->outcome.was_stopped; number++) {
+        if (!run_piece(judge, c, number, running, err))
+            return false;
+        merge_findings(&judge->findings, running);
+        add_totals(running, record, &totals);
+        if (record->n_pieces > 1 && c->common[TC_COMMON_PARTS].number == 1)
+            tc_capture_join(running, &judge->arena, &joined);
+        if (has_failed(running) && !has_failed(shown))
+            shown = running;
+        running = &judge->pieces[shown == &judge->pieces[0]];
+    }
+    record->outcome.n_steps = shown->outcome.n_steps;
+    record->outcome.steps = shown->outcome.steps;
+    record->has_hashes = !record->outcome.was_stopped;
+    if (record->has_hashes)
+        record->hashes =
+            (tc_case_hashes){tc_hasher_digest(judge->inputs), tc_hasher_digest(judge->results),
+                             tc_hasher_digest(judge->guards)};
+    tc_verdict_give(c, totals, golden, &judge->findings, record);
+    tc_capture_tensors(shown, record->has_hashes ? joined : NULL,
+                       judge->options.keeps_whole_tensors, record);
+    return !shown->arena.failed || tc_fail_memory(err);
+}
+
+bool tc_judge_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, tc_record *record,
+                   tc_error *err)
+{
+    start_case(judge, c, record);
+    if (c->skip) {
+        record->status = TC_SKIP;
+        record->findings = tc_findings_add(&judge->findings, TC_NOTE, "skipped: %s", c->skip);
+        record->n_findings = 1;
+    } else if (!run_case(judge, c, golden, record, err)) {
+        return false;
+    }
+    return !judge->arena.failed || tc_fail_memory(err);
+}
+
+bool tc_judge_lost_case(tc_judge *judge, const tc_case *c, tc_kind kind, const char *message,
+                        tc_record *record, tc_error *err)
+{
+    start_case(judge, c, record);
+    record->outcome.was_stopped = true;
+    tc_findings_add(&judge->findings, kind, "%s", message);
+    tc_verdict_give(c, (tc_case_totals){0}, (tc_golden_view){0}, &judge->findings, record);
+    return !judge->arena.failed || tc_fail_memory(err);
+}

@@ -1,0 +1,120 @@
+#include "engine/judge/verdict.h"
+
+#include <inttypes.h>
+
+static void judge_limit(tc_limit limit, const char *key, const char *what, uint64_t actual,
+                        tc_findings *findings)
+{
+    if (!limit.is_set || actual <= limit.most)
+        return;
+    tc_finding *finding =
+        tc_findings_add(findings, TC_LIMIT_EXCEEDED, "%" PRIu64 " %s, above the '%s' of %" PRIu64,
+                        actual, what, key, limit.most);
+    finding->expected = tc_arena_printf(findings->arena, "%" PRIu64, limit.most);
+    finding->actual = tc_arena_printf(findings->arena, "%" PRIu64, actual);
+}
+
+static void judge_limits(const tc_expect *expect, tc_case_totals totals, const tc_record *record,
+                         tc_findings *findings)
+{
+    if (record->outcome.has_cycles)
+        judge_limit(expect->cycles, "max-cycles", "estimated cycles", record->outcome.cycles,
+                    findings);
+    else if (expect->cycles.is_set)
+        tc_findings_add(findings, TC_NOTE,
+                        "'max-cycles' was not checked: this run has no cycle estimate");
+    judge_limit(expect->tile_bytes, "max-tile-bytes", "bytes on the fullest tile",
+                record->max_tile_bytes, findings);
+    judge_limit(expect->regions, "max-regions", "var regions",
+                (uint64_t)TC_MAX(totals.n_regions, 0), findings);
+}
+
+static void show_hashes(tc_finding *finding, tc_hash golden, tc_hash actual, tc_arena *arena)
+{
+    char digits[TC_HASH_DIGITS + 1];
+    tc_hash_format(golden, digits);
+    finding->expected = tc_arena_string(arena, digits, TC_HASH_DIGITS);
+    tc_hash_format(actual, digits);
+    finding->actual = tc_arena_string(arena, digits, TC_HASH_DIGITS);
+}
+
+static void judge_golden(const tc_case_hashes *line, const tc_case_hashes *actual,
+                         tc_findings *findings)
+{
+    if (!line) {
+        tc_findings_add(findings, TC_GOLDEN_MISSING, "the golden file has no line for this case");
+        return;
+    }
+    if (!tc_hash_equal(line->inputs, actual->inputs)) {
+        show_hashes(tc_findings_add(findings, TC_GOLDEN_STALE,
+                                    "the inputs hash moved: the case's parameters or data have "
+                                    "changed since its golden line was written"),
+                    line->inputs, actual->inputs, findings->arena);
+        return;
+    }
+    if (!tc_hash_equal(line->results, actual->results))
+        show_hashes(
+            tc_findings_add(findings, TC_GOLDEN_MISMATCH,
+                            "the results hash moved: the same inputs now give other results"),
+            line->results, actual->results, findings->arena);
+    if (!tc_hash_equal(line->guards, actual->guards))
+        show_hashes(
+            tc_findings_add(
+                findings, TC_GOLDEN_MISMATCH,
+                "the guards hash moved: the same inputs now leave other guard and pad bytes"),
+            line->guards, actual->guards, findings->arena);
+}
+
+static void judge_negative_test(tc_kind wanted, tc_findings *findings)
+{
+    if (!findings->n_of_kind[wanted]) {
+        tc_findings_add(findings, TC_MISMATCH,
+                        "the test expects the finding '%s', which was not found",
+                        tc_kinds[wanted].name)
+            ->expected = tc_kinds[wanted].name;
+        return;
+    }
+    for (tc_finding *it = findings->items; it < findings->items + findings->n_items; it++)
+        it->is_note |= it->kind == wanted || (it->kind != TC_CRASH && it->kind != TC_TIMEOUT);
+}
+
+static void apply_allowances(const tc_expect *expect, bool was_cut_short, tc_findings *findings)
+{
+    for (tc_finding *it = findings->items; it < findings->items + findings->n_items; it++) {
+        const char *reason = expect->allowed[it->kind];
+        if (!reason || it->is_note)
+            continue;
+        it->is_note = !was_cut_short;
+        const char *message =
+            was_cut_short
+                ? tc_arena_printf(findings->arena,
+                                  "%s ('allow' does not cover a case that was cut short)",
+                                  it->message)
+                : tc_arena_printf(findings->arena, "%s (allowed: %s)", it->message, reason);
+        it->message = message ? message : it->message;
+    }
+}
+
+void tc_verdict_give(const tc_case *c, tc_case_totals totals, tc_golden_view golden,
+                     tc_findings *findings, tc_record *record)
+{
+    const bool is_negative = c->expect->finding != TC_NOTE;
+    const bool golden_is_judged = golden.is_judged && c->wants_golden;
+    if (record->has_hashes) {
+        judge_limits(c->expect, totals, record, findings);
+        if (golden_is_judged)
+            judge_golden(golden.line, &record->hashes, findings);
+        if (!totals.has_checked_values && !golden_is_judged && !is_negative)
+            tc_findings_add(findings, TC_NOTE,
+                            "nothing checked the values: the case has no reference, no 'expect' "
+                            "and no golden line in force");
+    } else if (!tc_findings_kinds(findings->items, findings->n_items)) {
+        tc_findings_add(findings, TC_CRASH, "the case was cut short");
+    }
+    if (is_negative)
+        judge_negative_test(c->expect->finding, findings);
+    apply_allowances(c->expect, !record->has_hashes, findings);
+    record->findings = findings->items;
+    record->n_findings = findings->n_items;
+    record->status = tc_findings_kinds(findings->items, findings->n_items) ? TC_FAIL : TC_PASS;
+}

@@ -1,0 +1,16 @@
+/* From a case's findings to its status: limits, the golden line, `allow` and negative tests. */
+#ifndef TC_JUDGE_VERDICT_H
+#define TC_JUDGE_VERDICT_H
+
+#include "engine/judge/judge.h"
+
+typedef struct {
+    int64_t n_regions;
+    bool has_checked_values;
+} tc_case_totals;
+
+/* Reads the record's totals and hashes, and gives it the findings and a status. */
+void tc_verdict_give(const tc_case *c, tc_case_totals totals, tc_golden_view golden,
+                     tc_findings *findings, tc_record *record);
+
+#endif
