@@ -2,8 +2,10 @@
 #ifndef TC_TRACE_MANIFEST_H
 #define TC_TRACE_MANIFEST_H
 
-#include "engine/support/arena.h"
-#include "engine/support/error.h"
+#include "engine/trace/lane.h"
+
+#define TC_MANIFEST_NAME "manifest.txt" /* a folder that has this file is a run */
+enum { TC_TRACE_VERSION = 1 };
 
 #define TC_FACT_COMMAND "command"     /* the command line, quoted for a shell */
 #define TC_FACT_STARTED "started"     /* ISO 8601, UTC */
@@ -42,8 +44,21 @@ void tc_manifest_add(tc_manifest *manifest, tc_arena *arena, const char *key, co
     TC_PRINTF(4, 5);
 const char *tc_manifest_get(const tc_manifest *manifest, const char *key); /* the first, or NULL */
 
-bool tc_manifest_write(const tc_manifest *manifest, const char *folder, tc_error *err); /* atomic */
+/* Atomic. The run is unfinished afterwards, so write the manifest before tc_trace_finish. */
+bool tc_manifest_write(const tc_manifest *manifest, const char *folder, tc_error *err);
 /* A newer format version is refused by name. */
 bool tc_manifest_read(tc_manifest *manifest, const char *folder, tc_arena *arena, tc_error *err);
+
+/* The end record says how far each lane of a finished run reaches. It is part of the manifest's
+ * file, so that it cannot go missing by itself and make a damaged run look merely unfinished. */
+typedef struct {
+    bool is_present;
+    tc_lanes lanes;
+} tc_end_record;
+
+bool tc_manifest_write_with_end(const tc_manifest *manifest, const tc_end_record *end,
+                                const char *folder, tc_error *err);
+bool tc_manifest_read_with_end(tc_manifest *manifest, tc_end_record *end, const char *folder,
+                               tc_arena *arena, tc_error *err);
 
 #endif

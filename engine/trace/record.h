@@ -82,4 +82,20 @@ typedef struct {
     const tc_record_tensor *tensors;
 } tc_record;
 
+static inline uint64_t tc_record_tensor_bytes(const tc_record_tensor *tensor)
+{
+    return tensor->n_elems * tc_type_size(tensor->type);
+}
+
+/* Every chunk but the last has TC_CHUNK_BYTES. */
+static inline size_t tc_record_chunk_bytes(const tc_record_tensor *tensor, size_t chunk)
+{
+    return TC_MIN(tc_record_tensor_bytes(tensor) - chunk * TC_CHUNK_BYTES, (size_t)TC_CHUNK_BYTES);
+}
+
+static inline uint64_t tc_block_guard_bytes(const tc_block *block)
+{
+    return (uint64_t)block->guard_before + block->guard_after;
+}
+
 #endif

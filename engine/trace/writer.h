@@ -1,10 +1,11 @@
 /* Writes a run's records. Each writing process has a lane of its own, so no file has two writers.
  * Records count only once their block is committed; a kill at any moment loses at most the open
- * block, and the lane's next writer cuts off what was torn. */
+ * block, and the lane's next writer cuts off what was torn. After an error a writer may only be
+ * closed. */
 #ifndef TC_TRACE_WRITER_H
 #define TC_TRACE_WRITER_H
 
-#include "engine/trace/record.h"
+#include "engine/trace/run.h"
 
 typedef struct tc_trace_writer tc_trace_writer;
 
@@ -15,10 +16,12 @@ bool tc_trace_writer_add(tc_trace_writer *writer, uint64_t ordinal, const tc_rec
                          tc_error *err);
 bool tc_trace_writer_is_full(const tc_trace_writer *writer); /* time to commit */
 bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err);
-void tc_trace_writer_close(tc_trace_writer *writer); /* drops the open block */
+/* Commits every case of another run, ordinals included, without inflating any. */
+bool tc_trace_writer_copy_run(tc_trace_writer *writer, tc_run *run, tc_error *err);
+void tc_trace_writer_close(tc_trace_writer *writer); /* drops the open block; NULL is fine */
 
-/* With no writer open: checks that the lanes hold `n_cases`, syncs them and writes the end record.
- * Only then does the run read as finished. */
+/* With the manifest written and no writer open: checks that the lanes hold `n_cases`, syncs them
+ * and writes the end record. Only then does the run read as finished. */
 bool tc_trace_finish(const char *folder, uint64_t n_cases, tc_error *err);
 
 #endif

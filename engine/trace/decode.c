@@ -1,0 +1,285 @@
+#include "engine/trace/codec.h"
+
+/* Eight times this, and the sum of a few of them, is far from overflowing. */
+#define ELEMS_MAX (UINT64_C(1) << 56)
+
+/* The fewest bytes that one item takes. A count must fit the bytes left, which ties the memory
+ * that a damaged record can ask for to its size. */
+enum {
+    PARAM_BYTES = 3,
+    FINDING_BYTES = 6,
+    TENSOR_BYTES = 13,
+    BLOCK_BYTES = 6,
+    GUARD_BYTES = 1,
+    CHUNK_BYTES = 9,
+    STEP_BYTES = 8,
+    ACTIVITY_BYTES = 8,
+    RANGE_BYTES = 9,
+    EVENT_BYTES = 7,
+};
+
+static bool get_bool(tc_wire *in)
+{
+    return tc_wire_get(in, 1) != 0;
+}
+
+static int32_t get_signed32(tc_wire *in)
+{
+    return (int32_t)tc_wire_unzigzag(tc_wire_get32(in));
+}
+
+static int64_t get_signed64(tc_wire *in)
+{
+    return tc_wire_unzigzag(tc_wire_get64(in));
+}
+
+static uint32_t get_index(tc_wire *in, size_t count)
+{
+    return (uint32_t)(count > 0 ? tc_wire_get(in, count - 1) : tc_wire_fail(in));
+}
+
+static int8_t get_optional_type(tc_wire *in)
+{
+    int32_t type = get_signed32(in);
+    if (type < -1 || type >= TC_TYPE_COUNT)
+        tc_wire_fail(in);
+    return (int8_t)type;
+}
+
+/* Reads a count and makes that many zeroed items; none on failure. */
+static void *get_array(tc_wire *in, tc_arena *arena, size_t stored_bytes, size_t item_bytes,
+                       size_t *count)
+{
+    *count = tc_wire_get(in, tc_wire_left(in) / stored_bytes);
+    void *items = tc_arena_array(arena, *count, item_bytes);
+    if (!items)
+        *count = tc_wire_fail(in);
+    return items;
+}
+
+bool tc_decode_entry(tc_wire *in, tc_entry_summary *entry)
+{
+    const uint32_t all_kinds = TC_KIND_BIT(TC_KIND_COUNT) - 1;
+    *entry = (tc_entry_summary){.id = tc_wire_get_string(in)};
+    entry->status = (tc_status)tc_wire_get(in, TC_SKIP);
+    uint32_t flags = tc_wire_get32(in);
+    entry->has_hashes = flags & TC_ENTRY_HAS_HASHES;
+    entry->wants_golden = flags & TC_ENTRY_WANTS_GOLDEN;
+    entry->has_cycles = flags & TC_ENTRY_HAS_CYCLES;
+    entry->kinds = (uint32_t)tc_wire_get(in, all_kinds);
+    entry->note_kinds = (uint32_t)tc_wire_get(in, all_kinds);
+    entry->cast_from = get_optional_type(in);
+    entry->cast_to = get_optional_type(in);
+    entry->cycles = tc_wire_get64(in);
+    entry->size_bytes = tc_wire_get64(in);
+    entry->body_bytes = tc_wire_get64(in);
+    entry->ordinal = tc_wire_get64(in);
+    tc_wire_copy(in, &entry->body_hash, sizeof entry->body_hash);
+    if (entry->has_hashes)
+        tc_wire_copy(in, &entry->hashes, sizeof entry->hashes);
+    return !in->failed;
+}
+
+static void get_params(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    tc_record_param *params = get_array(in, arena, PARAM_BYTES, sizeof *params, &record->n_params);
+    for (size_t i = 0; i < record->n_params; i++) {
+        params[i].name = tc_wire_get_string(in);
+        params[i].value = tc_wire_get_string(in);
+        params[i].is_method = get_bool(in);
+    }
+    record->params = params;
+}
+
+static void get_finding(tc_wire *in, tc_finding *finding)
+{
+    finding->kind = (tc_kind)get_index(in, TC_KIND_COUNT);
+    uint32_t flags = tc_wire_get32(in);
+    finding->is_note = flags & TC_FINDING_IS_NOTE;
+    finding->has_index = flags & TC_FINDING_HAS_INDEX;
+    finding->message = tc_wire_get_string(in);
+    finding->count = tc_wire_get64(in);
+    finding->tile = get_signed32(in);
+    finding->worker = get_signed32(in);
+    if (flags & TC_FINDING_HAS_TENSOR)
+        finding->tensor = tc_wire_get_string(in);
+    if (finding->has_index)
+        finding->index = get_signed64(in);
+    if (flags & TC_FINDING_HAS_EXPECTED)
+        finding->expected = tc_wire_get_string(in);
+    if (flags & TC_FINDING_HAS_ACTUAL)
+        finding->actual = tc_wire_get_string(in);
+    if (flags & TC_FINDING_HAS_SOURCE) {
+        finding->source.file = tc_wire_get_string(in);
+        finding->source.line = tc_wire_get32(in);
+    }
+}
+
+static tc_record_bytes get_values(tc_wire *in, tc_arena *arena, const tc_record_tensor *tensor)
+{
+    tc_record_bytes values = {0};
+    uint64_t form = tc_wire_get(in, TC_BYTES_CHUNKED);
+    if (form == TC_BYTES_WHOLE)
+        values.whole = tc_wire_get_bytes(in, tc_record_tensor_bytes(tensor));
+    if (form != TC_BYTES_CHUNKED)
+        return values;
+    tc_chunk *chunks = get_array(in, arena, CHUNK_BYTES, sizeof *chunks, &values.n_chunks);
+    if (values.n_chunks != tc_ceil_div(tc_record_tensor_bytes(tensor), TC_CHUNK_BYTES))
+        tc_wire_fail(in);
+    for (size_t i = 0; i < values.n_chunks; i++) {
+        tc_wire_copy(in, &chunks[i].hash, sizeof chunks[i].hash);
+        if (get_bool(in))
+            chunks[i].bytes = tc_wire_get_bytes(in, tc_record_chunk_bytes(tensor, i));
+    }
+    values.chunks = chunks;
+    return values;
+}
+
+static void get_blocks(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
+{
+    tc_block *blocks = get_array(in, arena, BLOCK_BYTES, sizeof *blocks, &tensor->n_blocks);
+    for (size_t i = 0; i < tensor->n_blocks; i++) {
+        blocks[i].tile = get_index(in, TC_TILES_MAX);
+        blocks[i].address = tc_wire_get32(in);
+        blocks[i].n_elems = tc_wire_get(in, ELEMS_MAX);
+        blocks[i].first = tc_wire_get(in, ELEMS_MAX);
+        blocks[i].guard_before = tc_wire_get32(in);
+        blocks[i].guard_after = tc_wire_get32(in);
+    }
+    tensor->blocks = blocks;
+    tc_record_guard *guards = get_array(in, arena, GUARD_BYTES, sizeof *guards, &tensor->n_guards);
+    for (size_t i = 0; i < tensor->n_guards; i++) {
+        guards[i].block = get_index(in, tensor->n_blocks);
+        if (in->failed)
+            break;
+        guards[i].bytes = tc_wire_get_bytes(in, tc_block_guard_bytes(&blocks[guards[i].block]));
+        guards[i].authors = tc_wire_get_bytes(in, tc_block_guard_bytes(&blocks[guards[i].block]));
+    }
+    tensor->guards = guards;
+}
+
+static void get_tensor(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
+{
+    tensor->name = tc_wire_get_string(in);
+    tensor->type = (tc_type)get_index(in, TC_TYPE_COUNT);
+    tensor->metadata = (uint8_t)tc_wire_get(in, UINT8_MAX);
+    tensor->role = (tc_role)tc_wire_get(in, TC_ROLE_SCRATCH);
+    uint32_t flags = tc_wire_get32(in);
+    tensor->is_copied = flags & TC_TENSOR_IS_COPIED;
+    tensor->has_rows = flags & TC_TENSOR_HAS_ROWS;
+    tensor->is_in_order = flags & TC_TENSOR_IS_IN_ORDER;
+    tensor->n_elems = tc_wire_get(in, ELEMS_MAX);
+    tensor->piece_start = tc_wire_get(in, ELEMS_MAX);
+    tensor->rank = (uint32_t)tc_wire_get(in, TC_RANK_MAX);
+    for (uint32_t i = 0; i < tensor->rank; i++)
+        tensor->shape[i] = tc_wire_get64(in);
+    get_blocks(in, arena, tensor);
+    tensor->initial = get_values(in, arena, tensor);
+    tensor->final = get_values(in, arena, tensor);
+    tensor->expected = get_values(in, arena, tensor);
+    if (flags & TC_TENSOR_HAS_AUTHORS)
+        tensor->authors = tc_wire_get_bytes(in, tc_record_tensor_bytes(tensor));
+}
+
+static void get_activity(tc_wire *in, tc_activity *activity)
+{
+    activity->kernel = tc_wire_get_string(in);
+    activity->tile = get_index(in, TC_TILES_MAX);
+    activity->worker = get_index(in, TC_WORKERS_MAX);
+    activity->start_cycle = tc_wire_get64(in);
+    activity->cycles = tc_wire_get64(in);
+    activity->loads = tc_wire_get64(in);
+    activity->stores = tc_wire_get64(in);
+    activity->fp_flags = tc_wire_get32(in);
+}
+
+static void get_range(tc_wire *in, const tc_record *record, tc_range *range)
+{
+    range->tile = get_index(in, TC_TILES_MAX);
+    range->worker = get_index(in, TC_WORKERS_MAX);
+    range->tensor = get_index(in, record->n_tensors);
+    if (in->failed)
+        return;
+    range->block = get_index(in, record->tensors[range->tensor].n_blocks);
+    range->is_write = get_bool(in);
+    range->start = tc_wire_unzigzag(tc_wire_get(in, ELEMS_MAX));
+    range->length = tc_wire_get32(in);
+    range->stride = tc_wire_get32(in);
+    range->count = tc_wire_get32(in);
+}
+
+static void get_event(tc_wire *in, tc_event *event)
+{
+    event->kind = (tc_event_kind)tc_wire_get(in, TC_EVENT_POINTER);
+    event->tile = get_index(in, TC_TILES_MAX);
+    event->peer = get_signed32(in);
+    event->address = tc_wire_get32(in);
+    event->n_words = tc_wire_get32(in);
+    event->cycle = get_signed64(in);
+    event->peer_cycle = get_signed64(in);
+}
+
+static void get_dropped(tc_wire *in, uint64_t *n_dropped, uint64_t *hash)
+{
+    *n_dropped = tc_wire_get64(in);
+    if (*n_dropped > 0)
+        tc_wire_copy(in, hash, sizeof *hash);
+}
+
+static void get_step(tc_wire *in, tc_arena *arena, const tc_record *record, tc_step_outcome *step)
+{
+    step->kind = (tc_step_kind)tc_wire_get(in, TC_STEP_COMPUTE);
+    step->name = tc_wire_get_string(in);
+    step->cycles = tc_wire_get64(in);
+    step->activities =
+        get_array(in, arena, ACTIVITY_BYTES, sizeof(tc_activity), &step->n_activities);
+    for (size_t i = 0; i < step->n_activities; i++)
+        get_activity(in, &step->activities[i]);
+    step->ranges = get_array(in, arena, RANGE_BYTES, sizeof(tc_range), &step->n_ranges);
+    for (size_t i = 0; i < step->n_ranges; i++)
+        get_range(in, record, &step->ranges[i]);
+    get_dropped(in, &step->n_dropped_ranges, &step->dropped_ranges_hash);
+    step->events = get_array(in, arena, EVENT_BYTES, sizeof(tc_event), &step->n_events);
+    for (size_t i = 0; i < step->n_events; i++)
+        get_event(in, &step->events[i]);
+    get_dropped(in, &step->n_dropped_events, &step->dropped_events_hash);
+}
+
+bool tc_decode_body(const tc_entry_summary *entry, const uint8_t *body, tc_arena *arena,
+                    tc_record *record)
+{
+    tc_wire in = {.next = body, .end = body + entry->body_bytes};
+    *record = (tc_record){
+        .id = entry->id,
+        .status = entry->status,
+        .has_hashes = entry->has_hashes,
+        .wants_golden = entry->wants_golden,
+        .hashes = entry->hashes,
+        .outcome = {.cycles = entry->cycles, .has_cycles = entry->has_cycles},
+    };
+    record->codelet = tc_wire_get_string(&in);
+    get_params(&in, arena, record);
+
+    tc_finding *findings =
+        get_array(&in, arena, FINDING_BYTES, sizeof *findings, &record->n_findings);
+    for (size_t i = 0; i < record->n_findings; i++)
+        get_finding(&in, &findings[i]);
+    record->findings = findings;
+
+    tc_outcome *outcome = &record->outcome;
+    record->n_pieces = tc_wire_get64(&in);
+    record->max_tile_bytes = tc_wire_get64(&in);
+    outcome->fp_flags = tc_wire_get32(&in);
+    outcome->was_stopped = get_bool(&in);
+
+    tc_record_tensor *tensors =
+        get_array(&in, arena, TENSOR_BYTES, sizeof *tensors, &record->n_tensors);
+    for (size_t i = 0; i < record->n_tensors; i++)
+        get_tensor(&in, arena, &tensors[i]);
+    record->tensors = tensors;
+
+    outcome->steps = get_array(&in, arena, STEP_BYTES, sizeof *outcome->steps, &outcome->n_steps);
+    for (size_t i = 0; i < outcome->n_steps; i++)
+        get_step(&in, arena, record, &outcome->steps[i]);
+    return !in.failed && in.next == in.end;
+}

@@ -1,0 +1,203 @@
+#include "engine/trace/codec.h"
+
+static unsigned flag(bool is_set, unsigned bit)
+{
+    return is_set ? bit : 0;
+}
+
+void tc_encode_entry(tc_text *out, const tc_entry_summary *entry)
+{
+    tc_wire_put_string(out, entry->id);
+    tc_wire_put(out, entry->status);
+    tc_wire_put(out, flag(entry->has_hashes, TC_ENTRY_HAS_HASHES) |
+                         flag(entry->wants_golden, TC_ENTRY_WANTS_GOLDEN) |
+                         flag(entry->has_cycles, TC_ENTRY_HAS_CYCLES));
+    tc_wire_put(out, entry->kinds);
+    tc_wire_put(out, entry->note_kinds);
+    tc_wire_put_signed(out, entry->cast_from);
+    tc_wire_put_signed(out, entry->cast_to);
+    tc_wire_put(out, entry->cycles);
+    tc_wire_put(out, entry->size_bytes);
+    tc_wire_put(out, entry->body_bytes);
+    tc_wire_put(out, entry->ordinal);
+    tc_wire_put_bytes(out, &entry->body_hash, sizeof entry->body_hash);
+    if (entry->has_hashes)
+        tc_wire_put_bytes(out, &entry->hashes, sizeof entry->hashes);
+}
+
+static void put_finding(tc_text *out, const tc_finding *finding)
+{
+    tc_wire_put(out, finding->kind);
+    tc_wire_put(out, flag(finding->is_note, TC_FINDING_IS_NOTE) |
+                         flag(finding->tensor != NULL, TC_FINDING_HAS_TENSOR) |
+                         flag(finding->has_index, TC_FINDING_HAS_INDEX) |
+                         flag(finding->expected != NULL, TC_FINDING_HAS_EXPECTED) |
+                         flag(finding->actual != NULL, TC_FINDING_HAS_ACTUAL) |
+                         flag(finding->source.file != NULL, TC_FINDING_HAS_SOURCE));
+    tc_wire_put_string(out, finding->message);
+    tc_wire_put(out, finding->count);
+    tc_wire_put_signed(out, finding->tile);
+    tc_wire_put_signed(out, finding->worker);
+    if (finding->tensor)
+        tc_wire_put_string(out, finding->tensor);
+    if (finding->has_index)
+        tc_wire_put_signed(out, finding->index);
+    if (finding->expected)
+        tc_wire_put_string(out, finding->expected);
+    if (finding->actual)
+        tc_wire_put_string(out, finding->actual);
+    if (finding->source.file) {
+        tc_wire_put_string(out, finding->source.file);
+        tc_wire_put(out, finding->source.line);
+    }
+}
+
+static void put_values(tc_text *out, const tc_record_tensor *tensor, const tc_record_bytes *values)
+{
+    if (values->whole) {
+        tc_wire_put(out, TC_BYTES_WHOLE);
+        tc_wire_put_bytes(out, values->whole, tc_record_tensor_bytes(tensor));
+    } else if (values->chunks) {
+        tc_wire_put(out, TC_BYTES_CHUNKED);
+        tc_wire_put(out, values->n_chunks);
+        for (size_t i = 0; i < values->n_chunks; i++) {
+            const tc_chunk *chunk = &values->chunks[i];
+            tc_wire_put_bytes(out, &chunk->hash, sizeof chunk->hash);
+            tc_wire_put(out, chunk->bytes != NULL);
+            if (chunk->bytes)
+                tc_wire_put_bytes(out, chunk->bytes, tc_record_chunk_bytes(tensor, i));
+        }
+    } else {
+        tc_wire_put(out, TC_BYTES_ABSENT);
+    }
+}
+
+static void put_blocks(tc_text *out, const tc_record_tensor *tensor)
+{
+    tc_wire_put(out, tensor->n_blocks);
+    for (size_t i = 0; i < tensor->n_blocks; i++) {
+        const tc_block *block = &tensor->blocks[i];
+        tc_wire_put(out, block->tile);
+        tc_wire_put(out, block->address);
+        tc_wire_put(out, block->n_elems);
+        tc_wire_put(out, block->first);
+        tc_wire_put(out, block->guard_before);
+        tc_wire_put(out, block->guard_after);
+    }
+    tc_wire_put(out, tensor->n_guards);
+    for (size_t i = 0; i < tensor->n_guards; i++) {
+        const tc_record_guard *guard = &tensor->guards[i];
+        size_t size_bytes = tc_block_guard_bytes(&tensor->blocks[guard->block]);
+        tc_wire_put(out, guard->block);
+        tc_wire_put_bytes(out, guard->bytes, size_bytes);
+        tc_wire_put_bytes(out, guard->authors, size_bytes);
+    }
+}
+
+static void put_tensor(tc_text *out, const tc_record_tensor *tensor)
+{
+    tc_wire_put_string(out, tensor->name);
+    tc_wire_put(out, tensor->type);
+    tc_wire_put(out, tensor->metadata);
+    tc_wire_put(out, tensor->role);
+    tc_wire_put(out, flag(tensor->is_copied, TC_TENSOR_IS_COPIED) |
+                         flag(tensor->has_rows, TC_TENSOR_HAS_ROWS) |
+                         flag(tensor->is_in_order, TC_TENSOR_IS_IN_ORDER) |
+                         flag(tensor->authors != NULL, TC_TENSOR_HAS_AUTHORS));
+    tc_wire_put(out, tensor->n_elems);
+    tc_wire_put(out, tensor->piece_start);
+    tc_wire_put(out, tensor->rank);
+    for (uint32_t i = 0; i < tensor->rank; i++)
+        tc_wire_put(out, tensor->shape[i]);
+    put_blocks(out, tensor);
+    put_values(out, tensor, &tensor->initial);
+    put_values(out, tensor, &tensor->final);
+    put_values(out, tensor, &tensor->expected);
+    if (tensor->authors)
+        tc_wire_put_bytes(out, tensor->authors, tc_record_tensor_bytes(tensor));
+}
+
+static void put_activity(tc_text *out, const tc_activity *activity)
+{
+    tc_wire_put_string(out, activity->kernel);
+    tc_wire_put(out, activity->tile);
+    tc_wire_put(out, activity->worker);
+    tc_wire_put(out, activity->start_cycle);
+    tc_wire_put(out, activity->cycles);
+    tc_wire_put(out, activity->loads);
+    tc_wire_put(out, activity->stores);
+    tc_wire_put(out, activity->fp_flags);
+}
+
+static void put_range(tc_text *out, const tc_range *range)
+{
+    tc_wire_put(out, range->tile);
+    tc_wire_put(out, range->worker);
+    tc_wire_put(out, range->tensor);
+    tc_wire_put(out, range->block);
+    tc_wire_put(out, range->is_write);
+    tc_wire_put_signed(out, range->start);
+    tc_wire_put(out, range->length);
+    tc_wire_put(out, range->stride);
+    tc_wire_put(out, range->count);
+}
+
+static void put_event(tc_text *out, const tc_event *event)
+{
+    tc_wire_put(out, event->kind);
+    tc_wire_put(out, event->tile);
+    tc_wire_put_signed(out, event->peer);
+    tc_wire_put(out, event->address);
+    tc_wire_put(out, event->n_words);
+    tc_wire_put_signed(out, event->cycle);
+    tc_wire_put_signed(out, event->peer_cycle);
+}
+
+static void put_dropped(tc_text *out, uint64_t n_dropped, uint64_t hash)
+{
+    tc_wire_put(out, n_dropped);
+    if (n_dropped > 0)
+        tc_wire_put_bytes(out, &hash, sizeof hash);
+}
+
+static void put_step(tc_text *out, const tc_step_outcome *step)
+{
+    tc_wire_put(out, step->kind);
+    tc_wire_put_string(out, step->name);
+    tc_wire_put(out, step->cycles);
+    tc_wire_put(out, step->n_activities);
+    for (size_t i = 0; i < step->n_activities; i++)
+        put_activity(out, &step->activities[i]);
+    tc_wire_put(out, step->n_ranges);
+    for (size_t i = 0; i < step->n_ranges; i++)
+        put_range(out, &step->ranges[i]);
+    put_dropped(out, step->n_dropped_ranges, step->dropped_ranges_hash);
+    tc_wire_put(out, step->n_events);
+    for (size_t i = 0; i < step->n_events; i++)
+        put_event(out, &step->events[i]);
+    put_dropped(out, step->n_dropped_events, step->dropped_events_hash);
+}
+
+void tc_encode_body(tc_text *out, const tc_record *record)
+{
+    tc_wire_put_string(out, record->codelet);
+    tc_wire_put(out, record->n_params);
+    for (size_t i = 0; i < record->n_params; i++) {
+        tc_wire_put_string(out, record->params[i].name);
+        tc_wire_put_string(out, record->params[i].value);
+        tc_wire_put(out, record->params[i].is_method);
+    }
+    tc_wire_put(out, record->n_findings);
+    for (size_t i = 0; i < record->n_findings; i++)
+        put_finding(out, &record->findings[i]);
+    tc_wire_put(out, record->n_pieces);
+    tc_wire_put(out, record->max_tile_bytes);
+    tc_wire_put(out, record->outcome.fp_flags);
+    tc_wire_put(out, record->outcome.was_stopped);
+    tc_wire_put(out, record->n_tensors);
+    for (size_t i = 0; i < record->n_tensors; i++)
+        put_tensor(out, &record->tensors[i]);
+    tc_wire_put(out, record->outcome.n_steps);
+    for (size_t i = 0; i < record->outcome.n_steps; i++)
+        put_step(out, &record->outcome.steps[i]);
+}

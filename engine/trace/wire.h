@@ -1,0 +1,117 @@
+/* The numbers, strings and bytes that traces are made of. Failure is sticky in both directions, so
+ * a whole record needs one check at its end. */
+#ifndef TC_TRACE_WIRE_H
+#define TC_TRACE_WIRE_H
+
+#include "engine/support/text.h"
+
+#include <string.h>
+
+enum { TC_WIRE_NUMBER_BYTES = 10 };
+
+static inline void tc_wire_put_bytes(tc_text *out, const void *bytes, size_t size_bytes)
+{
+    if (size_bytes > 0)
+        tc_text_append(out, bytes, size_bytes);
+}
+
+/* Unsigned LEB128. A record holds hundreds of numbers, so most bypass tc_text_append. */
+static inline void tc_wire_put(tc_text *out, uint64_t number)
+{
+    uint8_t spare[TC_WIRE_NUMBER_BYTES + 1];
+    bool has_room = out->capacity - out->length > sizeof spare;
+    uint8_t *digits = has_room ? (uint8_t *)out->bytes + out->length : spare;
+    size_t n = 0;
+    for (; number >= 0x80; number >>= 7)
+        digits[n++] = (uint8_t)(number | 0x80);
+    digits[n++] = (uint8_t)number;
+    digits[n] = 0;
+    if (has_room)
+        out->length += n;
+    else
+        tc_text_append(out, spare, n);
+}
+
+/* Zigzag: 0, -1, 1, -2 become 0, 1, 2, 3. */
+static inline void tc_wire_put_signed(tc_text *out, int64_t number)
+{
+    tc_wire_put(out, (uint64_t)number << 1 ^ (number < 0 ? UINT64_MAX : 0));
+}
+
+static inline void tc_wire_put_string(tc_text *out, const char *string)
+{
+    if (!string)
+        string = "";
+    tc_text_append(out, string, strlen(string) + 1);
+}
+
+/* Once it has failed, every read gives 0, "" or NULL. */
+typedef struct {
+    const uint8_t *next, *end;
+    bool failed;
+} tc_wire;
+
+static inline size_t tc_wire_left(const tc_wire *in)
+{
+    return (size_t)(in->end - in->next);
+}
+
+static inline uint64_t tc_wire_fail(tc_wire *in)
+{
+    in->failed = true;
+    in->next = in->end;
+    return 0;
+}
+
+static inline uint64_t tc_wire_get(tc_wire *in, uint64_t max)
+{
+    uint64_t number = 0;
+    for (unsigned shift = 0; shift < 64 && in->next < in->end; shift += 7) {
+        uint8_t digit = *in->next++;
+        number |= (uint64_t)(digit & 0x7f) << shift;
+        if (digit < 0x80)
+            return number <= max ? number : tc_wire_fail(in);
+    }
+    return tc_wire_fail(in);
+}
+
+static inline uint32_t tc_wire_get32(tc_wire *in)
+{
+    return (uint32_t)tc_wire_get(in, UINT32_MAX);
+}
+
+static inline uint64_t tc_wire_get64(tc_wire *in)
+{
+    return tc_wire_get(in, UINT64_MAX);
+}
+
+static inline int64_t tc_wire_unzigzag(uint64_t number)
+{
+    return number & 1 ? -(int64_t)(number >> 1) - 1 : (int64_t)(number >> 1);
+}
+
+static inline const uint8_t *tc_wire_get_bytes(tc_wire *in, uint64_t size_bytes)
+{
+    if (in->failed || size_bytes > tc_wire_left(in)) {
+        tc_wire_fail(in);
+        return NULL;
+    }
+    in->next += size_bytes;
+    return in->next - size_bytes;
+}
+
+static inline void tc_wire_copy(tc_wire *in, void *to, size_t size_bytes)
+{
+    const uint8_t *bytes = tc_wire_get_bytes(in, size_bytes);
+    if (bytes)
+        memcpy(to, bytes, size_bytes);
+}
+
+static inline const char *tc_wire_get_string(tc_wire *in)
+{
+    size_t length = strnlen((const char *)in->next, tc_wire_left(in));
+    const uint8_t *string = tc_wire_get_bytes(in, length + 1);
+    return string ? (const char *)string : "";
+}
+
+#endif

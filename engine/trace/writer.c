@@ -1,0 +1,141 @@
+#include "engine/trace/writer.h"
+
+#include "engine/trace/codec.h"
+#include "engine/trace/gzip.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Larger blocks pack no better, and make reading one case slower. */
+enum { FULL_BYTES = 192 * 1024, FULL_CASES = 512 };
+
+struct tc_trace_writer {
+    tc_lane lane;
+    tc_lane_extent extent;
+    size_t n_cases; /* in the open block */
+    uint16_t tags[TC_BLOCK_CASES_MAX];
+    tc_text entries, bodies, packed_entries, packed_bodies;
+};
+
+tc_trace_writer *tc_trace_writer_open(const char *folder, uint32_t lane, tc_error *err)
+{
+    tc_trace_writer *writer = calloc(1, sizeof *writer);
+    if (!writer) {
+        tc_fail_memory(err);
+        return NULL;
+    }
+    if (!tc_lane_open(&writer->lane, folder, lane, true, err) ||
+        !tc_lane_mend(&writer->lane, &writer->extent, err)) {
+        tc_trace_writer_close(writer);
+        return NULL;
+    }
+    return writer;
+}
+
+bool tc_trace_writer_add(tc_trace_writer *writer, uint64_t ordinal, const tc_record *record,
+                         tc_error *err)
+{
+    if (writer->n_cases == TC_BLOCK_CASES_MAX && !tc_trace_writer_commit(writer, err))
+        return false;
+    size_t start = writer->bodies.length;
+    tc_encode_body(&writer->bodies, record);
+    if (writer->bodies.failed)
+        return tc_fail_memory(err);
+    tc_entry_summary entry = tc_entry_of(record);
+    entry.ordinal = ordinal;
+    entry.body_bytes = writer->bodies.length - start;
+    entry.body_hash = tc_hash_short(writer->bodies.bytes + start, entry.body_bytes, 0);
+    tc_encode_entry(&writer->entries, &entry);
+    writer->tags[writer->n_cases++] = tc_lane_tag(record->id);
+    return !writer->entries.failed || tc_fail_memory(err);
+}
+
+bool tc_trace_writer_is_full(const tc_trace_writer *writer)
+{
+    return writer->bodies.length >= FULL_BYTES || writer->n_cases >= FULL_CASES;
+}
+
+bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err)
+{
+    if (writer->n_cases == 0)
+        return true;
+    if (!tc_gzip_pack(&writer->entries, &writer->packed_entries) ||
+        !tc_gzip_pack(&writer->bodies, &writer->packed_bodies))
+        return tc_fail_memory(err);
+    tc_frame frame = {
+        .head.n_cases = writer->n_cases,
+        .head.entries_packed = writer->packed_entries.length,
+        .head.entries_plain = writer->entries.length,
+        .head.block_packed = writer->packed_bodies.length,
+        .head.block_plain = writer->bodies.length,
+        .tags = (const char *)writer->tags,
+        .entries = writer->packed_entries.bytes,
+    };
+    writer->n_cases = 0;
+    tc_text_truncate(&writer->entries, 0);
+    tc_text_truncate(&writer->bodies, 0);
+    return tc_lane_append(&writer->lane, &writer->extent, &frame, writer->packed_bodies.bytes, err);
+}
+
+static bool copy_block(const tc_frame *frame, const void *block, void *context, tc_error *err)
+{
+    tc_trace_writer *writer = context;
+    return tc_lane_append(&writer->lane, &writer->extent, frame, block, err);
+}
+
+bool tc_trace_writer_copy_run(tc_trace_writer *writer, tc_run *run, tc_error *err)
+{
+    return tc_run_each_block(run, copy_block, writer, err);
+}
+
+void tc_trace_writer_close(tc_trace_writer *writer)
+{
+    if (!writer)
+        return;
+    tc_lane_close(&writer->lane);
+    tc_text_free(&writer->entries);
+    tc_text_free(&writer->bodies);
+    tc_text_free(&writer->packed_entries);
+    tc_text_free(&writer->packed_bodies);
+    free(writer);
+}
+
+/* Leaves only the lanes that hold something. */
+static bool seal_lanes(const char *folder, tc_lanes *lanes, uint64_t n_wanted, tc_error *err)
+{
+    size_t n_kept = 0;
+    uint64_t n_cases = 0;
+    for (size_t i = 0; i < lanes->n_lanes; i++) {
+        tc_lane lane;
+        tc_lane_extent extent;
+        bool ok = tc_lane_open(&lane, folder, lanes->lanes[i].number, true, err) &&
+                  tc_lane_mend(&lane, &extent, err) && tc_lane_seal(&lane, &extent, err);
+        tc_lane_close(&lane);
+        if (!ok)
+            return false;
+        n_cases += extent.n_cases;
+        if (extent.index_bytes > 0)
+            lanes->lanes[n_kept++] = extent;
+    }
+    lanes->n_lanes = n_kept;
+    if (n_cases == n_wanted)
+        return true;
+    tc_fail(err, TC_IN_FILE(folder),
+            "cannot finish the run: its traces hold %" PRIu64 " case%s, not %" PRIu64, n_cases,
+            tc_plural(n_cases), n_wanted);
+    err->is_system = true;
+    return false;
+}
+
+bool tc_trace_finish(const char *folder, uint64_t n_cases, tc_error *err)
+{
+    tc_arena arena = {0};
+    tc_manifest manifest;
+    tc_end_record end = {.is_present = true};
+    bool ok = tc_manifest_read(&manifest, folder, &arena, err) &&
+              tc_lanes_list(folder, &arena, &end.lanes, err) &&
+              seal_lanes(folder, &end.lanes, n_cases, err) &&
+              tc_manifest_write_with_end(&manifest, &end, folder, err);
+    tc_arena_free(&arena);
+    return ok;
+}
