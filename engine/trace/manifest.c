@@ -80,7 +80,7 @@ bool tc_manifest_write_with_end(const tc_manifest *manifest, const tc_end_record
                                 const char *folder, tc_error *err)
 {
     tc_text out = {0}, path = {0};
-    tc_text_printf(&path, "%s/" TC_MANIFEST_NAME, folder);
+    tc_text_printf(&path, "%s/" TC_MANIFEST_FILE, folder);
     tc_text_printf(&out, VERSION_KEY "%d\n", TC_TRACE_VERSION);
     for (size_t i = 0; i < manifest->n_facts; i++)
         put_fact(&out, &manifest->facts[i]);
@@ -187,7 +187,7 @@ static bool check_is_run(const char *folder, const char *path, tc_error *err)
                        "this is a file; a run is a folder, such as traces/latest");
     if (access(path, F_OK) != 0)
         return tc_fail(err, TC_IN_FILE(folder),
-                       "this is not a run, as it has no " TC_MANIFEST_NAME
+                       "this is not a run, as it has no " TC_MANIFEST_FILE
                        "; name a folder that `tilecheck run` wrote, such as traces/latest");
     return true;
 }
@@ -197,7 +197,7 @@ bool tc_manifest_read_with_end(tc_manifest *manifest, tc_end_record *end, const 
 {
     *manifest = (tc_manifest){0};
     *end = (tc_end_record){0};
-    const char *path = tc_arena_printf(arena, "%s/" TC_MANIFEST_NAME, folder);
+    const char *path = tc_arena_printf(arena, "%s/" TC_MANIFEST_FILE, folder);
     if (!path)
         return tc_fail_memory(err);
     tc_text text = {0};

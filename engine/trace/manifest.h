@@ -4,7 +4,7 @@
 
 #include "engine/trace/lane.h"
 
-#define TC_MANIFEST_NAME "manifest.txt" /* a folder that has this file is a run */
+#define TC_MANIFEST_FILE "manifest.txt" /* a folder that has this file is a run */
 enum { TC_TRACE_VERSION = 1 };
 
 #define TC_FACT_COMMAND "command"     /* the command line, quoted for a shell */

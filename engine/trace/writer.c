@@ -77,6 +77,11 @@ bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err)
     return tc_lane_append(&writer->lane, &writer->extent, &frame, writer->packed_bodies.bytes, err);
 }
 
+uint64_t tc_trace_writer_n_cases(const tc_trace_writer *writer)
+{
+    return writer->extent.n_cases;
+}
+
 static bool copy_block(const tc_frame *frame, const void *block, void *context, tc_error *err)
 {
     tc_trace_writer *writer = context;

@@ -15,7 +15,10 @@ tc_trace_writer *tc_trace_writer_open(const char *folder, uint32_t lane, tc_erro
 bool tc_trace_writer_add(tc_trace_writer *writer, uint64_t ordinal, const tc_record *record,
                          tc_error *err);
 bool tc_trace_writer_is_full(const tc_trace_writer *writer); /* time to commit */
+/* Does nothing if the open block is empty. */
 bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err);
+/* The cases committed to the lane, by this writer and by earlier ones. */
+uint64_t tc_trace_writer_n_cases(const tc_trace_writer *writer);
 /* Commits every case of another run, ordinals included, without inflating any. */
 bool tc_trace_writer_copy_run(tc_trace_writer *writer, tc_run *run, tc_error *err);
 void tc_trace_writer_close(tc_trace_writer *writer); /* drops the open block; NULL is fine */
