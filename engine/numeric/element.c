@@ -1,17 +1,12 @@
 #include "engine/numeric/element.h"
 
 #include "engine/numeric/real.h"
+#include "engine/numeric/widest.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-static const tc_format double_format = {.mantissa_bits = 52,
-                                        .min_exponent = -1022,
-                                        .largest_code = UINT64_C(0x7fefffffffffffff),
-                                        .sign_bit = UINT64_C(1) << 63,
-                                        .is_ieee = true};
 
 static bool is_floating(tc_type type)
 {
@@ -38,18 +33,23 @@ uint64_t tc_element_nan(tc_type type)
     return tc_format_of(type, 0).nan;
 }
 
+TC_WIDEST_VECTORS
 void tc_elements_unify_nans(tc_type type, void *array, size_t n_elems)
 {
+    uint8_t *const bytes = array;
     if (type == TC_HALF) {
         for (size_t i = 0; i < n_elems; i++) {
-            const uint16_t bits = (uint16_t)tc_element_get(TC_HALF, array, i);
-            tc_element_set(TC_HALF, array, i, (bits & 0x7fff) > 0x7c00 ? TC_HALF_NAN : bits);
+            uint16_t bits;
+            memcpy(&bits, bytes + sizeof bits * i, sizeof bits);
+            bits = (bits & 0x7fff) > 0x7c00 ? TC_HALF_NAN : bits;
+            memcpy(bytes + sizeof bits * i, &bits, sizeof bits);
         }
     } else if (type == TC_FLOAT) {
         for (size_t i = 0; i < n_elems; i++) {
-            const uint32_t bits = (uint32_t)tc_element_get(TC_FLOAT, array, i);
-            tc_element_set(TC_FLOAT, array, i,
-                           (bits & 0x7fffffff) > 0x7f800000 ? TC_FLOAT_NAN : bits);
+            int32_t bits;
+            memcpy(&bits, bytes + sizeof bits * i, sizeof bits);
+            bits = (bits & INT32_MAX) > 0x7f800000 ? TC_FLOAT_NAN : bits;
+            memcpy(bytes + sizeof bits * i, &bits, sizeof bits);
         }
     }
 }
@@ -65,9 +65,10 @@ double tc_element_to_double(tc_type type, uint8_t metadata, uint64_t bits)
     const tc_real real = exact_value(type, metadata, bits);
     if (real.kind > TC_REAL_INFINITE)
         return NAN;
-    const uint64_t code = real.kind == TC_REAL_INFINITE ? double_format.largest_code + 1
-                                                        : tc_real_nearest_code(real, double_format);
-    const uint64_t double_bits = tc_format_pack(double_format, real.is_negative, code);
+    const uint64_t code = real.kind == TC_REAL_INFINITE
+                              ? TC_DOUBLE_FORMAT.largest_code + 1
+                              : tc_real_nearest_code(real, TC_DOUBLE_FORMAT);
+    const uint64_t double_bits = tc_format_pack(TC_DOUBLE_FORMAT, real.is_negative, code);
     double value;
     memcpy(&value, &double_bits, sizeof value);
     return value;
@@ -90,9 +91,7 @@ static bool floating_from_real(tc_format format, tc_real real, uint64_t *bits)
 
 bool tc_element_from_double(tc_type type, uint8_t metadata, double value, uint64_t *bits)
 {
-    uint64_t double_bits;
-    memcpy(&double_bits, &value, sizeof value);
-    const tc_real real = tc_real_decode(double_format, double_bits);
+    const tc_real real = tc_real_from_double(value);
     if (is_floating(type))
         return floating_from_real(tc_format_of(type, metadata), real, bits);
 

@@ -2,6 +2,7 @@
 
 #include "engine/numeric/element.h"
 #include "engine/numeric/real.h"
+#include "engine/numeric/widest.h"
 
 #include <stdlib.h>
 
@@ -55,14 +56,15 @@ bool tc_fill_has_values(tc_type type, uint8_t metadata, const tc_fill *fill)
 }
 
 /* 32-bit sweeps are long, so they get a loop that becomes vector stores. */
+TC_WIDEST_VECTORS
 static void fill_counting(const target *t, uint64_t first)
 {
     void *const array = t->array;
     const size_t n_elems = t->n_elems;
     if (tc_type_size(t->type) == 4) {
         uint32_t bits = (uint32_t)first;
-        for (size_t i = 0; i < n_elems; i++)
-            tc_element_set(TC_UINT, array, i, bits++);
+        for (size_t i = 0; i < n_elems; i++, bits++)
+            memcpy((uint8_t *)array + sizeof bits * i, &bits, sizeof bits);
     } else {
         for (size_t i = 0; i < n_elems; i++)
             tc_element_set(t->type, array, i, first + i);
@@ -72,24 +74,29 @@ static void fill_counting(const target *t, uint64_t first)
 /* Every allowed value is as likely as any other. */
 static void fill_random_ranks(const target *t, tc_random *random)
 {
-    const uint64_t span = t->high - t->low;
+    const uint64_t span = t->high - t->low, lowest = tc_element_lowest(t->type);
+    const bool is_integer = t->type != TC_QUARTER;
     for (size_t i = 0; i < t->n_elems; i++) {
         const uint64_t draw = span < UINT32_MAX   ? tc_random_below(random, (uint32_t)span + 1)
                               : span < UINT64_MAX ? tc_random_next(random) % (span + 1)
                                                   : tc_random_next(random);
-        tc_element_set(t->type, t->array, i, tc_element_at_rank(t->type, t->low + draw));
+        tc_element_set(t->type, t->array, i,
+                       is_integer ? (t->low + draw) ^ lowest
+                                  : tc_element_at_rank(t->type, t->low + draw));
     }
 }
 
 /* Uniform over the interval. Both ends are values of the type, so rounding stays inside. */
-static void fill_random_reals(const target *t, tc_random *random)
+static inline void fill_random_reals(const target *t, tc_type type, tc_random *random)
 {
+    const tc_format format = tc_format_of(type, 0);
     const double low = value_at(t, t->low), high = value_at(t, t->high);
     for (size_t i = 0; i < t->n_elems; i++) {
         const double value = low + (high - low) * (double)(tc_random_next(random) >> 11) * 0x1p-53;
-        uint64_t bits = 0;
-        tc_element_from_double(t->type, t->metadata, TC_MIN(value, high), &bits);
-        tc_element_set(t->type, t->array, i, bits);
+        const tc_real real = tc_real_from_double(TC_MIN(value, high));
+        tc_element_set(
+            type, t->array, i,
+            tc_format_pack(format, real.is_negative, tc_real_nearest_code(real, format)));
     }
 }
 
@@ -100,8 +107,10 @@ static void fill_random(target *t, const tc_fill *fill, tc_random *random)
         t->metadata &= TC_F143;
         set_range(t, is_unsigned ? 0 : -128, is_unsigned ? 255 : 127);
     }
-    if (t->type == TC_HALF || t->type == TC_FLOAT)
-        fill_random_reals(t, random);
+    if (t->type == TC_HALF)
+        fill_random_reals(t, TC_HALF, random);
+    else if (t->type == TC_FLOAT)
+        fill_random_reals(t, TC_FLOAT, random);
     else
         fill_random_ranks(t, random);
 }

@@ -32,6 +32,9 @@ static inline tc_format tc_format_of(tc_type type, uint8_t metadata)
     return (tc_format){2, tc_metadata_scale(metadata) - 15, 0x7f, 0x80, TC_QUARTER_NAN, false};
 }
 
+#define TC_DOUBLE_FORMAT \
+    ((tc_format){52, -1022, UINT64_C(0x7fefffffffffffff), UINT64_C(1) << 63, 0, true})
+
 typedef enum { TC_REAL_FINITE, TC_REAL_INFINITE, TC_REAL_QUIET, TC_REAL_SIGNALLING } tc_real_kind;
 
 /* A finite one is significand * 2^exponent. */
@@ -59,6 +62,13 @@ static inline tc_real tc_real_decode(tc_format format, uint64_t bits)
     return real;
 }
 
+static inline tc_real tc_real_from_double(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return tc_real_decode(TC_DOUBLE_FORMAT, bits);
+}
+
 /* The magnitude of a finite value in units of 2^exponent, rounded to nearest even or else toward
  * zero. False if that needs more than 64 bits. */
 static inline bool tc_real_count_units(tc_real real, int exponent, bool to_nearest, uint64_t *units)
@@ -68,7 +78,7 @@ static inline bool tc_real_count_units(tc_real real, int exponent, bool to_neare
     if (real.significand == 0 || dropped > 64)
         return true;
     if (dropped <= 0) {
-        if (-dropped > __builtin_clzll(real.significand))
+        if (dropped <= -64 || -dropped > __builtin_clzll(real.significand))
             return false;
         *units = real.significand << -dropped;
         return true;
@@ -94,7 +104,7 @@ static inline uint64_t tc_real_nearest_code(tc_real real, tc_format format)
 
 static inline uint64_t tc_format_pack(tc_format format, bool is_negative, uint64_t code)
 {
-    return code | (is_negative & (code != 0 || format.is_ieee) ? format.sign_bit : 0);
+    return code | ((is_negative & (code != 0 || format.is_ieee)) ? format.sign_bit : 0);
 }
 
 /* For integer types and bool. */

@@ -26,5 +26,8 @@ uint32_t tc_simd_convert_avx2(void *dst, const void *src, size_t n_elems, tc_con
                               tc_fp_mode mode);
 uint32_t tc_simd_convert_avx512(void *dst, const void *src, size_t n_elems, tc_conversion how,
                                 tc_fp_mode mode);
+/* For both of them: converts all but the last few elements and returns how many, or returns 0. */
+size_t tc_simd_shortcut(void *dst, const void *src, size_t n_elems, tc_conversion how, bool nanoo,
+                        uint32_t *flags);
 
 #endif

@@ -1,6 +1,6 @@
 /* The conversion loops, included once for each instruction set with TC_SIMD_TARGET and
  * TC_SIMD_ENTRY defined. They have no branches, so the compiler vectorises them; only the two F16C
- * conversions are spelt out.
+ * conversions are spelt out. Long arrays first try simd_shortcuts.c.
  *
  * Integers convert to each other directly. Every other pair goes through a block of floats, which
  * hold each quarter and half exactly: one loop for each source, and one for each destination. */
@@ -14,6 +14,7 @@
 
 enum {
     BLOCK_ELEMS = 1024,
+    SHORTCUT_ELEMS = 256, /* fewer do not repay a shortcut's tables */
     FLOAT_INFINITY = 0x7f800000,
     FLOAT_QUIET_NAN = 0x7fc00000,
     FLOAT_OF_HALF_NAN = 0x7fd9c000,      /* F16C turns it into TC_HALF_NAN */
@@ -76,7 +77,10 @@ LANE uint32_t flags_of(int32_t invalid, int32_t overflow, bool nanoo)
 LOOP void convert_integers(void *restrict dst, const void *restrict src, size_t n, tc_type from,
                            tc_type to)
 {
-    if (from == TC_BOOL) {
+    if (tc_type_size(from) == tc_type_size(to) && from != TC_BOOL && to != TC_BOOL &&
+        to != TC_FLOAT) {
+        memcpy(dst, src, n * tc_type_size(to));
+    } else if (from == TC_BOOL) {
         FROM_INTEGER(uint8_t, TC_MIN(x, 1))
     } else if (from == TC_CHAR || from == TC_SCHAR) {
         FROM_INTEGER(int8_t, x)
@@ -199,12 +203,17 @@ LOOP uint32_t floats_to_quarters(void *restrict dst, const void *restrict src, s
 
 LOOP uint32_t floats_to_bools(void *restrict dst, const void *restrict src, size_t n)
 {
-    int32_t invalid = 0;
+    int32_t highest = 0, invalid = 0;
     EACH(int32_t, uint8_t, {
-        const int32_t code = x & INT32_MAX;
-        invalid |= mask(code > FLOAT_INFINITY) & mask(code < FLOAT_QUIET_NAN);
-        y = code >= 1 << 23;
+        highest = TC_MAX(highest, x & INT32_MAX);
+        y = (x & INT32_MAX) >= 1 << 23; /* subnormals are flushed */
     })
+    if (highest <= FLOAT_INFINITY)
+        return 0;
+    for (size_t i = 0; i < n; i++) {
+        const int32_t code = (int32_t)(tc_element_get(TC_FLOAT, src, i) & INT32_MAX);
+        invalid |= mask(code > FLOAT_INFINITY) & mask(code < FLOAT_QUIET_NAN);
+    }
     return flags_of(invalid, 0, false);
 }
 
@@ -302,7 +311,9 @@ __attribute__((noinline)) LOOP uint32_t convert_blocks(uint8_t *dst, const uint8
                                                        tc_fp_mode mode)
 {
     uint32_t flags = 0;
-    for (size_t first = 0; first < n_elems; first += BLOCK_ELEMS)
+    size_t first =
+        n_elems < SHORTCUT_ELEMS ? 0 : tc_simd_shortcut(dst, src, n_elems, how, mode.nanoo, &flags);
+    for (; first < n_elems; first += BLOCK_ELEMS)
         flags |=
             convert_block(dst + first * tc_type_size(how.to), src + first * tc_type_size(how.from),
                           TC_MIN(n_elems - first, BLOCK_ELEMS), how, mode);
