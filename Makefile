@@ -26,7 +26,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 TILECHECK := $(BUILD)/tilecheck
 LIBRARY := $(BUILD)/libtilecheck.a
 
-.PHONY: all setup run regen test unit-test e2e-test format clean help FORCE
+.PHONY: all setup run regen test unit-test e2e-test format tidy clean help FORCE
 
 all: $(TILECHECK) ## build build/tilecheck
 
@@ -49,6 +49,9 @@ e2e-test: $(TILECHECK)
 
 format: ## apply clang-format
 	git ls-files -coz --exclude-standard '*.[ch]' '*.[ch]pp' | xargs -0 clang-format -i
+
+tidy: $(BUILD)/generated/registry.inc ## run clang-tidy
+	git ls-files -z '*.c' | xargs -0 -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(LANGUAGE)
 
 clean: ## remove what was built
 	rm -rf $(BUILD)
