@@ -3,8 +3,8 @@
 #ifndef TC_CODELET_DATA_H
 #define TC_CODELET_DATA_H
 
+#include "engine/codelet/param.h"
 #include "engine/ipu/tensor.h"
-#include "engine/support/node.h"
 
 typedef struct {
     const char *tensor;
@@ -28,6 +28,9 @@ bool tc_data_encode(const tc_data *data, tc_type type, uint8_t metadata, uint8_t
 /* One value, as for a state field. */
 bool tc_data_encode_scalar(const tc_node *scalar, tc_type type, uint8_t metadata, uint64_t *bits,
                            tc_error *err);
+
+enum { TC_TOLERANCE_KEY_COUNT = 3 };
+extern const tc_param tc_tolerance_keys[TC_TOLERANCE_KEY_COUNT];
 /* Reads {ulp, rel, abs}. */
 bool tc_tolerance_parse(const tc_node *map, tc_arena *arena, tc_tolerance *tolerance,
                         tc_error *err);

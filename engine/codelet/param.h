@@ -60,6 +60,14 @@ typedef struct {
 /* Errors say what was wrong and what would be right. The value lives in the arena. */
 bool tc_param_parse(const tc_param *param, const tc_node *node, tc_arena *arena, tc_value *value,
                     tc_error *err);
+/* The value of a parameter that the user left out, placed `at` what left it out. */
+bool tc_param_fallback(const tc_param *param, tc_loc at, tc_arena *arena, tc_value *value,
+                       tc_error *err);
+/* The spellings that "all" stands for, one by one from index 0; NULL after the last. */
+const char *tc_param_choice(const tc_param *param, size_t index);
+/* The canonical text of any node: a scalar's own, else flow style with sorted keys. */
+const char *tc_param_spell(const tc_node *node, tc_arena *arena);
+
 /* Parses a mapping into values[n_params], with fallbacks. Unknown and missing keys are errors;
  * `what` names the mapping in them, as in "a field". */
 bool tc_params_parse_map(const tc_param *params, size_t n_params, const tc_node *map,
