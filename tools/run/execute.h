@@ -25,15 +25,20 @@ typedef struct {
     tc_specs *specs;
     const char *folder;     /* NULL if nothing was run */
     const char *golden_dir; /* --golden, or the default */
-    int lock;               /* keeps other runs out of the folder */
+    const char *baseline;   /* the run that --baseline named at the start, or NULL */
+    const char *label;
+    uint64_t n_kept; /* --keep; 0: all */
+    int lock;        /* keeps other runs out of the folder */
 } tc_execution;
 
 /* Prints errors and progress, and nothing on standard output. Returns TC_EXIT_OK if the run is
  * finished, whatever its verdicts; TC_EXIT_UNFINISHED, having printed how to go on; or
  * TC_EXIT_USAGE. Free the execution in every case. */
 int tc_execute(const tc_args *args, tc_purpose purpose, tc_execution *execution);
+/* The first step of tc_execute, for commands that come by their run in another way. */
+bool tc_execution_prepare(const tc_args *args, tc_execution *execution, tc_error *err);
 /* Given tc_execute's status: if there is a run folder, writes the reports that the arguments ask
- * for and prints the summary. Returns the command's exit status. */
+ * for, prints the summary and prunes. Returns the command's exit status. */
 int tc_execution_conclude(const tc_args *args, const tc_execution *execution, int status);
 void tc_execution_free(tc_execution *execution);
 

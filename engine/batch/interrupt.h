@@ -1,0 +1,11 @@
+/* Turns SIGINT, SIGTERM and SIGHUP into a request to stop, which long loops poll. */
+#ifndef TC_BATCH_INTERRUPT_H
+#define TC_BATCH_INTERRUPT_H
+
+void tc_interrupt_catch(void);
+/* For workers: a terminal or Slurm signals the whole group, and only the parent decides. */
+void tc_interrupt_ignore(void);
+/* The name of the signal that arrived, or NULL. */
+const char *tc_interrupted(void);
+
+#endif

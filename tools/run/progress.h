@@ -1,0 +1,21 @@
+/* A bar with the rate and the time left on a terminal; a line now and then in a log. */
+#ifndef TC_RUN_PROGRESS_H
+#define TC_RUN_PROGRESS_H
+
+#include "engine/support/common.h"
+
+#include <stdio.h>
+
+typedef struct {
+    FILE *out;
+    bool is_terminal, has_colour, is_drawn;
+    uint64_t n_earlier, n_cases; /* a resumed run's stored cases, and all */
+    double due_seconds;
+} tc_progress;
+
+void tc_progress_start(tc_progress *progress, FILE *out, uint64_t n_earlier, uint64_t n_cases);
+/* A pool's callback. The counts are of this sitting. */
+void tc_progress_update(void *progress, uint64_t n_judged, uint64_t n_failed, double seconds);
+void tc_progress_end(tc_progress *progress); /* wipes the bar */
+
+#endif
