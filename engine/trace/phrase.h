@@ -1,0 +1,32 @@
+/* The parts of a record in words. A phrase is a value, so it can be made inside a printf. */
+#ifndef TC_TRACE_PHRASE_H
+#define TC_TRACE_PHRASE_H
+
+#include "engine/trace/inspect.h"
+
+typedef struct {
+    char text[320]; /* what does not fit is cut */
+} tc_phrase;
+
+void tc_phrase_add(tc_phrase *phrase, const char *fmt, ...) TC_PRINTF(2, 3);
+
+extern const char *const tc_step_kind_names[]; /* by tc_step_kind */
+
+/* "fail (mismatch, worker-race)" */
+tc_phrase tc_phrase_verdict(tc_status status, uint32_t kinds);
+/* "half[4][8]", "quarter(F143, scale -2)[58]" or "float[58] in 3 rows" */
+tc_phrase tc_phrase_layout(const tc_record_tensor *tensor);
+/* "dst[7]", "out[2][5] (index 21)" or "dst row 1, index 4" */
+tc_phrase tc_phrase_element(const tc_record_tensor *tensor, uint64_t index);
+/* "dst[0..3] x 5, every 24", or in bytes if the range is not of whole elements in order */
+tc_phrase tc_phrase_range(const tc_record_tensor *tensor, const tc_range *range);
+/* "tile 7 receives 3 words from tile 0 at 0x50000" */
+tc_phrase tc_phrase_event(const tc_event *event);
+/* "invalid, overflow" or "none" */
+tc_phrase tc_phrase_fp_flags(uint32_t flags);
+/* "worker 3" or "the exchange", from a TC_BY_ mark */
+tc_phrase tc_phrase_author(uint8_t mark);
+/* "step 1 (cast), tile 0, worker 2", leaving out what is unknown */
+tc_phrase tc_phrase_origin(const tc_record *record, tc_origin origin);
+
+#endif

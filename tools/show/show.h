@@ -1,0 +1,21 @@
+/* One record, for people. */
+#ifndef TC_SHOW_SHOW_H
+#define TC_SHOW_SHOW_H
+
+#include "engine/trace/record.h"
+
+#include <stdio.h>
+
+/* Parameters, tensors with their places, and each step's accesses and events. Long lists are cut
+ * unless `is_full`. */
+void tc_show_trace(FILE *out, const tc_record *record, bool is_full);
+
+/* A line an element: its last value, what it started as, and what was expected if that differs.
+ * Then the guard bytes that changed. */
+void tc_show_tensor(FILE *out, const tc_record_tensor *tensor);
+void tc_show_buffers(FILE *out, const tc_record *record); /* every tensor */
+
+void tc_show_cycles(FILE *out, const tc_record *record); /* by step */
+void tc_show_memory(FILE *out, const tc_record *record); /* by tile */
+
+#endif
