@@ -1,0 +1,56 @@
+/* Compares two runs in bounded memory. Cases are matched by id and then, to follow a renaming, by
+ * the hash of their inputs. A record is inflated only if the indexes say that it differs. */
+#ifndef TC_TRACE_DIFF_H
+#define TC_TRACE_DIFF_H
+
+#include "engine/support/pattern.h"
+#include "engine/trace/change.h"
+#include "engine/trace/run.h"
+
+typedef enum {
+    TC_DIFF_SAME,
+    TC_DIFF_CHANGED,
+    TC_DIFF_ADDED,   /* only in B */
+    TC_DIFF_REMOVED, /* only in A */
+    TC_DIFF_NOT_RUN, /* only in one, and the other is unfinished */
+    TC_DIFF_STATUS_COUNT,
+} tc_diff_status;
+extern const char *const tc_diff_status_names[TC_DIFF_STATUS_COUNT];
+
+/* Valid during the visit. */
+typedef struct {
+    tc_diff_status status;
+    const char *id;
+    const char *old_id;     /* its id in A, if it was renamed; else NULL */
+    const tc_record *a, *b; /* NULL for a side that lacks it; both, if there was no need to read */
+    const tc_changes *changes;       /* never NULL; a case that is the same may have minor ones */
+    uint64_t position_a, position_b; /* to read the records again */
+} tc_case_diff;
+
+typedef bool (*tc_diff_visit)(const tc_case_diff *diff, void *context, tc_error *err);
+
+typedef struct {
+    size_t n_patterns;
+    tc_pattern *patterns;   /* `is_exact` is worked out here */
+    uint32_t ignored;       /* a set of TC_CHANGE_BIT */
+    double cycle_threshold; /* percent */
+    tc_diff_visit visit;
+    void *context;
+} tc_diff_request;
+
+/* Visits each selected case once: identical ones by id, then the others in the order of their
+ * specs. Having no case in common is an error, found before any visit. */
+bool tc_diff_runs(tc_run *a, tc_run *b, const tc_diff_request *request, tc_error *err);
+
+/* A difference in how two runs were made. */
+typedef struct {
+    const char *key;
+    const char *path;  /* for a file, whose values are then its hashes; else NULL */
+    const char *a, *b; /* NULL: that run has no such fact */
+} tc_fact_change;
+
+/* Points into the manifests. Failure shows in the arena. */
+const tc_fact_change *tc_diff_manifests(const tc_manifest *a, const tc_manifest *b, tc_arena *arena,
+                                        size_t *n_changes);
+
+#endif
