@@ -1,0 +1,109 @@
+#include "engine/spec/demands.h"
+
+#include "engine/spec/keys.h"
+#include "engine/spec/tensor_data.h"
+
+#include <strings.h>
+
+static bool parse_inputs(const tc_node *map, tc_arena *arena, tc_case *c, tc_error *err)
+{
+    tc_data *inputs = TC_NEW(arena, tc_data, map->n_items);
+    if (!inputs)
+        return tc_fail_memory(err);
+    c->inputs = inputs;
+    for (c->n_inputs = 0; c->n_inputs < map->n_items; c->n_inputs++)
+        if (!tc_tensor_data_parse(c, map->keys[c->n_inputs], map->items[c->n_inputs], arena,
+                                  &inputs[c->n_inputs], err))
+            return false;
+    return true;
+}
+
+/* A lone value under a name close to a key's is a misspelt key, not a tensor. */
+static bool check_not_misspelt(const tc_node *key, const tc_node *value, tc_error *err)
+{
+    tc_suggest suggest;
+    tc_suggest_start(&suggest, key->text);
+    tc_keys_offer(tc_expect_keys, TC_EXPECT_KEY_COUNT, &suggest);
+    return value->kind != TC_NODE_SCALAR || suggest.best_distance > 2 ||
+           tc_fail(err, key->at, "unknown key '%s' in 'expect'; did you mean '%s'?", key->text,
+                   suggest.best);
+}
+
+static bool parse_expect(const tc_node *map, tc_arena *arena, const tc_case *c, tc_expect *expect,
+                         tc_error *err)
+{
+    tc_limit *const limits[] = {[TC_EXPECT_CYCLES] = &expect->cycles,
+                                [TC_EXPECT_TILE_BYTES] = &expect->tile_bytes,
+                                [TC_EXPECT_REGIONS] = &expect->regions};
+    tc_data *tensors = TC_NEW(arena, tc_data, map->n_items);
+    if (!tensors)
+        return tc_fail_memory(err);
+    expect->tensors = tensors;
+    for (size_t i = 0; i < map->n_items; i++) {
+        const size_t key = tc_keys_find(tc_expect_keys, TC_EXPECT_KEY_COUNT, map->keys[i]->text);
+        tc_value value;
+        if (key == TC_EXPECT_KEY_COUNT) {
+            if (!check_not_misspelt(map->keys[i], map->items[i], err) ||
+                !tc_tensor_data_parse(c, map->keys[i], map->items[i], arena,
+                                      &tensors[expect->n_tensors++], err))
+                return false;
+        } else if (!tc_param_parse(&tc_expect_keys[key], map->items[i], arena, &value, err)) {
+            return false;
+        } else if (key == TC_EXPECT_FINDING) {
+            expect->finding = (tc_kind)(value.number + 1);
+        } else {
+            *limits[key] = (tc_limit){true, (uint64_t)value.number, map->keys[i]->at};
+        }
+    }
+    return true;
+}
+
+static bool parse_allow(const tc_node *map, tc_arena *arena, tc_expect *expect, tc_error *err)
+{
+    tc_param kind_key = tc_expect_keys[TC_EXPECT_FINDING];
+    kind_key.name = "allow";
+    for (size_t i = 0; i < map->n_items; i++) {
+        tc_value kind;
+        if (!tc_param_parse(&kind_key, map->keys[i], arena, &kind, err))
+            return false;
+        const char *reason = map->items[i]->text;
+        if (!reason || !*reason)
+            return tc_fail(err, map->keys[i]->at, "say why '%s' is allowed, as in {%s: REASON}",
+                           kind.text, kind.text);
+        expect->allowed[kind.number + 1] = reason;
+    }
+    return true;
+}
+
+bool tc_demands_apply(size_t key, const tc_node *node, tc_arena *arena, tc_case *c,
+                      tc_expect *expect, tc_error *err)
+{
+    const tc_param *param = &tc_test_keys[key];
+    if (param->kind == TC_PARAM_NODE && node->kind != TC_NODE_MAP)
+        return tc_fail(err, node->at, "'%s' must be a mapping: %s", param->name, param->help);
+    tc_value value = {0};
+    if (param->kind != TC_PARAM_NODE && !tc_param_parse(param, node, arena, &value, err))
+        return false;
+    switch (key) {
+    case TC_TEST_INPUTS:
+        return parse_inputs(node, arena, c, err);
+    case TC_TEST_EXPECT:
+        return parse_expect(node, arena, c, expect, err);
+    case TC_TEST_ALLOW:
+        return parse_allow(node, arena, expect, err);
+    case TC_TEST_TOLERANCE:
+        return tc_tolerance_parse(node, arena, &expect->tolerance, err);
+    case TC_TEST_SKIP:
+        c->skip =
+            !value.text || strcasecmp(value.text, "false") == 0 || strcasecmp(value.text, "no") == 0
+                ? NULL
+                : value.text;
+        return true;
+    case TC_TEST_GOLDEN:
+        c->wants_golden = value.number != 0;
+        return true;
+    default:
+        c->is_nightly = value.number != 0;
+        return true;
+    }
+}

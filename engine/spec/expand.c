@@ -1,0 +1,288 @@
+#include "engine/spec/expand.h"
+
+#include "engine/codelet/case.h"
+#include "engine/codelet/expression.h"
+#include "engine/spec/axis.h"
+#include "engine/spec/demands.h"
+#include "engine/spec/variables.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const tc_test *test;
+    tc_arena *arena;
+    tc_combination *combination;
+    tc_value *values;
+    tc_error *err;
+} expander;
+
+static const tc_binding *bind(const expander *e, size_t key, const tc_node *node)
+{
+    tc_binding *binding = tc_arena_bytes(e->arena, sizeof *binding);
+    if (!binding || !node) {
+        tc_fail_memory(e->err);
+        return NULL;
+    }
+    *binding = (tc_binding){.key = key, .node = node};
+    return tc_axis_bind(e->test->base.codelet, &e->test->keys[key].key, e->arena, binding, e->err)
+               ? binding
+               : NULL;
+}
+
+static bool choose(const expander *e, uint64_t number)
+{
+    const tc_test *test = e->test;
+    memset(e->combination->bindings, 0, test->n_keys * sizeof(tc_binding *));
+    for (size_t i = test->n_axes; i-- > 0; number /= test->axes[i].n_choices) {
+        const tc_axis *axis = &test->axes[i];
+        const uint64_t choice = e->combination->choices[i] = number % axis->n_choices;
+        if (!axis->choices) {
+            const tc_node node = {
+                .at = axis->at,
+                .text = tc_arena_printf(e->arena, "%" PRId64, axis->low + (int64_t)choice)};
+            e->combination->bindings[axis->key] =
+                bind(e, axis->key, node.text ? tc_arena_copy(e->arena, &node, sizeof node) : NULL);
+            if (!e->combination->bindings[axis->key])
+                return false;
+            continue;
+        }
+        for (size_t j = 0; j < axis->choices[choice].n_bindings; j++)
+            e->combination->bindings[axis->choices[choice].bindings[j].key] =
+                &axis->choices[choice].bindings[j];
+    }
+    return true;
+}
+
+static tc_variables list_variables(const expander *e, tc_variable *items)
+{
+    for (size_t i = 0; i < e->test->n_keys; i++) {
+        const tc_binding *binding = e->combination->bindings[i];
+        const tc_key *key = &e->test->keys[i].key;
+        items[i] = (tc_variable){.name = key->name};
+        /* A variable keeps its spelling, which may be C's: `unsigned`, not `uint`. */
+        if (binding && !binding->has_variables)
+            items[i] = (tc_variable){key->name, binding->node,
+                                     key->n_slots || binding->value.list || !binding->node->text
+                                         ? binding->value.text
+                                         : binding->node->text};
+    }
+    return (tc_variables){items, e->test->n_keys, false};
+}
+
+/* An axis's value may use the variables of axes whose values use none. */
+static bool bind_late(const expander *e)
+{
+    tc_variable items[TC_SPEC_AXES_MAX];
+    tc_variables variables = list_variables(e, items);
+    for (size_t i = 0; i < e->test->n_keys; i++) {
+        const tc_binding **binding = &e->combination->bindings[i];
+        if (!*binding || !(*binding)->has_variables)
+            continue;
+        const tc_key *key = &e->test->keys[i].key;
+        variables.spells_cxx_types = key->n_slots && key->slots[0] == TC_COMMON_CLASS;
+        const tc_node *node =
+            tc_variables_substitute((*binding)->node, &variables, e->arena, e->err);
+        if (!node || !(*binding = bind(e, i, node)))
+            return false;
+    }
+    return true;
+}
+
+static bool set_late_values(const expander *e, tc_variables variables)
+{
+    const tc_codelet *codelet = e->test->base.codelet;
+    for (size_t slot = 0; slot < tc_slot_count(codelet); slot++) {
+        if (!e->test->late_values[slot])
+            continue;
+        variables.spells_cxx_types = slot == TC_COMMON_CLASS;
+        const tc_node *node =
+            tc_variables_substitute(e->test->late_values[slot], &variables, e->arena, e->err);
+        if (!node ||
+            !tc_param_parse(tc_slot_param(codelet, slot), node, e->arena, &e->values[slot], e->err))
+            return false;
+    }
+    return true;
+}
+
+static bool set_late_demands(const expander *e, tc_variables variables, tc_case *c)
+{
+    tc_expect *expect = NULL;
+    for (size_t key = TC_TEST_INPUTS; key < TC_TEST_KEY_COUNT; key++) {
+        if (!e->test->late_demands[key])
+            continue;
+        if (!expect && !(expect = tc_arena_copy(e->arena, c->expect, sizeof *expect)))
+            return tc_fail_memory(e->err);
+        c->expect = expect;
+        const tc_node *node =
+            tc_variables_substitute(e->test->late_demands[key], &variables, e->arena, e->err);
+        if (!node || !tc_demands_apply(key, node, e->arena, c, expect, e->err))
+            return false;
+    }
+    return true;
+}
+
+/* False if --set has picked another value. */
+static bool set_axis_values(const expander *e)
+{
+    bool is_selected = true;
+    for (size_t i = 0; i < e->test->n_keys; i++) {
+        const tc_axis_key *key = &e->test->keys[i];
+        const tc_binding *binding = e->combination->bindings[i];
+        for (size_t j = 0; binding && j < key->key.n_slots; j++)
+            e->values[key->key.slots[j]] = binding->value;
+        is_selected &=
+            !binding || !key->selected || strcmp(binding->value.text, key->selected) == 0;
+    }
+    return is_selected;
+}
+
+static bool is_excluded(const expander *e)
+{
+    for (size_t i = 0; i < e->test->n_exclusions; i++) {
+        const tc_exclusion *exclusion = &e->test->exclusions[i];
+        bool matches = true;
+        for (size_t j = 0; matches && j < exclusion->n_conditions; j++) {
+            const tc_condition *condition = &exclusion->conditions[j];
+            const tc_binding *binding =
+                condition->key == SIZE_MAX ? NULL : e->combination->bindings[condition->key];
+            const char *text = condition->key == SIZE_MAX ? e->values[condition->slot].text
+                               : binding                  ? binding->value.text
+                                                          : NULL;
+            matches = text && tc_axis_holds(condition->values, text);
+        }
+        if (matches)
+            return true;
+    }
+    return false;
+}
+
+static bool check_required(const expander *e)
+{
+    const tc_codelet *codelet = e->test->base.codelet;
+    for (size_t i = 0; i < codelet->n_params; i++) {
+        const tc_param *param = &codelet->params[i];
+        if (!e->values[TC_COMMON_COUNT + i].is_set &&
+            (param->flags & TC_PARAM_REQUIRED || param->fallback))
+            return tc_fail(e->err, e->test->base.at, "%s needs '%s': %s", codelet->name,
+                           param->name, param->help);
+    }
+    return true;
+}
+
+tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *arena,
+                            tc_combination *combination, tc_case *c, tc_error *err)
+{
+    const size_t values_bytes = tc_slot_count(test->base.codelet) * sizeof(tc_value);
+    const expander e = {test, arena, combination, tc_arena_copy(arena, test->values, values_bytes),
+                        err};
+    if (!(e.values || tc_fail_memory(err)) || !choose(&e, number) ||
+        (test->has_variables && !bind_late(&e)))
+        return TC_EXPAND_ERROR;
+    if (!set_axis_values(&e) || is_excluded(&e))
+        return TC_EXPAND_EXCLUDED;
+    *c = test->base;
+    c->common = e.values;
+    c->values = e.values + TC_COMMON_COUNT;
+    if (test->has_variables) {
+        tc_variable items[TC_SPEC_AXES_MAX];
+        const tc_variables variables = list_variables(&e, items);
+        if (!set_late_values(&e, variables) || !set_late_demands(&e, variables, c))
+            return TC_EXPAND_ERROR;
+        set_axis_values(&e); /* a mapping on an axis overrides the test's own value */
+    }
+    c->wants_golden &= c->expect->finding == TC_NOTE;
+    if (!check_required(&e))
+        return TC_EXPAND_ERROR;
+    const tc_case_state state = tc_case_check(c, arena, err);
+    return state == TC_CASE_OK          ? TC_EXPANDED
+           : state == TC_CASE_UNDEFINED ? TC_EXPAND_UNDEFINED
+                                        : TC_EXPAND_ERROR;
+}
+
+size_t tc_expand_id_length(const tc_test *test, const tc_combination *combination)
+{
+    size_t length = strlen(test->id);
+    for (size_t i = 0; i < test->n_keys; i++)
+        if (combination->bindings[i])
+            length += strlen(test->keys[i].id_text) + strlen(combination->bindings[i]->id_text) + 2;
+    return length;
+}
+
+const char *tc_expand_id(const tc_test *test, const tc_combination *combination, tc_arena *arena)
+{
+    char *id = tc_arena_bytes(arena, tc_expand_id_length(test, combination) + 1);
+    if (!id)
+        return NULL;
+    char *end = stpcpy(id, test->id), separator = '/';
+    for (size_t i = 0; i < test->n_keys; i++) {
+        const size_t key = test->keys_by_name[i];
+        if (!combination->bindings[key])
+            continue;
+        *end++ = separator;
+        end = stpcpy(end, test->keys[key].id_text);
+        *end++ = '=';
+        end = stpcpy(end, combination->bindings[key]->id_text);
+        separator = ',';
+    }
+    return id;
+}
+
+typedef struct {
+    const tc_test *test;
+    const char *id;
+    tc_arena *arena;
+    const char *wanted[TC_SPEC_AXES_MAX]; /* by key: its value in the id, or NULL */
+} search;
+
+static bool could_match(const search *s, const tc_choice *choice)
+{
+    for (size_t i = 0; i < choice->n_bindings; i++) {
+        const tc_binding *binding = &choice->bindings[i];
+        if (!s->wanted[binding->key] ||
+            (!binding->has_variables && strcmp(binding->id_text, s->wanted[binding->key]) != 0))
+            return false;
+    }
+    return true;
+}
+
+/* Tries the choices that fit the id, which is nearly always one an axis. */
+static bool search_from(const search *s, size_t axis_number, uint64_t prefix, uint64_t *number)
+{
+    if (axis_number == s->test->n_axes) {
+        tc_combination combination;
+        tc_case c;
+        const char *id =
+            tc_expand_case(s->test, prefix, s->arena, &combination, &c, NULL) == TC_EXPANDED
+                ? tc_expand_id(s->test, &combination, s->arena)
+                : NULL;
+        *number = prefix;
+        return id && strcmp(id, s->id) == 0;
+    }
+    const tc_axis *axis = &s->test->axes[axis_number];
+    int64_t value;
+    if (!axis->choices)
+        return s->wanted[axis->key] && tc_axis_holds(axis, s->wanted[axis->key]) &&
+               !tc_expression_evaluate(s->wanted[axis->key], &value) &&
+               search_from(s, axis_number + 1,
+                           prefix * axis->n_choices + (uint64_t)(value - axis->low), number);
+    for (uint64_t i = 0; i < axis->n_choices; i++)
+        if (could_match(s, &axis->choices[i]) &&
+            search_from(s, axis_number + 1, prefix * axis->n_choices + i, number))
+            return true;
+    return false;
+}
+
+bool tc_expand_find(const tc_test *test, const char *id, tc_arena *arena, uint64_t *number)
+{
+    search s = {.test = test, .id = id, .arena = arena};
+    const char *tail = id + strlen(test->id);
+    tail += *tail == '/';
+    char *rest = tc_arena_string(arena, tail, strlen(tail));
+    for (char *pair; (pair = strsep(&rest, ","));) {
+        const char *name = strsep(&pair, "=");
+        for (size_t i = 0; i < test->n_keys; i++)
+            if (strcmp(test->keys[i].id_text, name) == 0)
+                s.wanted[i] = pair;
+    }
+    return !arena->failed && search_from(&s, 0, 0, number);
+}

@@ -1,0 +1,24 @@
+/* From a test and a number to a case. The first axis written changes slowest. */
+#ifndef TC_SPEC_EXPAND_H
+#define TC_SPEC_EXPAND_H
+
+#include "engine/spec/limits.h"
+#include "engine/spec/test.h"
+
+typedef enum { TC_EXPANDED, TC_EXPAND_EXCLUDED, TC_EXPAND_UNDEFINED, TC_EXPAND_ERROR } tc_expansion;
+
+typedef struct {
+    uint64_t choices[TC_SPEC_AXES_MAX];           /* by axis */
+    const tc_binding *bindings[TC_SPEC_AXES_MAX]; /* by key; NULL if this combination omits it */
+} tc_combination;
+
+/* Gives the case all but its id, and checks it. `err` may be NULL. */
+tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *arena,
+                            tc_combination *combination, tc_case *c, tc_error *err);
+const char *tc_expand_id(const tc_test *test, const tc_combination *combination, tc_arena *arena);
+size_t tc_expand_id_length(const tc_test *test, const tc_combination *combination);
+
+/* The number of the case that has this id. */
+bool tc_expand_find(const tc_test *test, const char *id, tc_arena *arena, uint64_t *number);
+
+#endif

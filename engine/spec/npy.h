@@ -1,0 +1,12 @@
+/* NumPy's .npy files, versions 1 to 3. */
+#ifndef TC_SPEC_NPY_H
+#define TC_SPEC_NPY_H
+
+#include "engine/codelet/data.h"
+
+/* Sets the data's shape, count, descr and bytes, which point into `bytes` unless they had to be
+ * reordered. Errors are placed at data->at. */
+bool tc_npy_parse(const char *path, const uint8_t *bytes, size_t size_bytes, tc_arena *arena,
+                  tc_data *data, tc_error *err);
+
+#endif

@@ -1,0 +1,97 @@
+/* A test, read and ready to expand. Whatever does not depend on an axis is parsed just once. */
+#ifndef TC_SPEC_TEST_H
+#define TC_SPEC_TEST_H
+
+#include "engine/spec/keys.h"
+#include "engine/spec/yaml.h"
+
+/* A value of an axis, for one key. */
+typedef struct {
+    size_t key; /* among the test's */
+    const tc_node *node;
+    bool has_variables; /* then `value` and `id_text` wait for the case */
+    tc_value value;
+    const char *id_text;
+} tc_binding;
+
+/* One step along an axis: a value, or a mapping that sets several keys. */
+typedef struct {
+    tc_loc at;
+    bool is_written; /* by itself, not as part of `all` or a range */
+    size_t n_bindings;
+    tc_binding *bindings;
+} tc_choice;
+
+typedef struct {
+    const char *name;
+    tc_loc at;
+    uint64_t n_choices;
+    tc_choice *choices; /* NULL for a long range, which is `low` and up for `key` */
+    int64_t low;
+    size_t key;
+} tc_axis;
+
+typedef struct {
+    tc_key key;
+    const char *id_text;
+    size_t axis;
+    const char *selected; /* the value that --set picks, or NULL */
+} tc_axis_key;
+
+/* One mapping of `exclude`: every condition must hold. */
+typedef struct {
+    size_t key; /* among the test's, or SIZE_MAX for a parameter that is on no axis */
+    size_t slot;
+    const tc_axis *values;
+} tc_condition;
+typedef struct {
+    size_t n_conditions;
+    tc_condition *conditions;
+} tc_exclusion;
+
+typedef struct {
+    const char *id; /* "suite/test" */
+    uint64_t first_ordinal, n_combinations;
+    tc_case base; /* all that the axes leave alone */
+    tc_expect expect;
+    tc_value *values;                               /* by slot */
+    const tc_node **late_values;                    /* by slot: those that hold variables */
+    const tc_node *late_demands[TC_TEST_KEY_COUNT]; /* likewise */
+    bool has_variables;
+
+    size_t n_axes, n_keys, n_exclusions;
+    tc_axis *axes;
+    tc_axis_key *keys;
+    size_t *keys_by_name;
+    tc_exclusion *exclusions;
+} tc_test;
+
+/* KEY=VALUE from --set. */
+typedef struct {
+    const tc_node *key, *value;
+    bool was_used, keeps_golden;
+} tc_setting;
+
+/* What a test is read against. */
+typedef struct {
+    tc_codelets codelets;
+    tc_arena *arena;
+    tc_reporter *reporter;
+    tc_loader *loader;
+    tc_setting *settings;
+    size_t n_settings;
+
+    size_t suite;
+    const char *suite_id, *dir;
+    const tc_node *suite_node, *defaults; /* defaults may be NULL */
+} tc_test_context;
+
+/* Reports every error that it finds. *test must not move afterwards. It has its id, if the name
+ * was good, even when this fails. */
+bool tc_test_read(const tc_test_context *context, const tc_node *node, tc_test *test);
+
+/* A name as it stands in ids. NULL on error. */
+const char *tc_test_escape_name(const tc_param *key, const tc_node *node, tc_arena *arena,
+                                tc_error *err);
+
+#endif

@@ -1,0 +1,10 @@
+/* Checks every combination of a test before anything runs. */
+#ifndef TC_SPEC_VALIDATE_H
+#define TC_SPEC_VALIDATE_H
+
+#include "engine/spec/test.h"
+
+/* With `demands_use`, a value that ends up in no case is an error too. */
+void tc_validate_test(const tc_test *test, bool demands_use, tc_reporter *reporter);
+
+#endif
