@@ -30,10 +30,10 @@ typedef struct {
     tc_field_kind kind;
     tc_role role; /* what this vertex may do with the spans: in, out or inout */
     uint32_t overread_bytes;
+    tc_type type; /* of bits or values */
     tc_span span;
     const tc_span *rows;
     size_t n_rows;
-    tc_type type; /* of bits or values */
     uint64_t bits;
     const void *values;
     size_t n_values;

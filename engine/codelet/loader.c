@@ -1,0 +1,77 @@
+#include "engine/codelet/loader.h"
+
+#include "engine/support/file.h"
+
+#include <stdlib.h>
+
+struct tc_loader {
+    tc_arena arena;
+    size_t n_files;
+    const tc_loaded_file **files;
+};
+
+tc_loader *tc_loader_new(void)
+{
+    return calloc(1, sizeof(tc_loader));
+}
+
+void tc_loader_free(tc_loader *loader)
+{
+    if (loader)
+        tc_arena_free(&loader->arena);
+    free(loader);
+}
+
+static const tc_loaded_file *keep_file(tc_loader *loader, const char *path, const tc_text *text)
+{
+    tc_arena *arena = &loader->arena;
+    const tc_loaded_file file = {tc_arena_string(arena, path, strlen(path)),
+                                 tc_hash_bytes(tc_text_string(text), text->length),
+                                 tc_arena_string(arena, text->bytes, text->length), text->length};
+    const tc_loaded_file **files =
+        tc_arena_grow(arena, loader->files, loader->n_files, sizeof *files);
+    const tc_loaded_file *kept = tc_arena_copy(arena, &file, sizeof file);
+    if (arena->failed)
+        return NULL;
+    loader->files = files;
+    return files[loader->n_files++] = kept;
+}
+
+const tc_loaded_file *tc_loader_file(tc_loader *loader, const char *path, size_t limit_bytes,
+                                     tc_loc named_at, tc_error *err)
+{
+    for (size_t i = loader->n_files; i-- > 0;)
+        if (strcmp(loader->files[i]->path, path) == 0)
+            return loader->files[i];
+    tc_text text = {0};
+    tc_error why;
+    const tc_loaded_file *file = NULL;
+    if (tc_file_read(path, limit_bytes, &text, &why) && !(file = keep_file(loader, path, &text)))
+        tc_fail_memory(&why);
+    tc_text_free(&text);
+    if (file || !err)
+        return file;
+    *err = why;
+    if (!why.is_system && named_at.line)
+        tc_fail(err, named_at, "%s: %s (paths are relative to the spec)", path, why.msg);
+    return NULL;
+}
+
+const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_files)
+{
+    *n_files = loader->n_files;
+    return loader->files;
+}
+
+const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_case *c, tc_error *err)
+{
+    (void)loader;
+    tc_fail(err, c->common[TC_COMMON_SOURCE].at, "this version cannot compile 'source'");
+    return NULL;
+}
+
+const char *tc_loader_compilers(const tc_loader *loader)
+{
+    (void)loader;
+    return "";
+}
