@@ -1,0 +1,8 @@
+#ifndef TC_TRANSPOSE_REFERENCE_H
+#define TC_TRANSPOSE_REFERENCE_H
+
+#include "engine/codelet/codelet.h"
+
+void tc_transpose_reference(const tc_case *c, tc_program *program);
+
+#endif
