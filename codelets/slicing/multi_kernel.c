@@ -1,0 +1,137 @@
+/* popops::MultiSlice, MultiUpdate and ScaledMultiUpdateOp. A slice shares the offsets out among
+ * the workers. An update shares out the rows of baseT, so duplicate offsets never race. */
+#include <stdbool.h>
+#include <string.h>
+#include <tilecheck/kernel.h>
+
+struct multi_slice {
+    const uint32_t *offsets;
+    void *baseT; /* [numBaseElements][regionSize]; its first row has the offset baseOffset */
+    void *subT;  /* [numOffsets][regionSize] */
+    uint32_t baseOffset, numBaseElements, regionSize;
+    uint32_t maxElementsPerWorker; /* rows that fill whole words */
+    uint32_t numOffsets, type;
+    bool indicesAreSorted, splitSingleRegion;
+};
+
+struct multi_update_add {
+    struct multi_slice rows;
+    const void *scale;
+    uint32_t scaleType;
+    const uint32_t *sliceOrder; /* constant offsets only: the slice of each sorted offset */
+};
+
+static uint32_t row_bytes(const struct multi_slice *v)
+{
+    return v->regionSize * tc_type_size((tc_type)v->type);
+}
+
+static bool owns_row(const struct multi_slice *v, uint32_t row, unsigned worker)
+{
+    return row < v->numBaseElements && row / v->maxElementsPerWorker == worker;
+}
+
+TC_KERNEL(tc_multi_slice, struct multi_slice)
+{
+    const uint32_t size = row_bytes(v), first = worker * v->maxElementsPerWorker;
+    for (uint32_t k = first; k < v->numOffsets && k - first < v->maxElementsPerWorker; k++) {
+        const uint32_t row = v->offsets[k] - v->baseOffset;
+        if (row < v->numBaseElements)
+            memcpy((uint8_t *)v->subT + k * size, (const uint8_t *)v->baseT + row * size, size);
+    }
+}
+
+TC_KERNEL(tc_multi_update, struct multi_slice)
+{
+    const uint32_t size = row_bytes(v);
+    for (uint32_t k = 0; k < v->numOffsets; k++) {
+        const uint32_t row = v->offsets[k] - v->baseOffset;
+        if (owns_row(v, row, worker))
+            memcpy((uint8_t *)v->baseT + row * size, (const uint8_t *)v->subT + k * size, size);
+    }
+}
+
+typedef union {
+    float value;
+    uint32_t bits;
+} float_bits;
+
+static float widen(uint16_t half)
+{
+    const tc_conversion how = {.from = TC_HALF, .to = TC_FLOAT};
+    return (float_bits){.bits = (uint32_t)tc_convert_value(half, how)}.value;
+}
+
+static uint16_t narrow(float value)
+{
+    const tc_conversion how = {.from = TC_FLOAT, .to = TC_HALF};
+    return (uint16_t)tc_convert_value((float_bits){.value = value}.bits, how);
+}
+
+static float load_real(const void *array, uint32_t i, uint32_t type)
+{
+    return type == TC_HALF ? widen(((const uint16_t *)array)[i]) : ((const float *)array)[i];
+}
+
+/* Both add `scale` times the sum of the listed slices to a row of baseT. */
+static void add_integers(const struct multi_update_add *v, uint32_t row, const uint32_t *slices,
+                         uint32_t n_slices)
+{
+    const uint32_t width = v->rows.regionSize, scale = *(const uint32_t *)v->scale;
+    const uint32_t *sub = v->rows.subT;
+    uint32_t *base = (uint32_t *)v->rows.baseT + row * width;
+    for (uint32_t column = 0; column < width; column++) {
+        uint32_t sum = 0;
+        for (uint32_t i = 0; i < n_slices; i++)
+            sum += sub[slices[i] * width + column];
+        base[column] += scale * sum;
+    }
+}
+
+static void add_reals(const struct multi_update_add *v, uint32_t row, const uint32_t *slices,
+                      uint32_t n_slices)
+{
+    const uint32_t width = v->rows.regionSize, type = v->rows.type;
+    const float scale = load_real(v->scale, 0, v->scaleType);
+    const void *sub = v->rows.subT;
+    void *base = v->rows.baseT;
+    for (uint32_t column = 0; column < width; column++) {
+        float sum = load_real(sub, slices[0] * width + column, type);
+        for (uint32_t i = 1; i < n_slices; i++)
+            sum += load_real(sub, slices[i] * width + column, type);
+        const uint32_t at = row * width + column;
+        if (type == TC_HALF)
+            ((uint16_t *)base)[at] = narrow(load_real(base, at, type) + widen(narrow(scale * sum)));
+        else
+            ((float *)base)[at] += scale * sum;
+    }
+}
+
+static void add_slices(const struct multi_update_add *v, uint32_t offset, const uint32_t *slices,
+                       uint32_t n_slices, unsigned worker)
+{
+    const uint32_t row = offset - v->rows.baseOffset;
+    if (!owns_row(&v->rows, row, worker))
+        return;
+    if (v->rows.type == TC_HALF || v->rows.type == TC_FLOAT)
+        add_reals(v, row, slices, n_slices);
+    else
+        add_integers(v, row, slices, n_slices);
+}
+
+TC_KERNEL(tc_multi_update_add, struct multi_update_add)
+{
+    for (uint32_t k = 0; k < v->rows.numOffsets; k++)
+        add_slices(v, v->rows.offsets[k], &k, 1, worker);
+}
+
+/* The slices of a repeated offset are summed first, then scaled and added once. */
+TC_KERNEL(tc_multi_update_add_constant, struct multi_update_add)
+{
+    const uint32_t *offsets = v->rows.offsets, n_offsets = v->rows.numOffsets;
+    for (uint32_t first = 0, end = 0; first < n_offsets; first = end) {
+        while (end < n_offsets && offsets[end] == offsets[first])
+            end++;
+        add_slices(v, offsets[first], v->sliceOrder + first, end - first, worker);
+    }
+}
