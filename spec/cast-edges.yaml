@@ -1,0 +1,44 @@
+# Limits, ties, subnormals, NaNs and infinities of both types of a pair, which upstream's random
+# values hardly reach.
+tests:
+  - name: pairs
+    codelet: cast
+    fill: edges
+    matrix: {device: [ipu2, ipu21], vertex: all, from: all, to: all}
+
+  - name: saturate
+    codelet: cast
+    vertex: Cast1D
+    fill: edges
+    nanoo: false
+    matrix: {device: [ipu2, ipu21], from: all, to: [half, quarter]}
+
+  - name: other-devices
+    codelet: cast
+    vertex: Cast1D
+    fill: edges
+    matrix: {device: [ipu1, cpu], from: [half, float], to: all}
+
+  - name: overflow-saturates
+    codelet: cast
+    vertex: Cast1D
+    from: float
+    to: half
+    nanoo: false
+    inputs: {src: [1.5, 65519, 65520, -70000]}
+    expect: {dst: [1.5, 65504, 65504, -65504]}
+
+  - name: overflow-traps
+    codelet: cast
+    vertex: Cast1D
+    from: float
+    to: half
+    traps: true
+    inputs: {src: [1.5, 65520]}
+    expect: {finding: fp-exception}
+
+  # Around a half or float source lie signalling NaNs, so converting one element too many traps.
+  - name: pads-are-not-processed
+    codelet: cast
+    traps: true
+    matrix: {vertex: all, from: [half, float], to: all}
