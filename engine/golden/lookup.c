@@ -1,0 +1,183 @@
+#include "engine/golden/lookup.h"
+
+#include <stdlib.h>
+
+/* A slot of the open-addressed index holds a line's offset, a claim bit and some bits of its id's
+ * hash. The header comes first in the file, so 0 is an empty slot. */
+#define OFFSET_MASK ((UINT64_C(1) << 39) - 1)
+#define CLAIMED (UINT64_C(1) << 39)
+#define TAG_MASK (~(OFFSET_MASK | CLAIMED))
+
+enum {
+    FILE_BYTES_PER_SLOT = 80, /* an entry has over 100, so the index never fills */
+    BISECTIONS_MAX = 2000,    /* past this, an index is quicker */
+    SCAN_BYTES = 2048,        /* a bisection reads this much around its answer */
+};
+
+typedef struct {
+    uint64_t tag;
+    size_t at;
+} probe;
+
+static probe start_probe(const tc_golden_lookup *lookup, const char *id)
+{
+    uint64_t hash = tc_hash_short(id, strlen(id), 0);
+    return (probe){hash & TAG_MASK, (hash & ~TAG_MASK) % lookup->n_slots};
+}
+
+/* The next slot that may be the id's, or else the empty one that ends its chain. */
+static uint64_t *next_slot(const tc_golden_lookup *lookup, probe *p)
+{
+    for (;;) {
+        uint64_t *slot = &lookup->slots[p->at];
+        p->at = p->at + 1 == lookup->n_slots ? 0 : p->at + 1;
+        if (*slot == 0 || (*slot & TAG_MASK) == p->tag)
+            return slot;
+    }
+}
+
+static bool index_entries(tc_golden_lookup *lookup, tc_hasher *hasher, tc_error *err)
+{
+    tc_golden_line line;
+    tc_golden_rewind(&lookup->reader);
+    while (tc_golden_next_entry(&lookup->reader, &line, err)) {
+        /* Only a file that is growing can fill the index. */
+        if (line.kind == TC_GOLDEN_END || lookup->n_entries + 1 == lookup->n_slots)
+            return tc_golden_check_unchanged(&lookup->reader, err);
+        probe p = start_probe(lookup, line.id);
+        uint64_t *slot;
+        do
+            slot = next_slot(lookup, &p);
+        while (*slot);
+        *slot = p.tag | line.offset;
+        lookup->n_entries++;
+        tc_hasher_string(hasher, line.id);
+        tc_hasher_bytes(hasher, &line.hashes, sizeof line.hashes);
+    }
+    return false;
+}
+
+bool tc_golden_index(tc_golden_lookup *lookup, tc_error *err)
+{
+    if (lookup->slots)
+        return true;
+    lookup->n_slots = (size_t)lookup->reader.opened.st_size / FILE_BYTES_PER_SLOT + 2;
+    lookup->slots = calloc(lookup->n_slots, sizeof *lookup->slots);
+    tc_hasher *hasher = lookup->slots ? tc_hasher_new() : NULL;
+    if (!hasher)
+        return tc_fail_memory(err);
+    bool ok = index_entries(lookup, hasher, err);
+    lookup->digest = tc_hasher_digest(hasher);
+    tc_hasher_free(hasher);
+    return ok;
+}
+
+static bool find_by_index(tc_golden_lookup *lookup, const char *id, tc_golden_line *line,
+                          bool *is_found, tc_error *err)
+{
+    probe p = start_probe(lookup, id);
+    for (const uint64_t *slot; !*is_found && *(slot = next_slot(lookup, &p));) {
+        tc_golden_seek(&lookup->reader, *slot & OFFSET_MASK);
+        if (!tc_golden_next_line(&lookup->reader, line, err))
+            return false;
+        *is_found = line->kind == TC_GOLDEN_ENTRY && strcmp(line->id, id) == 0;
+    }
+    return true;
+}
+
+/* The first entry that starts after `offset`, or the end. */
+static bool entry_after(tc_golden_reader *reader, uint64_t offset, tc_golden_line *line,
+                        tc_error *err)
+{
+    tc_golden_seek(reader, offset);
+    if (!tc_golden_next_line(reader, line, err))
+        return false;
+    do {
+        if (!tc_golden_next_line(reader, line, err))
+            return false;
+    } while (line->kind != TC_GOLDEN_ENTRY && line->kind != TC_GOLDEN_END);
+    return true;
+}
+
+/* Finds the line only if it is beyond doubt: the only one for its id, with no merge marker near. */
+static bool find_by_bisection(tc_golden_reader *reader, const char *id, tc_golden_line *found,
+                              bool *is_found, tc_error *err)
+{
+    tc_golden_line line;
+    uint64_t low = reader->body_offset, high = (uint64_t)reader->opened.st_size;
+    while (low + SCAN_BYTES < high) {
+        uint64_t middle = low + (high - low) / 2;
+        if (!entry_after(reader, middle, &line, err))
+            return false;
+        if (line.kind == TC_GOLDEN_ENTRY && line.offset < high && strcmp(line.id, id) < 0)
+            low = line.offset;
+        else
+            high = middle;
+    }
+    unsigned n_matches = 0;
+    tc_golden_seek(reader, low);
+    do {
+        if (!tc_golden_next_line(reader, &line, err))
+            return false;
+        if (line.kind == TC_GOLDEN_MARKER)
+            return true;
+        if (line.kind == TC_GOLDEN_ENTRY && strcmp(line.id, id) == 0) {
+            *found = line;
+            n_matches++;
+        }
+    } while (line.kind != TC_GOLDEN_END && line.offset < high + SCAN_BYTES);
+    *is_found = n_matches == 1;
+    return true;
+}
+
+bool tc_golden_find(tc_golden_lookup *lookup, const char *id, tc_case_hashes *hashes,
+                    bool *is_found, tc_error *err)
+{
+    tc_golden_line line;
+    *is_found = false;
+    if (!lookup->slots && lookup->n_bisections++ < BISECTIONS_MAX &&
+        !find_by_bisection(&lookup->reader, id, &line, is_found, err))
+        return false;
+    /* Only a file that is sound throughout can show that a line is missing. */
+    if (!*is_found &&
+        !(tc_golden_index(lookup, err) && find_by_index(lookup, id, &line, is_found, err)))
+        return false;
+    if (*is_found)
+        *hashes = line.hashes;
+    return tc_golden_check_unchanged(&lookup->reader, err);
+}
+
+void tc_golden_lookup_free(tc_golden_lookup *lookup)
+{
+    tc_golden_close(&lookup->reader);
+    free(lookup->slots);
+    *lookup = (tc_golden_lookup){0};
+}
+
+/* Tags alone decide, to save a read for each case; an orphan hides once in millions of times. */
+void tc_golden_claim(tc_golden_lookup *lookup, const char *id)
+{
+    probe p = start_probe(lookup, id);
+    for (uint64_t *slot; *(slot = next_slot(lookup, &p));) {
+        lookup->n_claimed += !(*slot & CLAIMED);
+        *slot |= CLAIMED;
+    }
+}
+
+bool tc_golden_list_orphans(tc_golden_lookup *lookup, size_t n_most, tc_text *out, tc_error *err)
+{
+    tc_golden_line line;
+    tc_golden_rewind(&lookup->reader);
+    for (uint64_t n_left = TC_MIN(n_most, lookup->n_entries - lookup->n_claimed); n_left;) {
+        if (!tc_golden_next_entry(&lookup->reader, &line, err))
+            return false;
+        if (line.kind == TC_GOLDEN_END)
+            break;
+        probe p = start_probe(lookup, line.id);
+        if (!(*next_slot(lookup, &p) & CLAIMED)) {
+            tc_text_printf(out, "  %s\n", line.id);
+            n_left--;
+        }
+    }
+    return !out->failed || tc_fail_memory(err);
+}

@@ -1,0 +1,26 @@
+/* Finds a case's line in a golden file without holding the file in memory. A few lookups bisect the
+ * file. For many, one pass checks every line and notes where it lies, in 8 bytes or so. */
+#ifndef TC_GOLDEN_LOOKUP_H
+#define TC_GOLDEN_LOOKUP_H
+
+#include "engine/golden/reader.h"
+
+typedef struct {
+    tc_golden_reader reader; /* open it with tc_golden_open */
+    uint64_t *slots;         /* NULL until it is indexed */
+    size_t n_slots;
+    uint64_t n_entries, n_claimed, n_bisections;
+    tc_hash digest; /* of all entries, once it is indexed */
+} tc_golden_lookup;
+
+bool tc_golden_index(tc_golden_lookup *lookup, tc_error *err);
+bool tc_golden_find(tc_golden_lookup *lookup, const char *id, tc_case_hashes *hashes,
+                    bool *is_found, tc_error *err);
+void tc_golden_lookup_free(tc_golden_lookup *lookup);
+
+/* In an indexed file, the entries whose ids nobody claims are its orphans. */
+void tc_golden_claim(tc_golden_lookup *lookup, const char *id);
+/* Appends up to `n_most` of their ids, each on an indented line. */
+bool tc_golden_list_orphans(tc_golden_lookup *lookup, size_t n_most, tc_text *out, tc_error *err);
+
+#endif

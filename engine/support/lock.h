@@ -1,0 +1,14 @@
+/* Exclusive locks that work over NFS and die with their owner. A lock belongs to its descriptor,
+ * so forked children hold it too, until the last of them has gone. */
+#ifndef TC_SUPPORT_LOCK_H
+#define TC_SUPPORT_LOCK_H
+
+#include "engine/support/error.h"
+
+/* Creates the file if need be, and waits up to `patience_seconds` for its holder. Returns the
+ * descriptor to close, or -1. `busy` is the message if the wait is in vain. */
+int tc_lock_take(const char *path, unsigned patience_seconds, const char *busy, tc_error *err);
+/* Releases the lock and leaves no file behind. */
+void tc_lock_remove(int lock, const char *path);
+
+#endif
