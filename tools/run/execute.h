@@ -26,6 +26,7 @@ typedef struct {
     const char *folder;     /* NULL if nothing was run */
     const char *golden_dir; /* --golden, or the default */
     const char *baseline;   /* the run that --baseline named at the start, or NULL */
+    const char *remarks;    /* lines to print with the summary, or NULL */
     const char *label;
     uint64_t n_kept; /* --keep; 0: all */
     int lock;        /* keeps other runs out of the folder */

@@ -1,0 +1,37 @@
+/* Run folders: their names, locks, links and pruning. */
+#ifndef TC_BATCH_FOLDER_H
+#define TC_BATCH_FOLDER_H
+
+#include "engine/support/arena.h"
+#include "engine/support/error.h"
+
+#define TC_LINK_LATEST "latest"
+#define TC_LINK_PREVIOUS ".previous" /* follows a label */
+
+typedef enum {
+    TC_FOLDER_FREE, /* missing or empty, or left by a run that died before its manifest */
+    TC_FOLDER_RUN,
+    TC_FOLDER_OTHER,
+} tc_folder_use;
+
+bool tc_folder_inspect(const char *folder, tc_folder_use *use, tc_error *err);
+/* Makes a folder in `traces` that is named after the time. NULL on error. */
+const char *tc_folder_make_timed(const char *traces, tc_arena *arena, tc_error *err);
+/* Makes the folder if need be, and keeps other runs out until the descriptor is closed. A folder
+ * that holds anything but a run is refused. -1 on error. */
+int tc_folder_lock(const char *folder, tc_folder_use *use, tc_error *err);
+/* Removes a locked run's cases, keeping its lock and manifest. */
+bool tc_folder_empty(const char *folder, tc_error *err);
+
+bool tc_label_check(const char *traces, const char *label, tc_error *err);
+/* Points traces/NAME at the folder. */
+bool tc_folder_link(const char *traces, const char *name, const char *folder, tc_error *err);
+/* The same, after moving traces/LABEL to traces/LABEL.previous. */
+bool tc_folder_label(const char *traces, const char *label, const char *folder, tc_error *err);
+
+/* Of the finished, time-named runs with this label (NULL: with none), removes all but the newest
+ * `n_kept`. The run `own` always stays. */
+bool tc_folder_prune(const char *traces, const char *label, uint64_t n_kept, const char *own,
+                     tc_error *err);
+
+#endif

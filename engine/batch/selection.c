@@ -1,0 +1,232 @@
+#include "engine/batch/selection.h"
+
+#include "engine/batch/interrupt.h"
+#include "engine/codelet/case.h"
+#include "engine/support/pattern.h"
+#include "engine/trace/run.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* One mistake in a matrix can give every case a message of its own. */
+enum { ERRORS_SHOWN_PER_TEST = 8 };
+
+typedef struct {
+    const tc_specs *specs;
+    const tc_filter *filter;
+    tc_selection *selection;
+    tc_arena scratch;
+
+    tc_pattern *patterns;
+    bool *has_matched;
+    bool has_candidates; /* only these need expanding */
+    tc_ordinals candidates;
+
+    uint64_t n_invalid;
+    tc_loc failing_test;
+    size_t n_shown;
+    uint64_t shown[ERRORS_SHOWN_PER_TEST]; /* hashes of that test's messages */
+} selector;
+
+bool tc_shard_parse(const char *text, tc_shard *shard)
+{
+    char *end;
+    if (!isdigit((unsigned char)text[0]))
+        return false;
+    unsigned long index = strtoul(text, &end, 10);
+    if (end[0] != '/' || !isdigit((unsigned char)end[1]))
+        return false;
+    unsigned long count = strtoul(end + 1, &end, 10);
+    if (*end || index < 1 || index > count || count > TC_SHARDS_MAX)
+        return false;
+    *shard = (tc_shard){(uint32_t)index, (uint32_t)count};
+    return true;
+}
+
+bool tc_shard_holds(tc_shard shard, const char *id)
+{
+    return shard.count == 0 || tc_hash_short(id, strlen(id), 0) % shard.count + 1 == shard.index;
+}
+
+static bool find(selector *s, const char *id, uint64_t *ordinal)
+{
+    return tc_specs_find(s->specs, id, &s->scratch, ordinal);
+}
+
+static bool add_if_failed(const tc_entry_summary *entry, void *context, tc_error *err)
+{
+    selector *s = context;
+    uint64_t ordinal;
+    if (entry->status != TC_FAIL)
+        return true;
+    tc_arena_reset(&s->scratch);
+    if (find(s, entry->id, &ordinal))
+        return tc_ordinals_add(&s->candidates, ordinal, err);
+    s->selection->n_failures_gone++;
+    return !s->scratch.failed || tc_fail_memory(err);
+}
+
+static bool add_failures(selector *s, tc_error *err)
+{
+    const char *folder = s->filter->failed_in;
+    tc_run *run = tc_run_open(folder, err);
+    if (!run)
+        return false;
+    bool ok = tc_run_each(run, add_if_failed, s, err);
+    tc_run_close(run);
+    if (!ok || tc_ordinals_count(&s->candidates))
+        return ok;
+    if (s->selection->n_failures_gone)
+        return tc_fail(err, TC_IN_FILE(folder),
+                       "none of this run's failures is a case of these specs; name the specs "
+                       "that it ran");
+    return tc_fail(err, TC_IN_FILE(folder), "no case failed in this run, so none is selected");
+}
+
+/* Exact ids and a run's failures are looked up, without expanding anything else. */
+static bool find_candidates(selector *s, tc_error *err)
+{
+    const tc_filter *filter = s->filter;
+    bool all_exact = filter->n_patterns > 0;
+    for (size_t i = 0; i < filter->n_patterns; i++) {
+        uint64_t ordinal;
+        bool is_exact = find(s, filter->patterns[i], &ordinal);
+        if (s->scratch.failed)
+            return tc_fail_memory(err);
+        s->patterns[i] = (tc_pattern){filter->patterns[i], is_exact};
+        all_exact &= is_exact;
+        if (is_exact && !filter->failed_in && !tc_ordinals_add(&s->candidates, ordinal, err))
+            return false;
+    }
+    if (filter->failed_in && !add_failures(s, err))
+        return false;
+    s->has_candidates = all_exact || filter->failed_in;
+    tc_ordinals_sort(&s->candidates);
+    return true;
+}
+
+static bool matches(selector *s, const char *id)
+{
+    bool any = s->filter->n_patterns == 0;
+    for (size_t i = 0; i < s->filter->n_patterns; i++)
+        if (tc_pattern_matches(s->patterns[i], id))
+            any = s->has_matched[i] = true;
+    return any;
+}
+
+static void report_once(selector *s, const tc_case *c, const tc_error *problem)
+{
+    s->n_invalid++;
+    if (c->at.file != s->failing_test.file || c->at.line != s->failing_test.line ||
+        c->at.col != s->failing_test.col) {
+        s->failing_test = c->at;
+        s->n_shown = 0;
+    }
+    uint64_t hash = tc_hash_short(problem->msg, strlen(problem->msg), problem->line);
+    for (size_t i = 0; i < s->n_shown; i++)
+        if (s->shown[i] == hash)
+            return;
+    if (s->n_shown == ERRORS_SHOWN_PER_TEST)
+        return;
+    s->shown[s->n_shown++] = hash;
+    s->filter->report(problem, s->filter->report_context);
+}
+
+static bool consider(selector *s, uint64_t ordinal, tc_error *err)
+{
+    tc_selection *selection = s->selection;
+    tc_case c;
+    tc_arena_reset(&s->scratch);
+    tc_slot slot = tc_specs_case(s->specs, ordinal, &s->scratch, &c);
+    if (slot == TC_SLOT_NO_MEMORY)
+        return tc_fail_memory(err);
+    if (slot == TC_SLOT_UNDEFINED && s->filter->n_patterns == 0)
+        selection->n_undefined++;
+    if (slot != TC_SLOT_CASE || !matches(s, c.id))
+        return true;
+    if (s->filter->visit && !s->filter->visit(s->filter->visit_context, &c, err))
+        return false;
+    /* A failure of the night is wanted in the morning, with or without --nightly. */
+    if (c.is_nightly && !s->filter->has_nightly && !s->filter->failed_in) {
+        selection->n_nightly_left++;
+        return true;
+    }
+
+    /* Every shard vets the whole batch, so all see the same errors and record the same files. */
+    tc_case_state state = c.skip ? TC_CASE_OK : tc_case_vet(&c, &s->scratch, err);
+    if (s->scratch.failed)
+        return tc_fail_memory(err);
+    if (state == TC_CASE_ERROR) {
+        if (err->is_system)
+            return false;
+        report_once(s, &c, err);
+        return true;
+    }
+    if (state == TC_CASE_UNDEFINED) {
+        selection->n_undefined++;
+        return true;
+    }
+    selection->n_cases++;
+    uint64_t chain[] = {0, 0, ordinal};
+    memcpy(chain, selection->hash.bytes, sizeof selection->hash.bytes);
+    selection->hash = tc_hash_bytes(chain, sizeof chain);
+    return !tc_shard_holds(s->filter->shard, c.id) ||
+           tc_ordinals_add(&selection->cases, ordinal, err);
+}
+
+static bool explain_emptiness(const selector *s, tc_error *err)
+{
+    const tc_selection *selection = s->selection;
+    if (selection->n_nightly_left)
+        return tc_fail(err, TC_NOWHERE, "no case is selected: %" PRIu64 " would be, with --nightly",
+                       selection->n_nightly_left);
+    if (selection->idle_pattern)
+        return tc_fail(err, TC_NOWHERE,
+                       "no case %smatches -k '%s'; `tilecheck list` prints the ids",
+                       s->filter->failed_in ? "that failed " : "", selection->idle_pattern);
+    if (selection->n_undefined)
+        return tc_fail(err, TC_NOWHERE,
+                       "no case is selected: the codelets define none of these combinations");
+    return tc_fail(err, TC_NOWHERE, "no case is selected: the specs have none");
+}
+
+static bool select_cases(selector *s, tc_error *err)
+{
+    if (!find_candidates(s, err))
+        return false;
+    uint64_t n =
+        s->has_candidates ? tc_ordinals_count(&s->candidates) : tc_specs_n_ordinals(s->specs);
+    for (uint64_t i = 0; i < n; i++) {
+        if (!consider(s, s->has_candidates ? tc_ordinals_items(&s->candidates)[i] : i, err))
+            return false;
+        if (tc_interrupted())
+            return tc_fail(err, TC_NOWHERE, "stopped by %s", tc_interrupted());
+    }
+    if (s->n_invalid)
+        return tc_fail(err, TC_NOWHERE, "%" PRIu64 " case%s cannot run as written", s->n_invalid,
+                       tc_plural(s->n_invalid));
+    for (size_t i = s->filter->n_patterns; i-- > 0;)
+        if (!s->has_matched[i])
+            s->selection->idle_pattern = s->patterns[i].text;
+    return s->selection->n_cases > 0 || explain_emptiness(s, err);
+}
+
+bool tc_select(const tc_specs *specs, const tc_filter *filter, tc_selection *selection,
+               tc_error *err)
+{
+    tc_arena arena = {0};
+    *selection = (tc_selection){0};
+    selector s = {
+        .specs = specs,
+        .filter = filter,
+        .selection = selection,
+        .patterns = TC_NEW(&arena, tc_pattern, filter->n_patterns),
+        .has_matched = TC_NEW(&arena, bool, filter->n_patterns),
+    };
+    bool ok = s.patterns && s.has_matched ? select_cases(&s, err) : tc_fail_memory(err);
+    tc_ordinals_free(&s.candidates);
+    tc_arena_free(&s.scratch);
+    tc_arena_free(&arena);
+    return ok;
+}

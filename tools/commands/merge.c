@@ -1,0 +1,37 @@
+#include "tools/run/merge.h"
+
+#include "tools/run/execute.h"
+
+static const tc_option options[] = {
+    {"--out", "RUN", "the folder of the joined run (required)", false},
+    {0},
+};
+
+static int merge(const tc_args *args)
+{
+    tc_error err;
+    tc_execution execution = {.lock = -1};
+    const char *out = tc_args_value(args, "--out");
+    if (!out) {
+        tc_fail(&err, TC_NOWHERE, "--out is missing; usage: tilecheck merge --out RUN SHARD...");
+        return tc_command_fail(&err);
+    }
+    if (!tc_execution_prepare(args, &execution, &err))
+        return tc_command_fail(&err);
+    bool is_written;
+    int status = tc_merge(args, out, &is_written);
+    execution.folder = is_written ? out : NULL;
+    return tc_execution_conclude(args, &execution, status);
+}
+
+const tc_command tc_command_merge = {
+    .name = "merge",
+    .operands = "--out RUN SHARD...",
+    .summary = "join the runs of --shard into one",
+    .details = "A repeated shard, or one of another batch, is refused. With shards missing or\n"
+               "unfinished the status is 3, and RUN is an unfinished run of what there is.",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .options = {options, tc_conclusion_options},
+    .run = merge,
+};

@@ -1,0 +1,22 @@
+#include "tools/run/execute.h"
+
+static int run(const tc_args *args)
+{
+    tc_execution execution;
+    int status = tc_execute(args, TC_PURPOSE_RUN, &execution);
+    status = tc_execution_conclude(args, &execution, status);
+    tc_execution_free(&execution);
+    return status;
+}
+
+const tc_command tc_command_run = {
+    .name = "run",
+    .operands = "[SPEC|DIR...]",
+    .summary = "run, trace and judge the specs' cases",
+    .details =
+        "Folders are searched recursively; the default is spec/. No golden file is written.\n"
+        "A run that was stopped or killed goes on with `run --out RUN --resume`.",
+    .max_operands = SIZE_MAX,
+    .options = {tc_selection_options, tc_execution_options, tc_conclusion_options},
+    .run = run,
+};

@@ -1,0 +1,144 @@
+#include "engine/batch/folder.h"
+#include "engine/support/escape.h"
+#include "engine/support/file.h"
+#include "engine/trace/run.h"
+#include "tools/run/request.h"
+#include "tools/slurm/jobs.h"
+
+#include <unistd.h>
+
+static const tc_option own_options[] = {
+    {"--shards", "N", "how many tasks the job array has (required)", false},
+    {"--out", "RUN", "the merged run (required); shards and logs go in RUN.shards", false},
+    {"--wait", NULL, "wait for the merge, print the summary and exit as `run` would", false},
+    {"--resume", NULL, "submit again; each shard keeps the cases that it holds", false},
+    {"-j", "N", "worker processes in each task (default: the cores that Slurm grants)", false},
+    {0},
+};
+
+static const tc_option task_options[] = {
+    TC_OPTION_PATTERN,   TC_OPTION_NIGHTLY,     TC_OPTION_SET,
+    TC_OPTION_FAILED_IN, TC_OPTION_GOLDEN,      TC_OPTION_NO_GOLDEN,
+    TC_OPTION_TIMEOUT,   TC_OPTION_TRACE_LEVEL, {0},
+};
+
+static const char *quote_words(const tc_args *args, const tc_option *options, bool has_operands)
+{
+    tc_text words = {0};
+    if (has_operands)
+        tc_put_operands(&words, args);
+    for (const tc_option *option = options; option->name; option++)
+        for (size_t i = 0; i < args->n_options; i++)
+            if (strcmp(args->options[i].name, option->name) == 0)
+                tc_put_option(&words, args->options[i], args->arena);
+    const char *quoted = tc_arena_printf(args->arena, "%s", tc_text_string(&words));
+    args->arena->failed |= words.failed;
+    tc_text_free(&words);
+    return quoted;
+}
+
+static bool describe_batch(const tc_args *args, const char *out, tc_slurm_batch *batch,
+                           tc_error *err)
+{
+    uint64_t n_shards = 0;
+    if (!tc_args_integer(args, "--shards", 1, TC_SHARDS_MAX, &n_shards, err))
+        return false;
+    if (!n_shards || !out)
+        return tc_fail(err, TC_NOWHERE,
+                       "%s is missing; usage: tilecheck submit --shards N --out RUN [SPEC...]",
+                       n_shards ? "--out" : "--shards");
+    *batch = (tc_slurm_batch){
+        .out = out,
+        .shards = tc_arena_printf(args->arena, "%s" TC_SHARDS_ENDING, out),
+        .n_shards = (uint32_t)n_shards,
+        .run_words = quote_words(args, task_options, true),
+        .merge_words = quote_words(args, tc_conclusion_options, false),
+        .n_workers = tc_args_value(args, "-j"),
+        .sbatch_args = args->rest,
+        .n_sbatch_args = args->n_rest,
+        .waits = tc_args_has(args, "--wait"),
+    };
+    return !args->arena->failed || tc_fail_memory(err);
+}
+
+/* Job scripts alone, as a refused submission leaves them, are no reason to refuse the next. */
+static bool check_folders(const tc_slurm_batch *batch, bool resumes, tc_arena *arena, tc_error *err)
+{
+    tc_folder_use use;
+    if (!tc_folder_inspect(batch->out, &use, err))
+        return false;
+    if (use == TC_FOLDER_OTHER || (use == TC_FOLDER_RUN && !resumes))
+        return tc_fail(err, TC_IN_FILE(batch->out),
+                       "the folder is in use; name a new one, or go on with --resume");
+    for (uint32_t i = 1; !resumes && i <= batch->n_shards; i++) {
+        const char *shard = tc_arena_printf(arena, "%s/%u", batch->shards, i);
+        if (!shard)
+            return tc_fail_memory(err);
+        if (access(shard, F_OK) == 0)
+            return tc_fail(err, TC_IN_FILE(shard),
+                           "an earlier batch left this shard; name another --out, or go on with "
+                           "--resume");
+    }
+    return true;
+}
+
+/* A mistake in a spec should show now, not after hours in the queue. */
+static int vet(const tc_request *request)
+{
+    tc_specs *specs;
+    tc_selection selection = {0};
+    int status = tc_request_load(request, &specs);
+    if (status == TC_EXIT_OK)
+        status = tc_request_select(request, specs, &selection);
+    tc_ordinals_free(&selection.cases);
+    tc_specs_free(specs);
+    return status;
+}
+
+static int report(const tc_args *args, const tc_slurm_batch *batch, tc_execution *execution)
+{
+    tc_error err;
+    tc_run *run = tc_run_open(batch->out, &err);
+    bool is_finished = run && tc_run_is_finished(run);
+    if (run) {
+        execution->folder = batch->out;
+        tc_run_close(run);
+    }
+    if (!is_finished)
+        tc_print(stderr,
+                 "tilecheck: error: the batch did not finish; %s/merge.log says which shards. To "
+                 "go on, submit again with --resume\n",
+                 batch->shards);
+    return tc_execution_conclude(args, execution, is_finished ? TC_EXIT_OK : TC_EXIT_UNFINISHED);
+}
+
+static int submit(const tc_args *args)
+{
+    tc_error err;
+    tc_request request;
+    tc_slurm_batch batch;
+    tc_execution execution;
+    if (!tc_request_parse(&request, args, TC_PURPOSE_RUN, &err) ||
+        !describe_batch(args, request.out, &batch, &err) ||
+        !tc_execution_prepare(args, &execution, &err) ||
+        !check_folders(&batch, request.resumes, args->arena, &err))
+        return tc_command_fail(&err);
+    int status = vet(&request);
+    if (status != TC_EXIT_OK)
+        return status;
+    if (!tc_file_make_dirs(batch.shards, &err) || !tc_slurm_submit(&batch, args->arena, &err))
+        return tc_command_fail(&err);
+    return batch.waits ? report(args, &batch, &execution) : TC_EXIT_OK;
+}
+
+const tc_command tc_command_submit = {
+    .name = "submit",
+    .operands = "--shards N --out RUN [SPEC|DIR...] [-- SBATCH_ARGS...]",
+    .summary = "send a batch to Slurm, as a job array and a merge job",
+    .details = "The nodes must share this folder and the tilecheck executable. A task that is\n"
+               "requeued, killed or out of time resumes. SBATCH_ARGS apply to both jobs.",
+    .max_operands = SIZE_MAX,
+    .options = {own_options, task_options, tc_conclusion_options},
+    .takes_rest = true,
+    .run = submit,
+};

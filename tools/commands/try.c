@@ -1,0 +1,93 @@
+#include "tools/run/inspect.h"
+#include "tools/run/request.h"
+
+enum { DEFAULT_THRESHOLD_PERCENT = 10, THRESHOLD_PERCENT_MAX = 1000000 };
+
+static const tc_option options[] = {
+    {"--print-buffers", NULL, "print each case's tensors", false},
+    {"--cycles", NULL, "print each case's estimated cycles, step by step", false},
+    {"--compare-cycles", "DEVICE", "run on this device too, and compare the cycles", false},
+    {"--cycle-threshold", "PERCENT", "the difference at which that fails (default: 10)", false},
+    TC_OPTION_PATTERN,
+    TC_OPTION_SET,
+    TC_OPTION_JOBS,
+    {"--out", "RUN", "the run folder (default: traces/TIME, linked as traces/try)", false},
+    TC_OPTION_NO_GOLDEN,
+    TC_OPTION_TIMEOUT,
+    TC_OPTION_TRACE_LEVEL,
+    {0},
+};
+
+/* The same command with --set device=DEVICE, which keeps the ids, and a folder of its own. */
+static int run_on_device(const tc_args *args, const char *device, const char **folder)
+{
+    tc_error err;
+    tc_given_option *given = TC_NEW(args->arena, tc_given_option, args->n_options + 1);
+    const char *set = tc_arena_printf(args->arena, "device=%s", device);
+    if (!given || !set) {
+        tc_fail_memory(&err);
+        return tc_command_fail(&err);
+    }
+    tc_args other = *args;
+    other.options = given;
+    other.n_options = 0;
+    for (size_t i = 0; i < args->n_options; i++)
+        if (strcmp(args->options[i].name, "--out") != 0)
+            given[other.n_options++] = args->options[i];
+    given[other.n_options++] = (tc_given_option){"--set", set};
+
+    tc_execution execution;
+    int status = tc_execute(&other, TC_PURPOSE_TRY, &execution);
+    *folder = execution.folder;
+    tc_execution_free(&execution);
+    return status;
+}
+
+static int inspect(const char *folder, const tc_inspection *inspection)
+{
+    tc_error err;
+    bool differs;
+    if (!inspection->prints_buffers && !inspection->prints_cycles && !inspection->other_run)
+        return TC_EXIT_OK;
+    if (!tc_inspect(folder, inspection, &differs, &err))
+        return tc_command_fail(&err);
+    putchar('\n');
+    return differs ? TC_EXIT_FAILED : TC_EXIT_OK;
+}
+
+static int try_codelet(const tc_args *args)
+{
+    tc_error err;
+    tc_inspection inspection = {
+        .prints_buffers = tc_args_has(args, "--print-buffers"),
+        .prints_cycles = tc_args_has(args, "--cycles"),
+        .threshold_percent = DEFAULT_THRESHOLD_PERCENT,
+    };
+    if (!tc_args_real(args, "--cycle-threshold", 0, THRESHOLD_PERCENT_MAX,
+                      &inspection.threshold_percent, &err))
+        return tc_command_fail(&err);
+    const char *device = tc_args_value(args, "--compare-cycles");
+    int status = device ? run_on_device(args, device, &inspection.other_run) : TC_EXIT_OK;
+    if (status != TC_EXIT_OK)
+        return status;
+
+    tc_execution execution;
+    status = tc_execute(args, TC_PURPOSE_TRY, &execution);
+    int inspected = status == TC_EXIT_OK ? inspect(execution.folder, &inspection) : TC_EXIT_OK;
+    status = tc_execution_conclude(args, &execution, status);
+    tc_execution_free(&execution);
+    return TC_MAX(status, inspected);
+}
+
+const tc_command tc_command_try = {
+    .name = "try",
+    .operands = "CODELET [--PARAM VALUE...]...",
+    .summary = "run a one-off test, with no spec or golden file",
+    .details = "Several values make an axis. `tilecheck describe CODELET` lists the parameters.\n"
+               "  tilecheck try cast --vertex Cast1D --from half --to int ushort --size 5000",
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .options = {options, tc_conclusion_options},
+    .keeps_unknown_options = true,
+    .run = try_codelet,
+};

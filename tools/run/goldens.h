@@ -1,0 +1,38 @@
+/* The golden files that judge a run. They are opened and checked while cases are selected, and the
+ * workers inherit them open, so a file that is replaced meanwhile still reads as it was. */
+#ifndef TC_RUN_GOLDENS_H
+#define TC_RUN_GOLDENS_H
+
+#include "engine/golden/lookup.h"
+#include "engine/trace/manifest.h"
+#include "tools/run/request.h"
+
+typedef struct {
+    tc_golden_lookup lookup;
+    tc_hash needed; /* of the lines that a narrow selection looked up */
+} tc_suite_golden;
+
+typedef struct {
+    const char *dir;
+    const tc_suite *suites;
+    size_t n_suites;
+    tc_suite_golden *files;
+    bool is_narrow; /* not every case is seen, so only the lines that are needed are read */
+    tc_arena *arena;
+} tc_goldens;
+
+const char *tc_golden_path(const char *dir, const tc_suite *suite, tc_arena *arena);
+
+bool tc_goldens_start(tc_goldens *goldens, const tc_request *request, const tc_specs *specs,
+                      tc_arena *arena, tc_error *err);
+/* A selection's callback. */
+bool tc_goldens_expect(void *goldens, const tc_case *c, tc_error *err);
+/* After the selection: adds the files' hashes to the manifest, and names orphaned entries. */
+bool tc_goldens_describe(tc_goldens *goldens, tc_manifest *manifest, const char **orphans,
+                         tc_error *err);
+/* A pool's callback. */
+bool tc_goldens_find(void *goldens, const tc_case *c, tc_case_hashes *line, bool *is_found,
+                     tc_error *err);
+void tc_goldens_close(tc_goldens *goldens);
+
+#endif

@@ -1,0 +1,17 @@
+/* What `try` prints about each case, beyond the summary. */
+#ifndef TC_RUN_INSPECT_H
+#define TC_RUN_INSPECT_H
+
+#include "engine/support/error.h"
+
+typedef struct {
+    bool prints_buffers, prints_cycles;
+    const char *other_run; /* the same cases on another device, or NULL */
+    double threshold_percent;
+} tc_inspection;
+
+/* Prints the cases in their specs' order. `differs` says whether one fails on the other device,
+ * or its cycles there differ by more than the threshold. Having none to compare is an error. */
+bool tc_inspect(const char *folder, const tc_inspection *inspection, bool *differs, tc_error *err);
+
+#endif

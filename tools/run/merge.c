@@ -1,0 +1,206 @@
+#include "tools/run/merge.h"
+
+#include "engine/batch/folder.h"
+#include "engine/support/escape.h"
+#include "engine/trace/writer.h"
+#include "tools/run/facts.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    const char *folder; /* NULL: missing */
+    bool is_finished;
+} shard_state;
+
+typedef struct {
+    const tc_args *args;
+    const char *first_folder;
+    tc_manifest first; /* the others must agree with it */
+    uint32_t n_shards;
+    shard_state *shards;
+    uint64_t n_stored;
+} merger;
+
+static bool check_is_of_batch(const merger *m, const tc_manifest *manifest, const char *folder,
+                              tc_shard shard, tc_error *err)
+{
+    if (shard.count != m->n_shards)
+        return tc_fail(err, TC_IN_FILE(folder),
+                       "foreign shard: it is %" PRIu32 "/%" PRIu32 ", but %s is one of %" PRIu32,
+                       shard.index, shard.count, m->first_folder, m->n_shards);
+    tc_arena scratch = {0};
+    tc_text changes = {0};
+    tc_facts_compare(&m->first, manifest, &scratch, &changes);
+    bool ok = !(scratch.failed || changes.failed) || tc_fail_memory(err);
+    if (ok && changes.length)
+        ok = tc_fail(err, TC_IN_FILE(folder), "foreign shard: compared with %s,\n%.*s",
+                     m->first_folder, (int)changes.length - 1, changes.bytes);
+    tc_text_free(&changes);
+    tc_arena_free(&scratch);
+    return ok;
+}
+
+static bool take_as_first(merger *m, const char *folder, tc_shard shard, tc_error *err)
+{
+    m->shards = TC_NEW(m->args->arena, shard_state, shard.count);
+    if (!m->shards)
+        return tc_fail_memory(err);
+    if (!tc_manifest_read(&m->first, folder, m->args->arena, err))
+        return false;
+    if (!tc_manifest_get(&m->first, TC_FACT_BATCH))
+        return tc_fail(err, TC_IN_FILE(folder), "the manifest does not say what batch this is of");
+    m->first_folder = folder;
+    m->n_shards = shard.count;
+    return true;
+}
+
+static bool enrol(merger *m, const tc_run *run, const char *folder, tc_error *err)
+{
+    const tc_manifest *manifest = tc_run_manifest(run);
+    const char *text = tc_manifest_get(manifest, TC_FACT_SHARD);
+    tc_shard shard;
+    if (!text || !tc_shard_parse(text, &shard))
+        return tc_fail(err, TC_IN_FILE(folder), "foreign run: it was not made with --shard");
+    if (m->first_folder ? !check_is_of_batch(m, manifest, folder, shard, err)
+                        : !take_as_first(m, folder, shard, err))
+        return false;
+    shard_state *state = &m->shards[shard.index - 1];
+    if (state->folder)
+        return tc_fail(err, TC_IN_FILE(folder), "shard %s is repeated: %s is that shard too", text,
+                       state->folder);
+    *state = (shard_state){folder, tc_run_is_finished(run)};
+    m->n_stored += tc_run_count(run);
+    return true;
+}
+
+/* A task that never started leaves no run: that is a missing shard, not a mistake. */
+static bool examine(merger *m, const char *folder, tc_error *err)
+{
+    tc_folder_use use;
+    if (!tc_folder_inspect(folder, &use, err))
+        return false;
+    if (use == TC_FOLDER_FREE) {
+        tc_print(stderr, "%s: warning: there is no run here\n", folder);
+        return true;
+    }
+    tc_run *run = tc_run_open(folder, err);
+    if (!run)
+        return false;
+    bool ok = enrol(m, run, folder, err);
+    tc_run_close(run);
+    return ok;
+}
+
+static int name_gaps(const merger *m)
+{
+    int status = TC_EXIT_OK;
+    for (uint32_t i = 0; i < m->n_shards; i++) {
+        const shard_state *shard = &m->shards[i];
+        if (shard->is_finished)
+            continue;
+        status = TC_EXIT_UNFINISHED;
+        tc_print(stderr, "%s: error: shard %" PRIu32 "/%" PRIu32 " is %s\n",
+                 shard->folder ? shard->folder : "tilecheck", i + 1, m->n_shards,
+                 shard->folder ? "unfinished" : "missing");
+    }
+    return status;
+}
+
+/* Only an unfinished merge to which nothing was added holds nothing that the shards do not. */
+static bool clear_earlier_merge(const merger *m, const char *out, tc_error *err)
+{
+    tc_run *run = tc_run_open(out, err);
+    if (!run)
+        return false;
+    const tc_manifest *manifest = tc_run_manifest(run);
+    const char *merged = tc_manifest_get(manifest, TC_FACT_MERGED);
+    const char *batch = tc_manifest_get(manifest, TC_FACT_BATCH);
+    bool is_disposable = merged && batch && !tc_run_is_finished(run) &&
+                         strcmp(batch, tc_manifest_get(&m->first, TC_FACT_BATCH)) == 0 &&
+                         tc_run_count(run) <= strtoull(merged, NULL, 10);
+    tc_run_close(run);
+    if (!is_disposable)
+        return tc_fail(err, TC_IN_FILE(out), "the folder already holds a run; name a new one");
+    return tc_folder_empty(out, err);
+}
+
+static uint64_t batch_size(const merger *m)
+{
+    return strtoull(tc_manifest_get(&m->first, TC_FACT_BATCH), NULL, 10);
+}
+
+static bool write_manifest(const merger *m, const char *out, tc_error *err)
+{
+    tc_arena *arena = m->args->arena;
+    tc_manifest manifest = {0};
+    tc_facts_add_command(&manifest, m->args);
+    for (size_t i = 0; i < m->first.n_facts; i++) {
+        const tc_fact *fact = &m->first.facts[i];
+        if (strcmp(fact->key, TC_FACT_SELECTED) == 0)
+            tc_manifest_add(&manifest, arena, fact->key, "%" PRIu64, batch_size(m));
+        else if (strcmp(fact->key, TC_FACT_SHARD) != 0 && strcmp(fact->key, TC_FACT_COMMAND) != 0)
+            tc_manifest_add(&manifest, arena, fact->key, "%s", fact->value);
+    }
+    tc_manifest_add(&manifest, arena, TC_FACT_MERGED, "%" PRIu64, m->n_stored);
+    return arena->failed ? tc_fail_memory(err) : tc_manifest_write(&manifest, out, err);
+}
+
+static bool copy_shards(const merger *m, const char *out, tc_error *err)
+{
+    tc_trace_writer *writer = tc_trace_writer_open(out, 0, err);
+    bool ok = writer != NULL;
+    for (uint32_t i = 0; ok && i < m->n_shards; i++) {
+        if (!m->shards[i].folder)
+            continue;
+        tc_run *run = tc_run_open(m->shards[i].folder, err);
+        ok = run && tc_trace_writer_copy_run(writer, run, err);
+        if (run)
+            tc_run_close(run);
+    }
+    tc_trace_writer_close(writer);
+    return ok;
+}
+
+static bool write_run(const merger *m, const char *out, bool is_whole, tc_error *err)
+{
+    tc_folder_use use;
+    int lock = tc_folder_lock(out, &use, err);
+    if (lock < 0)
+        return false;
+    bool ok = (use == TC_FOLDER_FREE || clear_earlier_merge(m, out, err)) &&
+              write_manifest(m, out, err) && copy_shards(m, out, err) &&
+              (!is_whole || tc_trace_finish(out, batch_size(m), err));
+    close(lock);
+    return ok;
+}
+
+int tc_merge(const tc_args *args, const char *out, bool *is_written)
+{
+    merger m = {.args = args};
+    tc_error err;
+    int status = TC_EXIT_OK;
+    *is_written = false;
+    for (size_t i = 0; i < args->n_operands; i++) {
+        if (!examine(&m, args->operands[i], &err)) {
+            int its_status = tc_command_fail(&err);
+            status = TC_MAX(status, its_status);
+        }
+    }
+    if (status != TC_EXIT_OK)
+        return status;
+    if (!m.first_folder) {
+        tc_fail(&err, TC_NOWHERE, "every shard is missing, so there is nothing to merge");
+        return tc_command_fail(&err);
+    }
+    status = name_gaps(&m);
+    *is_written = write_run(&m, out, status == TC_EXIT_OK, &err);
+    if (!*is_written)
+        return tc_command_fail(&err);
+    if (status != TC_EXIT_OK)
+        fputs("tilecheck: finish those shards and merge again, or run their cases here with "
+              "--resume on the merged run\n",
+              stderr);
+    return status;
+}

@@ -1,0 +1,163 @@
+#include "tools/slurm/jobs.h"
+
+#include "engine/support/embed.h"
+#include "engine/support/escape.h"
+#include "engine/support/file.h"
+#include "engine/support/process.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+TC_EMBED(task_script, "tools/slurm/task.sh");
+
+enum { OWN_ARGS_MAX = 8 };
+
+typedef struct {
+    const tc_slurm_batch *batch;
+    tc_arena *arena;
+    char tool[PATH_MAX], workspace[PATH_MAX], shards[PATH_MAX];
+} submission;
+
+static void put_word(tc_text *script, const char *before, const char *word)
+{
+    tc_text_puts(script, before);
+    tc_escape_shell(script, word);
+}
+
+/* `directives` are defaults, which the user's arguments to sbatch override. */
+static void start_script(const submission *s, const char *directives, tc_text *script)
+{
+    tc_text_printf(script, "#!/bin/sh\n#SBATCH %s\n", directives);
+    put_word(script, "cd ", s->workspace);
+    put_word(script, " || exit 3\nshards=", s->batch->shards);
+    tc_text_printf(script, "\nn_shards=%" PRIu32 "\n", s->batch->n_shards);
+}
+
+static void write_task_script(const submission *s, tc_text *script)
+{
+    start_script(s, "--job-name=tilecheck --requeue --signal=B:USR1@20", script);
+    put_word(script, "workers=", s->batch->n_workers ? s->batch->n_workers : "");
+    put_word(script, "\nset -- ", s->tool);
+    tc_text_printf(script, " run%s\n\n%s", s->batch->run_words, task_script);
+}
+
+static void write_merge_script(const submission *s, tc_text *script)
+{
+    start_script(s, "--job-name=tilecheck-merge", script);
+    tc_text_puts(script, "set --\nfor i in $(seq \"$n_shards\"); do set -- \"$@\" \"$shards/$i\"; "
+                         "done\n");
+    put_word(script, "exec ", s->tool);
+    put_word(script, " merge --out=", s->batch->out);
+    tc_text_printf(script, "%s -- \"$@\"\n", s->batch->merge_words);
+}
+
+static const char *save_script(const submission *s, const char *name,
+                               void (*write_script)(const submission *, tc_text *), tc_error *err)
+{
+    tc_text script = {0};
+    write_script(s, &script);
+    const char *path = tc_arena_printf(s->arena, "%s/%s", s->shards, name);
+    bool ok = path && !script.failed ? tc_file_replace(path, script.bytes, script.length, err)
+                                     : tc_fail_memory(err);
+    tc_text_free(&script);
+    return ok ? path : NULL;
+}
+
+/* To sbatch, a % in the folder's name would start a pattern. */
+static const char *output_option(const submission *s, const char *log_pattern)
+{
+    char folder[2 * PATH_MAX], *end = folder;
+    for (const char *at = s->shards; *at; at++) {
+        *end++ = *at;
+        if (*at == '%')
+            *end++ = '%';
+    }
+    return tc_arena_printf(s->arena, "--output=%.*s/%s", (int)(end - folder), folder, log_pattern);
+}
+
+/* --parsable prints "ID" or "ID;CLUSTER" on a line of its own, perhaps among warnings. */
+static unsigned long find_job_id(const char *output)
+{
+    for (const char *line = output; *line; line += strspn(line, "\n")) {
+        size_t n_digits = strspn(line, "0123456789");
+        if (n_digits && strchr(";\n", line[n_digits]))
+            return strtoul(line, NULL, 10);
+        line += strcspn(line, "\n");
+    }
+    return 0;
+}
+
+/* `own` comes last, so that the user's arguments cannot undo it. Under --wait sbatch's status is
+ * the job's, so the id is what shows that the job was accepted. Returns it, or 0. */
+static unsigned long run_sbatch(const submission *s, const char *log_pattern,
+                                const char *const *own, size_t n_own, tc_error *err)
+{
+    const tc_slurm_batch *batch = s->batch;
+    const char *output_to = output_option(s, log_pattern);
+    const char **argv = TC_NEW(s->arena, const char *, batch->n_sbatch_args + OWN_ARGS_MAX + 1);
+    if (s->arena->failed)
+        return tc_fail_memory(err);
+    size_t n = 0;
+    argv[n++] = "sbatch";
+    argv[n++] = "--parsable";
+    argv[n++] = "--open-mode=append";
+    argv[n++] = output_to;
+    for (size_t i = 0; i < batch->n_sbatch_args; i++)
+        argv[n++] = batch->sbatch_args[i];
+    for (size_t i = 0; i < n_own; i++)
+        if (own[i])
+            argv[n++] = own[i];
+
+    tc_text output = {0};
+    int status;
+    unsigned long id = 0;
+    if (tc_process_run(argv, &output, &status, err)) {
+        const char *said = tc_text_string(&output);
+        id = find_job_id(said);
+        if (!id)
+            tc_fail(err, TC_NOWHERE, "sbatch did not accept the job (status %d):\n%.*s", status,
+                    (int)output.length - (output.length > 0), said);
+    }
+    tc_text_free(&output);
+    return id;
+}
+
+static bool submit_jobs(const submission *s, const char *task, const char *merge, tc_error *err)
+{
+    const tc_slurm_batch *batch = s->batch;
+    const char *array[] = {tc_arena_printf(s->arena, "--array=1-%" PRIu32, batch->n_shards), task};
+    unsigned long array_id = run_sbatch(s, "%a.log", array, TC_COUNT(array), err);
+    if (!array_id)
+        return false;
+    tc_print(stderr, "tilecheck: job array %lu runs %" PRIu32 " shard%s, with logs in %s\n",
+             array_id, batch->n_shards, tc_plural(batch->n_shards), batch->shards);
+
+    /* afterany: the merge must run, and name the shard, even if a task fails. */
+    const char *after[] = {tc_arena_printf(s->arena, "--dependency=afterany:%lu", array_id),
+                           batch->waits ? "--wait" : NULL, merge};
+    unsigned long merge_id = run_sbatch(s, "merge.log", after, TC_COUNT(after), err);
+    if (!merge_id) {
+        tc_error cause = *err;
+        tc_fail(err, TC_NOWHERE, "job array %lu has no merge job; when it ends, run `sh %s`. %s",
+                array_id, merge, cause.msg);
+        err->is_system = true;
+        return false;
+    }
+    if (!batch->waits)
+        tc_print(stderr, "tilecheck: job %lu will merge them into %s\n", merge_id, batch->out);
+    return true;
+}
+
+bool tc_slurm_submit(const tc_slurm_batch *batch, tc_arena *arena, tc_error *err)
+{
+    submission s = {.batch = batch, .arena = arena};
+    if (!realpath("/proc/self/exe", s.tool))
+        return tc_fail_errno(err, "/proc/self/exe", "find tilecheck itself");
+    if (!realpath(".", s.workspace) || !realpath(batch->shards, s.shards))
+        return tc_fail_errno(err, batch->shards, "find the folder");
+    const char *task = save_script(&s, "task.sh", write_task_script, err);
+    const char *merge = task ? save_script(&s, "merge.sh", write_merge_script, err) : NULL;
+    return merge && submit_jobs(&s, task, merge, err);
+}
