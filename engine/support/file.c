@@ -1,5 +1,6 @@
 #include "engine/support/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -9,6 +10,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#define TEMPORARY_MARK ".tmp-"
+#define TEMPORARY_TEMPLATE "XXXXXX"
 
 static bool fail_too_large(tc_error *err, const char *path, size_t limit_bytes)
 {
@@ -120,7 +124,7 @@ static bool is_special(const char *path)
 static bool open_temporary(tc_atomic_file *file, tc_error *err)
 {
     char *name;
-    if (asprintf(&name, "%s.tmp-XXXXXX", file->path) < 0)
+    if (asprintf(&name, "%s" TEMPORARY_MARK TEMPORARY_TEMPLATE, file->path) < 0)
         return tc_fail_memory(err);
     const int fd = mkostemp(name, O_CLOEXEC);
     if (fd < 0) {
@@ -197,6 +201,22 @@ void tc_atomic_abandon(tc_atomic_file *file)
     free(file->temporary);
     free(file->path);
     *file = (tc_atomic_file){0};
+}
+
+void tc_atomic_sweep(const char *path)
+{
+    char folder[PATH_MAX], prefix[PATH_MAX];
+    const char *slash = strrchr(path, '/');
+    snprintf(folder, sizeof folder, "%s", path);
+    snprintf(prefix, sizeof prefix, "%s" TEMPORARY_MARK, slash ? slash + 1 : path);
+    DIR *dir = opendir(dirname(folder));
+    if (!dir)
+        return;
+    for (const struct dirent *entry; (entry = readdir(dir));)
+        if (strncmp(entry->d_name, prefix, strlen(prefix)) == 0 &&
+            strlen(entry->d_name) == strlen(prefix) + strlen(TEMPORARY_TEMPLATE))
+            unlinkat(dirfd(dir), entry->d_name, 0);
+    closedir(dir);
 }
 
 bool tc_file_replace(const char *path, const void *bytes, size_t size, tc_error *err)

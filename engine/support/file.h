@@ -23,6 +23,8 @@ typedef struct {
 bool tc_atomic_open(tc_atomic_file *file, const char *path, tc_error *err);
 bool tc_atomic_commit(tc_atomic_file *file, tc_error *err);
 void tc_atomic_abandon(tc_atomic_file *file);
+/* Removes what killed writers of `path` left behind. Only the holder of its lock may do so. */
+void tc_atomic_sweep(const char *path);
 /* All three steps for bytes that are at hand. */
 bool tc_file_replace(const char *path, const void *bytes, size_t size, tc_error *err);
 

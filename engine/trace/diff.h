@@ -27,6 +27,8 @@ typedef struct {
     uint64_t position_a, position_b; /* to read the records again */
 } tc_case_diff;
 
+enum { TC_CYCLE_THRESHOLD = 10, TC_CYCLE_THRESHOLD_MAX = 1000000 }; /* percent */
+
 typedef bool (*tc_diff_visit)(const tc_case_diff *diff, void *context, tc_error *err);
 
 typedef struct {

@@ -42,7 +42,7 @@ typedef struct {
     const char *summary;  /* one line */
     const char *details;  /* a paragraph or two for --help; may be NULL */
     size_t min_operands, max_operands;
-    const tc_option *options[4];     /* tables that commands may share, each ended by a NULL name */
+    const tc_option *options[6];     /* tables that commands may share, each ended by a NULL name */
     bool keeps_unknown_options;      /* as operands, in order */
     bool takes_rest;                 /* otherwise what follows "--" is operands */
     int (*run)(const tc_args *args); /* returns the exit status */

@@ -32,6 +32,6 @@ const tc_command tc_command_merge = {
                "unfinished the status is 3, and RUN is an unfinished run of what there is.",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
-    .options = {options, tc_conclusion_options},
+    .options = {options, TC_CONCLUSION_OPTIONS},
     .run = merge,
 };

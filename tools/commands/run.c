@@ -17,6 +17,6 @@ const tc_command tc_command_run = {
         "Folders are searched recursively; the default is spec/. No golden file is written.\n"
         "A run that was stopped or killed goes on with `run --out RUN --resume`.",
     .max_operands = SIZE_MAX,
-    .options = {tc_selection_options, tc_execution_options, tc_conclusion_options},
+    .options = {tc_selection_options, tc_execution_options, TC_CONCLUSION_OPTIONS},
     .run = run,
 };

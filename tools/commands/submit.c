@@ -47,12 +47,15 @@ static bool describe_batch(const tc_args *args, const char *out, tc_slurm_batch 
         return tc_fail(err, TC_NOWHERE,
                        "%s is missing; usage: tilecheck submit --shards N --out RUN [SPEC...]",
                        n_shards ? "--out" : "--shards");
+    const char *reports = quote_words(args, tc_report_options, false);
+    const char *baseline = quote_words(args, tc_baseline_options, false);
     *batch = (tc_slurm_batch){
         .out = out,
         .shards = tc_arena_printf(args->arena, "%s" TC_SHARDS_ENDING, out),
         .n_shards = (uint32_t)n_shards,
         .run_words = quote_words(args, task_options, true),
-        .merge_words = quote_words(args, tc_conclusion_options, false),
+        .merge_words =
+            tc_arena_printf(args->arena, "%s%s", reports ? reports : "", baseline ? baseline : ""),
         .n_workers = tc_args_value(args, "-j"),
         .sbatch_args = args->rest,
         .n_sbatch_args = args->n_rest,
@@ -138,7 +141,7 @@ const tc_command tc_command_submit = {
     .details = "The nodes must share this folder and the tilecheck executable. A task that is\n"
                "requeued, killed or out of time resumes. SBATCH_ARGS apply to both jobs.",
     .max_operands = SIZE_MAX,
-    .options = {own_options, task_options, tc_conclusion_options},
+    .options = {own_options, task_options, TC_CONCLUSION_OPTIONS},
     .takes_rest = true,
     .run = submit,
 };

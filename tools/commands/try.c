@@ -1,7 +1,6 @@
+#include "engine/trace/diff.h"
 #include "tools/run/inspect.h"
 #include "tools/run/request.h"
-
-enum { DEFAULT_THRESHOLD_PERCENT = 10, THRESHOLD_PERCENT_MAX = 1000000 };
 
 static const tc_option options[] = {
     {"--print-buffers", NULL, "print each case's tensors", false},
@@ -61,9 +60,9 @@ static int try_codelet(const tc_args *args)
     tc_inspection inspection = {
         .prints_buffers = tc_args_has(args, "--print-buffers"),
         .prints_cycles = tc_args_has(args, "--cycles"),
-        .threshold_percent = DEFAULT_THRESHOLD_PERCENT,
+        .threshold_percent = TC_CYCLE_THRESHOLD,
     };
-    if (!tc_args_real(args, "--cycle-threshold", 0, THRESHOLD_PERCENT_MAX,
+    if (!tc_args_real(args, "--cycle-threshold", 0, TC_CYCLE_THRESHOLD_MAX,
                       &inspection.threshold_percent, &err))
         return tc_command_fail(&err);
     const char *device = tc_args_value(args, "--compare-cycles");
@@ -87,7 +86,7 @@ const tc_command tc_command_try = {
                "  tilecheck try cast --vertex Cast1D --from half --to int ushort --size 5000",
     .min_operands = 1,
     .max_operands = SIZE_MAX,
-    .options = {options, tc_conclusion_options},
+    .options = {options, TC_CONCLUSION_OPTIONS},
     .keeps_unknown_options = true,
     .run = try_codelet,
 };

@@ -1,22 +1,9 @@
 #include "tools/diff/json.h"
 
 #include "engine/support/escape.h"
+#include "tools/report/json.h"
 
 #include <inttypes.h>
-
-static void put_string(tc_text *out, const char *key, const char *value)
-{
-    if (!value)
-        return;
-    tc_text_printf(out, ",\"%s\":", key);
-    tc_escape_json(out, value);
-}
-
-static void put_if_known(tc_text *out, const char *key, int64_t number)
-{
-    if (number >= 0)
-        tc_text_printf(out, ",\"%s\":%" PRId64, key, number);
-}
 
 static void put_distance(tc_text *out, const char *key, uint64_t distance)
 {
@@ -29,15 +16,15 @@ static void put_distance(tc_text *out, const char *key, uint64_t distance)
 static void put_change(tc_text *out, const tc_change *change)
 {
     tc_text_printf(out, "{\"kind\":\"%s\"", tc_change_names[change->kind]);
-    put_string(out, "message", change->message);
-    put_if_known(out, "step", change->origin.step);
-    put_if_known(out, "tile", change->origin.tile);
-    put_if_known(out, "worker", change->origin.worker);
-    put_string(out, "tensor", change->tensor);
+    tc_json_put_string(out, "message", change->message);
+    tc_json_put_if_known(out, "step", change->origin.step);
+    tc_json_put_if_known(out, "tile", change->origin.tile);
+    tc_json_put_if_known(out, "worker", change->origin.worker);
+    tc_json_put_string(out, "tensor", change->tensor);
     if (change->has_index)
         tc_text_printf(out, ",\"index\":%" PRId64, change->index);
-    put_string(out, "a", change->a);
-    put_string(out, "b", change->b);
+    tc_json_put_string(out, "a", change->a);
+    tc_json_put_string(out, "b", change->b);
     if (change->count > 0)
         tc_text_printf(out, ",\"count\":%" PRIu64, change->count);
     if (change->has_distance) {
@@ -64,8 +51,8 @@ void tc_diff_json_line(tc_text *out, const tc_case_diff *diff)
 {
     tc_text_puts(out, "{\"id\":");
     tc_escape_json(out, diff->id);
-    put_string(out, "status", tc_diff_status_names[diff->status]);
-    put_string(out, "renamed_from", diff->old_id);
+    tc_json_put_string(out, "status", tc_diff_status_names[diff->status]);
+    tc_json_put_string(out, "renamed_from", diff->old_id);
     put_changes(out, "changes", diff->changes, false);
     if (diff->changes->minor_kinds)
         put_changes(out, "notes", diff->changes, true);

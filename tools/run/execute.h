@@ -5,14 +5,15 @@
 
 #include "engine/spec/specs.h"
 #include "tools/cli/command.h"
+#include "tools/report/reports.h"
 
 /* -k, --nightly, --set, --shard, --failed-in */
 extern const tc_option tc_selection_options[];
 /* -j, --out, --golden, --no-golden, --resume, --timeout, --trace-level, --stop-after,
  * --max-failures, --label, --keep */
 extern const tc_option tc_execution_options[];
-/* --json, --junit, --baseline */
-extern const tc_option tc_conclusion_options[];
+extern const tc_option tc_baseline_options[];
+#define TC_CONCLUSION_OPTIONS tc_report_options, tc_baseline_options
 
 typedef enum {
     TC_PURPOSE_RUN,
@@ -23,10 +24,11 @@ typedef enum {
 /* The strings live in the arguments' arena. */
 typedef struct {
     tc_specs *specs;
-    const char *folder;     /* NULL if nothing was run */
-    const char *golden_dir; /* --golden, or the default */
-    const char *baseline;   /* the run that --baseline named at the start, or NULL */
-    const char *remarks;    /* lines to print with the summary, or NULL */
+    const char *folder;      /* NULL if nothing was run */
+    const char *golden_dir;  /* --golden, or the default */
+    const char *baseline;    /* the run that --baseline named at the start, or NULL */
+    const char *remarks;     /* lines to print with the summary, or NULL */
+    uint32_t accepted_kinds; /* findings that `regen --from` has made good */
     const char *label;
     uint64_t n_kept; /* --keep; 0: all */
     int lock;        /* keeps other runs out of the folder */

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEFAULT_TIMEOUT_SECONDS = 600, TRIES_KEPT = 10 };
+enum { TRIES_KEPT = 10 };
 
 const tc_option tc_selection_options[] = {
     TC_OPTION_PATTERN,
@@ -230,7 +230,7 @@ bool tc_request_parse(tc_request *request, const tc_args *args, tc_purpose purpo
         .golden_dir = TC_GOLDEN_DIR,
         .resumes = tc_args_has(args, "--resume"),
         .n_workers = count_allowed_cores(),
-        .timeout_seconds = DEFAULT_TIMEOUT_SECONDS,
+        .timeout_seconds = TC_DEFAULT_TIMEOUT_SECONDS,
     };
     if (request->resumes && !request->out)
         return tc_fail(err, TC_NOWHERE,

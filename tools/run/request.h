@@ -11,6 +11,7 @@
 
 #define TC_TRACE_LEVEL_NORMAL "normal"
 #define TC_TRACE_LEVEL_FULL "full"
+enum { TC_DEFAULT_TIMEOUT_SECONDS = 600 };
 
 /* Options of `run` that `try` or `submit` have too. */
 #define TC_OPTION_PATTERN                                                                      \

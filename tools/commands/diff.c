@@ -1,0 +1,123 @@
+#include "engine/support/file.h"
+#include "engine/support/suggest.h"
+#include "tools/cli/command.h"
+#include "tools/diff/json.h"
+#include "tools/diff/summary.h"
+
+#include <strings.h>
+
+static const tc_option options[] = {
+    {"-k", "TEXT", "only the case with this id, else those that contain it; * matches anything",
+     true},
+    {"--ignore", "KIND,...",
+     "leave out these kinds of change: verdict, inputs, results, guards, accesses, exchange, "
+     "cycles, memory",
+     true},
+    {"--cycle-threshold", "PERCENT",
+     "smaller changes in cycles are listed, but are no difference (default: 10)", false},
+    {"--json", "FILE", "write a line of JSON for each case", false},
+    {0},
+};
+
+typedef struct {
+    tc_diff_summary summary;
+    tc_atomic_file json;
+    tc_text line;
+} comparison;
+
+static bool parse_ignored(const char *list, uint32_t *ignored, tc_arena *arena, tc_error *err)
+{
+    char *rest = tc_arena_string(arena, list, strlen(list));
+    if (!rest)
+        return tc_fail_memory(err);
+    for (const char *name; (name = strtok_r(rest, ", ", &rest));) {
+        tc_suggest suggest;
+        tc_suggest_start(&suggest, name);
+        unsigned kind = 0;
+        while (kind < TC_CHANGE_KIND_COUNT && strcasecmp(name, tc_change_names[kind]) != 0)
+            tc_suggest_offer(&suggest, tc_change_names[kind++]);
+        if (kind == TC_CHANGE_KIND_COUNT)
+            return tc_fail(err, TC_NOWHERE, "--ignore does not know '%.80s'; %s", name,
+                           tc_suggest_hint(&suggest));
+        *ignored |= TC_CHANGE_BIT(kind);
+    }
+    return true;
+}
+
+static bool parse_request(const tc_args *args, tc_diff_request *request, tc_error *err)
+{
+    size_t n_lists;
+    const char *const *lists = tc_args_values(args, "--ignore", &n_lists);
+    const char *const *texts = tc_args_values(args, "-k", &request->n_patterns);
+    request->patterns = TC_NEW(args->arena, tc_pattern, request->n_patterns);
+    if (!lists || !texts || !request->patterns)
+        return tc_fail_memory(err);
+    for (size_t i = 0; i < request->n_patterns; i++)
+        request->patterns[i].text = texts[i];
+    for (size_t i = 0; i < n_lists; i++)
+        if (!parse_ignored(lists[i], &request->ignored, args->arena, err))
+            return false;
+    return tc_args_real(args, "--cycle-threshold", 0, TC_CYCLE_THRESHOLD_MAX,
+                        &request->cycle_threshold, err);
+}
+
+static bool visit(const tc_case_diff *diff, void *context, tc_error *err)
+{
+    comparison *c = context;
+    if (c->json.stream) {
+        tc_text_truncate(&c->line, 0);
+        tc_diff_json_line(&c->line, diff);
+        if (c->line.failed)
+            return tc_fail_memory(err);
+        fputs(c->line.bytes, c->json.stream);
+    }
+    return tc_diff_summary_add(&c->summary, diff, err);
+}
+
+static int status_of(const tc_diff_summary *summary)
+{
+    const uint64_t *n = summary->n_by_status;
+    if (!tc_run_is_finished(summary->a) || !tc_run_is_finished(summary->b))
+        return TC_EXIT_UNFINISHED;
+    return n[TC_DIFF_CHANGED] || n[TC_DIFF_ADDED] || n[TC_DIFF_REMOVED] ? TC_EXIT_FAILED
+                                                                        : TC_EXIT_OK;
+}
+
+static int diff(const tc_args *args)
+{
+    tc_error err;
+    comparison c = {0};
+    tc_diff_request request = {
+        .cycle_threshold = TC_CYCLE_THRESHOLD, .visit = visit, .context = &c};
+    tc_diff_summary *summary = &c.summary;
+    summary->request = &request;
+    const char *json = tc_args_value(args, "--json");
+    const bool ok = parse_request(args, &request, &err) &&
+                    (summary->a = tc_run_open(args->operands[0], &err)) &&
+                    (summary->b = tc_run_open(args->operands[1], &err)) &&
+                    (!json || tc_atomic_open(&c.json, json, &err)) &&
+                    tc_diff_runs(summary->a, summary->b, &request, &err) &&
+                    (!json || tc_atomic_commit(&c.json, &err)) &&
+                    tc_diff_summary_finish(summary, &err) &&
+                    tc_diff_summary_print(stdout, summary, &err);
+    const int status = ok ? status_of(summary) : tc_command_fail(&err);
+    tc_atomic_abandon(&c.json);
+    tc_text_free(&c.line);
+    tc_groups_free(&summary->groups);
+    tc_run_close(summary->a);
+    tc_run_close(summary->b);
+    return status;
+}
+
+const tc_command tc_command_diff = {
+    .name = "diff",
+    .operands = "RUN_A RUN_B",
+    .summary = "say what changed between two runs, and where first",
+    .details =
+        "Cases are matched by id or, if they were renamed, by their inputs. Only the two run "
+        "folders are needed.",
+    .min_operands = 2,
+    .max_operands = 2,
+    .options = {options},
+    .run = diff,
+};

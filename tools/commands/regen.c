@@ -1,0 +1,92 @@
+#include "tools/regen/accept.h"
+#include "tools/regen/stored.h"
+
+static const tc_option options[] = {
+    {"--dry-run", NULL, "say what would change, and write no golden file", false},
+    {"--from", "RUN", "accept that finished run's results, without running them again", false},
+    {0},
+};
+
+static bool check_options(const tc_args *args, tc_error *err)
+{
+    static const struct {
+        const char *option, *why;
+    } refusals[] = {
+        {"--set", "golden lines are those of the specs as written"},
+        {"--shard", "run the shards, merge them, and use `regen --from RUN`"},
+        {"--no-golden", "use `run --no-golden`, or `regen --dry-run`"},
+    };
+    for (size_t i = 0; i < TC_COUNT(refusals); i++)
+        if (tc_args_has(args, refusals[i].option))
+            return tc_fail(err, TC_NOWHERE, "regen refuses %s: %s", refusals[i].option,
+                           refusals[i].why);
+    return !tc_args_has(args, "--from") || !tc_args_has(args, "--failed-in") ||
+           tc_fail(err, TC_NOWHERE,
+                   "--from takes no --failed-in; narrow it with -k, or name specs");
+}
+
+/* A new run holds only what -k selected; a stored one may hold more. */
+static bool find_patterns(const tc_args *args, tc_acceptance *acceptance, tc_error *err)
+{
+    const char *const *texts = tc_args_values(args, "-k", &acceptance->n_patterns);
+    tc_pattern *patterns = TC_NEW(args->arena, tc_pattern, acceptance->n_patterns);
+    if (!texts || !patterns)
+        return tc_fail_memory(err);
+    acceptance->patterns = patterns;
+    for (size_t i = 0; i < acceptance->n_patterns; i++) {
+        uint64_t position;
+        patterns[i].text = texts[i];
+        if (!tc_run_find(acceptance->run, texts[i], &patterns[i].is_exact, &position, err))
+            return false;
+    }
+    return true;
+}
+
+static int accept_results(const tc_args *args, const tc_execution *execution, tc_text *report)
+{
+    tc_error err;
+    tc_acceptance acceptance = {
+        .run = tc_run_open(execution->folder, &err),
+        .specs = execution->specs,
+        .golden_dir = execution->golden_dir,
+        .is_dry_run = tc_args_has(args, "--dry-run"),
+    };
+    const bool ok = acceptance.run && find_patterns(args, &acceptance, &err) &&
+                    tc_accept(&acceptance, report, &err);
+    tc_run_close(acceptance.run);
+    return ok ? TC_EXIT_OK : tc_command_fail(&err);
+}
+
+static int regen(const tc_args *args)
+{
+    tc_error err;
+    if (!check_options(args, &err))
+        return tc_command_fail(&err);
+    tc_execution execution;
+    tc_text report = {0};
+    const char *from = tc_args_value(args, "--from");
+    int status = from ? tc_execute_from_stored(args, from, &execution)
+                      : tc_execute(args, TC_PURPOSE_REGEN, &execution);
+    if (status == TC_EXIT_OK)
+        status = accept_results(args, &execution, &report);
+    else
+        tc_text_puts(&report, "No golden file was written\n");
+    execution.remarks = tc_text_string(&report);
+    status = tc_execution_conclude(args, &execution, status);
+    tc_execution_free(&execution);
+    tc_text_free(&report);
+    return status;
+}
+
+const tc_command tc_command_regen = {
+    .name = "regen",
+    .operands = "[SPEC|DIR...]",
+    .summary = "run the specs, and accept the results as golden",
+    .details =
+        "A case that fails any judge but the golden file keeps its old line. So do cases that "
+        "are skipped or not selected; only lines that the specs no longer have are removed. "
+        "--set, --shard and --no-golden are refused.",
+    .max_operands = SIZE_MAX,
+    .options = {options, tc_selection_options, tc_execution_options, TC_CONCLUSION_OPTIONS},
+    .run = regen,
+};

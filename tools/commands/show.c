@@ -1,0 +1,166 @@
+#include "tools/show/show.h"
+
+#include "engine/support/escape.h"
+#include "engine/support/pattern.h"
+#include "engine/support/suggest.h"
+#include "engine/trace/phrase.h"
+#include "tools/report/finding_text.h"
+#include "tools/report/ordered.h"
+#include "tools/report/rerun.h"
+#include "tools/report/summary.h"
+#include "tools/run/execute.h"
+#include "tools/show/pick.h"
+
+static const tc_option options[] = {
+    {"-k", "TEXT", "list the verdict of each case that matches", true},
+    {"--tensor", "NAME", "print a tensor's values", false},
+    {"--raw", NULL, "with --tensor: only its final little-endian bytes", false},
+    {"--profile", NULL, "print estimated cycles by step, and memory by tile", false},
+    {"--all", NULL, "leave long lists uncut", false},
+    {0},
+};
+
+static bool show_summary(const tc_args *args, tc_run *run, tc_error *err)
+{
+    const char *baseline = tc_args_value(args, "--baseline");
+    tc_tally tally = {.run = run, .baseline = baseline ? tc_run_open(baseline, err) : NULL};
+    const bool ok = (tally.baseline || !baseline) && tc_tally_count(&tally, err) &&
+                    tc_summary_print(stdout, &tally, args->argv[0], NULL, err);
+    tc_run_close(tally.baseline);
+    tc_tally_free(&tally);
+    return ok;
+}
+
+typedef struct {
+    tc_pattern *patterns;
+    size_t n_patterns;
+    bool has_matched;
+} listing;
+
+static void render_verdict(tc_text *out, const tc_entry_summary *entry, const tc_record *record,
+                           void *context)
+{
+    (void)record;
+    const listing *list = context;
+    if (tc_patterns_select(list->patterns, list->n_patterns, entry->id))
+        tc_text_printf(out, "%s: %s\n", entry->id,
+                       tc_phrase_verdict(entry->status, entry->kinds).text);
+}
+
+static void emit_verdict(const char *rendered, size_t length, void *context)
+{
+    ((listing *)context)->has_matched |= length > 0;
+    tc_print(stdout, "%s", rendered);
+}
+
+static bool list_verdicts(const tc_args *args, tc_run *run, tc_error *err)
+{
+    listing list = {0};
+    const char *const *texts = tc_args_values(args, "-k", &list.n_patterns);
+    if (!texts || !(list.patterns = TC_NEW(args->arena, tc_pattern, list.n_patterns)))
+        return tc_fail_memory(err);
+    for (size_t i = 0; i < list.n_patterns; i++) {
+        uint64_t position;
+        list.patterns[i].text = texts[i];
+        if (!tc_run_find(run, texts[i], &list.patterns[i].is_exact, &position, err))
+            return false;
+    }
+    if (!tc_ordered_each(run, &(tc_ordered_walk){render_verdict, emit_verdict, &list}, err))
+        return false;
+    tc_summary_print_unfinished(stdout, run);
+    return list.has_matched ||
+           tc_fail(err, TC_IN_FILE(tc_run_folder(run)), "no case matches -k '%s'", texts[0]);
+}
+
+static bool write_raw(const tc_args *args, const tc_run *run, const tc_record *record,
+                      const tc_record_tensor *tensor, tc_error *err)
+{
+    const uint8_t *bytes = tc_record_last_values(tensor)->whole;
+    if (bytes || tensor->n_elems == 0) {
+        fwrite(bytes ? (const void *)bytes : "", 1, tc_record_tensor_bytes(tensor), stdout);
+        return true;
+    }
+    tc_text command = {0};
+    tc_rerun_command(&command, args->argv[0], tc_run_manifest(run), record->id);
+    tc_fail(err, TC_IN_FILE(tc_run_folder(run)),
+            "the trace does not keep all of '%s'; this does:\n  %s --trace-level full",
+            tensor->name, tc_text_string(&command));
+    tc_text_free(&command);
+    return false;
+}
+
+static bool show_tensor(const tc_args *args, const tc_run *run, const tc_record *record,
+                        const char *name, tc_error *err)
+{
+    const tc_record_tensor *tensor = tc_record_find_tensor(record, name);
+    if (tensor && tc_args_has(args, "--raw"))
+        return write_raw(args, run, record, tensor, err);
+    if (tensor) {
+        tc_show_tensor(stdout, tensor);
+        return true;
+    }
+    tc_suggest suggest;
+    tc_suggest_start(&suggest, name);
+    for (size_t i = 0; i < record->n_tensors; i++)
+        tc_suggest_offer(&suggest, record->tensors[i].name);
+    return tc_fail(err, TC_NOWHERE, "the case has no tensor '%s'; %s", name,
+                   record->n_tensors ? tc_suggest_hint(&suggest) : "it did not run");
+}
+
+static bool show_case(const tc_args *args, tc_run *run, tc_error *err)
+{
+    tc_record record;
+    const char *text = args->n_operands > 1 ? args->operands[1] : tc_args_value(args, "-k");
+    if (!tc_pick_case(run, text, args->arena, &record, err))
+        return false;
+    tc_summary_print_unfinished(stderr, run);
+    const char *tensor = tc_args_value(args, "--tensor");
+    if (tensor)
+        return show_tensor(args, run, &record, tensor, err);
+    tc_text findings = {0};
+    tc_findings_text(&findings, "  ", args->argv[0], run, &record);
+    tc_print(stdout, "%s: %s\n%s", record.id,
+             tc_phrase_verdict(record.status, tc_entry_of(&record).kinds).text,
+             tc_text_string(&findings));
+    const bool ok = !findings.failed || tc_fail_memory(err);
+    tc_text_free(&findings);
+    if (tc_args_has(args, "--profile")) {
+        tc_show_cycles(stdout, &record);
+        tc_show_memory(stdout, &record);
+    } else {
+        tc_show_trace(stdout, &record, tc_args_has(args, "--all"));
+    }
+    return ok;
+}
+
+static int show(const tc_args *args)
+{
+    tc_error err;
+    if (tc_args_has(args, "--raw") && !tc_args_has(args, "--tensor")) {
+        tc_fail(&err, TC_NOWHERE, "--raw needs --tensor NAME");
+        return tc_command_fail(&err);
+    }
+    tc_run *run = tc_run_open(args->operands[0], &err);
+    if (!run)
+        return tc_command_fail(&err);
+    const bool is_of_one_case =
+        args->n_operands > 1 || tc_args_has(args, "--tensor") || tc_args_has(args, "--profile");
+    const bool ok = is_of_one_case            ? show_case(args, run, &err)
+                    : tc_args_has(args, "-k") ? list_verdicts(args, run, &err)
+                                              : show_summary(args, run, &err);
+    const bool is_whole = is_of_one_case || tc_run_is_finished(run);
+    tc_run_close(run);
+    return !ok ? tc_command_fail(&err) : is_whole ? TC_EXIT_OK : TC_EXIT_UNFINISHED;
+}
+
+const tc_command tc_command_show = {
+    .name = "show",
+    .operands = "RUN [CASE]",
+    .summary = "print a run's summary, or one case's trace",
+    .details = "CASE is an id, or text or a * pattern that matches one case. The status is 0 "
+               "whatever the verdicts are, and 3 for the summary of an unfinished run.",
+    .min_operands = 1,
+    .max_operands = 2,
+    .options = {options, tc_baseline_options},
+    .run = show,
+};

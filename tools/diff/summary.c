@@ -1,0 +1,150 @@
+#include "tools/diff/summary.h"
+
+#include "engine/support/escape.h"
+#include "engine/trace/compare.h"
+#include "tools/report/summary.h"
+
+#include <inttypes.h>
+
+enum { FACTS_SHOWN = 24 };
+
+bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err)
+{
+    summary->n_by_status[diff->status]++;
+    const tc_record *record = diff->b ? diff->b : diff->a;
+    const tc_changes *changes = diff->changes;
+    tc_cause cause = {.section = diff->status, .kinds = changes->kinds};
+    if (diff->status == TC_DIFF_SAME)
+        cause =
+            (tc_cause){.section = TC_DIFF_MINOR,
+                       .kinds = changes->minor_kinds | (diff->old_id ? TC_DIFF_RENAMED_BIT : 0)};
+    if (!record || (diff->status == TC_DIFF_SAME && !cause.kinds))
+        return true;
+    if (diff->status == TC_DIFF_CHANGED) {
+        const char *tensor = "";
+        for (size_t i = changes->n_items; i-- > 0;)
+            tensor = changes->items[i].tensor ? changes->items[i].tensor : tensor;
+        cause.detail = tc_hash_short(tensor, strlen(tensor),
+                                     tc_hash_short(record->codelet, strlen(record->codelet), 0));
+    }
+    const tc_member member = {
+        diff->id, tc_entry_of(record).size_bytes, {diff->position_a, diff->position_b}};
+    return tc_groups_add(&summary->groups, cause, member, err);
+}
+
+bool tc_diff_summary_finish(tc_diff_summary *summary, tc_error *err)
+{
+    tc_groups_sort(&summary->groups);
+    return tc_groups_meet_peers(&summary->groups, summary->b, err) &&
+           (!summary->n_by_status[TC_DIFF_REMOVED] ||
+            tc_groups_meet_peers(&summary->groups, summary->a, err));
+}
+
+static void print_making(FILE *out, const tc_diff_summary *summary, tc_arena *arena)
+{
+    tc_print(out, "A: %s\nB: %s\n", tc_run_folder(summary->a), tc_run_folder(summary->b));
+    size_t n_changes;
+    const tc_fact_change *changes = tc_diff_manifests(
+        tc_run_manifest(summary->a), tc_run_manifest(summary->b), arena, &n_changes);
+    fputs(n_changes ? "How the runs were made differs:\n" : "The runs were made in the same way.\n",
+          out);
+    for (size_t i = 0; i < TC_MIN(n_changes, FACTS_SHOWN); i++) {
+        const tc_fact_change *it = &changes[i];
+        if (it->path)
+            tc_print(out, "  %s: %s\n", it->path,
+                     !it->a   ? "only in B"
+                     : !it->b ? "only in A"
+                              : "edited");
+        else
+            tc_print(out, "  %s: %s -> %s\n", it->key, it->a ? it->a : "(none)",
+                     it->b ? it->b : "(none)");
+    }
+    if (n_changes > FACTS_SHOWN)
+        fprintf(out, "  and %zu more\n", n_changes - FACTS_SHOWN);
+    fputc('\n', out);
+}
+
+static bool print_changes(FILE *out, const tc_diff_summary *summary, const tc_member *member,
+                          tc_arena *arena, tc_error *err)
+{
+    tc_record a, b;
+    tc_changes changes;
+    if (!tc_run_read(summary->a, member->positions[0], arena, &a, err) ||
+        !tc_run_read(summary->b, member->positions[1], arena, &b, err))
+        return false;
+    tc_changes_start(&changes, summary->request->ignored, arena);
+    tc_compare_records(&a, &b, summary->request->cycle_threshold, &changes);
+    if (arena->failed)
+        return tc_fail_memory(err);
+    if (strcmp(a.id, b.id) != 0)
+        tc_print(out, "    renamed from %s\n", a.id);
+    for (const tc_change *it = changes.items; it < changes.items + changes.n_items; it++)
+        tc_print(out, "    %s%s: %s\n", it->is_minor ? "note: " : "", tc_change_names[it->kind],
+                 it->message);
+    if (changes.n_left_out)
+        fprintf(out, "    and %zu more\n", changes.n_left_out);
+    return true;
+}
+
+static bool print_heading(FILE *out, const tc_group *group, tc_error *err)
+{
+    const uint32_t section = group->cause.section, kinds = group->cause.kinds;
+    tc_text text = {0};
+    tc_text_printf(&text, "%" PRIu64 " %s", group->n_cases,
+                   section == TC_DIFF_MINOR ? "with no more than a note"
+                                            : tc_diff_status_names[section]);
+    tc_group_describe(group, &text);
+    for (unsigned kind = 0; kind <= TC_CHANGE_KIND_COUNT; kind++)
+        if (kinds & TC_CHANGE_BIT(kind))
+            tc_text_printf(&text, "%s%s", kinds & (TC_CHANGE_BIT(kind) - 1) ? ", " : ": ",
+                           kind < TC_CHANGE_KIND_COUNT ? tc_change_names[kind] : "renamed");
+    tc_print(out, "%s\n", tc_text_string(&text));
+    const bool ok = !text.failed || tc_fail_memory(err);
+    tc_text_free(&text);
+    return ok;
+}
+
+static bool print_group(FILE *out, const tc_diff_summary *summary, const tc_group *group,
+                        tc_arena *arena, tc_error *err)
+{
+    const bool has_both =
+        group->cause.section == TC_DIFF_CHANGED || group->cause.section == TC_DIFF_MINOR;
+    const size_t n_shown = has_both && group->n_cases > TC_GROUP_MEMBERS / 2 ? 1 : group->n_members;
+    if (!print_heading(out, group, err))
+        return false;
+    for (size_t i = 0; i < n_shown; i++) {
+        tc_print(out, "  %s%s\n", group->members[i].id,
+                 n_shown == 1 && group->n_cases > 1 ? " (the smallest)" : "");
+        tc_arena_reset(arena);
+        if (has_both && !print_changes(out, summary, &group->members[i], arena, err))
+            return false;
+    }
+    if (!has_both && group->n_cases > n_shown)
+        fprintf(out, "  and %" PRIu64 " more\n", group->n_cases - n_shown);
+    fputc('\n', out);
+    return true;
+}
+
+bool tc_diff_summary_print(FILE *out, const tc_diff_summary *summary, tc_error *err)
+{
+    const tc_groups *groups = &summary->groups;
+    tc_arena arena = {0};
+    print_making(out, summary, &arena);
+    bool ok = !arena.failed || tc_fail_memory(err);
+    for (size_t i = 0; ok && i < TC_MIN(groups->n_items, TC_GROUPS_SHOWN); i++)
+        ok = print_group(out, summary, groups->items[i], &arena, err);
+    tc_arena_free(&arena);
+    if (!ok)
+        return false;
+    if (groups->n_items > TC_GROUPS_SHOWN)
+        fprintf(out, "%zu more groups are not shown; --json has every case.\n\n",
+                groups->n_items - TC_GROUPS_SHOWN);
+    tc_summary_print_unfinished(out, summary->a);
+    tc_summary_print_unfinished(out, summary->b);
+    for (size_t status = 0; status < TC_DIFF_STATUS_COUNT; status++)
+        if (status != TC_DIFF_NOT_RUN || summary->n_by_status[status])
+            fprintf(out, "%s%" PRIu64 " %s", status ? ", " : "", summary->n_by_status[status],
+                    tc_diff_status_names[status]);
+    fputc('\n', out);
+    return true;
+}

@@ -1,0 +1,27 @@
+/* What `diff` prints: how the runs were made, groups of cases that changed alike, and counts. */
+#ifndef TC_DIFF_SUMMARY_H
+#define TC_DIFF_SUMMARY_H
+
+#include "engine/trace/diff.h"
+#include "tools/report/groups.h"
+
+/* A group's section is a tc_diff_status, or this for cases that are the same but for a remark. */
+enum { TC_DIFF_MINOR = TC_DIFF_STATUS_COUNT };
+/* Among a minor group's kinds. */
+#define TC_DIFF_RENAMED_BIT TC_CHANGE_BIT(TC_CHANGE_KIND_COUNT)
+
+typedef struct {
+    /* Set these, and zero the rest. */
+    tc_run *a, *b;
+    const tc_diff_request *request;
+
+    uint64_t n_by_status[TC_DIFF_STATUS_COUNT];
+    tc_groups groups;
+} tc_diff_summary;
+
+bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err);
+/* After the last case: sorts the groups, and makes them ready to describe. */
+bool tc_diff_summary_finish(tc_diff_summary *summary, tc_error *err);
+bool tc_diff_summary_print(FILE *out, const tc_diff_summary *summary, tc_error *err);
+
+#endif

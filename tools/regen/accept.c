@@ -1,0 +1,181 @@
+#include "tools/regen/accept.h"
+
+#include "engine/golden/update.h"
+#include "engine/support/file.h"
+#include "engine/support/sorter.h"
+#include "tools/report/traits.h"
+#include "tools/run/goldens.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct {
+    const tc_acceptance *acceptance;
+    tc_sorter *sorter;
+    tc_sorted pending;
+    bool is_pending_used;
+    const char *prefix; /* "suite/" of the file at hand */
+    tc_arena arena, scratch;
+    uint64_t n_refused;
+
+    tc_text test,
+        details; /* the test whose changes are being counted, and the file's tests so far */
+    uint64_t n_in_test[TC_LINE_CHANGE_COUNT], n_in_file[TC_LINE_CHANGE_COUNT];
+    tc_text examples[TC_LINE_CHANGE_COUNT];
+} acceptor;
+
+static bool collect(const tc_entry_summary *entry, void *context, tc_error *err)
+{
+    acceptor *a = context;
+    if (!entry->wants_golden || entry->status == TC_SKIP ||
+        !tc_patterns_select(a->acceptance->patterns, a->acceptance->n_patterns, entry->id))
+        return true;
+    if (entry->has_hashes && !(entry->kinds & ~TC_GOLDEN_KINDS))
+        return tc_sorter_add(a->sorter, entry->id, &entry->hashes, sizeof entry->hashes, err);
+    a->n_refused++;
+    return true;
+}
+
+static bool next_entry(void *context, tc_golden_entry *entry, tc_error *err)
+{
+    acceptor *a = context;
+    int order = -1;
+    for (; order < 0; a->is_pending_used = order <= 0) {
+        if (a->is_pending_used && !tc_sorter_next(a->sorter, &a->pending, err))
+            return false;
+        order = a->pending.key ? strncmp(a->pending.key, a->prefix, strlen(a->prefix)) : 1;
+    }
+    entry->id = order == 0 ? a->pending.key : NULL;
+    if (entry->id)
+        memcpy(&entry->hashes, a->pending.payload, sizeof entry->hashes);
+    return true;
+}
+
+static bool is_wanted(void *context, const char *id, bool *answer, tc_error *err)
+{
+    acceptor *a = context;
+    const tc_specs *specs = a->acceptance->specs;
+    uint64_t ordinal;
+    tc_case c;
+    tc_arena_reset(&a->scratch);
+    *answer = strncmp(id, a->prefix, strlen(a->prefix)) == 0 &&
+              tc_specs_find(specs, id, &a->scratch, &ordinal) &&
+              tc_specs_case(specs, ordinal, &a->scratch, &c) == TC_SLOT_CASE && c.wants_golden;
+    return !a->scratch.failed || tc_fail_memory(err);
+}
+
+static void close_test(acceptor *a)
+{
+    static const char *const changes[TC_LINE_CHANGE_COUNT] = {
+        NULL,
+        "changed (inputs)",
+        "changed (results)",
+        "changed (inputs, results)",
+        "changed (guards)",
+        "changed (inputs, guards)",
+        "changed (results, guards)",
+        "changed (inputs, results, guards)",
+        [TC_LINE_ADDED] = "added",
+        [TC_LINE_REMOVED] = "removed",
+    };
+    for (unsigned change = 1; change < TC_LINE_CHANGE_COUNT; change++) {
+        const uint64_t n = a->n_in_test[change];
+        const char *example = tc_text_string(&a->examples[change]);
+        if (n)
+            tc_text_printf(&a->details, "  %s: %" PRIu64 " %s%s%s\n", tc_text_string(&a->test), n,
+                           changes[change],
+                           !*example ? ""
+                           : n > 1   ? ", such as "
+                                     : ": ",
+                           example);
+        a->n_in_file[change] += n;
+        a->n_in_test[change] = 0;
+    }
+    tc_text_truncate(&a->test, 0);
+}
+
+static void count_change(void *context, const char *id, unsigned change)
+{
+    acceptor *a = context;
+    const size_t length = tc_id_test_length(id);
+    if (length != a->test.length || strncmp(id, tc_text_string(&a->test), length) != 0) {
+        close_test(a);
+        tc_text_append(&a->test, id, length);
+    }
+    if (a->n_in_test[change]++ == 0) {
+        tc_text_truncate(&a->examples[change], 0);
+        tc_text_puts(&a->examples[change], id[length] ? id + length + 1 : "");
+    }
+}
+
+static bool update_suite(acceptor *a, const tc_suite *suite, tc_text *report, tc_error *err)
+{
+    const char *path = tc_golden_path(a->acceptance->golden_dir, suite, &a->arena);
+    a->prefix = tc_arena_printf(&a->arena, "%s/", suite->name);
+    if (!path || !a->prefix)
+        return tc_fail_memory(err);
+    const tc_golden_update update = {next_entry, is_wanted, count_change, a,
+                                     a->acceptance->is_dry_run};
+    if (!tc_golden_apply(path, &update, err))
+        return false;
+    close_test(a);
+    uint64_t n_changed = 0;
+    for (unsigned change = 1; change < TC_LINE_ADDED; change++)
+        n_changed += a->n_in_file[change];
+    if (a->details.length)
+        tc_text_printf(report,
+                       "%s: %" PRIu64 " added, %" PRIu64 " changed, %" PRIu64 " removed\n%s", path,
+                       a->n_in_file[TC_LINE_ADDED], n_changed, a->n_in_file[TC_LINE_REMOVED],
+                       a->details.bytes);
+    memset(a->n_in_file, 0, sizeof a->n_in_file);
+    tc_text_truncate(&a->details, 0);
+    return !(a->details.failed || a->test.failed) || tc_fail_memory(err);
+}
+
+/* As their cases' ids sort, in which a slash follows the name. */
+static int compare_suites(const void *left, const void *right)
+{
+    const char *a = ((const tc_suite *)left)->name, *b = ((const tc_suite *)right)->name;
+    for (; *a && *a == *b; a++)
+        b++;
+    return (*a ? *a : '/') - (*b ? *b : '/');
+}
+
+static bool update_suites(acceptor *a, tc_text *report, tc_error *err)
+{
+    size_t n_suites;
+    const tc_suite *loaded = tc_specs_suites(a->acceptance->specs, &n_suites);
+    tc_suite *suites = tc_arena_copy(&a->arena, loaded, n_suites * sizeof *suites);
+    if (!suites)
+        return tc_fail_memory(err);
+    qsort(suites, n_suites, sizeof *suites, compare_suites);
+    for (size_t i = 0; i < n_suites; i++)
+        if (!update_suite(a, &suites[i], report, err))
+            return false;
+    return true;
+}
+
+bool tc_accept(const tc_acceptance *acceptance, tc_text *report, tc_error *err)
+{
+    acceptor a = {.acceptance = acceptance,
+                  .sorter = tc_sorter_new(TC_SORTER_BYTES, err),
+                  .is_pending_used = true};
+    const bool ok = a.sorter && tc_run_each(acceptance->run, collect, &a, err) &&
+                    (acceptance->is_dry_run || tc_file_make_dirs(acceptance->golden_dir, err)) &&
+                    update_suites(&a, report, err);
+    if (ok && report->length == 0)
+        tc_text_puts(report, "Golden files: 0 added, 0 changed, 0 removed\n");
+    if (a.n_refused)
+        tc_text_printf(report, "%" PRIu64 " failed case%s kept any old golden line\n", a.n_refused,
+                       tc_plural(a.n_refused));
+    if (acceptance->is_dry_run)
+        tc_text_puts(report, "This was a dry run: no golden file was written\n");
+    tc_sorter_free(a.sorter);
+    tc_arena_free(&a.arena);
+    tc_arena_free(&a.scratch);
+    tc_text_free(&a.test);
+    tc_text_free(&a.details);
+    for (size_t i = 0; i < TC_LINE_CHANGE_COUNT; i++)
+        tc_text_free(&a.examples[i]);
+    return ok && (!report->failed || tc_fail_memory(err));
+}

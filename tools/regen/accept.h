@@ -1,0 +1,21 @@
+/* Makes a finished run's results the golden lines of its suites. */
+#ifndef TC_REGEN_ACCEPT_H
+#define TC_REGEN_ACCEPT_H
+
+#include "engine/spec/specs.h"
+#include "engine/support/pattern.h"
+#include "engine/trace/run.h"
+
+typedef struct {
+    tc_run *run;
+    const tc_specs *specs;
+    const char *golden_dir;
+    const tc_pattern *patterns; /* -k */
+    size_t n_patterns;
+    bool is_dry_run;
+} tc_acceptance;
+
+/* Appends lines that say what was added, changed and removed, even if a later file fails. */
+bool tc_accept(const tc_acceptance *acceptance, tc_text *report, tc_error *err);
+
+#endif

@@ -1,0 +1,59 @@
+#include "tools/report/finding_text.h"
+
+#include "engine/support/escape.h"
+#include "tools/report/rerun.h"
+
+#include <inttypes.h>
+
+void tc_kinds_text(tc_text *out, uint32_t kinds)
+{
+    for (unsigned kind = 0; kind < TC_KIND_COUNT; kind++)
+        if (kinds & TC_KIND_BIT(kind))
+            tc_text_printf(out, "%s%s", kinds & (TC_KIND_BIT(kind) - 1) ? ", " : "",
+                           tc_kinds[kind].name);
+}
+
+static void put_finding(tc_text *out, const char *indent, const tc_finding *finding)
+{
+    tc_text_printf(out, "%s%s%s: %s", indent,
+                   finding->is_note && finding->kind != TC_NOTE ? "note: " : "",
+                   tc_kinds[finding->kind].name, finding->message);
+    if (finding->count > 1)
+        tc_text_printf(out, " [%" PRIu64 " in all]", finding->count);
+    tc_text_puts(out, "\n");
+}
+
+static const char *first_result(const tc_record *record)
+{
+    for (size_t i = 0; i < record->n_tensors; i++)
+        if (tc_role_has_result(record->tensors[i].role))
+            return record->tensors[i].name;
+    return NULL;
+}
+
+void tc_findings_text(tc_text *out, const char *indent, const char *program, const tc_run *run,
+                      const tc_record *record)
+{
+    for (size_t i = 0; i < 2 * record->n_findings; i++) {
+        const tc_finding *finding = &record->findings[i % record->n_findings];
+        if (finding->is_note == (i >= record->n_findings))
+            put_finding(out, indent, finding);
+    }
+    if (record->status != TC_FAIL)
+        return;
+    const tc_manifest *manifest = tc_run_manifest(run);
+    const uint32_t kinds = tc_findings_kinds(record->findings, record->n_findings);
+    tc_text_printf(out, "%srerun:  ", indent);
+    tc_rerun_command(out, program, manifest, record->id);
+    if (kinds & TC_GOLDEN_KINDS & ~TC_KIND_BIT(TC_GOLDEN_MISSING) && first_result(record)) {
+        tc_text_printf(out, "\n%svalues: ", indent);
+        tc_rerun_show_command(out, program, tc_run_folder(run), record->id);
+        tc_text_puts(out, " --tensor ");
+        tc_escape_shell(out, first_result(record));
+    }
+    if (!(kinds & ~TC_GOLDEN_KINDS) && !tc_manifest_get(manifest, TC_FACT_SET)) {
+        tc_text_printf(out, "\n%saccept: ", indent);
+        tc_rerun_regen_command(out, program, manifest, record->id);
+    }
+    tc_text_puts(out, "\n");
+}

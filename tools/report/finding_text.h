@@ -1,0 +1,14 @@
+/* Findings as people read them. */
+#ifndef TC_REPORT_FINDING_TEXT_H
+#define TC_REPORT_FINDING_TEXT_H
+
+#include "engine/trace/run.h"
+
+/* "mismatch, worker-race", from a set of TC_KIND_BIT. */
+void tc_kinds_text(tc_text *out, uint32_t kinds);
+/* A line for each of a case's findings and notes, and then the commands that follow it up. Every
+ * line starts with `indent`. */
+void tc_findings_text(tc_text *out, const char *indent, const char *program, const tc_run *run,
+                      const tc_record *record);
+
+#endif

@@ -1,0 +1,145 @@
+#include "tools/report/groups.h"
+
+#include <stdlib.h>
+
+enum { TESTS_NAMED = 3 };
+
+static tc_group *find_group(const tc_groups *groups, tc_cause cause)
+{
+    for (size_t i = groups->n_items; i-- > 0;)
+        if (memcmp(&groups->items[i]->cause, &cause, sizeof cause) == 0)
+            return groups->items[i];
+    return NULL;
+}
+
+static tc_group *find_or_make_group(tc_groups *groups, tc_cause cause)
+{
+    tc_group *group = find_group(groups, cause);
+    if (!group && groups->n_items >= TC_GROUPS_MAX) {
+        cause.detail = 0;
+        group = find_group(groups, cause);
+    }
+    if (group)
+        return group;
+    tc_group **items = tc_arena_grow(&groups->arena, groups->items, groups->n_items, sizeof *items);
+    group = TC_NEW(&groups->arena, tc_group, 1);
+    if (!items || !group)
+        return NULL;
+    group->cause = cause;
+    groups->items = items;
+    return items[groups->n_items++] = group;
+}
+
+static bool is_smaller(const tc_member *a, const tc_member *b)
+{
+    return a->size_bytes != b->size_bytes ? a->size_bytes < b->size_bytes
+                                          : strverscmp(a->id, b->id) < 0;
+}
+
+static bool keep_if_small(tc_group *group, tc_member member)
+{
+    size_t at = group->n_members;
+    if (at == TC_GROUP_MEMBERS && !is_smaller(&member, &group->members[--at]))
+        return true;
+    group->n_members = at + 1;
+    tc_text id = group->ids[at];
+    for (; at > 0 && is_smaller(&member, &group->members[at - 1]); at--) {
+        group->members[at] = group->members[at - 1];
+        group->ids[at] = group->ids[at - 1];
+    }
+    tc_text_truncate(&id, 0);
+    tc_text_puts(&id, member.id);
+    member.id = tc_text_string(&id);
+    group->ids[at] = id;
+    group->members[at] = member;
+    return !id.failed;
+}
+
+static bool has_test_of(const tc_group *group, const char *id)
+{
+    const size_t length = tc_id_test_length(id);
+    for (size_t i = 0; i < TC_MIN(group->n_tests, TC_GROUP_TESTS); i++)
+        if (strncmp(group->tests[i], id, length) == 0 && !group->tests[i][length])
+            return true;
+    return group->n_tests > TC_GROUP_TESTS;
+}
+
+bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_member member, tc_error *err)
+{
+    tc_group *group = find_or_make_group(groups, cause);
+    if (!group || !keep_if_small(group, member))
+        return tc_fail_memory(err);
+    group->n_cases++;
+    if (!has_test_of(group, member.id) && group->n_tests++ < TC_GROUP_TESTS)
+        group->tests[group->n_tests - 1] =
+            tc_arena_string(&groups->arena, member.id, tc_id_test_length(member.id));
+    tc_traits_add(&group->own, member.id, &groups->arena);
+    return !groups->arena.failed || tc_fail_memory(err);
+}
+
+static int compare_groups(const void *left, const void *right)
+{
+    const tc_group *a = *(tc_group *const *)left, *b = *(tc_group *const *)right;
+    if (a->cause.section != b->cause.section)
+        return a->cause.section < b->cause.section ? -1 : 1;
+    if (a->n_cases != b->n_cases)
+        return a->n_cases > b->n_cases ? -1 : 1;
+    return strverscmp(a->members->id, b->members->id);
+}
+
+static int compare_tests(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void tc_groups_sort(tc_groups *groups)
+{
+    if (groups->n_items)
+        qsort(groups->items, groups->n_items, sizeof *groups->items, compare_groups);
+    for (size_t i = 0; i < groups->n_items; i++) {
+        tc_group *group = groups->items[i];
+        qsort(group->tests, TC_MIN(group->n_tests, TC_GROUP_TESTS), sizeof *group->tests,
+              compare_tests);
+    }
+}
+
+static bool meet_peer(const tc_entry_summary *entry, void *context, tc_error *err)
+{
+    tc_groups *groups = context;
+    for (size_t i = 0; i < TC_MIN(groups->n_items, TC_GROUPS_SHOWN); i++)
+        if (groups->items[i]->n_cases > 1 && has_test_of(groups->items[i], entry->id))
+            tc_traits_add(&groups->items[i]->peers, entry->id, &groups->arena);
+    return !groups->arena.failed || tc_fail_memory(err);
+}
+
+bool tc_groups_meet_peers(tc_groups *groups, tc_run *run, tc_error *err)
+{
+    return groups->n_items == 0 || tc_run_each(run, meet_peer, groups, err);
+}
+
+void tc_group_describe(const tc_group *group, tc_text *out)
+{
+    if (group->n_tests > TC_GROUP_TESTS) {
+        tc_text_printf(out, " in more than %d tests", TC_GROUP_TESTS);
+    } else {
+        for (size_t i = 0; i < TC_MIN(group->n_tests, TESTS_NAMED); i++)
+            tc_text_printf(out, "%s%s", i ? ", " : " in ", group->tests[i]);
+        if (group->n_tests > TESTS_NAMED)
+            tc_text_printf(out, " and %zu more", group->n_tests - TESTS_NAMED);
+    }
+    const size_t before = out->length;
+    tc_text_puts(out, ", all ");
+    const size_t after_all = out->length;
+    tc_traits_describe(&group->own, &group->peers, out);
+    if (out->length == after_all)
+        tc_text_truncate(out, before);
+}
+
+void tc_groups_free(tc_groups *groups)
+{
+    for (size_t i = 0; i < groups->n_items; i++)
+        for (size_t j = 0; j < TC_GROUP_MEMBERS; j++)
+            tc_text_free(&groups->items[i]->ids[j]);
+    tc_arena_free(&groups->arena);
+    *groups = (tc_groups){0};
+}

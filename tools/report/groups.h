@@ -1,0 +1,50 @@
+/* Cases that failed, or changed, in the same way, in memory that does not grow with their number.
+ * Add the cases, call tc_groups_sort, show it the runs' other cases, then describe each group. */
+#ifndef TC_REPORT_GROUPS_H
+#define TC_REPORT_GROUPS_H
+
+#include "engine/trace/run.h"
+#include "tools/report/traits.h"
+
+enum { TC_GROUP_MEMBERS = 10, TC_GROUP_TESTS = 16, TC_GROUPS_MAX = 512, TC_GROUPS_SHOWN = 20 };
+
+typedef struct {
+    const char *id;
+    uint64_t size_bytes;
+    uint64_t positions[2]; /* for tc_run_read; a diff has two */
+} tc_member;
+
+typedef struct {
+    uint32_t section; /* groups are ordered by this, and then by their size */
+    uint32_t kinds;
+    uint64_t detail; /* a hash of whatever else tells two causes apart */
+} tc_cause;
+
+typedef struct {
+    tc_cause cause;
+    uint64_t n_cases;
+    size_t n_members; /* the smallest cases, in order */
+    tc_member members[TC_GROUP_MEMBERS];
+    tc_text ids[TC_GROUP_MEMBERS];
+    size_t n_tests; /* TC_GROUP_TESTS + 1: more than are kept */
+    const char *tests[TC_GROUP_TESTS];
+    tc_traits own, peers;
+} tc_group;
+
+/* A zeroed list is empty. Past TC_GROUPS_MAX causes, cases are grouped by section and kinds. */
+typedef struct {
+    tc_arena arena;
+    size_t n_items;
+    tc_group **items;
+} tc_groups;
+
+bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_member member, tc_error *err);
+void tc_groups_sort(tc_groups *groups);
+/* Lets the first TC_GROUPS_SHOWN groups see all cases of their tests, to learn what sets theirs
+ * apart. */
+bool tc_groups_meet_peers(tc_groups *groups, tc_run *run, tc_error *err);
+/* Appends " in cast/all-pairs, all to=half and size odd". */
+void tc_group_describe(const tc_group *group, tc_text *out);
+void tc_groups_free(tc_groups *groups);
+
+#endif

@@ -1,0 +1,59 @@
+#include "tools/report/reports.h"
+
+#include "engine/support/file.h"
+#include "tools/report/json.h"
+#include "tools/report/junit.h"
+
+#include <libgen.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define REPORTS(X)                                                   \
+    X("--json", tc_json_write, "write a line of JSON for each case") \
+    X("--junit", tc_junit_write, "write JUnit XML")
+
+#define AS_OPTION(option, function, help) {(option), "FILE", (help), false},
+#define AS_WRITER(option, function, help) function,
+const tc_option tc_report_options[] = {REPORTS(AS_OPTION){0}};
+static bool (*const writers[])(tc_run *, FILE *, tc_error *) = {REPORTS(AS_WRITER)};
+
+static bool check_file(const char *path, tc_arena *arena, tc_error *err)
+{
+    struct stat info;
+    if (stat(path, &info) == 0)
+        return !S_ISDIR(info.st_mode) ||
+               tc_fail(err, TC_IN_FILE(path), "this is a folder; name a file for the report");
+    char *copy = tc_arena_string(arena, path, strlen(path));
+    if (!copy)
+        return tc_fail_memory(err);
+    const char *folder = dirname(copy);
+    return tc_file_make_dirs(folder, err) &&
+           (access(folder, W_OK) == 0 || tc_fail_errno(err, path, "write"));
+}
+
+bool tc_reports_check(const tc_args *args, tc_error *err)
+{
+    for (size_t i = 0; i < TC_COUNT(writers); i++) {
+        const char *path = tc_args_value(args, tc_report_options[i].name);
+        if (path && !check_file(path, args->arena, err))
+            return false;
+    }
+    return true;
+}
+
+bool tc_reports_write(const tc_args *args, tc_run *run, tc_error *err)
+{
+    for (size_t i = 0; i < TC_COUNT(writers); i++) {
+        const char *path = tc_args_value(args, tc_report_options[i].name);
+        tc_atomic_file file;
+        if (!path)
+            continue;
+        if (!tc_atomic_open(&file, path, err))
+            return false;
+        const bool ok = writers[i](run, file.stream, err) && tc_atomic_commit(&file, err);
+        tc_atomic_abandon(&file);
+        if (!ok)
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,16 @@
+/* The files that `report`, `run` and `merge` write about a run. */
+#ifndef TC_REPORT_REPORTS_H
+#define TC_REPORT_REPORTS_H
+
+#include "engine/trace/run.h"
+#include "tools/cli/command.h"
+
+extern const tc_option tc_report_options[];
+
+/* Whether each file that the arguments name could be written: better learnt before a night's run
+ * than after it. */
+bool tc_reports_check(const tc_args *args, tc_error *err);
+/* Writes them, each atomically. */
+bool tc_reports_write(const tc_args *args, tc_run *run, tc_error *err);
+
+#endif

@@ -1,0 +1,18 @@
+/* Commands to copy, made from what a run recorded. */
+#ifndef TC_REPORT_RERUN_H
+#define TC_REPORT_RERUN_H
+
+#include "engine/support/text.h"
+#include "engine/trace/manifest.h"
+
+/* Appends the shell command that runs only this case as the run did. `program` is tilecheck's name
+ * in it. */
+void tc_rerun_command(tc_text *out, const char *program, const tc_manifest *manifest,
+                      const char *id);
+/* The command that makes the case's present results its golden line. */
+void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest *manifest,
+                            const char *id);
+/* "PROGRAM show RUN ID" */
+void tc_rerun_show_command(tc_text *out, const char *program, const char *folder, const char *id);
+
+#endif

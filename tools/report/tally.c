@@ -1,0 +1,141 @@
+#include "tools/report/tally.h"
+
+#include "engine/batch/ordinals.h"
+#include "engine/trace/inspect.h"
+
+/* Past this many, notes are read from only a case or so of each test. */
+enum { NOTED_CASES_READ = 2000 };
+
+typedef struct {
+    tc_tally *tally;
+    tc_ordinals failed_before; /* hashes of ids */
+    tc_arena scratch;
+    uint64_t n_noted_read, last_noted_test;
+} counter;
+
+static uint64_t hash_text(const char *text, uint64_t seed)
+{
+    return text ? tc_hash_short(text, strlen(text), seed) : seed;
+}
+
+static bool note_baseline_failure(const tc_entry_summary *entry, void *context, tc_error *err)
+{
+    counter *c = context;
+    return entry->status != TC_FAIL ||
+           tc_ordinals_add(&c->failed_before, hash_text(entry->id, 0), err);
+}
+
+static bool read_record(counter *c, const tc_entry_summary *entry, tc_record *record, tc_error *err)
+{
+    tc_arena_reset(&c->scratch);
+    return tc_run_read(c->tally->run, entry->position, &c->scratch, record, err);
+}
+
+/* The same kinds, from the same kernel and line, on the same tensor. */
+static uint64_t detail_of(const tc_record *record)
+{
+    uint64_t detail = hash_text(record->codelet, 0);
+    detail = hash_text(tc_record_find_param(record, "entry"), detail);
+    for (const tc_finding *it = record->findings; it < record->findings + record->n_findings; it++)
+        if (!it->is_note)
+            return hash_text(it->tensor, hash_text(it->source.file, detail + it->source.line));
+    return detail;
+}
+
+static bool add_failure(counter *c, const tc_entry_summary *entry, tc_cause cause, tc_error *err)
+{
+    tc_record record;
+    if (!(cause.kinds & ~TC_GOLDEN_KINDS))
+        cause.detail = tc_hash_short(entry->id, strcspn(entry->id, "/"), 0);
+    else if (read_record(c, entry, &record, err))
+        cause.detail = detail_of(&record);
+    else
+        return false;
+    return tc_groups_add(&c->tally->failures, cause,
+                         (tc_member){entry->id, entry->size_bytes, {entry->position}}, err);
+}
+
+static void add_note(tc_tally *tally, const char *message, const char *id)
+{
+    size_t i = 0;
+    while (i < tally->n_notes && strcmp(tally->notes[i].message, message) != 0)
+        i++;
+    if (i == TC_NOTES_KEPT) {
+        tally->has_more_notes = true;
+        return;
+    }
+    if (i == tally->n_notes) {
+        tally->notes[i] =
+            (tc_tallied_note){.message = tc_arena_string(&tally->arena, message, strlen(message)),
+                              .id = tc_arena_string(&tally->arena, id, strlen(id))};
+        tally->n_notes += !tally->arena.failed;
+    }
+    tally->notes[i].n_cases++;
+}
+
+static bool add_notes(counter *c, const tc_entry_summary *entry, tc_error *err)
+{
+    for (unsigned kind = 0; kind < TC_KIND_COUNT; kind++)
+        c->tally->n_noted_by_kind[kind] += entry->note_kinds >> kind & 1;
+    if (!(entry->note_kinds & TC_KIND_BIT(TC_NOTE)))
+        return true;
+    const uint64_t test = tc_hash_short(entry->id, tc_id_test_length(entry->id), 0);
+    if (c->n_noted_read >= NOTED_CASES_READ && test == c->last_noted_test) {
+        c->tally->notes_are_sampled = true;
+        return true;
+    }
+    c->n_noted_read++;
+    c->last_noted_test = test;
+    tc_record record;
+    if (!read_record(c, entry, &record, err))
+        return false;
+    for (size_t i = 0; i < record.n_findings; i++)
+        if (record.findings[i].kind == TC_NOTE)
+            add_note(c->tally, record.findings[i].message, entry->id);
+    return !c->tally->arena.failed || tc_fail_memory(err);
+}
+
+static bool count_entry(const tc_entry_summary *entry, void *context, tc_error *err)
+{
+    counter *c = context;
+    tc_tally *tally = c->tally;
+    const uint32_t kinds = entry->kinds & ~tally->accepted_kinds;
+    const tc_status status =
+        entry->status == TC_FAIL && entry->kinds && !kinds ? TC_PASS : entry->status;
+    const bool failed_before =
+        tally->baseline && tc_ordinals_contain(&c->failed_before, hash_text(entry->id, 0));
+    tally->n_by_status[status]++;
+    if (entry->cast_from >= 0 && entry->cast_to >= 0)
+        tally->n_casts[entry->cast_from][entry->cast_to][status]++;
+    if (status == TC_PASS && failed_before && tally->n_fixed++ < TC_FIXED_NAMED &&
+        !(tally->fixed[tally->n_fixed - 1] =
+              tc_arena_string(&tally->arena, entry->id, strlen(entry->id))))
+        return tc_fail_memory(err);
+    if (entry->note_kinds && !add_notes(c, entry, err))
+        return false;
+    if (status != TC_FAIL)
+        return true;
+    tally->n_still_failing += failed_before;
+    const tc_cause cause = {failed_before ? TC_FAILURE_STILL : TC_FAILURE_NEW, kinds, 0};
+    return add_failure(c, entry, cause, err);
+}
+
+bool tc_tally_count(tc_tally *tally, tc_error *err)
+{
+    counter c = {.tally = tally};
+    bool ok = !tally->baseline || tc_run_each(tally->baseline, note_baseline_failure, &c, err);
+    tc_ordinals_sort(&c.failed_before);
+    tally->n_baseline_failures = tc_ordinals_count(&c.failed_before);
+    ok = ok && tc_run_each(tally->run, count_entry, &c, err);
+    if (ok)
+        tc_groups_sort(&tally->failures);
+    tc_ordinals_free(&c.failed_before);
+    tc_arena_free(&c.scratch);
+    return ok && tc_groups_meet_peers(&tally->failures, tally->run, err);
+}
+
+void tc_tally_free(tc_tally *tally)
+{
+    tc_groups_free(&tally->failures);
+    tc_arena_free(&tally->arena);
+}

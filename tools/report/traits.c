@@ -1,0 +1,145 @@
+#include "tools/report/traits.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MODULUS = 24 };
+
+size_t tc_id_test_length(const char *id)
+{
+    const char *slash = strchr(id, '/');
+    return slash ? (size_t)(strchrnul(slash + 1, '/') - id) : strlen(id);
+}
+
+static bool spells(const char *whole, const char *part, size_t length)
+{
+    return strncmp(whole, part, length) == 0 && !whole[length];
+}
+
+static size_t find_axis(const tc_traits *traits, const char *axis, size_t length)
+{
+    size_t i = 0;
+    while (i < traits->n_items && !spells(traits->items[i].axis, axis, length))
+        i++;
+    return i;
+}
+
+static void add_value(tc_trait *trait, const char *value, size_t length, tc_arena *arena)
+{
+    trait->n_cases++;
+    char *end;
+    const int64_t number = trait->is_numeric ? strtoll(value, &end, 10) : 0;
+    trait->is_numeric = trait->is_numeric && length && end == value + length;
+    trait->least = TC_MIN(trait->least, number);
+    trait->most = TC_MAX(trait->most, number);
+    trait->residues |= UINT32_C(1) << (number % MODULUS + MODULUS) % MODULUS;
+    if (trait->n_values > TC_TRAIT_VALUES)
+        return;
+    for (size_t i = 0; i < trait->n_values; i++)
+        if (spells(trait->values[i], value, length))
+            return;
+    if (trait->n_values == TC_TRAIT_VALUES ||
+        (trait->values[trait->n_values] = tc_arena_string(arena, value, length)))
+        trait->n_values++;
+}
+
+void tc_traits_add(tc_traits *traits, const char *id, tc_arena *arena)
+{
+    traits->n_cases++;
+    for (const char *at = id + tc_id_test_length(id); *at;) {
+        const char *axis = at + 1, *equals = axis + strcspn(axis, "=,");
+        at = strchrnul(equals, ',');
+        const size_t length = (size_t)(equals - axis), i = find_axis(traits, axis, length);
+        if (*equals != '=' || i == TC_TRAITS_MAX)
+            continue;
+        if (i == traits->n_items) {
+            const char *name = tc_arena_string(arena, axis, length);
+            if (!name)
+                return;
+            traits->items[traits->n_items++] =
+                (tc_trait){.axis = name, .is_numeric = true, .least = INT64_MAX, .most = INT64_MIN};
+        }
+        add_value(&traits->items[i], equals + 1, (size_t)(at - equals - 1), arena);
+    }
+}
+
+static uint32_t multiples_of(unsigned divisor)
+{
+    uint32_t residues = 0;
+    for (unsigned residue = 0; residue < MODULUS; residue += divisor)
+        residues |= UINT32_C(1) << residue;
+    return residues;
+}
+
+static bool describe_remainder(const tc_trait *own, const tc_trait *peer, tc_text *out)
+{
+    static const struct {
+        unsigned divisor;
+        bool divides;
+        const char *words;
+    } patterns[] = {
+        {2, false, "odd"},
+        {8, true, "a multiple of 8"},
+        {6, true, "a multiple of 6"},
+        {4, true, "a multiple of 4"},
+        {2, true, "even"},
+        {4, false, "not a multiple of 4"},
+        {6, false, "not a multiple of 6"},
+        {8, false, "not a multiple of 8"},
+    };
+    for (size_t i = 0; i < TC_COUNT(patterns); i++) {
+        const uint32_t multiples = multiples_of(patterns[i].divisor);
+        const uint32_t others = patterns[i].divides ? ~multiples : multiples;
+        /* A few numbers may well miss every multiple of 8 by chance. */
+        const bool is_telling = patterns[i].divisor == 2 || own->n_values > TC_TRAIT_VALUES;
+        if (is_telling && !(own->residues & others) && peer->residues & others) {
+            tc_text_printf(out, "%s %s", own->axis, patterns[i].words);
+            return true;
+        }
+    }
+    return false;
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void describe(tc_trait own, const tc_trait *peer, tc_text *out)
+{
+    const bool is_numeric = own.is_numeric && peer->is_numeric;
+    if (is_numeric && own.n_values > 1 && describe_remainder(&own, peer, out))
+        return;
+    if (own.n_values <= TC_TRAIT_VALUES && own.n_values < peer->n_values) {
+        qsort(own.values, own.n_values, sizeof *own.values, compare_texts);
+        tc_text_printf(out, "%s=%s", own.axis, own.values[0]);
+        for (size_t i = 1; i < own.n_values; i++)
+            tc_text_printf(out, "|%s", own.values[i]);
+    } else if (is_numeric && own.least > peer->least && own.most < peer->most) {
+        tc_text_printf(out, "%s in %" PRId64 "..%" PRId64, own.axis, own.least, own.most);
+    } else if (is_numeric && own.least > peer->least) {
+        tc_text_printf(out, "%s >= %" PRId64, own.axis, own.least);
+    } else if (is_numeric && own.most < peer->most) {
+        tc_text_printf(out, "%s <= %" PRId64, own.axis, own.most);
+    }
+}
+
+void tc_traits_describe(const tc_traits *own, const tc_traits *peers, tc_text *out)
+{
+    const size_t start = out->length;
+    /* Single values first: they say the most. */
+    for (size_t i = 0; i < 2 * own->n_items; i++) {
+        const tc_trait *trait = &own->items[i % own->n_items];
+        const size_t peer = find_axis(peers, trait->axis, strlen(trait->axis));
+        if ((trait->n_values == 1) != (i < own->n_items) || trait->n_cases != own->n_cases ||
+            peer == peers->n_items)
+            continue;
+        const size_t before = out->length;
+        tc_text_puts(out, before > start ? " and " : "");
+        const size_t after_and = out->length;
+        describe(*trait, &peers->items[peer], out);
+        if (out->length == after_and)
+            tc_text_truncate(out, before);
+    }
+}
