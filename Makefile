@@ -14,7 +14,8 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iengine/include -I$(BUILD)/generated -ffp-contract=off
 COMPILE = $(LAUNCHER) $(CC) $(LANGUAGE) $(WARNINGS) -fdebug-prefix-map="$(CURDIR)"=. -MMD -MP
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DTC_SANITIZED)
-LDLIBS += -lyaml -lz -lxxhash -lm -ldl
+# Users' kernels are loaded as libraries that call the access checker in the executable.
+LDLIBS += -rdynamic -lyaml -lz -lxxhash -lm -ldl
 
 KERNELS := $(wildcard codelets/*/*kernel.c)
 TEST_KERNELS := $(wildcard tests/unit/*/*kernel.c)

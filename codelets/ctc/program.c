@@ -52,8 +52,13 @@ static void add_rank(tc_program *program, tc_step *step, const tc_kernel *kernel
     const uint64_t per_candidate = 28 + 3 * (uint64_t)((job->n_candidates - 1) / 2);
     const uint64_t cycles =
         22 + 11 * (uint64_t)job->beamwidth + n_workers * (28 + per_worker * per_candidate);
-    tc_program_add_vertex(
-        program, step, &(tc_vertex){kernel, w->tile, n_workers, cycles, TC_COUNT(fields), fields});
+    tc_program_add_vertex(program, step,
+                          &(tc_vertex){.kernel = kernel,
+                                       .tile = w->tile,
+                                       .n_workers = n_workers,
+                                       .cycles = cycles,
+                                       .n_fields = TC_COUNT(fields),
+                                       .fields = fields});
 }
 
 static void add_reduce(tc_program *program, tc_step *step, const tc_kernel *kernel, tc_type type,
@@ -66,8 +71,13 @@ static void add_reduce(tc_program *program, tc_step *step, const tc_kernel *kern
     connect_arrays(fields, w, tc_ctc_reduced_names);
     const uint32_t n_workers = program->device->n_workers;
     const uint64_t cycles = 36 + n_workers * (19 + (uint64_t)(n_entries - 1) / 2);
-    tc_program_add_vertex(
-        program, step, &(tc_vertex){kernel, w->tile, n_workers, cycles, TC_COUNT(fields), fields});
+    tc_program_add_vertex(program, step,
+                          &(tc_vertex){.kernel = kernel,
+                                       .tile = w->tile,
+                                       .n_workers = n_workers,
+                                       .cycles = cycles,
+                                       .n_fields = TC_COUNT(fields),
+                                       .fields = fields});
 }
 
 /* Adds five tensors like `like`, whose type is the probabilities'. Each is cut into `n_blocks`,

@@ -97,8 +97,12 @@ static tc_tensor *screen_offsets(const tc_slicing_frame *frame, tc_tensor *offse
         TC_VALUE_FIELD("padding", TC_UINT, job->pads),
     };
     tc_program_add_vertex(program, tc_program_add_step(program, TC_STEP_COMPUTE, "screen offsets"),
-                          &(tc_vertex){&screen_kernel, 0, 1, tc_screen_cycles(offsets->n_elems),
-                                       TC_COUNT(fields), fields});
+                          &(tc_vertex){.kernel = &screen_kernel,
+                                       .tile = 0,
+                                       .n_workers = 1,
+                                       .cycles = tc_screen_cycles(offsets->n_elems),
+                                       .n_fields = TC_COUNT(fields),
+                                       .fields = fields});
     return screened;
 }
 
@@ -169,8 +173,12 @@ static void zero_tensor(tc_program *program, tc_tensor *tensor)
         tc_field fields[] = {TC_POINTER_FIELD("out", TC_ROLE_OUT, tc_span_block(tensor, part)),
                              TC_VALUE_FIELD("numBytes", TC_UINT, size_bytes)};
         tc_program_add_vertex(program, step,
-                              &(tc_vertex){&zero_kernel, tensor->blocks[part].tile, 1,
-                                           tc_zero_cycles(size_bytes), TC_COUNT(fields), fields});
+                              &(tc_vertex){.kernel = &zero_kernel,
+                                           .tile = tensor->blocks[part].tile,
+                                           .n_workers = 1,
+                                           .cycles = tc_zero_cycles(size_bytes),
+                                           .n_fields = TC_COUNT(fields),
+                                           .fields = fields});
     }
 }
 

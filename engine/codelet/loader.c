@@ -1,5 +1,6 @@
 #include "engine/codelet/loader.h"
 
+#include "engine/codelet/user_kernel.h"
 #include "engine/support/file.h"
 
 #include <stdlib.h>
@@ -8,17 +9,24 @@ struct tc_loader {
     tc_arena arena;
     size_t n_files;
     const tc_loaded_file **files;
+    tc_user_kernels *kernels;
 };
 
 tc_loader *tc_loader_new(void)
 {
-    return calloc(1, sizeof(tc_loader));
+    tc_loader *loader = calloc(1, sizeof *loader);
+    if (loader && (loader->kernels = tc_user_kernels_new()))
+        return loader;
+    free(loader);
+    return NULL;
 }
 
 void tc_loader_free(tc_loader *loader)
 {
-    if (loader)
-        tc_arena_free(&loader->arena);
+    if (!loader)
+        return;
+    tc_user_kernels_free(loader->kernels);
+    tc_arena_free(&loader->arena);
     free(loader);
 }
 
@@ -65,13 +73,19 @@ const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_
 
 const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_case *c, tc_error *err)
 {
-    (void)loader;
-    tc_fail(err, c->common[TC_COMMON_SOURCE].at, "this version cannot compile 'source'");
-    return NULL;
+    const bool is_class = c->common[TC_COMMON_CLASS].is_set;
+    return tc_user_kernels_get(loader->kernels, c, &c->common[TC_COMMON_SOURCE],
+                               &c->common[is_class ? TC_COMMON_CLASS : TC_COMMON_ENTRY], is_class,
+                               err);
+}
+
+const tc_kernel *tc_loader_function(tc_loader *loader, const tc_case *c, const tc_value *source,
+                                    const tc_value *name, tc_error *err)
+{
+    return tc_user_kernels_get(loader->kernels, c, source, name, false, err);
 }
 
 const char *tc_loader_compilers(const tc_loader *loader)
 {
-    (void)loader;
-    return "";
+    return tc_user_kernels_compilers(loader->kernels);
 }

@@ -25,6 +25,9 @@ const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_
 
 /* The kernel of a case that has `source`, compiled on first use. NULL on error. */
 const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_case *c, tc_error *err);
+/* Likewise any function of a kernel's form, such as a reference. */
+const tc_kernel *tc_loader_function(tc_loader *loader, const tc_case *c, const tc_value *source,
+                                    const tc_value *name, tc_error *err);
 /* The versions of the compilers used so far; "" if none was. */
 const char *tc_loader_compilers(const tc_loader *loader);
 

@@ -168,27 +168,39 @@ static void check_in_tile(const tc_access *access, uint32_t align)
     }
 }
 
-static bool lies_in(tc_extent extent, uintptr_t start, size_t size_bytes)
-{
-    return start >= extent.start && start <= extent.end && size_bytes <= extent.end - start;
-}
-
 /* Outside the tile, a kernel has its stack, its vertex state, and its constants and statics. */
-static bool is_kernels_own(uintptr_t start, size_t size_bytes, bool is_store)
+static bool is_kernels_own(const void *pointer, size_t size_bytes, bool is_store)
 {
+    const uintptr_t start = (uintptr_t)pointer;
     const tc_extent stack = {(uintptr_t)__builtin_frame_address(0), tc_running.stack_top};
-    if (lies_in(stack, start, size_bytes))
+    if (tc_extent_holds(stack, start, size_bytes))
         return true;
     const tc_kernel *kernel = tc_running.vertex->kernel;
-    const tc_extent state = {tc_running.state_start,
-                             tc_running.state_start + tc_running.state_bytes};
-    if (lies_in(state, start, size_bytes))
+    if (tc_extent_holds(tc_running.state, start, size_bytes))
         return !is_store || kernel->bind;
-    const tc_image *image = kernel->image ? kernel->image : tc_launch_own_image();
-    for (size_t i = 0; !is_store && i < image->n_constants; i++)
-        if (lies_in(image->constants[i], start, size_bytes))
-            return true;
-    return lies_in(image->statics, start, size_bytes);
+    const tc_image *image = kernel->image ? kernel->image : tc_image_of_built_ins();
+    return (!is_store && tc_image_holds_constant(image, pointer, size_bytes)) ||
+           tc_extent_holds(image->statics, start, size_bytes);
+}
+
+/* A member that the vertex has stored to is its own scratch, and needs no binding. */
+static void watch_unbound(uintptr_t offset, size_t size_bytes, bool is_store, const void *site)
+{
+    for (size_t i = 0; i < tc_running.vertex->n_unbound; i++) {
+        tc_unbound *member = &tc_running.vertex->unbound[i];
+        if (member->was_stored || offset >= member->offset + member->size_bytes ||
+            offset + size_bytes <= member->offset)
+            continue;
+        member->was_stored = is_store;
+        if (is_store)
+            continue;
+        char what[256];
+        snprintf(what, sizeof what,
+                 "uses the field '%s', which the spec leaves unbound; add it to 'fields'",
+                 member->name);
+        tc_fault_other(TC_UNINITIALISED_READ, site, -1, what);
+        tc_launch_stop();
+    }
 }
 
 void tc_access_check(const void *pointer, size_t size_bytes, uint32_t align, bool is_store,
@@ -202,10 +214,12 @@ void tc_access_check(const void *pointer, size_t size_bytes, uint32_t align, boo
     const uintptr_t address = (uintptr_t)pointer - tc_running.origin;
     const tc_access access = {(int64_t)address, size_bytes, is_store, site};
     const tc_extent tile = {program->device->first_address, program->device->end_address};
-    if (lies_in(tile, address, size_bytes) && tc_running.n_windows) {
+    if (tc_extent_holds(tile, address, size_bytes) && tc_running.n_windows) {
         check_in_tile(&access, align);
-    } else if (!is_kernels_own((uintptr_t)pointer, size_bytes, is_store)) {
+    } else if (!is_kernels_own(pointer, size_bytes, is_store)) {
         tc_fault_wild(&access);
         tc_launch_stop();
+    } else {
+        watch_unbound((uintptr_t)pointer - tc_running.state.start, size_bytes, is_store, site);
     }
 }

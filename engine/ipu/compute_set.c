@@ -63,9 +63,7 @@ static void run_worker(tc_machine *machine, const void *state, tc_activity activ
     tc_running.loads = tc_running.stores = 0;
     tc_fp_start_worker();
 
-    const tc_launch_end end = tc_launch_worker(state);
-    machine->was_stopped |= end != TC_LAUNCH_RETURNED;
-    machine->is_tainted |= end == TC_LAUNCH_SIGNALLED;
+    machine->was_stopped |= !tc_launch_worker(state);
     tc_fp_poll_host(NULL, false);
     tc_access_settle_merges(first_merge);
 
@@ -117,8 +115,8 @@ static void run_vertex(tc_machine *machine, const tc_vertex *vertex, schedule *p
         return;
     }
     tc_running.vertex = vertex;
-    tc_running.state_start = state.start;
-    tc_running.state_bytes = state.end - state.start;
+    tc_running.state = state;
+    tc_running.fast_state_bytes = vertex->n_unbound ? 0 : state.end - state.start;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     run_workers(machine, vertex, (const void *)state.start, plan);
 }
@@ -189,7 +187,7 @@ static void run_tile(tc_machine *machine, tile_work work)
     }
     close_windows(machine, tile, windows, n_windows);
     tc_running.program = NULL;
-    tc_running.fast_end = tc_running.state_bytes = 0;
+    tc_running.fast_end = tc_running.fast_state_bytes = 0;
 }
 
 static int by_tile_then_creation(const void *left, const void *right)

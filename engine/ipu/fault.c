@@ -5,6 +5,7 @@
 #include "engine/ipu/shadow.h"
 #include "engine/ipu/source_line.h"
 
+#include <execinfo.h>
 #include <inttypes.h>
 
 /* Further from the tile than this, an address was not computed from a field. */
@@ -102,7 +103,15 @@ static tc_source find_source(const void *site)
 {
     /* A timeout must not jump out of the look-up's bookkeeping. */
     tc_launch_hold_alarm(true);
-    const tc_source source = site ? tc_source_find(site) : (tc_source){0};
+    tc_source source = site ? tc_source_find(site) : (tc_source){0};
+    /* A site in a library's function, such as std::copy, is the fault of the line that called it.
+     */
+    void *callers[32];
+    const int n_callers = site && !source.file ? backtrace(callers, TC_COUNT(callers)) : 0;
+    for (int i = 0, is_outside = false; i < n_callers && !source.file;
+         is_outside |= callers[i++] == site)
+        if (is_outside && tc_launch_is_users_code(callers[i]))
+            source = tc_source_find(callers[i]);
     tc_launch_hold_alarm(false);
     return source;
 }
@@ -230,9 +239,9 @@ void tc_fault_wild(const tc_access *access)
     char where[512] = "through a pointer that is not into tile memory";
     if (host < 4096)
         snprintf(where, sizeof where, "through a null pointer");
-    else if (host - tc_running.state_start <= tc_running.state_bytes + 64)
+    else if (host >= tc_running.state.start && host <= tc_running.state.end + 64)
         snprintf(where, sizeof where, "%s",
-                 host - tc_running.state_start < tc_running.state_bytes && access->is_store
+                 host < tc_running.state.end && access->is_store
                      ? "to its own state struct, which is read-only"
                      : "past its state struct; does the struct match the spec's fields?");
     else if (window_near(access->address))

@@ -12,7 +12,6 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define CALLER __builtin_return_address(0)
 
 tc_running_worker tc_running;
 
@@ -53,7 +52,7 @@ ALWAYS_INLINE void load(const void *pointer, size_t size, const void *site)
             tc_running.loads++;
             return;
         }
-    } else if (LIKELY((uintptr_t)pointer - tc_running.state_start < tc_running.state_bytes)) {
+    } else if (LIKELY((uintptr_t)pointer - tc_running.state.start < tc_running.fast_state_bytes)) {
         return;
     }
     tc_access_check(pointer, size, (uint32_t)size, false, site);
@@ -82,25 +81,59 @@ ALWAYS_INLINE void store(const void *pointer, size_t size, const void *site)
     tc_access_check(pointer, size, (uint32_t)size, true, site);
 }
 
+#define SIZED_HOOK(access, size)                \
+    void tc_##access##size(const void *pointer) \
+    {                                           \
+        access(pointer, size, TC_CALLER);       \
+    }
+
+SIZED_HOOK(load, 1)
+SIZED_HOOK(load, 2)
+SIZED_HOOK(load, 4)
+SIZED_HOOK(load, 8)
+SIZED_HOOK(store, 1)
+SIZED_HOOK(store, 2)
+SIZED_HOOK(store, 4)
+SIZED_HOOK(store, 8)
+
 /* Compilers report two 8-byte members as one 16-byte access, so it need only be 8-byte aligned. */
-static void load16(const void *pointer, const void *site)
+void tc_load16(const void *pointer)
 {
-    tc_access_check(pointer, 16, 8, false, site);
+    tc_access_check(pointer, 16, 8, false, TC_CALLER);
 }
 
-static void store16(const void *pointer, const void *site)
+void tc_store16(const void *pointer)
 {
-    tc_access_check(pointer, 16, 8, true, site);
+    tc_access_check(pointer, 16, 8, true, TC_CALLER);
 }
 
-static void load_range(const void *pointer, size_t size, const void *site)
+void tc_load_range(const void *pointer, size_t size)
 {
-    tc_access_check(pointer, size, 1, false, site);
+    tc_access_check(pointer, size, 1, false, TC_CALLER);
 }
 
-static void store_range(const void *pointer, size_t size, const void *site)
+void tc_store_range(const void *pointer, size_t size)
 {
-    tc_access_check(pointer, size, 1, true, site);
+    tc_access_check(pointer, size, 1, true, TC_CALLER);
+}
+
+void tc_ignore(void)
+{
+}
+
+void *tc_memcpy(void *dst, const void *src, size_t size)
+{
+    tc_access_check(src, size, 1, false, TC_CALLER);
+    tc_access_check(dst, size, 1, true, TC_CALLER);
+    return memmove(dst, src, size);
+}
+
+void *tc_memmove(void *dst, const void *src, size_t size) __attribute__((alias("tc_memcpy")));
+
+void *tc_memset(void *dst, int byte, size_t size)
+{
+    tc_access_check(dst, size, 1, true, TC_CALLER);
+    return memset(dst, byte, size);
 }
 
 static tc_fp_mode fp_mode(void)
@@ -138,103 +171,24 @@ static uint64_t convert_in_mode(uint64_t bits, tc_conversion how, tc_fp_mode mod
     return result;
 }
 
-static uint64_t convert_value(uint64_t bits, tc_conversion how, const void *site)
-{
-    return convert_in_mode(bits, how, fp_mode(), site);
-}
-
-static uint64_t convert_value_nanoo(uint64_t bits, tc_conversion how, int nanoo, const void *site)
-{
-    tc_fp_mode mode = fp_mode();
-    mode.nanoo = nanoo != 0;
-    return convert_in_mode(bits, how, mode, site);
-}
-
-/* From here on: the names that built-in kernels link to (gcc.syms, clang.syms), and the table. */
-#define LINKED(type, name, parameters) \
-    type name parameters;              \
-    type name parameters /* NOLINT(bugprone-macro-parentheses) */
-
-#define SIZED_HOOK(access, size)                                    \
-    static void access##size(const void *pointer, const void *site) \
-    {                                                               \
-        access(pointer, size, site);                                \
-    }                                                               \
-    LINKED(void, tc_##access##size, (const void *pointer))          \
-    {                                                               \
-        access(pointer, size, CALLER);                              \
-    }
-
-SIZED_HOOK(load, 1)
-SIZED_HOOK(load, 2)
-SIZED_HOOK(load, 4)
-SIZED_HOOK(load, 8)
-SIZED_HOOK(store, 1)
-SIZED_HOOK(store, 2)
-SIZED_HOOK(store, 4)
-SIZED_HOOK(store, 8)
-
-LINKED(void, tc_load16, (const void *pointer))
-{
-    load16(pointer, CALLER);
-}
-
-LINKED(void, tc_store16, (const void *pointer))
-{
-    store16(pointer, CALLER);
-}
-
-LINKED(void, tc_load_range, (const void *pointer, size_t size))
-{
-    load_range(pointer, size, CALLER);
-}
-
-LINKED(void, tc_store_range, (const void *pointer, size_t size))
-{
-    store_range(pointer, size, CALLER);
-}
-
-LINKED(void, tc_ignore, (void))
-{
-}
-
-LINKED(void *, tc_memcpy, (void *dst, const void *src, size_t size))
-{
-    load_range(src, size, CALLER);
-    store_range(dst, size, CALLER);
-    return memmove(dst, src, size);
-}
-
-void *tc_memmove(void *dst, const void *src, size_t size) __attribute__((alias("tc_memcpy")));
-
-LINKED(void *, tc_memset, (void *dst, int byte, size_t size))
-{
-    store_range(dst, size, CALLER);
-    return memset(dst, byte, size);
-}
-
 void tc_convert(void *dst, const void *src, uint32_t n_elems, tc_conversion how)
 {
-    convert(dst, src, n_elems, how, CALLER);
+    convert(dst, src, n_elems, how, TC_CALLER);
 }
 
 uint64_t tc_convert_value(uint64_t bits, tc_conversion how)
 {
-    return convert_value(bits, how, CALLER);
+    return convert_in_mode(bits, how, fp_mode(), TC_CALLER);
+}
+
+uint64_t tc_convert_value_nanoo(uint64_t bits, tc_conversion how, int nanoo)
+{
+    tc_fp_mode mode = fp_mode();
+    mode.nanoo = nanoo != 0;
+    return convert_in_mode(bits, how, mode, TC_CALLER);
 }
 
 void tc_kernel_fail(const char *why)
 {
-    tc_launch_fail(why, CALLER);
+    tc_launch_fail(why, TC_CALLER);
 }
-
-const tc_hook_table tc_hooks = {
-    .load = {load1, load2, load4, load8, load16},
-    .store = {store1, store2, store4, store8, store16},
-    .load_range = load_range,
-    .store_range = store_range,
-    .convert = convert,
-    .convert_value = convert_value,
-    .convert_value_nanoo = convert_value_nanoo,
-    .fail = tc_launch_fail,
-};

@@ -3,12 +3,12 @@
 #include "engine/ipu/fault.h"
 
 #include <execinfo.h>
-#include <link.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
 
 enum { POISONED_STACK_WORDS = 4096, BACKTRACE_DEPTH = 16 };
+enum { RETURNED = 1, STOPPED, SIGNALLED };
 
 static const struct {
     int number;
@@ -26,17 +26,14 @@ static const struct {
 
 static struct sigaction earlier_actions[TC_COUNT(signals)];
 static sigjmp_buf way_out;
+static bool has_crashed;
 static volatile sig_atomic_t in_kernel, alarm_is_held, alarm_waits, caught = -1;
 static const void *volatile caught_site;
 
-static bool is_in_users_kernel(const void *address)
+bool tc_launch_is_users_code(const void *address)
 {
     const tc_image *image = tc_running.vertex->kernel->image;
-    for (size_t i = 0; image && i < image->n_constants; i++)
-        if ((uintptr_t)address - image->constants[i].start <
-            image->constants[i].end - image->constants[i].start)
-            return true;
-    return false;
+    return image && tc_image_holds_constant(image, address, 1);
 }
 
 /* The kernel's innermost frame, as a return address. A timeout mostly strikes inside a hook. */
@@ -45,7 +42,7 @@ static const void *find_interrupted_site(const void *signal_return)
     void *frames[BACKTRACE_DEPTH];
     const int n_frames = backtrace(frames, BACKTRACE_DEPTH);
     for (int i = 1; i < n_frames; i++)
-        if (is_in_users_kernel(frames[i]))
+        if (tc_launch_is_users_code(frames[i]))
             return (const char *)frames[i] + (frames[i - 1] == signal_return);
     return NULL;
 }
@@ -69,7 +66,7 @@ static void on_signal(int number)
         caught = row;
         caught_site = find_interrupted_site(__builtin_return_address(0));
     }
-    siglongjmp(way_out, TC_LAUNCH_SIGNALLED);
+    siglongjmp(way_out, SIGNALLED);
 }
 
 void tc_launch_prepare(void)
@@ -106,35 +103,45 @@ __attribute__((noinline, noreturn, no_sanitize_address)) static void call_kernel
         poison_stack();
     in_kernel = 1;
     vertex->kernel->entry(state, vertex->n_workers > 1 ? tc_running.worker : 0, vertex->n_workers);
-    siglongjmp(way_out, TC_LAUNCH_RETURNED);
+    siglongjmp(way_out, RETURNED);
 }
 
-tc_launch_end tc_launch_worker(const void *state)
+static void report_signal(void)
 {
-    tc_launch_end end = TC_LAUNCH_SIGNALLED;
+    in_kernel = 0;
+    has_crashed = true;
+    tc_fault_other(signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH, caught_site, -1,
+                   signals[caught].what);
+    caught = -1;
+    caught_site = NULL;
+}
+
+bool tc_launch_worker(const void *state)
+{
     switch (sigsetjmp(way_out, 0)) {
     case 0:
         call_kernel(state);
-    case TC_LAUNCH_RETURNED:
-        end = TC_LAUNCH_RETURNED;
-        break;
-    case TC_LAUNCH_STOPPED:
-        end = TC_LAUNCH_STOPPED;
+    case RETURNED:
+        in_kernel = alarm_waits = 0;
+        return true;
+    case SIGNALLED:
+        report_signal();
         break;
     default:
-        in_kernel = 0;
-        tc_fault_other(signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH, caught_site, -1,
-                       signals[caught].what);
-        caught = -1;
-        caught_site = NULL;
+        break;
     }
     in_kernel = alarm_waits = 0;
-    return end;
+    return false;
+}
+
+bool tc_launch_has_crashed(void)
+{
+    return has_crashed;
 }
 
 void tc_launch_stop(void)
 {
-    siglongjmp(way_out, TC_LAUNCH_STOPPED);
+    siglongjmp(way_out, STOPPED);
 }
 
 void tc_launch_fail(const char *why, const void *site)
@@ -154,27 +161,4 @@ void tc_launch_hold_alarm(bool is_held)
     alarm_is_held = is_held;
     if (!is_held && alarm_waits && in_kernel)
         raise(SIGALRM);
-}
-
-static int add_own_constants(struct dl_phdr_info *object, size_t size, void *context)
-{
-    (void)size;
-    tc_image *image = context;
-    for (size_t i = 0; i < object->dlpi_phnum && image->n_constants < TC_COUNT(image->constants);
-         i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        const uintptr_t start = object->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type == PT_GNU_RELRO ||
-            (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W)))
-            image->constants[image->n_constants++] = (tc_extent){start, start + segment->p_memsz};
-    }
-    return 1; /* the executable comes first */
-}
-
-const tc_image *tc_launch_own_image(void)
-{
-    static tc_image image;
-    if (!image.n_constants)
-        dl_iterate_phdr(add_own_constants, &image);
-    return &image;
 }

@@ -5,25 +5,20 @@
 
 #include "engine/ipu/vertex.h"
 
-typedef enum {
-    TC_LAUNCH_RETURNED = 1,
-    TC_LAUNCH_STOPPED,   /* by the checker or by its own assertion; the process is sound */
-    TC_LAUNCH_SIGNALLED, /* the process may not be */
-} tc_launch_end;
-
 /* Installs the signal handlers, once a process. Outside a kernel they leave crashes to the handlers
  * that were there before, and ignore SIGALRM. */
 void tc_launch_prepare(void);
 
-/* Runs the worker that tc_running describes. Any end but a return has left a finding. */
-tc_launch_end tc_launch_worker(const void *state);
+/* Runs the worker that tc_running describes. False, with a finding, unless it returned. */
+bool tc_launch_worker(const void *state);
+/* Whether a signal has ended a kernel in this process, which may then be unsound. */
+bool tc_launch_has_crashed(void);
+/* Whether an address lies in the running user's library. */
+bool tc_launch_is_users_code(const void *address);
 
 __attribute__((noreturn)) void tc_launch_stop(void);
 __attribute__((noreturn)) void tc_launch_fail(const char *why, const void *site);
 /* While held, SIGALRM waits. */
 void tc_launch_hold_alarm(bool is_held);
-
-/* What a built-in kernel may touch of this executable: constants, and no statics. */
-const tc_image *tc_launch_own_image(void);
 
 #endif

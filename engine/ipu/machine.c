@@ -106,11 +106,6 @@ void tc_machine_run(tc_machine *machine, tc_outcome *outcome)
     machine->step = NULL;
 }
 
-bool tc_machine_is_tainted(const tc_machine *machine)
-{
-    return machine->is_tainted;
-}
-
 const tc_program *tc_machine_program(const tc_machine *machine)
 {
     return machine->program;

@@ -21,8 +21,6 @@ void tc_machine_free(tc_machine *machine);
 bool tc_machine_load(tc_machine *machine, const tc_program *program);
 /* Runs the loaded program. Findings go to its list; the outcome lives in its arena. */
 void tc_machine_run(tc_machine *machine, tc_outcome *outcome);
-/* Whether a kernel has crashed in this process, which should then run no further case. */
-bool tc_machine_is_tainted(const tc_machine *machine);
 
 /* The rest is for exchange steps and for judges. */
 const tc_program *tc_machine_program(const tc_machine *machine);

@@ -10,7 +10,6 @@ struct tc_machine {
     const tc_program *program;
     tc_outcome *outcome;   /* while it runs */
     tc_step_outcome *step; /* likewise */
-    bool is_tainted;
     bool was_stopped;
 
     /* The shadow's store sites serve all tiles, so they hold only for the last vertex's tile and

@@ -35,7 +35,8 @@ typedef struct {
     uintptr_t fast_end;  /* tile addresses from here on take the slow path */
     uint64_t me, others; /* marks, in every byte */
     uint64_t loads, stores;
-    uintptr_t state_start, state_bytes;
+    tc_extent state;
+    uintptr_t fast_state_bytes; /* 0 while the state has unbound members to watch */
 
     const tc_program *program; /* NULL: no kernel is running */
     const tc_vertex *vertex;

@@ -17,15 +17,22 @@ typedef struct known_site {
 static tc_arena arena;
 static const known_site *known_sites;
 
+static bool is_header_of_ours_or_the_systems(const char *path)
+{
+    return strstr(path, "include/tilecheck/") || strstr(path, "/include/c++/") ||
+           strncmp(path, "/usr/include/", 13) == 0 || strncmp(path, "/usr/lib/", 9) == 0;
+}
+
 /* addr2line prints the innermost inlined frame first. */
 static tc_source first_line_of_kernel(char *frames)
 {
     for (char *frame; (frame = strsep(&frames, "\n"));) {
         char *colon = strrchr(frame, ':');
         const uint32_t line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
-        if (!line || strstr(frame, "include/tilecheck/") || strncmp(frame, "/usr/", 5) == 0)
+        if (!line || is_header_of_ours_or_the_systems(frame))
             continue;
-        frame += strncmp(frame, "./", 2) == 0 ? 2 : 0;
+        while (strncmp(frame, "./", 2) == 0)
+            frame += 2;
         return (tc_source){tc_arena_string(&arena, frame, (size_t)(colon - frame)), line};
     }
     return (tc_source){0};

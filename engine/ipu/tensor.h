@@ -23,6 +23,7 @@ typedef struct {
     uint32_t align, skew; /* placement makes address % align == skew; align is a power of two */
     uint32_t guard_before, guard_after; /* bytes */
     uint64_t first;                     /* elements in earlier blocks; set when it is added */
+    bool has_chosen_skew; /* the skew is what the case tests, so no kernel may change it */
 } tc_block;
 
 typedef struct {

@@ -2,6 +2,7 @@
 #ifndef TC_IPU_VERTEX_H
 #define TC_IPU_VERTEX_H
 
+#include "engine/ipu/image.h"
 #include "engine/ipu/tensor.h"
 #include "engine/support/error.h"
 
@@ -55,18 +56,6 @@ typedef struct {
 /* A field's spans, whatever its kind; none for state. */
 const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans);
 
-typedef struct {
-    uintptr_t start, end;
-} tc_extent;
-
-/* The memory outside the tile that belongs to a loaded user's library. */
-typedef struct {
-    tc_extent constants[8]; /* may be read */
-    size_t n_constants;
-    tc_extent statics;           /* may be read and written */
-    const void *initial_statics; /* copied over `statics` before each program */
-} tc_image;
-
 typedef struct tc_kernel tc_kernel;
 typedef struct tc_vertex tc_vertex;
 typedef struct tc_program tc_program;
@@ -97,6 +86,13 @@ struct tc_kernel {
     void function(const void *state, unsigned worker, unsigned workers); \
     static const tc_kernel variable = {.name = (name_), .entry = (function)}
 
+/* A member of a class's state that no field sets. */
+typedef struct {
+    const char *name;
+    size_t offset, size_bytes;
+    bool was_stored;
+} tc_unbound;
+
 struct tc_vertex {
     const tc_kernel *kernel;
     uint32_t tile;
@@ -104,6 +100,8 @@ struct tc_vertex {
     uint64_t cycles;    /* the estimate: worker cycles for a plain vertex, else tile cycles */
     size_t n_fields;
     tc_field *fields;
+    size_t n_unbound; /* set by `adapt` */
+    tc_unbound *unbound;
 };
 
 /* The state of a plain C kernel: the fields as a struct, then what its rows point to. */

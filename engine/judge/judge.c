@@ -2,6 +2,7 @@
 
 #include "engine/codelet/case.h"
 #include "engine/codelet/given.h"
+#include "engine/ipu/launch.h"
 #include "engine/ipu/placement.h"
 #include "engine/judge/capture.h"
 #include "engine/judge/fingerprint.h"
@@ -52,7 +53,8 @@ void tc_judge_free(tc_judge *judge)
 
 bool tc_judge_is_tainted(const tc_judge *judge)
 {
-    return tc_machine_is_tainted(judge->machine);
+    (void)judge;
+    return tc_launch_has_crashed();
 }
 
 static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece *piece,
@@ -61,7 +63,10 @@ static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece
     if (!tc_given_make_inputs(c, &piece->program, err))
         return false;
     tc_fingerprint_inputs(&piece->program, judge->inputs);
-    if (!tc_machine_load(judge->machine, &piece->program))
+    /* First, as a user's reference runs on the model too, and would overwrite the store sites. */
+    if (c->codelet->reference)
+        c->codelet->reference(c, &piece->program);
+    if (piece->arena.failed || !tc_machine_load(judge->machine, &piece->program))
         return tc_fail_memory(err);
     if (!judge->options.execute) {
         tc_machine_run(judge->machine, &piece->outcome);

@@ -246,10 +246,6 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, tc_machine *machine,
 
 bool tc_results_judge(const tc_case *c, tc_piece *piece, tc_machine *machine, tc_error *err)
 {
-    if (c->codelet->reference)
-        c->codelet->reference(c, &piece->program);
-    if (piece->arena.failed)
-        return tc_fail_memory(err);
     piece->has_checked_values = piece->program.checks_own_values;
     for (size_t i = 0; i < piece->program.n_tensors; i++) {
         const tc_tensor *tensor = piece->program.tensors[i];

@@ -18,7 +18,8 @@ static void put_finding(tc_text *out, const char *indent, const tc_finding *find
     tc_text_printf(out, "%s%s%s: %s", indent,
                    finding->is_note && finding->kind != TC_NOTE ? "note: " : "",
                    tc_kinds[finding->kind].name, finding->message);
-    if (finding->count > 1)
+    /* A judge of values has already said how many. */
+    if (finding->count > 1 && !finding->expected)
         tc_text_printf(out, " [%" PRIu64 " in all]", finding->count);
     tc_text_puts(out, "\n");
 }

@@ -1,4 +1,5 @@
-/* What a kernel may call. A kernel of plain C types needs no header at all. */
+/* What a kernel may call. A kernel of plain C types needs no header at all.
+ * <tilecheck/half.h> adds half and quarter. */
 #ifndef TILECHECK_KERNEL_H
 #define TILECHECK_KERNEL_H
 
@@ -31,6 +32,9 @@ void tc_convert(void *dst, const void *src, uint32_t n_elems, tc_conversion how)
 
 /* The same for one bit pattern. It touches no memory. */
 uint64_t tc_convert_value(uint64_t bits, tc_conversion how);
+
+/* The same, with NaN on overflow chosen by the caller rather than by the case. */
+uint64_t tc_convert_value_nanoo(uint64_t bits, tc_conversion how, int nanoo);
 
 /* Stops the kernel and fails its case with `crash`, as a failed assert does. */
 __attribute__((noreturn)) void tc_kernel_fail(const char *why);

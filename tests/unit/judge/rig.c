@@ -34,9 +34,13 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     fields[0].overread_bytes = rig.overread_bytes;
     tc_step *step = tc_program_add_step(program, TC_STEP_COMPUTE, "copy");
     for (uint32_t i = 0; i < TC_MAX(rig.n_vertices, 1); i++)
-        tc_program_add_vertex(
-            program, step,
-            &(tc_vertex){&kernel, 3, TC_MAX(rig.n_workers, 1), 100, TC_COUNT(fields), fields});
+        tc_program_add_vertex(program, step,
+                              &(tc_vertex){.kernel = &kernel,
+                                           .tile = 3,
+                                           .n_workers = TC_MAX(rig.n_workers, 1),
+                                           .cycles = 100,
+                                           .n_fields = TC_COUNT(fields),
+                                           .fields = fields});
     return true;
 }
 

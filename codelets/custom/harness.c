@@ -1,0 +1,205 @@
+/* custom: a user's kernel over fields that the spec declares, on one tile. */
+#include "codelets/custom/field.h"
+#include "codelets/custom/reference.h"
+#include "engine/codelet/loader.h"
+#include "engine/support/suggest.h"
+
+#include <inttypes.h>
+
+enum { FIELDS_MAX = 256 };
+enum { FIELDS, WORKERS, REFERENCE, REFERENCE_SOURCE, APART };
+
+static const char *const every_worker[] = {"all", NULL};
+
+/* What of these shapes the results is hashed with the tensors and the state. */
+static const tc_param params[] = {
+    [FIELDS] = {.name = "fields",
+                .kind = TC_PARAM_NODE,
+                .flags = TC_PARAM_REQUIRED | TC_PARAM_UNHASHED,
+                .keys = tc_field_keys,
+                .n_keys = TC_FIELD_KEY_COUNT,
+                .help = "a list of tensors and state, in the order of the kernel's struct"},
+    [WORKERS] = {.name = "workers",
+                 .kind = TC_PARAM_INT,
+                 .flags = TC_PARAM_UNHASHED,
+                 .fallback = "1",
+                 .min = 1,
+                 .max = TC_WORKERS_MAX,
+                 .words = every_worker,
+                 .help = "how many workers run the kernel"},
+    [REFERENCE] =
+        {.name = "reference",
+         .kind = TC_PARAM_TEXT,
+         .flags = TC_PARAM_UNHASHED,
+         .help =
+             "a C function of the kernel's form that computes the right results, as one worker"},
+    [REFERENCE_SOURCE] = {.name = "reference-source",
+                          .kind = TC_PARAM_NODE,
+                          .flags = TC_PARAM_UNHASHED | TC_PARAM_FILES,
+                          .help = "the reference's file, or a list of files; default: `source`"},
+    [APART] =
+        {.name = "apart",
+         .kind = TC_PARAM_NODE,
+         .flags = TC_PARAM_UNHASHED,
+         .help = "two tensors that must lie in different memory elements, or a list of such pairs"},
+};
+
+static bool has_quarter(const tc_node *fields)
+{
+    tc_type type;
+    for (size_t i = 0; i < fields->n_items; i++) {
+        const tc_node *name = tc_node_get(fields->items[i], tc_field_keys[TC_KEY_TYPE].name);
+        if (name && name->text && tc_type_find(name->text, &type) && type == TC_QUARTER)
+            return true;
+    }
+    return false;
+}
+
+static bool check_keys(const tc_case *c, tc_arena *arena, tc_error *err)
+{
+    const tc_value *fields = &c->values[FIELDS], *reference_source = &c->values[REFERENCE_SOURCE];
+    if (!c->common[TC_COMMON_SOURCE].is_set)
+        return tc_fail(err, c->at,
+                       "a custom test needs 'source', the kernel's file, and 'entry' or 'class'");
+    if (reference_source->is_set && !c->values[REFERENCE].is_set)
+        return tc_fail(err, reference_source->at,
+                       "'reference-source' needs 'reference', the function's name");
+    if (fields->node->kind != TC_NODE_LIST || fields->node->n_items > FIELDS_MAX)
+        return tc_fail(err, fields->at,
+                       "'fields' is a list of up to %d mappings, such as [{name: x, role: in, "
+                       "type: float, shape: 8}]",
+                       FIELDS_MAX);
+    tc_value keys[TC_FIELD_KEY_COUNT];
+    for (size_t i = 0; i < fields->node->n_items; i++)
+        if (!tc_params_parse_map(tc_field_keys, TC_FIELD_KEY_COUNT, fields->node->items[i],
+                                 "a field", arena, keys, err))
+            return false;
+    return true;
+}
+
+static tc_case_state check(const tc_case *c, tc_arena *arena, tc_error *err)
+{
+    const tc_value *workers = &c->values[WORKERS];
+    const tc_device *device = tc_case_device(c);
+    if (!check_keys(c, arena, err))
+        return TC_CASE_ERROR;
+    if (!workers->is_word && workers->number > device->n_workers)
+        tc_fail(err, workers->at,
+                "%s has only %" PRIu32 " worker; `workers: all` fits every device", device->name,
+                device->n_workers);
+    else if (!device->has_quarter && has_quarter(c->values[FIELDS].node))
+        tc_fail(err, c->values[FIELDS].at, "%s has no quarter", device->name);
+    else
+        return TC_CASE_OK;
+    return TC_CASE_UNDEFINED;
+}
+
+static bool read_fields(const tc_case *c, tc_program *program, tc_vertex *vertex, tc_error *err)
+{
+    const tc_node *list = c->values[FIELDS].node;
+    if (!(vertex->fields = TC_NEW(program->arena, tc_field, list->n_items)))
+        return tc_fail_memory(err);
+    for (; vertex->n_fields < list->n_items; vertex->n_fields++) {
+        tc_value keys[TC_FIELD_KEY_COUNT];
+        if (!tc_params_parse_map(tc_field_keys, TC_FIELD_KEY_COUNT, list->items[vertex->n_fields],
+                                 "a field", program->arena, keys, err))
+            return false;
+        const tc_value *name = &keys[TC_KEY_NAME];
+        for (size_t i = 0; i < vertex->n_fields; i++)
+            if (strcmp(vertex->fields[i].name, name->text) == 0)
+                return tc_fail(err, name->at, "two fields are named '%.80s'; rename one",
+                               name->text);
+        if (!tc_custom_field(c, keys, program, &vertex->fields[vertex->n_fields], err))
+            return false;
+    }
+    return true;
+}
+
+static const char *identify_state(const tc_vertex *vertex, tc_arena *arena)
+{
+    uint64_t hash = 0;
+    for (const tc_field *field = vertex->fields; field < vertex->fields + vertex->n_fields;
+         field++) {
+        if (!field->values)
+            continue;
+        hash = tc_hash_short(field->name, strlen(field->name), hash + field->type);
+        hash = tc_hash_short(field->values, field->n_values * tc_type_size(field->type), hash);
+    }
+    return tc_arena_printf(arena, "%016" PRIx64, hash);
+}
+
+static const tc_tensor *find_named(const tc_program *program, const tc_node *name, tc_error *err)
+{
+    const tc_tensor *tensor = tc_program_find_tensor(program, name->text);
+    if (tensor)
+        return tensor;
+    tc_suggest suggest;
+    tc_suggest_start(&suggest, name->text);
+    for (size_t i = 0; i < program->n_tensors; i++)
+        tc_suggest_offer(&suggest, program->tensors[i]->name);
+    tc_fail(err, name->at, "'%.80s' is not a tensor of this test; %s", name->text,
+            tc_suggest_hint(&suggest));
+    return NULL;
+}
+
+static bool keep_apart(tc_program *program, const tc_node *node, tc_error *err)
+{
+    const bool is_list = node->kind == TC_NODE_LIST && node->n_items > 0;
+    if (is_list && node->items[0]->kind == TC_NODE_LIST) {
+        for (size_t i = 0; i < node->n_items; i++)
+            if (!keep_apart(program, node->items[i], err))
+                return false;
+        return true;
+    }
+    if (!is_list || node->n_items != 2 || !node->items[0]->text || !node->items[1]->text ||
+        strcmp(node->items[0]->text, node->items[1]->text) == 0)
+        return tc_fail(err, node->at,
+                       "'apart' names two tensors, as in [x, y], or is a list of such pairs");
+    const tc_tensor *a = find_named(program, node->items[0], err);
+    const tc_tensor *b = a ? find_named(program, node->items[1], err) : NULL;
+    tc_program_keep_apart(program, a, b);
+    return b != NULL;
+}
+
+static bool add_reference(const tc_case *c, tc_vertex vertex, tc_program *program, tc_error *err)
+{
+    const tc_value *source = &c->values[REFERENCE_SOURCE];
+    vertex.kernel =
+        tc_loader_function(c->loader, c, source->is_set ? source : &c->common[TC_COMMON_SOURCE],
+                           &c->values[REFERENCE], err);
+    vertex.n_workers = 1;
+    program->context = tc_arena_copy(program->arena, &vertex, sizeof vertex);
+    return vertex.kernel != NULL;
+}
+
+static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err)
+{
+    (void)piece;
+    const tc_value *workers = &c->values[WORKERS], *apart = &c->values[APART];
+    tc_vertex vertex = {.n_workers = workers->is_word ? program->device->n_workers
+                                                      : (uint32_t)workers->number};
+    if (!read_fields(c, program, &vertex, err) ||
+        (apart->is_set && !keep_apart(program, apart->node, err)) ||
+        !(vertex.kernel = tc_case_kernel(c, NULL, err)))
+        return false;
+    program->identity = identify_state(&vertex, program->arena);
+    tc_program_add_vertex(program, tc_program_add_step(program, TC_STEP_COMPUTE, "kernel"),
+                          &vertex);
+    return !c->values[REFERENCE].is_set || add_reference(c, vertex, program, err);
+}
+
+static const tc_tensor_help tensors[] = {{"NAME", "each field that has a role"}};
+
+static const tc_codelet custom = {
+    .name = "custom",
+    .help = "your own C kernel or Poplar C++ vertex, over the fields that the test declares",
+    .params = params,
+    .n_params = TC_COUNT(params),
+    .tensors = tensors,
+    .n_tensors = TC_COUNT(tensors),
+    .check = check,
+    .build = build,
+    .reference = tc_custom_reference,
+};
+
+const tc_codelet *const tc_family_custom[] = {&custom, NULL};
