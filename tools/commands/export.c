@@ -1,0 +1,218 @@
+/* A trace keeps neither large tensors nor every piece, so the cases are built again from the run's
+ * specs, and their inputs checked against its hashes. */
+#include "engine/batch/folder.h"
+#include "engine/numeric/simd.h"
+#include "engine/support/escape.h"
+#include "engine/support/file.h"
+#include "engine/trace/run.h"
+#include "tools/external/buffers.h"
+#include "tools/external/describe.h"
+#include "tools/external/layout.h"
+#include "tools/run/facts.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+typedef struct {
+    uint64_t ordinal;
+    bool has_hash;
+    tc_hash inputs;
+} wanted_case;
+
+typedef struct {
+    const char *root;
+    tc_run *run;
+    tc_specs *specs;
+    size_t n_patterns;
+    tc_pattern *patterns;
+    tc_text wanted; /* of wanted_case */
+    tc_arena scratch;
+    tc_atomic_file manifest;
+    tc_text json; /* on its way to the manifest */
+    uint64_t n_exported, n_left_out, n_pieces_of_case;
+} exporter;
+
+static bool fail_changed(const exporter *e, const char *id, const char *how, tc_error *err)
+{
+    return tc_fail(err, TC_IN_FILE(tc_run_folder(e->run)),
+                   "the specs have changed since this run: %s %s; run them again, and export that",
+                   id, how);
+}
+
+static bool want(const tc_entry_summary *entry, void *context, tc_error *err)
+{
+    exporter *e = context;
+    if (!tc_patterns_select(e->patterns, e->n_patterns, entry->id))
+        return true;
+    wanted_case wanted = {.has_hash = entry->has_hashes, .inputs = entry->hashes.inputs};
+    tc_arena_reset(&e->scratch);
+    if (!tc_specs_find(e->specs, entry->id, &e->scratch, &wanted.ordinal))
+        return fail_changed(e, entry->id, "is gone", err);
+    tc_text_append(&e->wanted, &wanted, sizeof wanted);
+    return !e->wanted.failed || tc_fail_memory(err);
+}
+
+static int compare_ordinals(const void *left, const void *right)
+{
+    const wanted_case *a = left, *b = right;
+    return (a->ordinal > b->ordinal) - (a->ordinal < b->ordinal);
+}
+
+static bool select_cases(exporter *e, const tc_args *args, tc_error *err)
+{
+    const char *const *texts = tc_args_values(args, "-k", &e->n_patterns);
+    e->patterns = TC_NEW(args->arena, tc_pattern, e->n_patterns);
+    if (!texts || !e->patterns)
+        return tc_fail_memory(err);
+    for (size_t i = 0; i < e->n_patterns; i++) {
+        uint64_t position;
+        e->patterns[i].text = texts[i];
+        if (!tc_run_find(e->run, texts[i], &e->patterns[i].is_exact, &position, err))
+            return false;
+    }
+    if (!tc_run_each(e->run, want, e, err))
+        return false;
+    if (!e->wanted.length)
+        return tc_fail(err, TC_IN_FILE(tc_run_folder(e->run)), "no case of the run is selected");
+    qsort(e->wanted.bytes, e->wanted.length / sizeof(wanted_case), sizeof(wanted_case),
+          compare_ordinals);
+    return true;
+}
+
+static bool flush(exporter *e, tc_error *err)
+{
+    fputs(tc_text_string(&e->json), e->manifest.stream);
+    tc_text_truncate(&e->json, 0);
+    return !e->json.failed || tc_fail_memory(err);
+}
+
+static bool export_piece(const tc_case *c, uint64_t piece, tc_machine *machine, void *context,
+                         tc_error *err)
+{
+    exporter *e = context;
+    const tc_program *program = tc_machine_program(machine);
+    const char *folder = tc_layout_folder(c->id, piece, program->arena);
+    if (!folder)
+        return tc_fail_memory(err);
+    if (!e->n_pieces_of_case)
+        tc_text_puts(&e->json, e->n_exported ? ",\n{\"pieces\":[" : "\n{\"pieces\":[");
+    tc_text_puts(&e->json, e->n_pieces_of_case++ ? ",\n" : "");
+    tc_describe_piece(&e->json, program, piece, folder);
+    return flush(e, err) && tc_buffers_write(machine, e->root, folder, err);
+}
+
+static bool export_case(exporter *e, tc_judge *judge, const wanted_case *wanted, tc_error *err)
+{
+    tc_case c;
+    tc_record record;
+    tc_arena_reset(&e->scratch);
+    if (tc_specs_case(e->specs, wanted->ordinal, &e->scratch, &c) != TC_SLOT_CASE)
+        return tc_fail_memory(err);
+    e->n_pieces_of_case = 0;
+    if (!tc_judge_case(judge, &c, (tc_golden_view){0}, &record, err))
+        return false;
+    if (!e->n_pieces_of_case) {
+        e->n_left_out++;
+        return true;
+    }
+    if (wanted->has_hash && !tc_hash_equal(wanted->inputs, record.hashes.inputs))
+        return fail_changed(e, c.id, "has other inputs", err);
+    e->n_exported++;
+    tc_text_puts(&e->json, "],");
+    tc_describe_case(&e->json, &record);
+    tc_text_puts(&e->json, "}");
+    return true;
+}
+
+static bool write_export(exporter *e, tc_arena *arena, tc_error *err)
+{
+    const char *path = tc_arena_printf(arena, "%s/" TC_EXPORT_MANIFEST, e->root);
+    tc_judge *judge = tc_judge_new(&(tc_judge_options){.execute = export_piece, .context = e});
+    bool ok = ((path && judge) || tc_fail_memory(err)) && tc_file_make_dirs(e->root, err) &&
+              tc_atomic_open(&e->manifest, path, err);
+    tc_text_printf(&e->json, "{\"version\":%d,\"cases\":[", TC_EXPORT_VERSION);
+    const wanted_case *wanted = (const void *)e->wanted.bytes;
+    for (size_t i = 0; ok && i < e->wanted.length / sizeof *wanted; i++)
+        ok = export_case(e, judge, &wanted[i], err);
+    tc_text_puts(&e->json, "\n]}\n");
+    ok = ok && flush(e, err) && tc_atomic_commit(&e->manifest, err);
+    tc_atomic_abandon(&e->manifest);
+    tc_judge_free(judge);
+    return ok;
+}
+
+static int load_specs(exporter *e, const tc_args *args)
+{
+    const tc_manifest *manifest = tc_run_manifest(e->run);
+    tc_request request = {.specs.codelets = args->codelets};
+    tc_spec_options *specs = &request.specs;
+    specs->paths = tc_facts_values(manifest, TC_FACT_SPEC, args->arena, &specs->n_paths);
+    specs->sets = tc_facts_values(manifest, TC_FACT_SET, args->arena, &specs->n_sets);
+    if (tc_manifest_get(manifest, TC_FACT_TRY))
+        specs->try_words = tc_facts_values(manifest, TC_FACT_TRY, args->arena, &specs->n_try_words);
+    const int status = tc_request_load(&request, &e->specs);
+    if (status != TC_EXIT_OK)
+        fputs("tilecheck: export reads the run's specs, from the folder where it was made\n",
+              stderr);
+    return status;
+}
+
+/* Final files that an earlier export left would be taken for answers to this one. */
+static bool check_root_is_free(const char *root, tc_error *err)
+{
+    tc_folder_use use;
+    return tc_folder_inspect(root, &use, err) &&
+           (use == TC_FOLDER_FREE ||
+            tc_fail(err, TC_IN_FILE(root), "the folder is not empty; name a new one"));
+}
+
+static int export_run(exporter *e, const tc_args *args)
+{
+    tc_error err;
+    if (!tc_simd_select(&err) || !check_root_is_free(e->root, &err))
+        return tc_command_fail(&err);
+    e->run = tc_run_open(args->operands[0], &err);
+    if (!e->run)
+        return tc_command_fail(&err);
+    const int status = load_specs(e, args);
+    if (status != TC_EXIT_OK)
+        return status;
+    if (!select_cases(e, args, &err) || !write_export(e, args->arena, &err))
+        return tc_command_fail(&err);
+    tc_print(stdout, "exported %" PRIu64 " case%s to %s\n", e->n_exported, tc_plural(e->n_exported),
+             e->root);
+    if (e->n_left_out)
+        printf("left out %" PRIu64 ": skipped, too large for a tile, or testing the model\n",
+               e->n_left_out);
+    if (tc_run_is_finished(e->run))
+        return TC_EXIT_OK;
+    fputs("tilecheck: the run is unfinished, so the export lacks its other cases\n", stderr);
+    return TC_EXIT_UNFINISHED;
+}
+
+static int export(const tc_args *args)
+{
+    exporter e = {.root = args->operands[1]};
+    const int status = export_run(&e, args);
+    tc_text_free(&e.json);
+    tc_text_free(&e.wanted);
+    tc_arena_free(&e.scratch);
+    tc_specs_free(e.specs);
+    tc_run_close(e.run);
+    return status;
+}
+
+static const tc_option options[] = {TC_OPTION_PATTERN, {0}};
+
+const tc_command tc_command_export = {
+    .name = "export",
+    .operands = "RUN DIR",
+    .summary = "write each case's initial buffers, to run them elsewhere",
+    .details = "DIR gets manifest.json and, for each tensor, a raw file with its guards. Put each\n"
+               "final buffer where the manifest says, and judge them with `run --results DIR`.\n"
+               "The run's specs must be as they were. docs/external.md gives the layout.",
+    .min_operands = 2,
+    .max_operands = 2,
+    .options = {options},
+    .run = export,
+};

@@ -1,0 +1,38 @@
+/* A case's steps laid end to end, as slices on tracks. The Perfetto file and the page draw it. */
+#ifndef TC_REPORT_TIMELINE_H
+#define TC_REPORT_TIMELINE_H
+
+#include "engine/trace/phrase.h"
+
+/* A tile's tracks: its workers, then these. */
+enum { TC_TRACK_SEND = TC_WORKERS_MAX, TC_TRACK_RECEIVE, TC_TRACK_CONTROL, TC_TRACK_COUNT };
+
+typedef struct tc_slice tc_slice;
+struct tc_slice {
+    uint32_t tile, track;
+    uint32_t lane;         /* slices that overlap on a track have different lanes */
+    int64_t start, length; /* a control event has length 0 */
+    const tc_activity *activity;
+    const tc_event *event; /* one of the two is set */
+    const tc_slice *send;  /* of a receive, if the trace has it */
+    int64_t sent_at;       /* when the first word left that send */
+};
+
+typedef struct {
+    int64_t start, length;
+    size_t n_slices;
+    tc_slice *slices; /* by tile, track and start */
+} tc_timeline_step;
+
+/* One for each of the outcome's steps; NULL: out of memory. Time is in cycles. A worker without an
+ * estimate takes one for each load and store. */
+const tc_timeline_step *tc_timeline_of(const tc_outcome *outcome, tc_arena *arena);
+
+/* "worker 3", "send" or "receive (2)" */
+tc_phrase tc_timeline_track_name(uint32_t track, uint32_t lane);
+/* The kernel, "to tile 7", "from tile 0", "mux" or "pointer" */
+tc_phrase tc_timeline_slice_name(const tc_slice *slice);
+/* "12 loads, 6 stores, 40 cycles", or the event in words */
+tc_phrase tc_timeline_slice_detail(const tc_slice *slice);
+
+#endif
