@@ -72,6 +72,7 @@ static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece
         tc_machine_run(judge->machine, &piece->outcome);
         return true;
     }
+    piece->program.checks_own_values = false; /* the step that would do so does not run */
     if (!judge->options.execute(c, number, judge->machine, judge->options.context, err))
         return false;
     piece->outcome = (tc_outcome){.was_stopped = tc_machine_was_stopped(judge->machine)};
@@ -234,13 +235,27 @@ static bool run_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, t
     return !shown->arena.failed || tc_fail_memory(err);
 }
 
+/* Whether a negative test expects what buffers from elsewhere cannot show. */
+static bool needs_the_model(const tc_expect *expect)
+{
+    const uint32_t shown = TC_KIND_BIT(TC_NOTE) | TC_KIND_BIT(TC_MISMATCH) |
+                           TC_KIND_BIT(TC_GUARD_OVERWRITTEN) | TC_KIND_BIT(TC_INPUT_MODIFIED) |
+                           TC_KIND_BIT(TC_OUTPUT_UNWRITTEN) | TC_KIND_BIT(TC_OUT_OF_MEMORY);
+    if (expect->finding == TC_LIMIT_EXCEEDED)
+        return expect->cycles.is_set;
+    return !(TC_KIND_BIT(expect->finding) & shown);
+}
+
 bool tc_judge_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, tc_record *record,
                    tc_error *err)
 {
     start_case(judge, c, record);
-    if (c->skip) {
+    const char *skip = c->skip;
+    if (!skip && judge->options.execute && needs_the_model(c->expect))
+        skip = "only the model can make the finding that the test expects";
+    if (skip) {
         record->status = TC_SKIP;
-        record->findings = tc_findings_add(&judge->findings, TC_NOTE, "skipped: %s", c->skip);
+        record->findings = tc_findings_add(&judge->findings, TC_NOTE, "skipped: %s", skip);
         record->n_findings = 1;
     } else if (!run_case(judge, c, golden, record, err)) {
         return false;

@@ -67,6 +67,8 @@ static void judge_golden(const tc_case_hashes *line, const tc_case_hashes *actua
 
 static void judge_negative_test(tc_kind wanted, tc_findings *findings)
 {
+    const uint32_t never_excused =
+        TC_KIND_BIT(TC_CRASH) | TC_KIND_BIT(TC_TIMEOUT) | TC_KIND_BIT(TC_BAD_RESULTS);
     if (!findings->n_of_kind[wanted]) {
         tc_findings_add(findings, TC_MISMATCH,
                         "the test expects the finding '%s', which was not found",
@@ -75,7 +77,7 @@ static void judge_negative_test(tc_kind wanted, tc_findings *findings)
         return;
     }
     for (tc_finding *it = findings->items; it < findings->items + findings->n_items; it++)
-        it->is_note |= it->kind == wanted || (it->kind != TC_CRASH && it->kind != TC_TIMEOUT);
+        it->is_note |= it->kind == wanted || !(TC_KIND_BIT(it->kind) & never_excused);
 }
 
 static void apply_allowances(const tc_expect *expect, bool was_cut_short, tc_findings *findings)

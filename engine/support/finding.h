@@ -25,7 +25,8 @@
     X(GOLDEN_STALE, "golden-stale", "the inputs changed since the golden line was written") \
     X(GOLDEN_MISSING, "golden-missing", "the golden file has no line for the case")         \
     X(CRASH, "crash", "the kernel crashed, exited or failed an assertion")                  \
-    X(TIMEOUT, "timeout", "the case ran past its time limit")
+    X(TIMEOUT, "timeout", "the case ran past its time limit")                               \
+    X(BAD_RESULTS, "bad-results", "a file of `--results` is missing or does not fit")
 
 #define TC_FINDING_AS_ENUM(id, name, meaning) TC_##id,
 typedef enum { TC_FINDING_KINDS(TC_FINDING_AS_ENUM) TC_KIND_COUNT } tc_kind;

@@ -4,6 +4,7 @@
 #include "engine/numeric/simd.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
+#include "engine/support/pattern.h"
 #include "engine/trace/run.h"
 #include "tools/external/buffers.h"
 #include "tools/external/describe.h"

@@ -9,6 +9,12 @@ static int run(const tc_args *args)
     return status;
 }
 
+static const tc_option options[] = {
+    {"--results", "DIR", "judge the final buffers in an export's folder, and execute nothing",
+     false},
+    {0},
+};
+
 const tc_command tc_command_run = {
     .name = "run",
     .operands = "[SPEC|DIR...]",
@@ -17,6 +23,6 @@ const tc_command tc_command_run = {
         "Folders are searched recursively; the default is spec/. No golden file is written.\n"
         "A run that was stopped or killed goes on with `run --out RUN --resume`.",
     .max_operands = SIZE_MAX,
-    .options = {tc_selection_options, tc_execution_options, TC_CONCLUSION_OPTIONS},
+    .options = {tc_selection_options, tc_execution_options, TC_CONCLUSION_OPTIONS, options},
     .run = run,
 };

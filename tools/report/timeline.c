@@ -5,7 +5,8 @@
 
 static tc_slice slice_of_activity(const tc_activity *activity)
 {
-    const uint64_t length = activity->cycles ? activity->cycles : activity->loads + activity->stores;
+    const uint64_t length =
+        activity->cycles ? activity->cycles : activity->loads + activity->stores;
     return (tc_slice){.tile = activity->tile,
                       .track = activity->worker % TC_WORKERS_MAX,
                       .start = (int64_t)activity->start_cycle,

@@ -7,6 +7,7 @@
 #include "engine/numeric/simd.h"
 #include "engine/support/escape.h"
 #include "engine/trace/writer.h"
+#include "tools/external/buffers.h"
 #include "tools/run/facts.h"
 #include "tools/run/goldens.h"
 #include "tools/run/progress.h"
@@ -144,12 +145,15 @@ static tc_pool_end run_cases(batch *b, tc_error *err)
     tc_progress progress;
     tc_progress_start(&progress, stderr, b->n_selected - tc_ordinals_count(&b->selection.cases),
                       b->n_selected);
+    tc_results_source source = {request->results};
     tc_pool_job job = {
         .specs = b->execution->specs,
         .cases = &b->selection.cases,
         .folder = b->folder,
         .n_workers = (uint32_t)request->n_workers,
-        .judge = {.keeps_whole_tensors = request->keeps_whole_tensors},
+        .judge = {.keeps_whole_tensors = request->keeps_whole_tensors,
+                  .execute = request->results ? tc_buffers_take_results : NULL,
+                  .context = &source},
         .find_golden = request->golden_off ? NULL : tc_goldens_find,
         .golden = &b->goldens,
         .timeout_seconds = request->timeout_seconds,

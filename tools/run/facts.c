@@ -104,6 +104,9 @@ static void add_request(tc_manifest *manifest, const tc_request *request, tc_are
     else
         tc_manifest_add(manifest, arena, TC_FACT_GOLDEN, "%s",
                         recorded_path(request->golden_dir, arena));
+    if (request->results)
+        tc_manifest_add(manifest, arena, TC_FACT_EXTERNAL, "%s",
+                        recorded_path(request->results, arena));
     if (request->label)
         tc_manifest_add(manifest, arena, TC_FACT_LABEL, "%s", request->label);
     tc_manifest_add(manifest, arena, TC_FACT_TIMEOUT, "%.3f",

@@ -179,6 +179,7 @@ static bool adopt_run(tc_request *request, tc_arena *arena, tc_error *err)
 
     const char *golden_dir = tc_manifest_get(&manifest, TC_FACT_GOLDEN);
     const char *golden_off = tc_manifest_get(&manifest, TC_FACT_GOLDEN_OFF);
+    request->results = tc_manifest_get(&manifest, TC_FACT_EXTERNAL);
     if (golden_dir)
         request->golden_dir = golden_dir;
     if (golden_off && strcmp(golden_off, TC_NO_GOLDEN_REASON) == 0)
@@ -210,6 +211,19 @@ static bool parse_folders(tc_request *request, const tc_args *args, tc_error *er
            tc_args_integer(args, "--keep", 1, UINT32_MAX, &request->n_kept, err);
 }
 
+static bool parse_results(tc_request *request, const tc_args *args, tc_error *err)
+{
+    struct stat info;
+    if (tc_args_has(args, "--results"))
+        request->results = tc_args_value(args, "--results");
+    if (!request->results)
+        return true;
+    if (stat(request->results, &info) != 0)
+        return tc_fail_errno(err, request->results, "read");
+    return S_ISDIR(info.st_mode) ||
+           tc_fail(err, TC_IN_FILE(request->results), "--results takes the folder of an export");
+}
+
 static bool parse_limits(tc_request *request, const tc_args *args, tc_error *err)
 {
     return tc_args_integer(args, "-j", 1, TC_SEATS_MAX, &request->n_workers, err) &&
@@ -239,7 +253,8 @@ bool tc_request_parse(tc_request *request, const tc_args *args, tc_purpose purpo
     bool adopts = request->resumes && !names_a_selection(args);
     bool ok = parse_selection(request, args, err) &&
               (!adopts || adopt_run(request, args->arena, err)) &&
-              parse_folders(request, args, err) && parse_limits(request, args, err);
+              parse_folders(request, args, err) && parse_results(request, args, err) &&
+              parse_limits(request, args, err);
     return args->arena->failed ? tc_fail_memory(err) : ok;
 }
 

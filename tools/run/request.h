@@ -62,6 +62,7 @@ typedef struct {
     const char *golden_dir;
     const char *golden_off; /* why the golden judge is off; NULL if it is on */
     const char *label;
+    const char *results; /* --results, or NULL */
     bool resumes, keeps_whole_tensors;
     uint64_t n_workers;
     uint64_t max_failures, n_kept; /* 0: no limit */
