@@ -1,0 +1,79 @@
+/* Where a case's tensors lie on a few of its tiles. */
+#include "engine/ipu/device.h"
+#include "tools/html/detail.h"
+
+enum { TILES_SHOWN = 6, BLOCKS_SHOWN = 32 };
+
+static bool is_damaged(const tc_record_tensor *tensor, size_t block)
+{
+    for (size_t i = 0; i < tensor->n_guards; i++)
+        if (tensor->guards[i].block == block)
+            return true;
+    return false;
+}
+
+static void put_block(tc_text *json, const tc_record_tensor *tensor, size_t number)
+{
+    const tc_block *block = &tensor->blocks[number];
+    tc_emit_raw(json, NULL, "[");
+    tc_emit_string(json, NULL, tensor->name);
+    tc_emit_string(json, NULL, tc_role_names[tensor->role]);
+    tc_emit_count(json, NULL, block->address);
+    tc_emit_count(json, NULL, block->n_elems * tc_type_size(tensor->type));
+    tc_emit_count(json, NULL, block->guard_before);
+    tc_emit_count(json, NULL, block->guard_after);
+    tc_emit_count(json, NULL, is_damaged(tensor, number));
+    tc_text_puts(json, "]");
+}
+
+static void put_tile(tc_text *json, const tc_record *record, uint32_t tile)
+{
+    uint64_t n_blocks = 0, used_bytes = 0;
+    tc_emit_raw(json, NULL, "{");
+    tc_emit_count(json, "tile", tile);
+    tc_emit_raw(json, "blocks", "[");
+    for (size_t i = 0; i < record->n_tensors; i++) {
+        const tc_record_tensor *tensor = &record->tensors[i];
+        for (size_t j = 0; j < tensor->n_blocks; j++) {
+            if (tensor->blocks[j].tile != tile)
+                continue;
+            used_bytes += tensor->blocks[j].n_elems * tc_type_size(tensor->type);
+            if (++n_blocks <= BLOCKS_SHOWN)
+                put_block(json, tensor, j);
+        }
+    }
+    tc_text_puts(json, "]");
+    tc_emit_count(json, "n_blocks", n_blocks);
+    tc_emit_count(json, "used", used_bytes);
+    tc_text_puts(json, "}");
+}
+
+void tc_html_memory(tc_text *json, const tc_record *record, tc_arena *arena)
+{
+    const char *name = tc_record_find_param(record, "device");
+    const tc_device *device = name ? tc_device_find(name) : NULL;
+    bool *is_used = TC_NEW(arena, bool, TC_TILES_MAX);
+    if (!device || !is_used)
+        return;
+    tc_tile_choice choice = tc_tile_choice_of(record, TILES_SHOWN);
+    uint64_t n_used = 0;
+    for (size_t i = 0; i < record->n_tensors; i++) {
+        for (size_t j = 0; j < record->tensors[i].n_blocks; j++) {
+            const uint32_t tile = record->tensors[i].blocks[j].tile % TC_TILES_MAX;
+            n_used += !is_used[tile];
+            is_used[tile] = true;
+            tc_tile_choose(&choice, tile);
+        }
+    }
+    if (!n_used)
+        return;
+    tc_emit_raw(json, "memory", "{");
+    tc_emit_count(json, "capacity", device->end_address - device->first_address);
+    tc_emit_count(json, "fullest", record->max_tile_bytes);
+    tc_emit_count(json, "n_tiles", n_used);
+    tc_emit_raw(json, "tiles", "[");
+    for (uint32_t tile = 0; tile < TC_TILES_MAX; tile++)
+        if (is_used[tile] && tc_tile_is_chosen(&choice, tile))
+            put_tile(json, record, tile);
+    tc_text_puts(json, "]}");
+}
