@@ -58,8 +58,9 @@ static cell cell_at(const view *v, int64_t offset)
 {
     if (!is_data(v, offset)) {
         const int64_t i = guard_index(v, offset);
-        return i < 0 ? (cell){-1, -1, false}
-                     : (cell){v->guards[i], v->wanted_guards[i], v->guards[i] != v->wanted_guards[i]};
+        return i < 0
+                   ? (cell){-1, -1, false}
+                   : (cell){v->guards[i], v->wanted_guards[i], v->guards[i] != v->wanted_guards[i]};
     }
     const tc_type type = v->tensor->type;
     const int64_t into = offset % tc_type_size(type);
@@ -93,12 +94,14 @@ static char author_at(const view *v, int64_t offset, bool is_bad)
 static bool is_named_by_finding(const view *v, int64_t offset)
 {
     const int64_t size = tc_type_size(v->tensor->type);
-    const int64_t index = (int64_t)v->block->first + (offset < 0 ? offset - size + 1 : offset) / size;
+    const int64_t index =
+        (int64_t)v->block->first + (offset < 0 ? offset - size + 1 : offset) / size;
     for (size_t i = 0; i < v->record->n_findings; i++) {
         const tc_finding *it = &v->record->findings[i];
         /* Past its block, an index would also be an element of the next one. */
         const bool is_stray = it->kind == TC_GUARD_OVERWRITTEN ||
-                              it->kind == TC_OUT_OF_BOUNDS_READ || it->kind == TC_OUT_OF_BOUNDS_WRITE;
+                              it->kind == TC_OUT_OF_BOUNDS_READ ||
+                              it->kind == TC_OUT_OF_BOUNDS_WRITE;
         if (!it->is_note && it->has_index && it->index == index && it->tensor &&
             (v->tensor->n_blocks == 1 || (!is_stray && is_data(v, offset) && v->values)) &&
             strcmp(it->tensor, v->tensor->name) == 0)

@@ -22,9 +22,9 @@ static tc_phrase describe(const tc_record *record, const tc_step_outcome *outcom
         const tc_range *range = &outcome->ranges[i];
         if (!range->is_write || range->tile != slice->tile || range->worker != slice->track)
             continue;
-        tc_phrase_add(&detail, "%s%s", before,
-                      ++n_named == 3 ? "more"
-                                     : tc_phrase_range(&record->tensors[range->tensor], range).text);
+        tc_phrase_add(
+            &detail, "%s%s", before,
+            ++n_named == 3 ? "more" : tc_phrase_range(&record->tensors[range->tensor], range).text);
         before = " and ";
     }
     return detail;
