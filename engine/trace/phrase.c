@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+const char *const tc_status_names[] = {[TC_PASS] = "pass", [TC_FAIL] = "fail", [TC_SKIP] = "skip"};
 const char *const tc_step_kind_names[] = {
     [TC_STEP_SYNC] = "sync", [TC_STEP_EXCHANGE] = "exchange", [TC_STEP_COMPUTE] = "compute"};
 
@@ -20,9 +21,9 @@ void tc_phrase_add(tc_phrase *phrase, const char *fmt, ...)
 
 tc_phrase tc_phrase_verdict(tc_status status, uint32_t kinds)
 {
-    static const char *const names[] = {[TC_PASS] = "pass", [TC_FAIL] = "fail", [TC_SKIP] = "skip"};
+
     tc_phrase phrase = {""};
-    tc_phrase_add(&phrase, "%s", names[status]);
+    tc_phrase_add(&phrase, "%s", tc_status_names[status]);
     const char *separator = status == TC_FAIL ? " (" : " (tolerating ";
     for (unsigned kind = 0; kind < TC_KIND_COUNT; kind++) {
         if (kinds & TC_KIND_BIT(kind)) {

@@ -10,6 +10,7 @@ typedef struct {
 
 void tc_phrase_add(tc_phrase *phrase, const char *fmt, ...) TC_PRINTF(2, 3);
 
+extern const char *const tc_status_names[TC_SKIP + 1];
 extern const char *const tc_step_kind_names[]; /* by tc_step_kind */
 
 /* "fail (mismatch, worker-race)" */

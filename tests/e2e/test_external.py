@@ -46,7 +46,7 @@ class ExternalTest(WorkspaceTest):
       - {name: spread, codelet: dynamic-slice, type: half, tiles: 40, shape: [900, 7], dims: [1],
          sizes: [3], offsets: [5]}
       - {name: "../../%s", codelet: cast, vertex: Cast1D, from: uint, to: uchar, size: 4}
-        """ % ("x" * 200))
+        """ % ("x" * 185))
         self.assertGreater(self.tensor("s/large", "dst")["file_bytes"], 256 * 1024)
         self.assertGreater(len({b["tile"] for b in self.tensor("s/spread", "base")["blocks"]}), 10)
         for path in (self.dir / "out").rglob("*.initial"):

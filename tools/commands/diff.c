@@ -2,7 +2,7 @@
 #include "engine/support/suggest.h"
 #include "tools/cli/command.h"
 #include "tools/diff/json.h"
-#include "tools/diff/summary.h"
+#include "tools/html/diff_page.h"
 
 #include <strings.h>
 
@@ -16,12 +16,14 @@ static const tc_option options[] = {
     {"--cycle-threshold", "PERCENT",
      "smaller changes in cycles are listed, but are no difference (default: 10)", false},
     {"--json", "FILE", "write a line of JSON for each case", false},
+    {"--html", "FILE", "write a page that shows both sides together", false},
     {0},
 };
 
 typedef struct {
     tc_diff_summary summary;
-    tc_atomic_file json;
+    tc_atomic_file json, html;
+    tc_diff_page page;
     tc_text line;
 } comparison;
 
@@ -71,7 +73,8 @@ static bool visit(const tc_case_diff *diff, void *context, tc_error *err)
             return tc_fail_memory(err);
         fputs(c->line.bytes, c->json.stream);
     }
-    return tc_diff_summary_add(&c->summary, diff, err);
+    return (!c->html.stream || tc_diff_page_add(&c->page, diff, err)) &&
+           tc_diff_summary_add(&c->summary, diff, err);
 }
 
 static int status_of(const tc_diff_summary *summary)
@@ -91,17 +94,23 @@ static int diff(const tc_args *args)
         .cycle_threshold = TC_CYCLE_THRESHOLD, .visit = visit, .context = &c};
     tc_diff_summary *summary = &c.summary;
     summary->request = &request;
-    const char *json = tc_args_value(args, "--json");
-    const bool ok = parse_request(args, &request, &err) &&
-                    (summary->a = tc_run_open(args->operands[0], &err)) &&
-                    (summary->b = tc_run_open(args->operands[1], &err)) &&
-                    (!json || tc_atomic_open(&c.json, json, &err)) &&
-                    tc_diff_runs(summary->a, summary->b, &request, &err) &&
-                    (!json || tc_atomic_commit(&c.json, &err)) &&
-                    tc_diff_summary_finish(summary, &err) &&
-                    tc_diff_summary_print(stdout, summary, &err);
+    const char *json = tc_args_value(args, "--json"), *html = tc_args_value(args, "--html");
+    const bool ok =
+        parse_request(args, &request, &err) &&
+        (summary->a = tc_run_open(args->operands[0], &err)) &&
+        (summary->b = tc_run_open(args->operands[1], &err)) &&
+        (!json || tc_atomic_open(&c.json, json, &err)) &&
+        (!html ||
+         (tc_atomic_open(&c.html, html, &err) && tc_diff_page_start(&c.page, summary, &err))) &&
+        tc_diff_runs(summary->a, summary->b, &request, &err) &&
+        (!json || tc_atomic_commit(&c.json, &err)) && tc_diff_summary_finish(summary, &err) &&
+        (!html ||
+         (tc_diff_page_write(&c.page, c.html.stream, &err) && tc_atomic_commit(&c.html, &err))) &&
+        tc_diff_summary_print(stdout, summary, &err);
     const int status = ok ? status_of(summary) : tc_command_fail(&err);
     tc_atomic_abandon(&c.json);
+    tc_atomic_abandon(&c.html);
+    tc_diff_page_free(&c.page);
     tc_text_free(&c.line);
     tc_groups_free(&summary->groups);
     tc_run_close(summary->a);

@@ -1,5 +1,7 @@
 #include "tools/html/detail.h"
 
+#include "tools/report/rerun.h"
+
 enum { FINDINGS_SHOWN = 24 };
 
 bool tc_tile_is_chosen(const tc_tile_choice *choice, uint32_t tile)
@@ -45,14 +47,17 @@ static void put_findings(tc_text *json, const tc_record *record, bool notes, siz
     }
 }
 
-void tc_html_detail(tc_text *json, const char *key, const tc_record *record, const tc_record *rival,
-                    const char *rerun, tc_arena *arena)
+void tc_html_detail(tc_text *json, const char *key, const tc_run *run, const tc_record *record,
+                    const tc_record *rival, tc_arena *arena)
 {
-    static const char *const statuses[] = {"pass", "fail", "skip"};
+    tc_text rerun = {0};
+    tc_rerun_command(&rerun, "tilecheck", tc_run_manifest(run), record->id);
     tc_emit_raw(json, key, "{");
-    tc_emit_string(json, "status", statuses[record->status]);
+    tc_emit_string(json, "status", tc_status_names[record->status]);
     tc_emit_string(json, "codelet", record->codelet);
-    tc_emit_string(json, "rerun", rerun);
+    tc_emit_string(json, "rerun", tc_text_string(&rerun));
+    json->failed |= rerun.failed;
+    tc_text_free(&rerun);
     tc_emit_count(json, "n_pieces", record->n_pieces);
     if (record->outcome.has_cycles)
         tc_emit_count(json, "cycles", record->outcome.cycles);

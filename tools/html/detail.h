@@ -3,12 +3,13 @@
 #define TC_HTML_DETAIL_H
 
 #include "engine/trace/phrase.h"
+#include "engine/trace/run.h"
 #include "tools/html/emit.h"
 
 /* One object. With a `rival`, the other side of a diff, bytes are marked where they differ from
  * it; else where they are wrong. Failure shows in the text and the arena. */
-void tc_html_detail(tc_text *json, const char *key, const tc_record *record, const tc_record *rival,
-                    const char *rerun, tc_arena *arena);
+void tc_html_detail(tc_text *json, const char *key, const tc_run *run, const tc_record *record,
+                    const tc_record *rival, tc_arena *arena);
 
 /* Its keys "bytes", "memory" and "timeline". */
 void tc_html_bytes(tc_text *json, const tc_record *record, const tc_record *rival, tc_arena *arena);

@@ -3,7 +3,7 @@
 #include "engine/numeric/type.h"
 #include "engine/support/arena.h"
 #include "engine/support/embed.h"
-#include "engine/support/file.h"
+
 #include "engine/support/hash.h"
 
 #include <stdlib.h>
@@ -21,7 +21,7 @@ enum {
     SMALL_PART_BYTES = 200 * KB, /* for each of the tests' names, the groups and the facts */
 };
 
-/* With the small parts and the page's own files, these stay below TC_PAGE_BYTES_MAX. */
+/* With the small parts and the page's own files, these stay below 10 MB. */
 static const struct {
     size_t row_bytes, detail_bytes;
 } budgets[TC_SHARE_COUNT] = {
@@ -52,6 +52,7 @@ struct tc_page {
     test tests[TEST_SLOTS];
     size_t n_tests, name_bytes;
     uint64_t n_groups;
+    bool is_unfinished;
     part cell_rows; /* each cell's first, so that no cell leads nowhere */
     part rows[TC_SHARE_COUNT], details[TC_SHARE_COUNT], groups, facts, remarks;
 };
@@ -98,11 +99,9 @@ static bool settle(part *p, size_t start, size_t budget_bytes)
     return false;
 }
 
-/* A test's name is an id's first two parts. */
 static counts *counts_of_test(tc_page *page, const char *id)
 {
-    size_t length = strcspn(id, "/");
-    length += id[length] ? 1 + strcspn(id + length + 1, "/") : 0;
+    const size_t length = tc_id_test_length(id);
     size_t slot = tc_hash_short(id, length, 0) % TEST_SLOTS;
     for (; page->tests[slot].name; slot = (slot + 1) % TEST_SLOTS)
         if (!strncmp(page->tests[slot].name, id, length) && !page->tests[slot].name[length])
@@ -156,18 +155,21 @@ void tc_page_add_detail(tc_page *page, tc_page_share share, const tc_text *detai
     settle(details, start, budgets[share].detail_bytes);
 }
 
-bool tc_page_add_group(tc_page *page, const char *title, const char *shared, uint64_t count,
-                       const char *example_id)
+bool tc_page_add_group(tc_page *page, const char *title, const tc_group *group)
 {
     tc_text *json = &page->groups.json;
     const size_t start = json->length;
-    if (++page->n_groups > TC_PAGE_GROUPS_MAX)
+    if (++page->n_groups > TC_GROUPS_SHOWN)
         return false;
     tc_emit_raw(json, NULL, "{");
     tc_emit_string(json, "title", title);
-    tc_emit_string(json, "shared", shared);
-    tc_emit_count(json, "count", count);
-    tc_emit_string(json, "id", example_id);
+    tc_text shared = {0};
+    tc_group_describe(group, &shared);
+    tc_emit_string(json, "shared", tc_text_string(&shared));
+    json->failed |= shared.failed;
+    tc_text_free(&shared);
+    tc_emit_count(json, "count", group->n_cases);
+    tc_emit_string(json, "id", group->members->id);
     tc_text_puts(json, "}");
     return settle(&page->groups, start, SMALL_PART_BYTES) &&
            is_open(&page->details[TC_SHARE_EXAMPLES]);
@@ -191,6 +193,18 @@ void tc_page_add_remark(tc_page *page, const char *fmt, ...)
     va_start(args, fmt);
     tc_emit_string(&page->remarks.json, NULL, tc_arena_vprintf(&page->arena, fmt, args));
     va_end(args);
+}
+
+void tc_page_add_state(tc_page *page, const tc_run *run)
+{
+    const char *n_selected = tc_manifest_get(tc_run_manifest(run), TC_FACT_SELECTED);
+    page->is_unfinished |= !tc_run_is_finished(run);
+    if (!tc_run_is_finished(run))
+        tc_page_add_remark(page, "%s is unfinished: it holds %" PRIu64 " of %.20s cases.",
+                           tc_run_folder(run), tc_run_count(run), n_selected ? n_selected : "its");
+    if (tc_manifest_get(tc_run_manifest(run), TC_FACT_EXTERNAL))
+        tc_page_add_remark(page, "%s has external results: no access was checked.",
+                           tc_run_folder(run));
 }
 
 /* Ends an array that the caller has opened. */
@@ -249,7 +263,7 @@ static void put_data(tc_text *json, const tc_page *page, const tc_page_heading *
     tc_emit_string(json, "kind", heading->kind);
     tc_emit_string(json, "title", heading->title);
     tc_emit_string(json, "command", heading->command);
-    tc_emit_count(json, "unfinished", heading->is_unfinished);
+    tc_emit_count(json, "unfinished", page->is_unfinished);
     tc_emit_count(json, "n_groups", page->n_groups);
     put_totals(json, page);
     tc_emit_raw(json, "remarks", "[");
@@ -274,7 +288,7 @@ static const char *copy_until(tc_text *out, const char *template, const char *ma
     return found + strlen(marker);
 }
 
-bool tc_page_write(tc_page *page, const tc_page_heading *heading, const char *path, tc_error *err)
+bool tc_page_write(tc_page *page, const tc_page_heading *heading, FILE *out, tc_error *err)
 {
     tc_text html = {0};
     const char *rest = copy_until(&html, tc_page_html, "{{style}}");
@@ -283,9 +297,8 @@ bool tc_page_write(tc_page *page, const tc_page_heading *heading, const char *pa
     put_data(&html, page, heading);
     rest = copy_until(&html, rest, "{{script}}");
     tc_text_printf(&html, "%s\n%s%s", tc_page_pictures_js, tc_page_js, rest);
-    const bool ok = html.failed || page->arena.failed
-                        ? tc_fail_memory(err)
-                        : tc_file_replace(path, html.bytes, html.length, err);
+    const bool ok = !(html.failed || page->arena.failed) || tc_fail_memory(err);
+    fputs(tc_text_string(&html), out);
     tc_text_free(&html);
     return ok;
 }

@@ -1,13 +1,13 @@
 /* Gathers a page's data while cases stream past, and writes the page. Every case is counted. Lists
- * and pictures are taken until their shares of TC_PAGE_BYTES_MAX are spent; failures, and the
+ * and pictures are taken until their shares of 10 MB are spent; failures, and the
  * first case of each test and of each cast, have shares of their own. */
 #ifndef TC_HTML_PAGE_H
 #define TC_HTML_PAGE_H
 
-#include "engine/support/error.h"
 #include "tools/html/emit.h"
+#include "tools/report/groups.h"
 
-enum { TC_PAGE_BYTES_MAX = 10 * 1000 * 1000, TC_PAGE_STATUSES_MAX = 5, TC_PAGE_GROUPS_MAX = 100 };
+enum { TC_PAGE_STATUSES_MAX = 5 };
 
 typedef struct tc_page tc_page;
 
@@ -18,7 +18,7 @@ typedef struct {
     const char *id;
     size_t status;
     bool is_bad;
-    const char *kinds;      /* names, separated by spaces */
+    const char *kinds;      /* names, separated by ", " */
     int cast_from, cast_to; /* -1: no cast */
 } tc_page_case;
 
@@ -36,19 +36,19 @@ bool tc_page_add_case(tc_page *page, const tc_page_case *c, tc_page_share *share
 /* Takes one JSON object, if it fits. */
 void tc_page_add_detail(tc_page *page, tc_page_share share, const tc_text *detail);
 /* In the order to show them. Returns whether there is room for the example's detail. */
-bool tc_page_add_group(tc_page *page, const char *title, const char *shared, uint64_t count,
-                       const char *example_id);
+bool tc_page_add_group(tc_page *page, const char *title, const tc_group *group);
 /* `b` is read only in a diff. */
 void tc_page_add_fact(tc_page *page, const char *key, const char *a, const char *b);
 void tc_page_add_remark(tc_page *page, const char *fmt, ...) TC_PRINTF(2, 3);
+/* Remarks on a run that is unfinished or external. */
+void tc_page_add_state(tc_page *page, const tc_run *run);
 
 typedef struct {
     const char *kind; /* "run" or "diff" */
     const char *title;
-    const char *command; /* that makes the page, without -k and --html */
-    bool is_unfinished;
+    const char *command; /* followed by an id, shows a case that the page has no room for */
 } tc_page_heading;
 
-bool tc_page_write(tc_page *page, const tc_page_heading *heading, const char *path, tc_error *err);
+bool tc_page_write(tc_page *page, const tc_page_heading *heading, FILE *out, tc_error *err);
 
 #endif

@@ -15,7 +15,7 @@ const PAGE_ROWS = 100;
 
 const byId = new Intl.Collator("en", { numeric: true }).compare;
 const cases = data.cases
-  .map(([id, status, kinds, cell]) => ({ id, status, kinds: kinds ? kinds.split(" ") : [], cell }))
+  .map(([id, status, kinds, cell]) => ({ id, status, kinds: kinds ? kinds.split(", ") : [], cell }))
   .sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || byId(a.id, b.id));
 const details = new Map(data.details.map((detail) => [detail.id, detail]));
 
@@ -108,8 +108,7 @@ function showList(limit) {
     words.every((word) => `${it.id} ${readable(it.id)}`.toLowerCase().includes(word)));
   const nUnlisted = sum(data.counts) - cases.length;
   show("matches", counted(found.length, "case"), data.cells[cell] && ` of ${pairName(Number(cell))}`,
-    nUnlisted && `. The page lists ${number(cases.length)} of ${number(sum(data.counts))}; the rest are only counted. ` +
-      "Make it again with -k to list others.");
+    nUnlisted && `. The page lists ${number(cases.length)} of ${number(sum(data.counts))}; the rest are only counted.`);
   show("list", found.slice(0, limit).map((it) => el("li", {}, tag(it.status), caseLink(it.id),
     it.kinds.length && el("div.quiet", {}, it.kinds.join(", ")))));
   $("more").hidden = found.length <= limit;
@@ -155,11 +154,12 @@ function showCase() {
   show("case", el("h2", {}, tag(status), el("span.id", {}, id)),
     detail?.old_id && quiet("In A it is ", el("code", {}, detail.old_id)),
     detail?.changes && el("ul.findings", {}, detail.changes.map(([kind, isMinor, message]) =>
-      el("li", {}, el(`span.tag.${isMinor ? "" : "bad"}`, {}, kind), message))),
+      el("li", {}, el(`span.tag.${isMinor ? "" : "bad"}`, {}, kind), message)),
+    detail.n_more_changes && el("li.quiet", {}, `and ${number(detail.n_more_changes)} more`)),
     detail ? pictures(isDiff ? [detail.a, detail.b] : [detail.run])
       : status === "same" ? quiet("The two runs agree on this case.")
-        : [quiet("To stay small, this page has no pictures of this case. This makes one that does:"),
-          el("pre", {}, `${data.command} -k '${id.replaceAll("'", "'\\''")}' --html case.html`)]);
+        : [quiet("To stay small, this page has no pictures of this case. To see it, run:"),
+          el("pre", {}, `${data.command} '${id.replaceAll("'", "'\\''")}'`)]);
 }
 
 function update() {

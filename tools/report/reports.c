@@ -1,6 +1,7 @@
 #include "tools/report/reports.h"
 
 #include "engine/support/file.h"
+#include "tools/html/run_page.h"
 #include "tools/report/json.h"
 #include "tools/report/junit.h"
 
@@ -10,7 +11,8 @@
 
 #define REPORTS(X)                                                   \
     X("--json", tc_json_write, "write a line of JSON for each case") \
-    X("--junit", tc_junit_write, "write JUnit XML")
+    X("--junit", tc_junit_write, "write JUnit XML")                  \
+    X("--html", tc_run_page_write, "write a page that needs no network")
 
 #define AS_OPTION(option, function, help) {(option), "FILE", (help), false},
 #define AS_WRITER(option, function, help) function,

@@ -1,0 +1,97 @@
+#include "tools/html/run_page.h"
+
+#include "tools/html/detail.h"
+#include "tools/html/page.h"
+#include "tools/report/finding_text.h"
+#include "tools/report/tally.h"
+
+typedef struct {
+    tc_run *run;
+    tc_page *page;
+    tc_arena arena;
+    tc_text text, json;
+} maker;
+
+static bool add_detail(maker *m, uint64_t position, tc_page_share share, tc_error *err)
+{
+    tc_record record;
+    tc_arena_reset(&m->arena);
+    if (!tc_run_read(m->run, position, &m->arena, &record, err))
+        return false;
+    tc_text_truncate(&m->json, 0);
+    tc_text_puts(&m->json, "{");
+    tc_emit_string(&m->json, "id", record.id);
+    tc_emit_string(&m->json, "status", tc_status_names[record.status]);
+    tc_html_detail(&m->json, "run", m->run, &record, NULL, &m->arena);
+    tc_text_puts(&m->json, "}");
+    tc_page_add_detail(m->page, share, &m->json);
+    return !m->arena.failed || tc_fail_memory(err);
+}
+
+static bool add_case(const tc_entry_summary *entry, void *context, tc_error *err)
+{
+    maker *m = context;
+    tc_text_truncate(&m->text, 0);
+    tc_kinds_text(&m->text, entry->kinds);
+    const tc_page_case c = {.id = entry->id,
+                            .status = entry->status,
+                            .is_bad = entry->status == TC_FAIL,
+                            .kinds = tc_text_string(&m->text),
+                            .cast_from = entry->cast_from,
+                            .cast_to = entry->cast_to};
+    tc_page_share share;
+    return !tc_page_add_case(m->page, &c, &share) || add_detail(m, entry->position, share, err);
+}
+
+static bool add_groups(maker *m, tc_error *err)
+{
+    tc_tally tally = {.run = m->run};
+    bool ok = tc_tally_count(&tally, err);
+    for (size_t i = 0; ok && i < tally.failures.n_items; i++) {
+        const tc_group *group = tally.failures.items[i];
+        tc_text_truncate(&m->text, 0);
+        tc_kinds_text(&m->text, group->cause.kinds);
+        if (tc_page_add_group(m->page, tc_text_string(&m->text), group))
+            ok = add_detail(m, group->members->positions[0], TC_SHARE_EXAMPLES, err);
+    }
+    tc_tally_free(&tally);
+    return ok;
+}
+
+static void add_making(maker *m)
+{
+    const tc_manifest *manifest = tc_run_manifest(m->run);
+    const char *fact;
+    tc_page_add_state(m->page, m->run);
+    if ((fact = tc_manifest_get(manifest, TC_FACT_SHARD)))
+        tc_page_add_remark(m->page, "This is only shard %.32s of its batch.", fact);
+    if ((fact = tc_manifest_get(manifest, TC_FACT_GOLDEN_OFF)))
+        tc_page_add_remark(m->page, "The golden judge was off (%.200s).", fact);
+    if (!tc_manifest_get(manifest, TC_FACT_EXTERNAL))
+        tc_page_add_remark(m->page, "The cases ran on a model of the IPU.");
+    for (size_t i = 0; i < manifest->n_facts; i++)
+        tc_page_add_fact(m->page, manifest->facts[i].key, manifest->facts[i].value, NULL);
+}
+
+static bool write_page(maker *m, FILE *out, tc_error *err)
+{
+    add_making(m);
+    if (!add_groups(m, err) || !tc_run_each(m->run, add_case, m, err))
+        return false;
+    tc_text_truncate(&m->text, 0);
+    tc_text_puts(&m->text, "tilecheck show ");
+    tc_escape_shell(&m->text, tc_run_folder(m->run));
+    const tc_page_heading heading = {"run", tc_run_folder(m->run), tc_text_string(&m->text)};
+    return m->text.failed ? tc_fail_memory(err) : tc_page_write(m->page, &heading, out, err);
+}
+
+bool tc_run_page_write(tc_run *run, FILE *out, tc_error *err)
+{
+    maker m = {.run = run, .page = tc_page_new(tc_status_names, TC_COUNT(tc_status_names))};
+    const bool ok = m.page ? write_page(&m, out, err) : tc_fail_memory(err);
+    tc_page_free(m.page);
+    tc_arena_free(&m.arena);
+    tc_text_free(&m.text);
+    tc_text_free(&m.json);
+    return ok;
+}

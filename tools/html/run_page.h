@@ -1,0 +1,9 @@
+/* The page of `report --html`. */
+#ifndef TC_HTML_RUN_PAGE_H
+#define TC_HTML_RUN_PAGE_H
+
+#include "engine/trace/run.h"
+
+bool tc_run_page_write(tc_run *run, FILE *out, tc_error *err);
+
+#endif
