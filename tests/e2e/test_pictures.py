@@ -65,7 +65,7 @@ class PerfettoTest(WorkspaceTest):
 
     def test_copies_have_flows(self):
         self.assert_flows_join_sends_to_receives(self.events(
-            "multi-slice", "--tiles", "8", "--shape", "64x48", "--offsets", "[3,60,7]"))
+            "multi-slice", "--tiles", "8", "--shape", "[64,48]", "--offsets", "[3,60,7]"))
 
     def test_it_needs_one_case(self):
         self.write("spec/s.yaml", WRONG % "wrong" + "      - {name: idle, codelet: cast, vertex: Cast1D,"
