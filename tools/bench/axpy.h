@@ -1,0 +1,13 @@
+/* The streaming loop on which the access checker's cost is measured. */
+#ifndef TC_BENCH_AXPY_H
+#define TC_BENCH_AXPY_H
+
+struct axpy {
+    const float *x;
+    float *y;
+    unsigned n, passes;
+};
+
+void axpy(const struct axpy *v, unsigned worker, unsigned workers);
+
+#endif

@@ -1,0 +1,49 @@
+/* time_convert FROM TO N <elements: prints the least seconds that tc_convert_array took on them.
+ * A quarter is F143 at scale 0. */
+#include "engine/numeric/simd.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { MAX_ELEMS = 1 << 16, ROUNDS = 40, CALLS = 5 }; /* peer_convert.py times numpy likewise */
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static double time_calls(void *dst, const void *src, size_t n_elems, tc_conversion how)
+{
+    uint32_t flags = 0;
+    const double start = now();
+    for (int call = 0; call < CALLS; call++)
+        tc_convert_array(dst, src, n_elems, how, (tc_fp_mode){.nanoo = true}, &flags);
+    return (now() - start) / CALLS;
+}
+
+int main(int argc, char **argv)
+{
+    static _Alignas(64) uint64_t src[MAX_ELEMS], dst[MAX_ELEMS];
+    tc_error err;
+    if (!tc_simd_select(&err)) {
+        fprintf(stderr, "time_convert: %s\n", err.msg);
+        return 2;
+    }
+    tc_type from, to;
+    const size_t n_elems = argc == 4 ? strtoul(argv[3], NULL, 10) : 0;
+    if (n_elems == 0 || n_elems > MAX_ELEMS || !tc_type_find(argv[1], &from) ||
+        !tc_type_find(argv[2], &to) || fread(src, tc_type_size(from), n_elems, stdin) != n_elems) {
+        fprintf(stderr, "usage: time_convert FROM TO N <elements, with N up to %d\n", MAX_ELEMS);
+        return 2;
+    }
+    const tc_conversion how = {(uint8_t)from, (uint8_t)to, TC_F143, TC_F143};
+    double least = INFINITY;
+    for (int round = 0; round < ROUNDS; round++)
+        least = fmin(least, time_calls(dst, src, n_elems, how));
+    printf("%.9g\n", least);
+    return 0;
+}
