@@ -40,7 +40,7 @@ def make_pages(tilecheck: Path, folder: Path) -> None:
     (folder / "my_cast.c").write_text("#define OVERRUN\n" + kernel)
     assert fails("run", "cast.yaml", "--out", "traces/after", "--html", "report.html")
     assert fails("diff", "traces/before", "traces/after", "--html", "diff.html")
-    assert fails("run", "others.yaml", "--out", HOSTILE[1:], "--html", "others.html")
+    assert fails("run", "others.yaml", "--out", HOSTILE, "--html", "others.html")
 
 
 def check_report(browser: Chromium) -> None:
@@ -77,7 +77,7 @@ def check_diff(browser: Chromium) -> None:
 
 
 def check_others(browser: Chromium) -> None:
-    assert browser.texts("header code") == [HOSTILE[1:]]
+    assert browser.texts("header code") == [HOSTILE]
     browser.type("#search", HOSTILE)
     browser.click("#list a")
     assert browser.texts("#list .tag") == ["✗ fail"]

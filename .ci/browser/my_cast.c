@@ -11,7 +11,8 @@ struct cast {
 
 TC_KERNEL(my_cast, struct cast)
 {
-    const uintptr_t from = tc_type_size((tc_type)v->how.from), to = tc_type_size((tc_type)v->how.to);
+    const uintptr_t from = tc_type_size((tc_type)v->how.from),
+                    to = tc_type_size((tc_type)v->how.to);
     for (unsigned i = 4 * worker; i < v->n; i += 4 * workers) {
         unsigned n = v->n - i < 4 ? v->n - i : 4;
 #ifdef OVERRUN

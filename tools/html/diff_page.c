@@ -59,7 +59,8 @@ static bool add_detail(tc_diff_page *page, const tc_case_diff *diff, tc_page_sha
 
 bool tc_diff_page_add(tc_diff_page *page, const tc_case_diff *diff, tc_error *err)
 {
-    const uint32_t kinds = diff->changes->kinds | diff->changes->minor_kinds |
+    const tc_changes *changes = diff->changes;
+    const uint32_t kinds = (changes->kinds ? changes->kinds : changes->minor_kinds) |
                            (diff->old_id ? TC_DIFF_RENAMED_BIT : 0);
     tc_text_truncate(&page->text, 0);
     put_kinds(&page->text, kinds);
@@ -146,7 +147,8 @@ bool tc_diff_page_write(tc_diff_page *page, FILE *out, tc_error *err)
     tc_text_puts(&page->text, " ");
     tc_escape_shell(&page->text, b);
     tc_text_puts(&page->text, " --html case.html -k");
-    const tc_page_heading heading = {"diff", tc_arena_printf(&page->arena, "A: %s, B: %s", a, b),
+    const tc_page_heading heading = {"diff",
+                                     tc_arena_printf(&page->arena, "%s (A) and %s (B)", a, b),
                                      tc_text_string(&page->text)};
     return page->text.failed || page->arena.failed ? tc_fail_memory(err)
                                                    : tc_page_write(page->page, &heading, out, err);

@@ -4,15 +4,25 @@
 
 enum { TILES_SHOWN = 6, BLOCKS_SHOWN = 32 };
 
-static bool is_damaged(const tc_record_tensor *tensor, size_t block)
+/* Whether the guard before the block changed, and whether the one after it did. */
+static void put_damage(tc_text *json, const tc_record_tensor *tensor, size_t number,
+                       tc_arena *arena)
 {
-    for (size_t i = 0; i < tensor->n_guards; i++)
-        if (tensor->guards[i].block == block)
-            return true;
-    return false;
+    const tc_block *block = &tensor->blocks[number];
+    for (size_t i = 0; i < tensor->n_guards; i++) {
+        const uint8_t *bytes = tensor->guards[i].bytes;
+        const uint8_t *intact = tensor->guards[i].block == number
+                                    ? tc_record_intact_guards(tensor, block, arena)
+                                    : NULL;
+        if (!intact)
+            continue;
+        const uint32_t before = block->guard_before;
+        tc_emit_count(json, NULL, memcmp(bytes, intact, before) != 0);
+        tc_emit_count(json, NULL, memcmp(bytes + before, intact + before, block->guard_after) != 0);
+    }
 }
 
-static void put_block(tc_text *json, const tc_record_tensor *tensor, size_t number)
+static void put_block(tc_text *json, const tc_record_tensor *tensor, size_t number, tc_arena *arena)
 {
     const tc_block *block = &tensor->blocks[number];
     tc_emit_raw(json, NULL, "[");
@@ -22,11 +32,11 @@ static void put_block(tc_text *json, const tc_record_tensor *tensor, size_t numb
     tc_emit_count(json, NULL, block->n_elems * tc_type_size(tensor->type));
     tc_emit_count(json, NULL, block->guard_before);
     tc_emit_count(json, NULL, block->guard_after);
-    tc_emit_count(json, NULL, is_damaged(tensor, number));
+    put_damage(json, tensor, number, arena);
     tc_text_puts(json, "]");
 }
 
-static void put_tile(tc_text *json, const tc_record *record, uint32_t tile)
+static void put_tile(tc_text *json, const tc_record *record, uint32_t tile, tc_arena *arena)
 {
     uint64_t n_blocks = 0, used_bytes = 0;
     tc_emit_raw(json, NULL, "{");
@@ -39,7 +49,7 @@ static void put_tile(tc_text *json, const tc_record *record, uint32_t tile)
                 continue;
             used_bytes += tensor->blocks[j].n_elems * tc_type_size(tensor->type);
             if (++n_blocks <= BLOCKS_SHOWN)
-                put_block(json, tensor, j);
+                put_block(json, tensor, j, arena);
         }
     }
     tc_text_puts(json, "]");
@@ -74,6 +84,6 @@ void tc_html_memory(tc_text *json, const tc_record *record, tc_arena *arena)
     tc_emit_raw(json, "tiles", "[");
     for (uint32_t tile = 0; tile < TC_TILES_MAX; tile++)
         if (is_used[tile] && tc_tile_is_chosen(&choice, tile))
-            put_tile(json, record, tile);
+            put_tile(json, record, tile, arena);
     tc_text_puts(json, "]}");
 }

@@ -14,10 +14,12 @@ const STATUSES = Object.keys(LOOKS).filter((status) => data.statuses.includes(st
 const PAGE_ROWS = 100;
 
 const byId = new Intl.Collator("en", { numeric: true }).compare;
-const cases = data.cases
+const listed = new Set(data.cases.map(([id]) => id));
+const details = new Map(data.details.map((detail) => [detail.id, detail]));
+const unlistedExamples = [...details.values()].filter((it) => !listed.has(it.id)).map((it) => [it.id, it.status]);
+const cases = [...data.cases, ...unlistedExamples]
   .map(([id, status, kinds, cell]) => ({ id, status, kinds: kinds ? kinds.split(", ") : [], cell }))
   .sort((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || byId(a.id, b.id));
-const details = new Map(data.details.map((detail) => [detail.id, detail]));
 
 const sum = (counts) => counts.reduce((a, b) => a + b, 0);
 const countOf = (counts, status) => counts[data.statuses.indexOf(status)] ?? 0;
@@ -43,7 +45,8 @@ function showVerdict() {
   document.title = `${verdict}: ${data.title}`;
   $("verdict").className = nBad || data.unfinished || !nRun ? "bad" : "";
   show("verdict", el("h1", {}, `${verdict}: ${tally(data.counts) || "no cases"}`),
-    el("p", {}, `tilecheck ${data.kind} `, el("code", {}, data.title)), data.remarks.map((text) => el("p", {}, text)));
+    el("p", {}, isDiff ? "tilecheck compared " : "tilecheck's report on ", el("code", {}, data.title), ". ",
+      data.remarks.join(" ")));
 }
 
 function showGroups() {
@@ -132,16 +135,16 @@ function part(sides, heading, help, draw) {
 function pictures(sides) {
   const present = sides.filter((side) => side), views = present.flatMap((side) => side.bytes ?? []);
   const unit = present.every((side) => "cycles" in side) ? "estimated cycles"
-    : "cycles; for a kernel without an estimate, loads and stores";
+    : "loads and stores where a kernel has no cycle estimate";
   return [
     part(sides, isDiff && "Verdicts", "", (side) => (isDiff || side.findings.length) && [isDiff && tag(side.status), findings(side)]),
     present.some((side) => side.n_pieces > 1) && quiet("The case runs in pieces; the pictures show one."),
     part(sides, "Bytes", byteLegend(views, isDiff ? "differs" : "wrong"),
       (side) => side.bytes?.length && side.bytes.map((view) => byteView(view, !isDiff))),
     part(sides, "Run it again", "", (side) => side.rerun && el("pre", {}, side.rerun)),
-    part(sides, "Tile memory", quiet("Blocks in address order. Hatched: guards. ! marks both guards of a block if either changed."),
+    part(sides, "Tile memory", quiet("Blocks in address order. Guards are hatched; ! marks one that was overwritten."),
       (side) => side.memory && memoryMap(side.memory)),
-    part(sides, "Timeline", quiet(`Time runs to the right, in ${unit}. Point at a bar for details.`),
+    part(sides, "Timeline", quiet(`Time runs to the right, counted in ${unit}. Point at a bar for details.`),
       (side, other) => side.timeline && timeline(side.timeline, other?.timeline)),
     part(sides, "Parameters", "", (side) => el("p.id", {}, [side.codelet, ...side.params].join(" "))),
   ];

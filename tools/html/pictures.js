@@ -66,6 +66,7 @@ function byteView(view, showsWanted) {
   return [
     el("h4", {}, view.tensor, " ", el("small", {}, about.filter((part) => part).join(" · "))),
     el("div.scroll", {}, el("table.hex", {},
+      el("tr.gap", {}, el("th", {}, "offset"), Array.from({ length: ROW_BYTES }, (_, i) => el("td", {}, `+${i}`))),
       view.rows.map((row, i) => byteRows(view, row, view.rows[i - 1], showsWanted)))),
     nMore > 0 && quiet(`${counted(nMore, "more row")} with such bytes.`),
   ];
@@ -85,14 +86,14 @@ function byteLegend(views, wrong) {
 function tileMap(tile, capacity) {
   const blocks = [...tile.blocks].sort((a, b) => a[2] - b[2]);
   let end = 0;
-  const boxes = blocks.map(([name, role, address, size, before, after, isDamaged]) => {
+  const boxes = blocks.map(([name, role, address, size, before, after, damagedBefore, damagedAfter]) => {
     const gap = end && address - before - end;
     end = address + size + after;
-    const guard = (bytes) => bytes && el(`div.guard.${isDamaged ? "bad" : ""}`,
+    const guard = (bytes, isDamaged) => bytes && el(`div.guard.${isDamaged ? "bad" : ""}`,
       { title: `${counted(bytes, "guard byte")} of ${name}` }, isDamaged && "!");
-    return [gap >= 1024 && el("div.free", {}, "⋯", el("br", {}), `${number(gap)} B`), guard(before),
+    return [gap >= 1024 && el("div.free", {}, "⋯", el("br", {}), `${number(gap)} B`), guard(before, damagedBefore),
       el(`div.${role}`, { style: `flex-grow: ${size}` }, el("b", {}, name), ` ${role}`, el("br", {}),
-        `${number(size)} B at ${hex(address)}`), guard(after)];
+        `${number(size)} B at ${hex(address)}`), guard(after, damagedAfter)];
   });
   const nMore = tile.n_blocks - blocks.length;
   return [
