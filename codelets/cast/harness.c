@@ -285,6 +285,7 @@ static tc_tensor *add_tensor(tc_program *program, const cast_case *cast, tc_tens
                              (tc_block){.n_elems = cast->row_lengths[i],
                                         .align = 8,
                                         .skew = skew,
+                                        .has_chosen_skew = true,
                                         .guard_before = i == 0 ? PAD_BYTES + skew : 0,
                                         .guard_after = (uint32_t)(padded_bytes - row_bytes)});
     }

@@ -1,5 +1,5 @@
 /* custom: a user's kernel over fields that the spec declares, on one tile. */
-#include "codelets/custom/field.h"
+#include "codelets/custom/class_keys.h"
 #include "codelets/custom/reference.h"
 #include "engine/codelet/loader.h"
 #include "engine/support/suggest.h"
@@ -97,6 +97,9 @@ static tc_case_state check(const tc_case *c, tc_arena *arena, tc_error *err)
 static bool read_fields(const tc_case *c, tc_program *program, tc_vertex *vertex, tc_error *err)
 {
     const tc_node *list = c->values[FIELDS].node;
+    const tc_poplar_class *described = tc_poplar_class_of(vertex->kernel);
+    if (described && !tc_custom_check_workers(described, &c->values[WORKERS], program->device, err))
+        return false;
     if (!(vertex->fields = TC_NEW(program->arena, tc_field, list->n_items)))
         return tc_fail_memory(err);
     for (; vertex->n_fields < list->n_items; vertex->n_fields++) {
@@ -109,7 +112,9 @@ static bool read_fields(const tc_case *c, tc_program *program, tc_vertex *vertex
             if (strcmp(vertex->fields[i].name, name->text) == 0)
                 return tc_fail(err, name->at, "two fields are named '%.80s'; rename one",
                                name->text);
-        if (!tc_custom_field(c, keys, program, &vertex->fields[vertex->n_fields], err))
+        tc_field *field = &vertex->fields[vertex->n_fields];
+        if (described ? !tc_custom_class_field(c, described, keys, program, field, err)
+                      : !tc_custom_field(c, keys, program, field, err))
             return false;
     }
     return true;
@@ -178,9 +183,9 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     const tc_value *workers = &c->values[WORKERS], *apart = &c->values[APART];
     tc_vertex vertex = {.n_workers = workers->is_word ? program->device->n_workers
                                                       : (uint32_t)workers->number};
-    if (!read_fields(c, program, &vertex, err) ||
-        (apart->is_set && !keep_apart(program, apart->node, err)) ||
-        !(vertex.kernel = tc_case_kernel(c, NULL, err)))
+    vertex.kernel = tc_case_kernel(c, NULL, err);
+    if (!vertex.kernel || !read_fields(c, program, &vertex, err) ||
+        (apart->is_set && !keep_apart(program, apart->node, err)))
         return false;
     program->identity = identify_state(&vertex, program->arena);
     tc_program_add_vertex(program, tc_program_add_step(program, TC_STEP_COMPUTE, "kernel"),

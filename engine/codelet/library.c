@@ -103,23 +103,21 @@ static bool compile(const build *b, const tc_unit *unit, const char *object)
     tc_words_add(&command, arena,
                  tc_arena_printf(arena, "-fdebug-prefix-map=%s=/include/tilecheck",
                                  b->recipe->cache->folder));
-    const char *glue = unit->glue ? write_in_workshop(b, "glue.cpp", unit->glue) : NULL;
-    if (unit->glue && !glue)
+    const char *input = unit->glued ? write_in_workshop(b, "glued.ii", unit->glued) : unit->path;
+    if (!input)
         return false;
-    if (glue)
-        tc_words_add(&command, arena, "-include");
-    tc_words_add(&command, arena, as_operand(unit->path, arena));
-    if (glue)
-        tc_words_add(&command, arena, glue);
+    if (unit->glued)
+        tc_words_split(&command, arena, "-x c++-cpp-output");
+    tc_words_add(&command, arena, as_operand(input, arena));
     tc_words_split(&command, arena, "-c -o");
     tc_words_add(&command, arena, object);
     if (!run_tool(b, command, "compile", unit->path, NULL))
         return false;
 
     const char *text, *renames = write_in_workshop(b, "renames", unit->toolchain->renames);
-    if (!renames || !preprocess(b, unit, &text))
+    if (!renames || (!unit->glued && !preprocess(b, unit, &text)))
         return false;
-    if (strcmp(text, unit->preprocessed) != 0) {
+    if (!unit->glued && strcmp(text, unit->preprocessed) != 0) {
         tc_fail(b->err, b->recipe->at,
                 "%s changed while it was being compiled, or uses __TIME__; run again", unit->path);
         b->err->is_system = true;
@@ -165,7 +163,7 @@ static const char *cached_path(const build *b)
         for (size_t i = 0; i < command.n_items; i++)
             tc_hasher_string(hasher, command.items[i]);
         const char *const texts[] = {unit->toolchain->version, unit->toolchain->renames,
-                                     unit->preprocessed, unit->glue ? unit->glue : ""};
+                                     unit->glued ? unit->glued : unit->preprocessed};
         for (size_t i = 0; i < TC_COUNT(texts); i++)
             tc_hasher_string(hasher, texts[i]);
     }

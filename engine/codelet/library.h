@@ -9,8 +9,8 @@ typedef struct {
     const char *path;
     const tc_toolchain *toolchain;
     bool is_cxx;
-    const char *glue;         /* code that is compiled as if it followed the source; or NULL */
     const char *preprocessed; /* set by tc_library_preprocess */
+    const char *glued; /* preprocessed C++ that is compiled in place of the source; or NULL */
 } tc_unit;
 
 typedef struct {

@@ -3,6 +3,8 @@
 #include "engine/codelet/case.h"
 #include "engine/codelet/library.h"
 #include "engine/codelet/loader.h"
+#include "engine/codelet/poplar_class.h"
+#include "engine/codelet/poplar_glue.h"
 #include "engine/codelet/probe.h"
 
 #include <inttypes.h>
@@ -22,7 +24,8 @@ typedef struct built {
     uint64_t key;
     const tc_error *failure;
     tc_library library;
-    bool is_glued, has_ipu_code;
+    bool is_glued, has_ipu_code, has_assembly;
+    tc_poplar_class *poplar_class;
     named_kernel *kernels;
 } built;
 
@@ -131,6 +134,14 @@ static bool add_defines(maker *m)
     return true;
 }
 
+static void look_for_ipu_code(built *in, const char *text)
+{
+    in->has_ipu_code |=
+        strstr(text, "__IPU__") || strstr(text, "__builtin_ipu") || strstr(text, "<ipu");
+    in->has_assembly |=
+        strstr(text, "asm(") || strstr(text, "asm volatile") || strstr(text, "__asm");
+}
+
 static bool write_recipe(maker *m)
 {
     tc_recipe *recipe = &m->recipe;
@@ -162,9 +173,7 @@ static bool write_recipe(maker *m)
                        : NULL;
         if (!file)
             return false;
-        m->result->has_ipu_code |= strstr(file->bytes, "__IPU__") ||
-                                   strstr(file->bytes, "__builtin_ipu") ||
-                                   strstr(file->bytes, "<ipu");
+        look_for_ipu_code(m->result, file->bytes);
         unit->is_cxx = tc_language_of(unit->path) == TC_LANGUAGE_CXX;
         if (!(unit->toolchain = prepare_toolchain(m, tc_language_of(unit->path))))
             return false;
@@ -183,9 +192,12 @@ static bool load_headers(maker *m, const char *preprocessed)
         const char *path = tc_arena_string(&m->scratch, line, length);
         if (!path)
             return tc_fail_memory(m->err);
-        if (!tc_loader_file(m->c->loader, path + (strncmp(path, "./", 2) == 0 ? 2 : 0),
-                            SOURCE_BYTES_MAX, m->source->at, m->err))
+        const tc_loaded_file *file =
+            tc_loader_file(m->c->loader, path + (strncmp(path, "./", 2) == 0 ? 2 : 0),
+                           SOURCE_BYTES_MAX, m->source->at, m->err);
+        if (!file)
             return false;
+        look_for_ipu_code(m->result, file->bytes);
     }
     return true;
 }
@@ -198,10 +210,13 @@ static bool make_library(maker *m)
     for (size_t i = 0; i < m->recipe.n_units; i++)
         if (!load_headers(m, m->recipe.units[i].preprocessed))
             return false;
-    if (m->result->is_glued)
-        return tc_fail(m->err, m->source->at, "C++ sources cannot be loaded");
+    if (m->result->is_glued &&
+        !tc_poplar_glue(&m->recipe, m->name, m->is_class, &m->scratch, m->err))
+        return false;
     if (!tc_library_load(&m->recipe, &m->scratch, lasting, &m->result->library, m->err))
         return false;
+    if (m->is_class)
+        m->result->poplar_class = tc_poplar_class_new(&m->result->library, m->name->text, lasting);
     return !lasting->failed || tc_fail_memory(m->err);
 }
 
@@ -239,14 +254,15 @@ static built *find_library(maker *m)
     *made = (built){.next = m->all->libraries, .key = key, .is_glued = is_glued};
     m->all->libraries = made;
     if (!make_library(m)) {
-        if (!m->err->is_system && (made->has_ipu_code || !m->err->file[0]))
-            tc_fail(
-                m->err,
-                m->err->line ? (tc_loc){m->err->file, m->err->line, m->err->col} : m->source->at,
-                "%s%s", m->err->msg,
-                made->has_ipu_code ? ". Only the portable path runs here: __IPU__ is undefined, "
-                                     "and there is no IPU assembly, built-in or header"
-                                   : "");
+        const bool may_need_ipu = made->has_ipu_code || made->has_assembly;
+        if (!m->err->is_system && (may_need_ipu || !m->err->file[0]))
+            tc_fail(m->err,
+                    m->err->line ? (tc_loc){m->err->file, m->err->line, m->err->col}
+                                 : m->source->at,
+                    "%s%s", m->err->msg,
+                    may_need_ipu ? ". Only the portable path runs here: __IPU__ is undefined, "
+                                   "and there is no IPU assembly, built-in or header"
+                                 : "");
         made->failure = tc_arena_copy(&m->all->arena, m->err, sizeof *m->err);
     }
     tc_arena_free(&m->scratch);
@@ -268,7 +284,8 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
     for (const named_kernel *it = from->kernels; it; it = it->next)
         if (strcmp(it->kernel.name, name) == 0)
             return &it->kernel;
-    const tc_function entry = tc_library_function(&from->library, name);
+    const tc_function glued = tc_library_function(&from->library, TC_GLUE_ENTRY);
+    const tc_function entry = glued ? glued : tc_library_function(&from->library, name);
     if (!entry) {
         tc_fail(m->err, m->name->at,
                 "%s defines no function '%.80s'; it must not be static, and has the form void "
@@ -287,6 +304,8 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
                              .entry = (tc_entry)entry,
                              .image = &from->library.image,
                              .note = note_for(from)}};
+    if (m->is_class)
+        tc_poplar_class_attach(from->poplar_class, &added->kernel);
     from->kernels = added;
     return &added->kernel;
 }

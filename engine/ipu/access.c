@@ -191,10 +191,17 @@ static void watch_unbound(uintptr_t offset, size_t size_bytes, bool is_store, co
         if (member->was_stored || offset >= member->offset + member->size_bytes ||
             offset + size_bytes <= member->offset)
             continue;
+        char what[256];
+        if (member->is_fence) {
+            snprintf(what, sizeof what, "%s outside %s", is_store ? "writes" : "reads",
+                     member->name);
+            tc_fault_other(is_store ? TC_OUT_OF_BOUNDS_WRITE : TC_OUT_OF_BOUNDS_READ, site, -1,
+                           what);
+            tc_launch_stop();
+        }
         member->was_stored = is_store;
         if (is_store)
             continue;
-        char what[256];
         snprintf(what, sizeof what,
                  "uses the field '%s', which the spec leaves unbound; add it to 'fields'",
                  member->name);

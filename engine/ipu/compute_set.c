@@ -116,7 +116,8 @@ static void run_vertex(tc_machine *machine, const tc_vertex *vertex, schedule *p
     }
     tc_running.vertex = vertex;
     tc_running.state = state;
-    tc_running.fast_state_bytes = vertex->n_unbound ? 0 : state.end - state.start;
+    tc_running.fast_state_bytes =
+        vertex->n_unbound ? vertex->unbound->offset : state.end - state.start;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     run_workers(machine, vertex, (const void *)state.start, plan);
 }

@@ -36,7 +36,7 @@ typedef struct {
     uint64_t me, others; /* marks, in every byte */
     uint64_t loads, stores;
     tc_extent state;
-    uintptr_t fast_state_bytes; /* 0 while the state has unbound members to watch */
+    uintptr_t fast_state_bytes; /* up to the first part of the state that is watched */
 
     const tc_program *program; /* NULL: no kernel is running */
     const tc_vertex *vertex;

@@ -86,11 +86,11 @@ struct tc_kernel {
     void function(const void *state, unsigned worker, unsigned workers); \
     static const tc_kernel variable = {.name = (name_), .entry = (function)}
 
-/* A member of a class's state that no field sets. */
+/* A member of a class's state that no field sets, or a fence beside one of its arrays. */
 typedef struct {
     const char *name;
     size_t offset, size_bytes;
-    bool was_stored;
+    bool was_stored, is_fence;
 } tc_unbound;
 
 struct tc_vertex {
@@ -100,7 +100,7 @@ struct tc_vertex {
     uint64_t cycles;    /* the estimate: worker cycles for a plain vertex, else tile cycles */
     size_t n_fields;
     tc_field *fields;
-    size_t n_unbound; /* set by `adapt` */
+    size_t n_unbound; /* set by `adapt`; in the order of their offsets */
     tc_unbound *unbound;
 };
 

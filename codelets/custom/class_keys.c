@@ -1,0 +1,91 @@
+#include "codelets/custom/class_keys.h"
+
+#include <inttypes.h>
+
+static void supply(tc_value *key, int64_t number)
+{
+    if (key->is_given)
+        return;
+    key->is_set = true;
+    key->number = number;
+}
+
+static tc_loc place_of(const tc_value *keys, size_t key)
+{
+    return keys[keys[key].is_given ? key : TC_KEY_NAME].at;
+}
+
+static bool supply_type(const tc_poplar_class *described, const tc_member *member, tc_value *keys,
+                        tc_error *err)
+{
+    supply(&keys[TC_KEY_TYPE], tc_poplar_type(member));
+    return tc_poplar_check_type(described, member, (tc_type)keys[TC_KEY_TYPE].number,
+                                place_of(keys, TC_KEY_TYPE), err);
+}
+
+/* A nested list is a list's rows even if they are all of one length. */
+static void supply_rows(const tc_case *c, const tc_member *member, tc_value *rows, tc_arena *arena)
+{
+    const tc_data *data = tc_case_input(c, member->name);
+    data = data ? data : tc_case_expected(c, member->name);
+    int64_t *grid = data && data->rank == 2 ? TC_NEW(arena, int64_t, 2) : NULL;
+    if (!grid)
+        return;
+    grid[0] = (int64_t)data->shape[0];
+    grid[1] = (int64_t)data->shape[1];
+    *rows = (tc_value){.is_set = true, .is_grid = true, .at = data->at, .n_list = 2, .list = grid};
+}
+
+static bool supply_tensor_keys(const tc_case *c, const tc_poplar_class *described,
+                               const tc_member *member, tc_value *keys, tc_arena *arena,
+                               tc_error *err)
+{
+    const tc_value *align = &keys[TC_KEY_ALIGN], *interleaved = &keys[TC_KEY_INTERLEAVED];
+    if (align->is_given && align->number < member->align)
+        return tc_fail(err, align->at,
+                       "'%s' has align %s here, but %s needs %" PRIu32 "; leave 'align' out",
+                       member->name, align->text, described->name, member->align);
+    if (interleaved->is_given && !interleaved->number && member->is_interleaved)
+        return tc_fail(err, interleaved->at, "%s needs '%s' interleaved; leave 'interleaved' out",
+                       described->name, member->name);
+    supply(&keys[TC_KEY_ALIGN], member->align);
+    supply(&keys[TC_KEY_ROLE], tc_poplar_role(member));
+    if (!keys[TC_KEY_SHAPE].is_set && !keys[TC_KEY_ROWS].is_set) {
+        keys[TC_KEY_SHAPE].is_set = member->form == TC_MEMBER_ELEMENT;
+        if (member->form == TC_MEMBER_ROWS)
+            supply_rows(c, member, &keys[TC_KEY_ROWS], arena);
+    }
+    return tc_poplar_check_role(described, member, (tc_role)keys[TC_KEY_ROLE].number,
+                                place_of(keys, TC_KEY_ROLE), err);
+}
+
+bool tc_custom_class_field(const tc_case *c, const tc_poplar_class *described,
+                           tc_value keys[TC_FIELD_KEY_COUNT], tc_program *program, tc_field *field,
+                           tc_error *err)
+{
+    const tc_value *name = &keys[TC_KEY_NAME];
+    const tc_member *member = tc_poplar_member(described, name->text, name->at, err);
+    if (!member || !supply_type(described, member, keys, err))
+        return false;
+    const bool is_state = member->role == TC_MEMBER_STATE;
+    if (is_state != keys[TC_KEY_VALUE].is_set)
+        return tc_poplar_fail_form(described, member, place_of(keys, TC_KEY_VALUE), err);
+    const size_t extent = is_state                   ? TC_KEY_VALUE
+                          : keys[TC_KEY_ROWS].is_set ? TC_KEY_ROWS
+                                                     : TC_KEY_SHAPE;
+    return (is_state || supply_tensor_keys(c, described, member, keys, program->arena, err)) &&
+           tc_custom_field(c, keys, program, field, err) &&
+           tc_poplar_check_form(described, member, field, place_of(keys, extent), err);
+}
+
+bool tc_custom_check_workers(const tc_poplar_class *described, const tc_value *workers,
+                             const tc_device *device, tc_error *err)
+{
+    const int64_t asked = workers->is_word ? device->n_workers : workers->number;
+    if (!workers->is_given || asked == (described->is_multi_vertex ? device->n_workers : 1))
+        return true;
+    return tc_fail(err, workers->at, "'workers' is %s, but %s %s; leave 'workers' out",
+                   workers->text, described->name,
+                   described->is_multi_vertex ? "is a MultiVertex, which every worker runs"
+                                              : "is not a MultiVertex, so one worker runs it");
+}

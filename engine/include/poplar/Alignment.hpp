@@ -1,0 +1,1 @@
+// Sources include this, but their portable paths use nothing of it.

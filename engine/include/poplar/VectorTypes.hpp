@@ -1,0 +1,1 @@
+// Sources include this, but use its vector types only under __IPU__.

@@ -1,0 +1,2 @@
+/* printf for vertices. It writes to standard error. */
+#include <stdio.h>
