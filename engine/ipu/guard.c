@@ -47,6 +47,15 @@ void tc_guard_fill_before(uint8_t *bytes, size_t size_bytes, tc_type type, tc_ro
     repeat(bytes, size_bytes, pattern(type, role) + PERIOD - size_bytes % PERIOD);
 }
 
+void tc_guard_fill_side(uint8_t *bytes, size_t size_bytes, bool is_before, tc_type type,
+                        tc_role role, uint32_t guard_word)
+{
+    if (!guard_word)
+        (is_before ? tc_guard_fill_before : tc_guard_fill)(bytes, size_bytes, type, role);
+    for (size_t done = 0; guard_word && done < size_bytes; done += sizeof guard_word)
+        memcpy(bytes + done, &guard_word, TC_MIN(sizeof guard_word, size_bytes - done));
+}
+
 uint64_t tc_poison_bits(tc_type type)
 {
     return UINT64_C(0x0101010101010101) * POISON_BYTE >> (64 - 8 * tc_type_size(type));

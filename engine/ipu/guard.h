@@ -9,6 +9,9 @@
 void tc_guard_fill(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role);
 /* A guard ends at its block's first element, so one that lies before a block is shifted. */
 void tc_guard_fill_before(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role);
+/* Either of those, unless a tensor's `guard_word` is not 0: then that word, repeated. */
+void tc_guard_fill_side(uint8_t *bytes, size_t size_bytes, bool is_before, tc_type type,
+                        tc_role role, uint32_t guard_word);
 
 /* The element that unwritten outputs hold. It is no NaN, which would compare equal by class. */
 uint64_t tc_poison_bits(tc_type type);

@@ -30,9 +30,10 @@ static bool load_block(tc_machine *machine, const tc_tensor *tensor, const tc_bl
     const uint32_t end = start + (uint32_t)block->n_elems * size;
     tc_memory_soil(&machine->memory, block->tile, start - block->guard_before,
                    end + block->guard_after);
-    tc_guard_fill_before(tile->bytes + start - block->guard_before, block->guard_before,
-                         tensor->type, tensor->role);
-    tc_guard_fill(tile->bytes + end, block->guard_after, tensor->type, tensor->role);
+    tc_guard_fill_side(tile->bytes + start - block->guard_before, block->guard_before, true,
+                       tensor->type, tensor->role, tensor->guard_word);
+    tc_guard_fill_side(tile->bytes + end, block->guard_after, false, tensor->type, tensor->role,
+                       tensor->guard_word);
     if (!tensor->initial) {
         tc_poison_fill(tile->bytes + start, end - start);
         return true;

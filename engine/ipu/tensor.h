@@ -49,6 +49,7 @@ struct tc_tensor {
 
     bool is_interleaved;        /* must lie in the interleaved region */
     bool is_copied;             /* kernels only move its values, so NaNs compare by bits */
+    uint32_t guard_word;        /* fills its guards; 0: the usual pattern */
     tc_tolerance tolerance;     /* overrides the test's */
     const tc_tensor *made_from; /* the input whose element i gives element i, for messages */
 

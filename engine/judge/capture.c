@@ -137,6 +137,7 @@ void tc_capture_tensors(tc_piece *piece, const tc_joined *joined, bool keeps_who
             .name = tensor->name,
             .type = tensor->type,
             .metadata = tensor->metadata,
+            .guard_word = tensor->guard_word,
             .role = tensor->role,
             .is_copied = tensor->is_copied,
             .n_elems = tensor->n_elems,

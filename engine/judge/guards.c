@@ -73,8 +73,8 @@ static bool is_intact(tc_piece *piece, tc_machine *machine, const guard *g, tc_h
     /* Scratch is part of how a case is computed, which golden lines leave out. */
     if (tensor->role != TC_ROLE_SCRATCH)
         tc_hasher_bytes(hasher, actual, g->size_bytes);
-    (g->is_before ? tc_guard_fill_before : tc_guard_fill)(expected, g->size_bytes, tensor->type,
-                                                          tensor->role);
+    tc_guard_fill_side(expected, g->size_bytes, g->is_before, tensor->type, tensor->role,
+                       tensor->guard_word);
     if (memcmp(actual, expected, g->size_bytes) == 0)
         return true;
     report_guard(piece, machine, g, actual, expected);

@@ -163,6 +163,7 @@ static void get_tensor(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
     tensor->name = tc_wire_get_string(in);
     tensor->type = (tc_type)get_index(in, TC_TYPE_COUNT);
     tensor->metadata = (uint8_t)tc_wire_get(in, UINT8_MAX);
+    tensor->guard_word = (uint32_t)tc_wire_get(in, UINT32_MAX);
     tensor->role = (tc_role)tc_wire_get(in, TC_ROLE_SCRATCH);
     uint32_t flags = tc_wire_get32(in);
     tensor->is_copied = flags & TC_TENSOR_IS_COPIED;

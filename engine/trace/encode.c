@@ -99,6 +99,7 @@ static void put_tensor(tc_text *out, const tc_record_tensor *tensor)
     tc_wire_put_string(out, tensor->name);
     tc_wire_put(out, tensor->type);
     tc_wire_put(out, tensor->metadata);
+    tc_wire_put(out, tensor->guard_word);
     tc_wire_put(out, tensor->role);
     tc_wire_put(out, flag(tensor->is_copied, TC_TENSOR_IS_COPIED) |
                          flag(tensor->has_rows, TC_TENSOR_HAS_ROWS) |

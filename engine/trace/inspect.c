@@ -90,8 +90,10 @@ uint8_t *tc_record_intact_guards(const tc_record_tensor *tensor, const tc_block 
 {
     uint8_t *bytes = tc_arena_bytes(arena, tc_block_guard_bytes(block));
     if (bytes) {
-        tc_guard_fill_before(bytes, block->guard_before, tensor->type, tensor->role);
-        tc_guard_fill(bytes + block->guard_before, block->guard_after, tensor->type, tensor->role);
+        tc_guard_fill_side(bytes, block->guard_before, true, tensor->type, tensor->role,
+                           tensor->guard_word);
+        tc_guard_fill_side(bytes + block->guard_before, block->guard_after, false, tensor->type,
+                           tensor->role, tensor->guard_word);
     }
     return bytes;
 }

@@ -40,6 +40,7 @@ typedef struct {
     const char *name;
     tc_type type;
     uint8_t metadata;
+    uint32_t guard_word;
     tc_role role;
     bool is_copied; /* NaNs compare by bits, not by class */
     uint64_t n_elems;

@@ -1,0 +1,115 @@
+#include "codelets/exchange/lookup.h"
+#include "engine/codelet/loader.h"
+#include "engine/exchange/assembler.h"
+#include "engine/exchange/plan_file.h"
+
+const tc_param tc_plan_keys[TC_PLAN_KEY_COUNT] = {
+    [TC_SENDER] = {.name = "sender",
+                   .kind = TC_PARAM_NODE,
+                   .flags = TC_PARAM_REQUIRED,
+                   .help = "the sender's nine words, or a list of such rows, one for each sender"},
+    [TC_RECEIVER] = {.name = "receiver",
+                     .kind = TC_PARAM_NODE,
+                     .flags = TC_PARAM_REQUIRED,
+                     .help = "the receiver's nine words, or a list of such rows, one for each"},
+};
+
+static void assemble(tc_lookup *lookup)
+{
+    const uint32_t *receivers = lookup->tiles + lookup->n_senders;
+    tc_row *receiver_rows = lookup->rows + lookup->n_senders;
+    if (lookup->is_multicast) {
+        lookup->rows[0] = tc_assemble_multicast(lookup->tiles[0], receivers, lookup->n_receivers,
+                                                lookup->count, receiver_rows);
+        return;
+    }
+    for (size_t i = 0; i < lookup->n_senders; i++)
+        lookup->rows[i] = tc_assemble_sender(lookup->tiles[i], receivers[0], lookup->count);
+    receiver_rows[0] = tc_assemble_receiver(receivers[0], lookup->count);
+}
+
+static bool read_inline_row(tc_party party, const tc_node *node, tc_arena *arena, tc_row *row,
+                            tc_error *err)
+{
+    const tc_param words = {.name = tc_party_names[party], .kind = TC_PARAM_INTS};
+    tc_value value;
+    if (!tc_param_parse(&words, node, arena, &value, err))
+        return false;
+    if (value.n_list != TC_ROW_WORDS)
+        return tc_fail(err, node->at,
+                       "the %s's row has %zu word%s; a row has exactly 9, padded with zeros",
+                       words.name, value.n_list, tc_plural(value.n_list));
+    for (size_t i = 0; i < TC_ROW_WORDS; i++)
+        row->words[i] = (uint32_t)value.list[i];
+    return true;
+}
+
+static bool read_inline_rows(tc_party party, const tc_node *node, tc_arena *arena, tc_row *rows,
+                             size_t n_rows, tc_error *err)
+{
+    const bool is_nested =
+        node->kind == TC_NODE_LIST && node->n_items && node->items[0]->kind == TC_NODE_LIST;
+    if (is_nested && node->n_items != n_rows)
+        return tc_fail(err, node->at, "the plan has %zu row%s for %zu %s%s; give one for each",
+                       node->n_items, tc_plural(node->n_items), n_rows, tc_party_names[party],
+                       tc_plural(n_rows));
+    for (size_t i = 0; i < n_rows; i++)
+        if (!read_inline_row(party, is_nested ? node->items[i] : node, arena, &rows[i], err))
+            return false;
+    return true;
+}
+
+static bool read_inline(const tc_node *plan, tc_lookup *lookup, tc_arena *arena, tc_error *err)
+{
+    tc_value values[TC_PLAN_KEY_COUNT];
+    return tc_params_parse_map(tc_plan_keys, TC_PLAN_KEY_COUNT, plan,
+                               "a plan that is not a file's path", arena, values, err) &&
+           read_inline_rows(TC_SENDER, values[TC_SENDER].node, arena, lookup->rows,
+                            lookup->n_senders, err) &&
+           read_inline_rows(TC_RECEIVER, values[TC_RECEIVER].node, arena,
+                            lookup->rows + lookup->n_senders, lookup->n_receivers, err);
+}
+
+static bool check_all_receivers(const tc_case *c, const tc_plan_file *plan, const tc_lookup *lookup,
+                                tc_error *err)
+{
+    bool sends[TC_TILES_MAX] = {false};
+    for (size_t i = 0; i < lookup->n_senders; i++)
+        sends[lookup->tiles[i]] = true;
+    tc_row row;
+    for (uint32_t tile = 0; tile < tc_case_tiles(c); tile++)
+        if (!sends[tile] && !tc_plan_file_row(plan, TC_RECEIVER, tile, &row, err))
+            return false;
+    return true;
+}
+
+static const tc_plan_file *load_file(const tc_case *c, const tc_value *named, tc_arena *arena,
+                                     tc_error *err)
+{
+    const char *path = tc_case_path(c, named->node->text, arena);
+    const tc_loaded_file *file =
+        path ? tc_loader_file(c->loader, path, TC_PLAN_BYTES_MAX, named->at, err) : NULL;
+    const tc_plan_file *plan =
+        file ? tc_plan_file_scan(file->path, file->bytes, file->size_bytes, arena) : NULL;
+    if (arena->failed)
+        tc_fail_memory(err);
+    return plan;
+}
+
+bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc_arena *arena,
+                        tc_error *err)
+{
+    const tc_value *given = &c->values[TC_EXCHANGE_PLAN];
+    if (!given->is_set) {
+        assemble(lookup);
+        return true;
+    }
+    if (given->node->kind != TC_NODE_SCALAR)
+        return read_inline(given->node, lookup, arena, err);
+    const tc_plan_file *plan = load_file(c, given, arena, err);
+    for (size_t i = 0; plan && i < lookup->n_senders + lookup->n_receivers; i++)
+        if (!tc_plan_file_row(plan, i < lookup->n_senders ? TC_SENDER : TC_RECEIVER,
+                              lookup->tiles[i], &lookup->rows[i], err))
+            return false;
+    return plan && (!checks_all || check_all_receivers(c, plan, lookup, err));
+}

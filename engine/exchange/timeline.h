@@ -1,0 +1,58 @@
+/* What one row does and on which cycle, counted from the release of its `sync 3`. A row has no
+ * branch and reads no data, so its timeline follows from its words alone. */
+#ifndef TC_EXCHANGE_TIMELINE_H
+#define TC_EXCHANGE_TIMELINE_H
+
+#include "engine/exchange/instruction.h"
+#include "engine/ipu/device.h"
+#include "engine/support/arena.h"
+
+/* A row as a tile calls it. */
+typedef struct {
+    uint32_t tile; /* logical */
+    const uint32_t *words;
+    uint32_t n_words;
+    uint32_t entry;   /* the word at which it is called: 1 after a patch index, else 0 */
+    uint32_t address; /* of word 0 */
+    uint32_t incoming_base, outgoing_base;
+} tc_call;
+
+/* Consecutive words that leave on consecutive cycles: a send, and what continues it. */
+typedef struct {
+    int64_t cycle, n_words;
+    int64_t offset; /* in words, from the outgoing base */
+    uint32_t directions;
+    uint32_t word, last_word; /* its instructions in the row */
+} tc_message;
+
+typedef struct {
+    int64_t cycle;
+    uint32_t value;
+    uint32_t word;
+} tc_setting;
+
+/* Each list is in the order of its cycles. */
+typedef struct {
+    size_t n_messages, n_muxes, n_pointers;
+    tc_message *messages;
+    tc_setting *muxes, *pointers;
+    int64_t end_cycle;
+    uint32_t n_words; /* up to and including the return */
+    bool opts_out;    /* the row is `sans 0; sync 1`, which a tile without one executes */
+} tc_timeline;
+
+/* Returns NULL, or why the row cannot run. Check the arena for failure. */
+const char *tc_timeline_read(const tc_call *call, const tc_device *device, tc_arena *arena,
+                             tc_timeline *timeline);
+
+typedef struct {
+    char text[64];
+} tc_phrase;
+/* "cycle 5", or "cycles 5..7", for `count` things from `first`. */
+tc_phrase tc_phrase_span(const char *noun, int64_t first, int64_t count);
+/* "tile 46 (physical 1409)", "neutral" or "0x700, which is no tile". */
+tc_phrase tc_phrase_mux(uint32_t mux);
+/* "direction 1", "both directions" or "no direction". */
+const char *tc_phrase_directions(uint32_t directions);
+
+#endif
