@@ -2,6 +2,7 @@
 
 #include "engine/batch/interrupt.h"
 #include "engine/batch/worker.h"
+#include "engine/ipu/launch.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -70,7 +71,7 @@ static _Noreturn void become_worker(const pool *p, tc_seat *seat, pid_t parent)
     if (getppid() != parent)
         _exit(EXIT_FAILURE);
     tc_interrupt_ignore();
-    signal(SIGALRM, SIG_IGN); /* outside the judge's life */
+    tc_launch_prepare(); /* before any SIGALRM can come */
     sigset_t nothing;
     sigemptyset(&nothing);
     sigprocmask(SIG_SETMASK, &nothing, NULL);

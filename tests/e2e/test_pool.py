@@ -109,7 +109,8 @@ class ResumeTest(BatchTest):
             self.assertIn(flags[0], self.tilecheck(*resume, *flags, status=2).stderr)
         for path in spec, self.dir / "golden/casts.golden":
             old = path.read_bytes()
-            path.write_bytes(old + b"\n")
+            path.write_bytes(old[:-2] + (b"1\n" if old[-2:] == b"0\n" else b"0\n") if path != spec
+                             else old + b"\n")
             self.assertIn(path.name, self.tilecheck(*resume, status=2).stderr)
             path.write_bytes(old)
         for _ in range(2):

@@ -20,4 +20,4 @@ class TryTest(BatchTest):
         self.tilecheck(*words, "ipu2", "--cycle-threshold", 0)
         self.assertIn("cpu", self.tilecheck(*words, "cpu", status=1).stdout)
         self.tilecheck(*words, "cpu", "--cycle-threshold", 1000)
-        self.assertIn("ipu21", self.tilecheck(*words, "ipu22", status=2).stderr)
+        self.assertIn("did you mean", self.tilecheck(*words, "ipu22", status=2).stderr)

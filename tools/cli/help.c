@@ -30,7 +30,7 @@ static void print_folded(const char *text, int indent, FILE *out)
     }
 }
 
-static void print_row(const char *name, const char *value, const char *text, int column, FILE *out)
+void tc_help_print_row(const char *name, const char *value, const char *text, int column, FILE *out)
 {
     int used = fprintf(out, "  %s %s", name, value ? value : "");
     if (used >= column) {
@@ -47,7 +47,7 @@ void tc_help_print_overview(FILE *out)
     print_folded(tc_help_purpose, 0, out);
     fputs("\nCommands:\n", out);
     for (const tc_command *const *command = tc_commands; *command; command++)
-        print_row((*command)->name, NULL, (*command)->summary, 14, out);
+        tc_help_print_row((*command)->name, NULL, (*command)->summary, 14, out);
     fputs("\n'tilecheck COMMAND --help' lists a command's options; 'tilecheck --version' prints\n"
           "the version. To start, run 'tilecheck init'.\n\nExit status:\n  ",
           out);
@@ -68,5 +68,5 @@ void tc_help_print_command(const tc_command *command, FILE *out)
         fputs("\nOptions:\n", out);
     const tc_option *option;
     for (size_t i = 0; (option = tc_command_option(command, i)); i++)
-        print_row(option->name, option->value, option->help, TEXT_COLUMN, out);
+        tc_help_print_row(option->name, option->value, option->help, TEXT_COLUMN, out);
 }
