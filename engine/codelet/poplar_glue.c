@@ -176,12 +176,15 @@ static void write_class_glue(rewriter *r, const char *name)
                        i, n_tries++, r->constraints.items[i]);
     for (size_t i = 0; i < n_tries; i++)
         tc_text_printf(out, "inline void try_%zu(tc_class_sink *, const void *) {}\n", i);
-    tc_text_puts(out, EXPORT "void " TC_GLUE_DESCRIBE "(tc_class_sink *s) {\n"
-                             "auto *v = reflect::start<tc_vertex_class>(s);\n");
+    /* A template, so that a wrong class name does not fail once more on each line. */
+    tc_text_puts(out, "template <class TcV> void describe(tc_class_sink *s) {\n"
+                      "TcV *v = reflect::start<TcV>(s);\n");
     for (size_t i = 0; i < n_tries; i++)
         tc_text_printf(out, "reflect::try_%zu(s, v);\n", i);
-    tc_text_puts(out, "}\n" EXPORT "void " TC_GLUE_ENTRY "(tc_vertex_class *v, unsigned worker, "
-                      "unsigned) { reflect::run(v, worker); }\n}\n");
+    tc_text_puts(out, "}\n" EXPORT "void " TC_GLUE_DESCRIBE "(tc_class_sink *s) "
+                      "{ reflect::describe<tc_vertex_class>(s); }\n");
+    tc_text_puts(out, EXPORT "void " TC_GLUE_ENTRY "(tc_vertex_class *v, unsigned worker, "
+                             "unsigned) { reflect::run(v, worker); }\n}\n");
 }
 
 static void write_function_glue(rewriter *r, const char *name)
@@ -219,17 +222,18 @@ static bool is_being_defined(tc_token name)
     return SPELLS(token, ")", "{");
 }
 
-/* The C++ unit that defines the name, or failing that one that uses it; else NULL. */
+/* The C++ unit that defines the name, or, if no unit does, one that uses it; else NULL. */
 static tc_unit *find_unit(const tc_recipe *recipe, const char *bare, bool is_class)
 {
     tc_unit *user = NULL;
     for (tc_unit *unit = recipe->units; unit < recipe->units + recipe->n_units; unit++) {
-        for (tc_token t = first_token(unit); unit->is_cxx && t.kind; t = tc_token_next(t)) {
+        for (tc_token t = first_token(unit); t.kind; t = tc_token_next(t)) {
             if (t.is_system || !tc_token_is(t, bare))
                 continue;
             if (is_being_defined(t) && is_class != tc_token_is(tc_token_next(t), "("))
-                return unit;
-            user = user ? user : unit;
+                return unit->is_cxx ? unit : NULL;
+            if (!user && unit->is_cxx)
+                user = unit;
         }
     }
     return user;

@@ -12,8 +12,8 @@
 #define TC_GLUE_ENTRY "tc_glue_entry"       /* a tc_entry */
 #define TC_GLUE_DESCRIBE "tc_glue_describe" /* of a class: void (tc_class_sink *) */
 
-/* Sets `glued` in the one of a preprocessed recipe's units that has `name`. A function that no C++
- * unit names gets no glue, as it may be in a C unit. */
+/* Sets `glued` in the one of a preprocessed recipe's units that has `name`. A function in a C
+ * unit needs no glue, and gets none. */
 bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, bool is_class, tc_arena *arena,
                     tc_error *err);
 

@@ -261,3 +261,12 @@ class Sources(PoplarTest):
         self.run_tests(t=vertex_test(["a.cpp", "b.cpp"], "V<$t>", {"out": {}}, include="inc",
                                      defines={"SEVEN": 7}, matrix={"t": ["uint"]},
                                      expect={"out": [7]}))
+
+    def test_c_reference_among_the_sources_may_share_a_members_name(self):
+        self.write("v.cpp", """
+            #include <poplar/Vertex.hpp>
+            struct V : poplar::Vertex { poplar::Output<int> one; void compute() { one = 2; } };
+            """)
+        self.write("r.c", "void one(int *const *v, unsigned worker, unsigned workers) { **v = 1; }")
+        test = vertex_test(["v.cpp", "r.c"], "V", {"one": {}}, reference="one")
+        self.assertEqual(kinds(self.run_tests(status=1, t=test)["t"]), {"mismatch"})
