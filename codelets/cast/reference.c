@@ -42,7 +42,7 @@ typedef struct {
 } small_float;
 
 /* A quarter's scale multiplies every value by 2^scale, as lowering the bias does. */
-static small_float format_of(tc_type type, uint8_t metadata)
+static inline small_float format_of(tc_type type, uint8_t metadata)
 {
     if (type == TC_HALF)
         return (small_float){10, 15, 0x7bff, 0x8000, 0x7ece};
@@ -77,9 +77,9 @@ static inline int exponent_of(float magnitude)
 }
 
 /* For 0 .. 2^23. The sum has no bits left for a fraction, so the host rounds it, ties to even. */
-static inline float nearest_whole(float magnitude)
+static inline int nearest_whole(float magnitude)
 {
-    return (magnitude + 0x1p23F) - 0x1p23F;
+    return bits_of(magnitude + 0x1p23F) - bits_of(0x1p23F);
 }
 
 static inline float small_float_value(small_float format, int bits)
@@ -104,14 +104,24 @@ static inline int small_float_bits(small_float format, float value, bool nanoo)
     const int own_exponent = exponent_of(bounded), lowest_exponent = 1 - format.bias;
     const int exponent = TC_MAX(own_exponent, lowest_exponent);
     /* Neighbouring values here are 2^(exponent - mantissa_bits) apart. */
-    const int steps = (int)nearest_whole(bounded * two_to(format.mantissa_bits - exponent));
+    const int steps = nearest_whole(bounded * two_to(format.mantissa_bits - exponent));
     const int code = ((exponent + format.bias - 1) << format.mantissa_bits) + steps;
 
-    const int sign = signbit(value) ? format.sign : 0;
-    const int finite = TC_MIN(code, format.largest) + sign;
-    const int number = finite == format.nan ? 0 : finite;     /* a quarter has no -0 */
-    const int last_code = nanoo ? format.largest : INT32_MAX; /* that gives a number */
-    return ((code <= last_code) & (magnitude_bits < bits_of(INFINITY))) ? number : format.nan;
+    /* A quarter has no -0: that pattern is its NaN. */
+    const bool has_sign = signbit(value) && (code > 0 || format.nan != format.sign);
+    const int number = TC_MIN(code, format.largest) | (has_sign ? format.sign : 0);
+    const bool is_nan = nanoo ? code > format.largest : magnitude_bits >= bits_of(INFINITY);
+    return is_nan ? format.nan : number;
+}
+
+/* Narrowing in a loop of its own keeps all the arithmetic in 32-bit lanes. */
+TC_WIDEST_VECTORS
+static void write_halves(void *restrict dst, const float *restrict values, size_t n, bool nanoo)
+{
+    int32_t src[BLOCK_ELEMS];
+    for (size_t i = 0; i < n; i++)
+        src[i] = small_float_bits(format_of(TC_HALF, 0), values[i], nanoo);
+    EACH(int32_t, uint16_t, x)
 }
 
 /* A NaN becomes 0. */
@@ -161,9 +171,9 @@ static void read_floats(float *restrict dst, const void *restrict src, size_t n,
 {
     const small_float format = format_of(from, metadata);
     if (from == TC_FLOAT)
-        EACH(float, float, x)
+        memcpy(dst, src, n * sizeof *dst);
     else if (from == TC_HALF)
-        EACH(uint16_t, float, small_float_value(format, x))
+        EACH(uint16_t, float, small_float_value(format_of(TC_HALF, 0), x))
     else if (from == TC_QUARTER)
         EACH(uint8_t, float, small_float_value(format, x))
     else
@@ -181,7 +191,7 @@ static void write_floats(void *restrict dst, const float *restrict src, size_t n
     if (how.to == TC_FLOAT)
         EACH(float, float, isnan(x) ? generated_nan : x)
     else if (how.to == TC_HALF)
-        EACH(float, uint16_t, small_float_bits(format, x, nanoo))
+        write_halves(dst, src, n, nanoo);
     else if (how.to == TC_QUARTER)
         EACH(float, uint8_t, small_float_bits(format, x, nanoo))
     else if (how.to == TC_BOOL)

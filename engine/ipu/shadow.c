@@ -1,16 +1,18 @@
 #include "engine/ipu/shadow.h"
 
+#include "engine/numeric/widest.h"
+
 #include <string.h>
 
 tc_shadow_memory tc_shadow;
 
 /* The loops here have no early exit, so that compilers vectorise them. */
 
-void tc_shadow_grant(uint32_t start, uint32_t end, const uint8_t *authors, bool may_store)
+TC_WIDEST_VECTORS
+void tc_shadow_grant(uint32_t start, uint32_t end, const uint8_t *restrict authors, bool may_store)
 {
-    uint8_t *restrict writers = tc_shadow.writers;
     for (size_t at = start; at < end; at++)
-        writers[at] |= (uint8_t)(authors[at] ? TC_MARK_MAY_LOAD : 0);
+        tc_shadow.writers[at] |= (uint8_t)(authors[at] ? TC_MARK_MAY_LOAD : 0);
     if (may_store)
         for (size_t at = start; at < end; at++)
             tc_shadow.readers[at] |= TC_MARK_MAY_STORE;
@@ -37,8 +39,8 @@ void tc_shadow_clear(uint32_t start, uint32_t end)
 }
 
 /* Whether every mark, under `mask`, is `wanted`. */
-static bool all_are(const uint8_t *marks, uint32_t start, uint32_t end, uint8_t mask,
-                    uint8_t wanted)
+static inline bool all_are(const uint8_t *marks, uint32_t start, uint32_t end, uint8_t mask,
+                           uint8_t wanted)
 {
     uint8_t wrong = 0;
     for (size_t at = start; at < end; at++)
@@ -46,17 +48,20 @@ static bool all_are(const uint8_t *marks, uint32_t start, uint32_t end, uint8_t 
     return (wrong & mask) == 0;
 }
 
+TC_WIDEST_VECTORS
 bool tc_shadow_allows_load(uint32_t start, uint32_t end, uint8_t others)
 {
     return all_are(tc_shadow.writers, start, end, others | TC_MARK_MAY_LOAD, TC_MARK_MAY_LOAD);
 }
 
+TC_WIDEST_VECTORS
 bool tc_shadow_allows_store(uint32_t start, uint32_t end, uint8_t others)
 {
     return all_are(tc_shadow.readers, start, end, others | TC_MARK_MAY_STORE, TC_MARK_MAY_STORE) &&
            all_are(tc_shadow.writers, start & ~3u, (end + 3) & ~3u, others, 0);
 }
 
+TC_WIDEST_VECTORS
 void tc_shadow_mark_load(uint32_t start, uint32_t end, uint8_t me, uint8_t others, const void *site)
 {
     /* Another worker's site stays: it is the one to name if this worker goes on to store. */
@@ -71,6 +76,7 @@ void tc_shadow_mark_load(uint32_t start, uint32_t end, uint8_t me, uint8_t other
         tc_shadow.readers[at] |= me;
 }
 
+TC_WIDEST_VECTORS
 void tc_shadow_mark_store(uint32_t start, uint32_t end, uint8_t me, const void *site)
 {
     for (size_t word = start / 4; word < (end + 3) / 4; word++)
@@ -83,16 +89,16 @@ void tc_shadow_mark_store(uint32_t start, uint32_t end, uint8_t me, const void *
 
 uint32_t tc_shadow_run_end(const uint8_t *marks, uint32_t start, uint32_t end)
 {
-    enum { STRIDE = 256 };
+    enum { LONG_RUN = 64 };
     const uint64_t same = marks[start] * TC_EACH_BYTE;
     for (uint32_t at = start; at < end; at += sizeof same) {
         uint64_t eight;
         memcpy(&eight, marks + at, sizeof eight);
         if (eight != same)
             return TC_MIN(end, at + (uint32_t)__builtin_ctzll(eight ^ same) / 8);
-        if (at - start == 64)
-            while (at + STRIDE < end && all_are(marks, at + 8, at + 8 + STRIDE, 0xff, marks[start]))
-                at += STRIDE;
+        /* A long run mostly goes on to the end, where each mark equals the next. */
+        if (at - start == LONG_RUN && memcmp(marks + at, marks + at + 1, end - at - 1) == 0)
+            break;
     }
     return end;
 }

@@ -328,6 +328,10 @@ uint32_t TC_SIMD_ENTRY(void *dst, const void *src, size_t n_elems, tc_conversion
         convert_integers(dst, src, n_elems, how.from, how.to);
         return 0;
     }
+    if (how.from == how.to && how.from_metadata == how.to_metadata && !mode.quarter_via_half) {
+        memcpy(dst, src, n_elems); /* only quarter converts to itself */
+        return 0;
+    }
     /* The host's rounding mode and flags belong to the running kernel. */
     const unsigned saved = _mm_getcsr();
     if ((saved & ~(unsigned)MXCSR_FLAGS) != MXCSR_DEFAULT)

@@ -130,42 +130,80 @@ AVX2 static bool halves_to_quarters(void *dst, const void *src, size_t n_groups,
     return true;
 }
 
-/* Converts first and asks afterwards. A NaN, or a value beyond 32 bits, truncates to INT32_MIN. */
-AVX2 static bool floats_to_integers(void *dst, const void *src, size_t n_groups, tc_type to)
+/* A NaN, or a value beyond 32 bits, gives INT32_MIN. */
+AVX2 static inline __m256i truncated(const void *floats, size_t vector)
 {
-    const uint32_t size = tc_type_size(to);
-    const bool is_signed = tc_types[to].type_class == TC_SIGNED;
-    __m256i least = _mm256_setzero_si256(), most = least;
+    return _mm256_cvttps_epi32(_mm256_castsi256_ps(load(floats, vector)));
+}
+
+/* Clamps 32 integers to bytes, in order. */
+AVX2 static inline __m256i pack_bytes(const __m256i whole[4], bool is_signed)
+{
+    const __m256i a = _mm256_packs_epi32(whole[0], whole[1]);
+    const __m256i b = _mm256_packs_epi32(whole[2], whole[3]);
+    const __m256i bytes = is_signed ? _mm256_packs_epi16(a, b) : _mm256_packus_epi16(a, b);
+    return _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+/* The rest convert first, and ask afterwards whether that was right. */
+AVX2 static bool floats_to_ints_or_bytes(void *dst, const void *src, size_t n_groups, tc_type to)
+{
+    const bool is_byte = tc_type_size(to) == 1, is_signed = tc_types[to].type_class == TC_SIGNED;
+    __m256i least = _mm256_setzero_si256();
     for (size_t i = 0; i < n_groups; i++) {
         __m256i whole[4];
         for (size_t k = 0; k < 4; k++) {
-            whole[k] = _mm256_cvttps_epi32(_mm256_castsi256_ps(load(src, 4 * i + k)));
+            whole[k] = truncated(src, 4 * i + k);
             least = _mm256_min_epi32(least, whole[k]);
         }
-        if (size == 4) {
+        if (is_byte)
+            store(dst, i, pack_bytes(whole, is_signed));
+        else
             for (size_t k = 0; k < 4; k++)
                 store(dst, 4 * i + k, whole[k]);
-        } else if (size == 2) {
-            for (size_t k = 0; k < 2; k++) {
-                const __m256i a = whole[2 * k], b = whole[2 * k + 1];
-                const __m256i words =
-                    is_signed ? _mm256_packs_epi32(a, b) : _mm256_packus_epi32(a, b);
-                most = _mm256_max_epi32(most, _mm256_max_epi32(a, b));
-                store(dst, 2 * i + k, _mm256_permute4x64_epi64(words, ACROSS_LANES));
-            }
-        } else {
-            const __m256i a = _mm256_packs_epi32(whole[0], whole[1]);
-            const __m256i b = _mm256_packs_epi32(whole[2], whole[3]);
-            const __m256i bytes = is_signed ? _mm256_packs_epi16(a, b) : _mm256_packus_epi16(a, b);
-            store(dst, i,
-                  _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
-        }
     }
-    /* Packing clamps, which is right for a byte, whereas 16 bits must wrap. */
-    const int lowest = to == TC_SHORT ? INT16_MIN : is_signed || size == 1 ? -INT32_MAX : 0;
-    const int highest = to == TC_SHORT ? INT16_MAX : UINT16_MAX;
-    return !_mm256_movemask_epi8(_mm256_cmpgt_epi32(_mm256_set1_epi32(lowest), least) |
-                                 _mm256_cmpgt_epi32(most, _mm256_set1_epi32(highest)));
+    const __m256i lowest = _mm256_set1_epi32(to == TC_UINT ? 0 : -INT32_MAX);
+    return !_mm256_movemask_epi8(_mm256_cmpgt_epi32(lowest, least));
+}
+
+/* Packing clamps where 16 bits must wrap, so a result at either limit is in doubt. */
+AVX2 static bool floats_to_shorts(void *dst, const void *src, size_t n_groups)
+{
+    __m256i largest = _mm256_setzero_si256();
+    for (size_t i = 0; i < 2 * n_groups; i++) {
+        const __m256i words = _mm256_packs_epi32(truncated(src, 2 * i), truncated(src, 2 * i + 1));
+        largest = _mm256_max_epu16(largest, _mm256_abs_epi16(words));
+        store(dst, i, _mm256_permute4x64_epi64(words, ACROSS_LANES));
+    }
+    const __m256i excess = _mm256_subs_epu16(largest, WORDS(INT16_MAX - 1));
+    return _mm256_testz_si256(excess, excess);
+}
+
+AVX2 static bool floats_to_ushorts(void *dst, const void *src, size_t n_groups)
+{
+    __m256i all_bits = _mm256_setzero_si256();
+    for (size_t i = 0; i < 2 * n_groups; i++) {
+        const __m256i a = truncated(src, 2 * i), b = truncated(src, 2 * i + 1);
+        all_bits |= a | b;
+        store(dst, i, _mm256_permute4x64_epi64(_mm256_packus_epi32(a, b), ACROSS_LANES));
+    }
+    return _mm256_testz_si256(all_bits, _mm256_set1_epi32(~UINT16_MAX));
+}
+
+/* Subnormals are flushed, so the exponent decides. Only a NaN can raise a flag. */
+AVX2 static bool floats_to_bools(void *dst, const void *src, size_t n_groups)
+{
+    const __m256i infinity = _mm256_set1_epi32(0x7f800000);
+    __m256i highest = _mm256_setzero_si256();
+    for (size_t i = 0; i < n_groups; i++) {
+        __m256i exponents[4];
+        for (size_t k = 0; k < 4; k++) {
+            exponents[k] = load(src, 4 * i + k) & infinity;
+            highest = _mm256_max_epi32(highest, exponents[k]);
+        }
+        store(dst, i, pack_bytes(exponents, true) & BYTES(1));
+    }
+    return !_mm256_movemask_epi8(_mm256_cmpeq_epi32(highest, infinity));
 }
 
 /* F16C gives the IPU's result unless it gives an infinity or a NaN. */
@@ -193,8 +231,14 @@ size_t tc_simd_shortcut(void *dst, const void *src, size_t n_elems, tc_conversio
         is_done = halves_to_quarters(dst, src, n_groups, how.to_metadata, nanoo, flags);
     else if (how.from == TC_FLOAT && how.to == TC_HALF)
         is_done = floats_to_halves(dst, src, n_groups);
-    else if (how.from == TC_FLOAT && how.to != TC_BOOL)
-        is_done = floats_to_integers(dst, src, n_groups, how.to);
+    else if (how.from == TC_FLOAT && how.to == TC_BOOL)
+        is_done = floats_to_bools(dst, src, n_groups);
+    else if (how.from == TC_FLOAT && how.to == TC_SHORT)
+        is_done = floats_to_shorts(dst, src, n_groups);
+    else if (how.from == TC_FLOAT && how.to == TC_USHORT)
+        is_done = floats_to_ushorts(dst, src, n_groups);
+    else if (how.from == TC_FLOAT)
+        is_done = floats_to_ints_or_bytes(dst, src, n_groups, how.to);
     return is_done ? 32 * n_groups : 0;
 }
 #endif

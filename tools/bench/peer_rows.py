@@ -83,8 +83,9 @@ def convert(bench: Bench) -> Iterator[Row]:
 
 
 def sweep(bench: Bench) -> Iterator[Row]:
-    theirs = float(bench.python(PEER_CONVERT, "sweep").output)
+    every, ordinary = json.loads(bench.python(PEER_CONVERT, "sweep").output)
     words = "try cast --vertex Cast1DSingleWorker --from float --to half --fill exhaustive -j1"
     ours = bench.batch(1, *words.split()).seconds
     work = "All 2^32 floats to half, checked and hashed, on one core"
-    yield at_least(work, duration(ours), f"numpy, converting: {duration(theirs)}", theirs / ours, 1)
+    for peer, theirs in ("converting them", every), ("as many in half's range", ordinary):
+        yield at_least(work, duration(ours), f"numpy, {peer}: {duration(theirs)}", theirs / ours, 1)

@@ -1,5 +1,5 @@
 /* time_convert FROM TO N <elements: prints the least seconds that tc_convert_array took on them.
- * A quarter is F143 at scale 0. */
+ * A quarter is F143 at scale 0, and quarter to quarter ends in F152. */
 #include "engine/numeric/simd.h"
 
 #include <math.h>
@@ -40,7 +40,7 @@ int main(int argc, char **argv)
         fprintf(stderr, "usage: time_convert FROM TO N <elements, with N up to %d\n", MAX_ELEMS);
         return 2;
     }
-    const tc_conversion how = {(uint8_t)from, (uint8_t)to, TC_F143, TC_F143};
+    const tc_conversion how = {(uint8_t)from, (uint8_t)to, TC_F143, from == to ? TC_F152 : TC_F143};
     double least = INFINITY;
     for (int round = 0; round < ROUNDS; round++)
         least = fmin(least, time_calls(dst, src, n_elems, how));

@@ -58,6 +58,20 @@ TEST(every_path_equals_scalar_on_ordinary_values)
     for_each_pair(check_ordinary);
 }
 
+/* One value among zeros, on either side of where a shortcut must decline. */
+TEST(shortcuts_stop_at_their_limits)
+{
+    static const float limits[] = {0, 128, 256, 32767, 32768, 65535, 65536, 0x1p31F};
+    for (tc_type to = 0; to < TC_TYPE_COUNT; to++) {
+        for (size_t i = 0; tc_cast_is_defined(TC_FLOAT, to) && i < 6 * TC_COUNT(limits); i++) {
+            float run[320] = {0};
+            run[i * 5] = (limits[i / 6] + (float)(i % 3) - 1) * (i % 2 ? -1.0F : 1.0F);
+            check_run((tc_conversion){.from = TC_FLOAT, .to = (uint8_t)to}, (tc_fp_mode){0}, run,
+                      TC_COUNT(run));
+        }
+    }
+}
+
 TEST(flags_and_tails_equal_scalar)
 {
     for_each_pair(check_each_edge);
