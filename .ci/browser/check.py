@@ -17,6 +17,7 @@ tests:
 OTHERS = f"""
 defaults: {{golden: false}}
 tests:
+  - {{name: lookup, codelet: exchange, sender: 0, receiver: 1286, count: 70}}
   - {{name: gather, codelet: multi-slice, tiles: 4, shape: [64, 48], offsets: [3, 60, 7]}}
   - {{name: {json.dumps(HOSTILE)}, codelet: cast, vertex: Cast1D, from: int, to: short,
      inputs: {{src: [1, 2]}}, expect: {{dst: [1, 3]}}}}
@@ -87,7 +88,9 @@ def check_others(browser: Chromium) -> None:
     assert HOSTILE in browser.texts("#case .findings li")[0]
     assert not browser.texts("img")
     browser.click('#list a[href$="gather"]')
-    assert browser.texts("#case .chart line.flow")
+    assert len(browser.texts("#case .chart line.flow")) == 3
+    browser.click('#list a[href$="lookup"]')
+    assert "from tile 0, 70 words" in browser.texts("#case .chart text")
 
 
 def check_nothing_else_happened(browser: Chromium, page: Path) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--remote-debugging-pipe",
-         "--host-resolver-rules=MAP * ~NOTFOUND"]
+         "--disable-lcd-text", "--host-resolver-rules=MAP * ~NOTFOUND"]
 
 
 class Chromium:

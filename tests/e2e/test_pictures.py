@@ -67,6 +67,13 @@ class PerfettoTest(WorkspaceTest):
         self.assert_flows_join_sends_to_receives(self.events(
             "multi-slice", "--tiles", "8", "--shape", "[64,48]", "--offsets", "[3,60,7]"))
 
+    def test_a_multicast_has_a_flow_to_each_receiver(self):
+        events = self.events("exchange", "--sender", "0", "--receivers", "[7,1286]", "--count", "70",
+                             "--iterations", "2")
+        self.assert_flows_join_sends_to_receives(events)
+        self.assertEqual(sorted(self.processes[flow["pid"]] for flow in events["f"]),
+                         ["tile 1286"] * 2 + ["tile 7"] * 2)
+
     def test_it_needs_one_case(self):
         self.write("spec/s.yaml", WRONG % "wrong" + "      - {name: idle, codelet: cast, vertex: Cast1D,"
                    " from: half, to: float, size: 1, skip: why}")

@@ -58,7 +58,7 @@ static cell cell_at(const view *v, int64_t offset)
 {
     if (!is_data(v, offset)) {
         const int64_t i = guard_index(v, offset);
-        return i < 0
+        return i < 0 || !v->guards || !v->wanted_guards
                    ? (cell){-1, -1, false}
                    : (cell){v->guards[i], v->wanted_guards[i], v->guards[i] != v->wanted_guards[i]};
     }

@@ -111,7 +111,7 @@ function memoryMap(memory) {
       `are drawn. The fullest holds ${counted(memory.fullest, "byte")}.`)];
 }
 
-const CHART = { width: 800, left: 150, right: 10, track: 20, axis: 18 };
+const CHART = { width: 800, left: 175, right: 10, track: 20, axis: 18 };
 
 function axisTicks(length) {
   const power = 10 ** Math.floor(Math.log10(Math.max(length / 8, 1)));
@@ -144,12 +144,13 @@ function stepChart(step, length) {
   tracks.map((track) => svg("text", { x: CHART.left - 8, y: y(track) + 4, "text-anchor": "end" }, track)),
   step.slices.map((slice) => sliceShape(slice, x, y)),
   flows.map(([track, start, , , , sender, sentAt]) => [
-    svg("line", { class: "flow", x1: x(sentAt), y1: y(sender), x2: x(start), y2: y(track) }),
+    svg("line", { class: "flow", x1: x(sentAt), y1: y(sender) + 8 * Math.sign(y(track) - y(sender)), x2: x(start), y2: y(track) }),
     svg("circle", { cx: x(start), cy: y(track), r: 2.5 })])));
 }
 
 /** A step is drawn to the scale of the longer of itself and the same step of `other`. */
 function timeline({ steps, n_steps }, other) {
+  const slices = steps.flatMap((step) => step.slices);
   const twinLength = (step, i) => (other?.steps[i]?.name === step.name ? other.steps[i].length : 0);
   return [
     steps.length > 1 && el("div.strip", {}, steps.map((step, i) => el(`div.${step.kind}`,
@@ -158,6 +159,8 @@ function timeline({ steps, n_steps }, other) {
       el("h4", {}, `step ${i}: ${step.name} `, el("small", {}, step.kind,
         step.n_more && `; ${number(step.n_more)} more bars are not drawn`)),
       stepChart(step, Math.max(step.length, twinLength(step, i), 1))]),
+    slices.some((slice) => slice[5]) && quiet("A line joins a send to its receive.",
+      slices.some((slice) => !slice[2]) && " ◆ is a change of the receiver's mux or incoming pointer."),
     n_steps > steps.length && quiet(`${steps.length} of ${counted(n_steps, "step")} are drawn.`),
   ];
 }
