@@ -40,10 +40,6 @@ def kill(pid):
         pass
 
 
-def last_line(done):
-    return done.stdout.splitlines()[-1]
-
-
 class BatchTest(WorkspaceTest):
     def casts(self, seeds=2, sizes=12, name="casts", extra=""):
         """Writes spec/NAME.yaml, whose ids are NAME/t/seed=S,size=N."""

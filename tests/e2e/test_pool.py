@@ -8,8 +8,8 @@ import signal
 import subprocess
 from pathlib import Path
 
-from batches import CRASHES, HANGS, BatchTest, children, is_alive, kill, last_line
-from workspace import TILECHECK, kinds
+from batches import CRASHES, HANGS, BatchTest, children, is_alive, kill
+from workspace import TILECHECK, kinds, last_line
 
 
 class PoolTest(BatchTest):

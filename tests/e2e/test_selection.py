@@ -1,6 +1,7 @@
 """Which cases a command line selects."""
 
-from batches import BatchTest, last_line
+from batches import BatchTest
+from workspace import last_line
 
 
 class SelectionTest(BatchTest):

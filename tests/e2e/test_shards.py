@@ -3,7 +3,8 @@
 import os
 import sys
 
-from batches import BatchTest, last_line
+from batches import BatchTest
+from workspace import last_line
 
 SBATCH = f"""#!{sys.executable}
 import os, subprocess, sys

@@ -1,6 +1,7 @@
 """One-off tests from the command line."""
 
-from batches import BatchTest, last_line
+from batches import BatchTest
+from workspace import last_line
 
 CAST = "try", "cast", "--vertex", "Cast1D", "--from", "float", "--to", "half"
 

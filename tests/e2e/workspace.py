@@ -48,3 +48,12 @@ class WorkspaceTest(unittest.TestCase):
 
 def kinds(case):
     return {finding["kind"] for finding in case["findings"]}
+
+
+def last_line(done):
+    return done.stdout.splitlines()[-1]
+
+
+def compilers(*names):
+    """Those of the named compilers that this machine has. CI has them all."""
+    return [name for name in names if shutil.which(name)]
