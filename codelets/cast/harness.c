@@ -117,26 +117,32 @@ static bool check_row_count(uint64_t n_rows, tc_loc at, tc_error *err)
            tc_fail(err, at, "Cast2D takes at most %d rows, not %" PRIu64, MAX_ROWS, n_rows);
 }
 
-static bool check_row_length(tc_cast_vertex vertex, uint64_t n_elems, tc_loc at, tc_error *err)
+/* A row that no tile holds is left to fail with `out-of-memory`, which says more. */
+static bool check_row_length(const tc_case *c, uint64_t n_elems, tc_loc at, tc_error *err)
 {
+    const tc_cast_vertex vertex = (tc_cast_vertex)c->values[VERTEX].number;
+    const tc_device *device = tc_case_device(c);
+    const uint32_t pair_bytes =
+        tc_type_size((tc_type)c->values[FROM].number) + tc_type_size((tc_type)c->values[TO].number);
     const unsigned most = vertex == TC_CAST_1D ? CAST_1D_MAX_ELEMS : ROW_MAX_ELEMS;
     return n_elems <= most ||
+           n_elems > (device->end_address - device->first_address) / pair_bytes ||
            tc_fail(err, at, "%s takes at most %u elements%s, not %" PRIu64, vertex_names[vertex],
                    most, vertex == TC_CAST_2D ? " in a row" : "", n_elems);
 }
 
-static bool check_size(tc_cast_vertex vertex, const tc_value *size, tc_error *err)
+static bool check_size(const tc_case *c, const tc_value *size, tc_error *err)
 {
+    const tc_cast_vertex vertex = (tc_cast_vertex)c->values[VERTEX].number;
     if (size->is_grid) {
         const uint64_t n_rows = (uint64_t)size->list[0], length = (uint64_t)size->list[1];
         if (vertex != TC_CAST_2D)
-            return check_row_length(vertex, n_rows * length, size->at, err);
-        return check_row_count(n_rows, size->at, err) &&
-               check_row_length(vertex, length, size->at, err);
+            return check_row_length(c, n_rows * length, size->at, err);
+        return check_row_count(n_rows, size->at, err) && check_row_length(c, length, size->at, err);
     }
     const size_t n_rows = vertex == TC_CAST_2D ? size->n_list : TC_MIN(size->n_list, 1);
     for (size_t i = 0; i < n_rows; i++)
-        if (!check_row_length(vertex, (uint64_t)size->list[i], size->at, err))
+        if (!check_row_length(c, (uint64_t)size->list[i], size->at, err))
             return false;
     return check_row_count(n_rows, size->at, err);
 }
@@ -162,9 +168,7 @@ static tc_case_state check(const tc_case *c, tc_arena *arena, tc_error *err)
         return TC_CASE_ERROR;
     }
     const tc_value *size = &c->values[SIZE];
-    return !size->is_set || check_size((tc_cast_vertex)c->values[VERTEX].number, size, err)
-               ? TC_CASE_OK
-               : TC_CASE_ERROR;
+    return !size->is_set || check_size(c, size, err) ? TC_CASE_OK : TC_CASE_ERROR;
 }
 
 /* These return false when memory runs out. */
@@ -230,7 +234,7 @@ static bool set_rows(cast_case *cast, const tc_case *c, tc_arena *arena, tc_erro
 
     /* `check` has seen `size`, but not the data's shape. */
     for (size_t i = 0; data && i < cast->n_rows; i++)
-        if (!check_row_length(cast->vertex, cast->row_lengths[i], data->at, err))
+        if (!check_row_length(c, cast->row_lengths[i], data->at, err))
             return false;
     return !data || check_row_count(cast->n_rows, data->at, err);
 }

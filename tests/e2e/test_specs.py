@@ -5,7 +5,7 @@ import resource
 import struct
 import subprocess
 
-from workspace import TILECHECK, WorkspaceTest, kinds, last_line
+from workspace import TILECHECK, WorkspaceTest, is_sanitized, kinds, last_line
 
 CAST = "codelet: cast, vertex: Cast1D, from: float, to: half"
 
@@ -37,12 +37,12 @@ class LanguageTest(SpecTest):
                 codelet: CAST
                 vertex: cast2d
                 from: int
-                matrix: {size: [[1, 2], 2x3], cast: [FLOAT16], pad: ["010", 0x1], device-type: [IpuModel21]}
-                exclude: [{pad: 1, size: 2x3}]
+                matrix: {size: [[1, 2], 2x3], cast: [FLOAT16], seed: ["010", 0x1], device-type: [IpuModel21]}
+                exclude: [{seed: 1, size: 2x3}]
         """)
         self.assertEqual(sorted(self.tilecheck("list").stdout.split()), [
-            f"my%20suite/a%2Fb/device=ipu21,pad={pad},size={size},to=half"
-            for pad, size in (("1", "1+2"), ("10", "1+2"), ("10", "2x3"))])
+            f"my%20suite/a%2Fb/device=ipu21,seed={seed},size={size},to=half"
+            for seed, size in (("1", "1+2"), ("10", "1+2"), ("10", "2x3"))])
 
     def test_anchors_merge_keys_variables_and_lists_of_mappings(self):
         self.write("spec/s.yaml", """
@@ -153,7 +153,6 @@ class ErrorsTest(SpecTest):
             f"x-{i + 1}: &{i + 1} [{', '.join([f'*{i}'] * 9)}]\n" for i in range(12))
         test = "tests: [{name: t, " + CAST
         cap = 256 << 20
-        is_sanitized = b"__asan_init" in open(TILECHECK, "rb").read()
         for text in ("[" * 1000000, laughs, "#" * (17 << 20), "x-a: [" + "1," * 3000000 + "]",
                      test + ", matrix: {size: 1..9999, seed: 1..9999}}]",
                      test + ", matrix: {seed: 1..99999999999}}]",
@@ -162,6 +161,6 @@ class ErrorsTest(SpecTest):
                 self.write("spec/s.yaml", text.encode())
                 done = subprocess.run(
                     [TILECHECK, "list"], cwd=self.dir, capture_output=True, text=True,
-                    preexec_fn=lambda: is_sanitized or resource.setrlimit(resource.RLIMIT_AS, (cap, cap)))
+                    preexec_fn=lambda: is_sanitized() or resource.setrlimit(resource.RLIMIT_AS, (cap, cap)))
                 self.assertEqual(done.returncode, 2, done.stderr)
                 self.assertRegex(done.stderr, r"limit|at most|more than|1 to \d+")

@@ -57,3 +57,7 @@ def last_line(done):
 def compilers(*names):
     """Those of the named compilers that this machine has. CI has them all."""
     return [name for name in names if shutil.which(name)]
+
+
+def is_sanitized():
+    return b"__asan_init" in Path(TILECHECK).read_bytes()

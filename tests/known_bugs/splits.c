@@ -39,7 +39,8 @@ TC_KERNEL(share_overflow, struct bytes)
 {
     const uint64_t product = (uint64_t)v->n * 0xaaab;
     const unsigned share = (unsigned)((MENDED ? product : (uint32_t)product) >> 18) & ~3u;
-    const unsigned end = worker == workers - 1 ? (worker + 1) * share + v->n % 24 : (worker + 1) * share;
+    const unsigned end =
+        worker == workers - 1 ? (worker + 1) * share + v->n % 24 : (worker + 1) * share;
     for (unsigned i = worker * share; i < end; i++)
         v->dst[i] = 1;
 }

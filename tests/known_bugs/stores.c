@@ -19,7 +19,8 @@ TC_KERNEL(sign_spill, struct to_schar)
         uint32_t *word = (uint32_t *)(v->dst + i), merged = *word;
         for (unsigned lane = 0; lane < 4 && i + lane < v->n; lane++) {
             const uint32_t result = (uint32_t)(int32_t)v->src[i + lane];
-            merged = (merged & ~(0xffu << 8 * lane)) | (MENDED ? result & 0xff : result) << 8 * lane;
+            merged = (merged & ~(0xffu << 8 * lane)) | (MENDED ? result & 0xff : result)
+                                                           << 8 * lane;
         }
         *word = merged; /* sign-spill */
     }
