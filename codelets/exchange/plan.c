@@ -87,13 +87,12 @@ static const tc_plan_file *load_file(const tc_case *c, const tc_value *named, tc
                                      tc_error *err)
 {
     const char *path = tc_case_path(c, named->node->text, arena);
-    const tc_loaded_file *file =
-        path ? tc_loader_file(c->loader, path, TC_PLAN_BYTES_MAX, named->at, err) : NULL;
-    const tc_plan_file *plan =
-        file ? tc_plan_file_scan(file->path, file->bytes, file->size_bytes, arena) : NULL;
-    if (arena->failed)
+    if (!path) {
         tc_fail_memory(err);
-    return plan;
+        return NULL;
+    }
+    const tc_loaded_file *file = tc_loader_file(c->loader, path, TC_PLAN_BYTES_MAX, named->at, err);
+    return file ? tc_plan_file_scan(file->path, file->bytes, file->size_bytes, arena, err) : NULL;
 }
 
 bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc_arena *arena,

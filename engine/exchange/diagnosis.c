@@ -132,8 +132,8 @@ static clause blame_early_close(const inquiry *q, int64_t shortfall)
     const tc_setting *close = q->mux + 1;
     if (q->head > q->mux->cycle && q->close - q->mux->cycle >= q->intent->count)
         return blame_meeting(q, q->head - q->mux->cycle);
-    if (pointer && pointer->word < close->word &&
-        pointer->cycle + shortfall == q->mux->cycle + q->latency && q->intent->count > q->latency)
+    const int64_t due = q->mux->cycle + TC_MIN(q->latency, q->intent->count - 1);
+    if (pointer && pointer->word < close->word && pointer->cycle + shortfall == due)
         return off_by("receiver's delay before the pointer is set", pointer->word, -shortfall);
     return off_by("receiver's delay before the mux closes", close->word, -shortfall);
 }

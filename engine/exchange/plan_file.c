@@ -51,29 +51,8 @@ static bool read_label(const char *at, tc_plan_line *line)
     return *at == ':';
 }
 
-/* PowerShell saves redirected output as UTF-16. Only ASCII matters in a plan. */
-static const char *narrow_utf16(const char *bytes, size_t *size_bytes, tc_arena *arena)
+static bool index_lines(tc_plan_file *plan, const char *at, size_t size_bytes, tc_arena *arena)
 {
-    const bool is_big_endian = strncmp(bytes, "\xfe\xff", 2) == 0;
-    if (!is_big_endian && strncmp(bytes, "\xff\xfe", 2) != 0)
-        return bytes;
-    *size_bytes = *size_bytes / 2 - 1;
-    char *narrow = TC_NEW(arena, char, *size_bytes + 1);
-    for (size_t i = 0; narrow && i < *size_bytes; i++) {
-        const char *unit = bytes + 2 * (i + 1);
-        narrow[i] = (char)(unit[!is_big_endian] ? '?' : unit[is_big_endian]);
-    }
-    return narrow;
-}
-
-const tc_plan_file *tc_plan_file_scan(const char *path, const char *bytes, size_t size_bytes,
-                                      tc_arena *arena)
-{
-    tc_plan_file *plan = TC_NEW(arena, tc_plan_file, 1);
-    const char *at = narrow_utf16(bytes, &size_bytes, arena);
-    if (!plan || !at)
-        return NULL;
-    plan->path = path;
     const char *const end = at + size_bytes;
     const tc_plan_line **link = &plan->first;
     take(&at, "\xef\xbb\xbf");
@@ -89,16 +68,33 @@ const tc_plan_file *tc_plan_file_scan(const char *path, const char *bytes, size_
         line.earlier = plan->last[line.party][line.tile];
         tc_plan_line *kept = tc_arena_copy(arena, &line, sizeof line);
         if (!kept)
-            return NULL;
+            return false;
         *link = plan->last[line.party][line.tile] = kept;
         link = &kept->next;
     }
-    return plan;
+    return true;
+}
+
+const tc_plan_file *tc_plan_file_scan(const char *path, const char *bytes, size_t size_bytes,
+                                      tc_arena *arena, tc_error *err)
+{
+    if (memchr(bytes, '\0', size_bytes)) {
+        tc_fail(err, TC_IN_FILE(path),
+                "the file holds NUL bytes, as UTF-16 does; save the plan as UTF-8 or ASCII");
+        return NULL;
+    }
+    tc_plan_file *plan = TC_NEW(arena, tc_plan_file, 1);
+    if (plan && index_lines(plan, bytes, size_bytes, arena)) {
+        plan->path = path;
+        return plan;
+    }
+    tc_fail_memory(err);
+    return NULL;
 }
 
 static bool is_punctuation(char c)
 {
-    return c && strchr(",[](){}", c);
+    return strchr(",[](){}", c) != NULL;
 }
 
 static bool starts_comment(const char *at)

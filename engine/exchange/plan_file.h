@@ -33,9 +33,9 @@ typedef struct {
     const tc_plan_line *last[2][TC_NO_SUCH_TILE + 1];
 } tc_plan_file;
 
-/* `bytes` ends in a NUL, and it and `path` must outlive the plan. NULL: out of memory. */
+/* `bytes` ends in a NUL, and it and `path` must outlive the plan. NULL on error. */
 const tc_plan_file *tc_plan_file_scan(const char *path, const char *bytes, size_t size_bytes,
-                                      tc_arena *arena);
+                                      tc_arena *arena, tc_error *err);
 bool tc_plan_file_words(const tc_plan_file *plan, const tc_plan_line *line, tc_row *row,
                         tc_error *err);
 /* The last line that serves a tile; NULL if none does. */

@@ -82,8 +82,8 @@ static bool explain(const char *path, tc_arena *arena, tc_error *err)
     bool ok = tc_file_read(path, TC_PLAN_BYTES_MAX, &text, err);
     if (ok) {
         const tc_plan_file *file =
-            tc_plan_file_scan(path, tc_text_string(&text), text.length, arena);
-        ok = file ? tc_explain_plan(file, stdout, err) : tc_fail_memory(err);
+            tc_plan_file_scan(path, tc_text_string(&text), text.length, arena, err);
+        ok = file && tc_explain_plan(file, stdout, err);
     }
     tc_text_free(&text);
     return ok;

@@ -1,0 +1,84 @@
+# Dynamic lookups, multicasts and hand-written rows. docs/exchange.md explains the keys.
+defaults: {codelet: exchange}
+tests:
+  # The rows change shape at 52 and 53 words (receiver), and at 6 and 65 (sender).
+  - name: lookup
+    matrix:
+      count: [1, 2, 5, 6, 51, 52, 53, 64, 65, 512, 4148]
+      route:
+        - {sender: 0, receiver: 1286}   # direction 1, a receiver in the chip's first row
+        - {sender: 1471, receiver: 44}  # direction 1, in its last row
+        - {sender: 736, receiver: 0}    # direction 2, first row
+        - {sender: 736, receiver: 100}  # direction 2, fifth row
+        - {sender: 782, receiver: 44}   # direction 2, last row
+
+  - name: every-receiver
+    receiver: each
+    matrix: {sender: [0, 782], count: [3, 52]}
+
+  - name: many-senders
+    senders: [0, 5, 736, 782, 1471]
+    receiver: 100
+    iterations: 10
+    matrix: {count: [3, 52, 65]}
+
+  - name: multicast
+    sender: 736
+    receivers: [0, 44, 737, 900, 1286]
+    matrix: {count: [1, 51, 52, 53, 65, 4148]}
+
+  - name: ipu21
+    device: ipu21
+
+  - name: plan-file
+    plan: plans/0-1286.txt
+
+  - name: tight-layout
+    receiver: 100
+    count: 60
+    plan: plans/tight-0-100.txt
+
+  - name: sender-a-cycle-early
+    plan:
+      sender: [0x41800003, 0x40a00085, 0x78400001, 0x43a00000, 0, 0, 0, 0, 0]
+      receiver: [1, 0x41800003, 0x641c0000, 0x64008640, 0x61800000, 0x40a00007, 0x43a00000, 0, 0]
+    expect: {finding: exchange-fault}
+
+  # Tile 0 takes two messages without a gap, and each pointer is set on its first store's cycle.
+  - name: back-to-back
+    rows:
+      - {tile: 5, outgoing-base: 0x60000, words: [0x41800003, 0x40a00018, 0x78400001, 0x43a00000]}
+      - {tile: 6, outgoing-base: 0x60000, words: [0x41800003, 0x40a00019, 0x78200001, 0x43a00000]}
+      - tile: 0
+        words:
+          - 0x41800003  # sync 3
+          - 0x64000082  # cycle 1: the mux selects physical 130, tile 5
+          - 0x640080c0  # cycle 4: physical 192, tile 6
+          - 0x64004640  # cycle 6: neutral
+          - 0x61714000  # cycle 53: the pointer is 0x50000
+          - 0x60115000  # cycle 56: 0x54000
+          - 0x40a00006
+          - 0x43a00000
+    buffers:
+      - {name: a, tile: 5, address: 0x60000, words: 3}
+      - {name: b, tile: 6, address: 0x60000, words: 2}
+      - {name: first, tile: 0, address: 0x50000, words: 3}
+      - {name: second, tile: 0, address: 0x54000, words: 2}
+    inputs: {a: [11, 12, 13], b: [21, 22]}
+    expect: {first: [11, 12, 13], second: [21, 22]}
+
+  # The standard 52-word body sets its pointer a cycle early. Twice in a row, that puts the first
+  # message's last word into the second buffer, as it does on hardware.
+  - name: back-to-back-52
+    rows:
+      - {tile: 5, outgoing-base: 0x60000, words: [0x41800003, 0x40a00088, 0x7e600001, 0x43a00000]}
+      - {tile: 6, outgoing-base: 0x60000, words: [0x41800003, 0x40a000ba, 0x7e600001, 0x43a00000]}
+      - tile: 0
+        words: [0x41800003, 0x641c0082, 0x61914000, 0x640000c0, 0x61915000, 0x64000640,
+                0x40a00038, 0x43a00000]
+    buffers:
+      - {name: a, tile: 5, address: 0x60000, words: 52}
+      - {name: b, tile: 6, address: 0x60000, words: 52}
+      - {name: first, tile: 0, address: 0x50000, words: 52}
+      - {name: second, tile: 0, address: 0x54000, words: 64}
+    expect: {finding: exchange-fault}
