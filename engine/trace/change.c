@@ -7,6 +7,7 @@ void tc_changes_start(tc_changes *changes, uint32_t ignored, tc_arena *arena)
 {
     changes->arena = arena;
     changes->ignored = ignored;
+    changes->is_terse = false;
     changes->kinds = changes->minor_kinds = 0;
     changes->n_items = changes->n_left_out = 0;
 }
@@ -36,12 +37,16 @@ void tc_changes_add(tc_changes *changes, tc_change change, const char *fmt, ...)
         return;
     }
 
-    va_list args;
-    va_start(args, fmt);
-    change.message = tc_arena_vprintf(changes->arena, fmt, args);
-    va_end(args);
-    change.a = keep(changes->arena, change.a);
-    change.b = keep(changes->arena, change.b);
+    if (changes->is_terse) {
+        change.message = change.a = change.b = NULL;
+    } else {
+        va_list args;
+        va_start(args, fmt);
+        change.message = tc_arena_vprintf(changes->arena, fmt, args);
+        va_end(args);
+        change.a = keep(changes->arena, change.a);
+        change.b = keep(changes->arena, change.b);
+    }
 
     size_t place = changes->n_items++;
     for (; place > 0 && precedes(&change, &changes->items[place - 1]); place--)

@@ -42,6 +42,7 @@ enum { TC_CHANGES_PER_KIND = 8 };
 typedef struct {
     tc_arena *arena; /* owns the text, and shows if memory ran out */
     uint32_t ignored;
+    bool is_terse; /* set after the start: items are good only for their kind, tensor and order */
     uint32_t kinds, minor_kinds; /* sets of TC_CHANGE_BIT */
     size_t n_items, n_left_out;
     tc_change items[TC_CHANGE_KIND_COUNT * TC_CHANGES_PER_KIND];

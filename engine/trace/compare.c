@@ -73,18 +73,26 @@ static bool is_on_one_device(const tc_comparison *c)
     return !a || !b || strcmp(a, b) == 0;
 }
 
+/* Two records of a case mostly list their parameters in the same order. */
+static const char *find_param(const tc_record *record, const char *name, size_t likely)
+{
+    if (likely < record->n_params && strcmp(record->params[likely].name, name) == 0)
+        return record->params[likely].value;
+    return tc_record_find_param(record, name);
+}
+
 static bool compare_params(const tc_comparison *c)
 {
     bool differs = compare_param(c, "codelet", c->a->codelet, c->b->codelet);
     for (size_t i = 0; i < c->a->n_params; i++) {
         const tc_record_param *param = &c->a->params[i];
         if (is_input(param))
-            differs |= compare_param(c, param->name, param->value,
-                                     tc_record_find_param(c->b, param->name));
+            differs |=
+                compare_param(c, param->name, param->value, find_param(c->b, param->name, i));
     }
     for (size_t i = 0; i < c->b->n_params; i++) {
         const tc_record_param *param = &c->b->params[i];
-        if (is_input(param) && !tc_record_find_param(c->a, param->name))
+        if (is_input(param) && !find_param(c->a, param->name, i))
             differs |= compare_param(c, param->name, NULL, param->value);
     }
     return differs;

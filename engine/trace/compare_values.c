@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 typedef struct {
+    bool wants_first_only;
     uint64_t n_elems, first, a_bits, b_bits, max_distance;
     uint64_t n_unseen, first_unseen; /* chunks that differ, but of which a side has only a hash */
 } tally;
@@ -17,7 +18,7 @@ static void tally_elements(const tc_record_tensor *tensor, bool by_bits, size_t 
     const size_t size_bytes = tc_record_chunk_bytes(tensor, chunk);
     if (memcmp(a, b, size_bytes) == 0)
         return;
-    for (size_t i = 0; i < size_bytes / size; i++) {
+    for (size_t i = 0; i < size_bytes / size && !(t->wants_first_only && t->n_elems); i++) {
         uint64_t was = tc_element_get(tensor->type, a, i), now = tc_element_get(tensor->type, b, i);
         if (by_bits ? was == now : tc_record_elements_match(tensor, was, now))
             continue;
@@ -48,11 +49,12 @@ static const uint8_t *find_chunk(const tc_record_tensor *tensor, const tc_record
     return bytes;
 }
 
-static tally tally_values(tc_change_kind kind, const tc_record_tensor *a, const tc_record_tensor *b)
+static tally tally_values(const tc_comparison *c, tc_change_kind kind, const tc_record_tensor *a,
+                          const tc_record_tensor *b)
 {
     const tc_record_bytes *was = kind == TC_CHANGE_INPUTS ? &a->initial : tc_record_last_values(a);
     const tc_record_bytes *now = kind == TC_CHANGE_INPUTS ? &b->initial : tc_record_last_values(b);
-    tally t = {0};
+    tally t = {.wants_first_only = c->changes->is_terse};
     if (!tc_record_has_values(was) || !tc_record_has_values(now))
         return t;
     for (size_t i = 0; i < tc_ceil_div(tc_record_tensor_bytes(b), TC_CHUNK_BYTES); i++) {
@@ -97,10 +99,14 @@ static tc_origin element_origin(const tc_record *record, const tc_record_tensor 
 static void add_element_change(const tc_comparison *c, tc_change change, const tc_record_tensor *a,
                                const tc_record_tensor *b, const tally *t)
 {
-    tc_element_text was = tc_element_describe(a->type, a->metadata, t->a_bits);
-    tc_element_text now = tc_element_describe(b->type, b->metadata, t->b_bits);
     if (change.kind != TC_CHANGE_INPUTS)
         change.origin = element_origin(c->b, b, t->first);
+    if (c->changes->is_terse) {
+        tc_changes_add(c->changes, change, "%s", b->name);
+        return;
+    }
+    tc_element_text was = tc_element_describe(a->type, a->metadata, t->a_bits);
+    tc_element_text now = tc_element_describe(b->type, b->metadata, t->b_bits);
     change.a = was.text;
     change.b = now.text;
     change.has_index = change.has_distance = true;
@@ -153,7 +159,7 @@ bool tc_compare_values(const tc_comparison *c, tc_change_kind kind, const tc_rec
         tc_changes_add(c->changes, change, "%s: %s -> %s", b->name, was.text, now.text);
         return true;
     }
-    tally t = tally_values(kind, a, b);
+    tally t = tally_values(c, kind, a, b);
     if (t.n_elems > 0)
         add_element_change(c, change, a, b, &t);
     if (t.n_unseen > 0)

@@ -149,6 +149,7 @@ static bool do_job(differ *d, job j, tc_error *err)
 {
     tc_arena_reset(&d->arena);
     tc_changes_start(&d->changes, d->request->ignored, &d->arena);
+    d->changes.is_terse = d->request->is_terse;
     tc_record records[SIDES];
     for (size_t side = A; side < SIDES; side++)
         if (j.positions[side] != ABSENT &&

@@ -36,6 +36,7 @@ typedef struct {
     tc_pattern *patterns;   /* `is_exact` is worked out here */
     uint32_t ignored;       /* a set of TC_CHANGE_BIT */
     double cycle_threshold; /* percent */
+    bool is_terse;          /* see tc_changes; wording a change costs more than finding it */
     tc_diff_visit visit;
     void *context;
 } tc_diff_request;

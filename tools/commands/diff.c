@@ -95,6 +95,7 @@ static int diff(const tc_args *args)
     tc_diff_summary *summary = &c.summary;
     summary->request = &request;
     const char *json = tc_args_value(args, "--json"), *html = tc_args_value(args, "--html");
+    request.is_terse = !json && !html; /* the summary compares its few examples again */
     const bool ok =
         parse_request(args, &request, &err) &&
         (summary->a = tc_run_open(args->operands[0], &err)) &&
