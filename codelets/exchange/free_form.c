@@ -251,19 +251,36 @@ static bool is_known_right(const free_form *f, tc_traffic *traffic)
 static void check_inside_buffers(const free_form *f, tc_traffic *traffic, const tc_delivery *d)
 {
     const uint32_t tile = f->calls[d->words.receiver].tile;
+    const bool follows_another = d > traffic->deliveries && d[-1].words.mux == d->words.mux &&
+                                 d[-1].words.message != d->words.message;
     for (int64_t address = d->to; address < d->to + 4 * d->words.n_words;) {
         const buffer *b = buffer_from(f, tile, address);
         if (!b || b->start > address) {
             tc_hazard_add(traffic, TC_HAZARD_FAULT, d->words.receiver,
                           "tile %" PRIu32 " stores word %" PRId64 " from tile %" PRIu32
-                          " at 0x%" PRIx64 " on cycle %" PRId64 ", outside every buffer",
+                          " at 0x%" PRIx64 " on cycle %" PRId64 ", outside every buffer%s",
                           tile, d->words.first + (address - d->to) / 4,
                           f->calls[d->words.sender].tile, (uint64_t)address,
-                          d->store_cycle + (address - d->to) / 4);
+                          d->store_cycle + (address - d->to) / 4,
+                          follows_another && address == d->to
+                              ? ": the mux was still open, and captured the source's next message"
+                              : "");
             return;
         }
         address = b->end;
     }
+}
+
+static void note_unheard_senders(tc_traffic *traffic)
+{
+    bool is_heard[TC_TILES_MAX] = {false};
+    for (size_t i = 0; i < traffic->n_arrivals; i++)
+        is_heard[traffic->arrivals[i].sender] = true;
+    for (size_t i = 0; i < traffic->n_calls; i++)
+        if (traffic->timelines[i].n_messages && !is_heard[i])
+            tc_hazard_add(traffic, TC_HAZARD_NOTE, i,
+                          "tile %" PRIu32 " sends, but no mux lets any of its words through",
+                          traffic->calls[i].tile);
 }
 
 static uint64_t execute(tc_machine *machine, void *context)
@@ -274,6 +291,7 @@ static uint64_t execute(tc_machine *machine, void *context)
         return 0;
     for (size_t i = 0; i < traffic.n_deliveries; i++)
         check_inside_buffers(f, &traffic, &traffic.deliveries[i]);
+    note_unheard_senders(&traffic);
     if (traffic.n_hazards[TC_HAZARD_DOUBT])
         tc_hazards_report(&traffic, TC_HAZARD_DOUBT,
                           is_known_right(f, &traffic) ? TC_NOTE : TC_EXCHANGE_FAULT, "");

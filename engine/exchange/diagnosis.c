@@ -104,8 +104,7 @@ static bool find_mux(inquiry *q)
     return false;
 }
 
-/* When the sender's word `index` is at the mux, over all its messages; TC_NEVER if it is not sent.
- */
+/* When word `index`, over all the sender's messages, is at the mux; TC_NEVER if it is not sent. */
 static int64_t mux_cycle_of(const inquiry *q, int64_t index)
 {
     for (const tc_message *m = q->message; m < q->sending->messages + q->sending->n_messages; m++) {
@@ -116,6 +115,14 @@ static int64_t mux_cycle_of(const inquiry *q, int64_t index)
         index -= m->n_words;
     }
     return TC_NEVER;
+}
+
+static int64_t first_shut_out(const inquiry *q)
+{
+    int64_t index = 0;
+    while (mux_cycle_of(q, index) < q->close)
+        index++;
+    return index;
 }
 
 static clause meets_mux(const inquiry *q, int64_t index, const char *verb, int64_t cycle)
@@ -149,7 +156,7 @@ static void check_window(inquiry *q)
             last_word = m->last_word;
         }
     }
-    const int64_t last = TC_MIN(n_sent, count) - 1, tail = mux_cycle_of(q, last);
+    const int64_t tail = mux_cycle_of(q, TC_MIN(n_sent, count) - 1);
     const clause miscount =
         say("the count of the sender's send (word %" PRIu32 ") is %lld too %s", last_word,
             llabs(n_sent - count), n_sent > count ? "large" : "small");
@@ -157,7 +164,7 @@ static void check_window(inquiry *q)
         conclude(q, q->intent->receiver, meets_mux(q, 0, "opens", q->mux->cycle),
                  blame_meeting(q, q->head - q->mux->cycle));
     else if (tail >= q->close)
-        conclude(q, q->intent->receiver, meets_mux(q, last, "closes", q->close),
+        conclude(q, q->intent->receiver, meets_mux(q, first_shut_out(q), "closes", q->close),
                  blame_early_close(q, tail - q->close + 1));
     if (n_sent < count)
         conclude(q, q->intent->sender,

@@ -111,6 +111,13 @@ class ChangesTest(ExchangeTest):
             "iteration 0: word 0 reaches the mux of tile 1286 on cycle 112; the mux opens on 113; "
             "the sender's delay (word 1) is 1 too short")
 
+    def test_a_late_sender_is_shown_by_the_first_word_that_is_lost(self):
+        for late, word, cycle in [(1, 2, 116), (2, 1, 116), (256, 0, 369)]:
+            self.assertEqual(
+                messages(self.failing(self.changed("sender", 1, late)), "exchange-fault"),
+                f"iteration 0: word {word} reaches the mux of tile 1286 on cycle {cycle}; the mux "
+                f"closes on 116; the sender's delay (word 1) is {late} too long")
+
     def test_a_send_address_one_too_high(self):
         case = self.failing(self.changed("sender", 2, 1 << 3))
         self.assertEqual(self.words(case, "result"), data(17, 3))

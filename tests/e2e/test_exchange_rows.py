@@ -89,6 +89,8 @@ class RowsTest(ExchangeTest):
              r"cuts off words 2\.\.3 from tile 5: the two transfers overlap"),
             (transfer([select(0, 130), select(5, NEUTRAL), point(45, 0)],
                       sending=sender(5, 1, 4, send(3))), r"captures words 0\.\.1 from tile 5"),
+            (transfer([select(0, 130), select(9, NEUTRAL), point(41, 0)],
+                      sending=sender(5, 1, 4, send(0))), "captured the source's next message"),
         ]
         for case, (_, pattern) in zip(self.run_tests([test for test, _ in rows]), rows):
             with self.subTest(pattern=pattern):
@@ -107,6 +109,7 @@ class RowsTest(ExchangeTest):
                       expect={"dst": [500, 501, 502, None]}), "cuts off word 3"),
             (transfer([select(0, 130), select(3, NEUTRAL), point(47, 2), point(1, 0)],
                       expect={"dst": [502, 503, 500, 501]}), "between the mux and memory"),
+            (transfer([delay(0)], expect={"dst": [None] * 4}), "tile 5 sends, but no mux lets"),
         ]
         for case, (_, pattern) in zip(self.run_tests([test for test, _ in rows], status=0), rows):
             with self.subTest(pattern=pattern):
