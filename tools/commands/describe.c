@@ -40,7 +40,7 @@ static int describe(const tc_args *args)
     tc_error err;
     bool ok = true;
     if (args->n_options + args->n_operands > 1)
-        ok = tc_fail(&err, TC_NOWHERE, "describe takes a codelet or one option, not both");
+        ok = tc_fail(&err, TC_NOWHERE, "describe takes one codelet or one option");
     else if (args->n_operands)
         ok = describe_codelet(args->operands[0], args->codelets, &err);
     else if (tc_args_has(args, "--schema"))

@@ -3,6 +3,8 @@
 #include "engine/support/file.h"
 #include "tools/describe/describe.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 TC_EMBED(example_kernel, "spec/examples/axpy.c");
@@ -15,52 +17,66 @@ typedef struct {
     const char *path;
 } new_file;
 
+static bool exists(const char *path)
+{
+    struct stat info;
+    return lstat(path, &info) == 0;
+}
+
+static bool check_file(const char *dir, new_file *file, tc_arena *arena, tc_error *err)
+{
+    if (!(file->path = tc_arena_printf(arena, "%s/%s", dir, file->name)))
+        return tc_fail_memory(err);
+    return file->may_exist || !exists(file->path) ||
+           tc_fail(err, TC_IN_FILE(file->path),
+                   "the file already exists, and init overwrites nothing; name another folder");
+}
+
+static bool make_folder_of(const char *path, tc_arena *arena, tc_error *err)
+{
+    const char *folder = tc_arena_string(arena, path, (size_t)(strrchr(path, '/') - path));
+    return folder ? tc_file_make_dirs(folder, err) : tc_fail_memory(err);
+}
+
+/* What can refuse comes first: half a workspace would make the next init refuse too. */
 static bool write_files(const char *dir, new_file *files, size_t n_files, tc_arena *arena,
                         tc_error *err)
 {
-    struct stat info;
-    for (new_file *file = files; file < files + n_files; file++) {
-        if (!(file->path = tc_arena_printf(arena, "%s/%s", dir, file->name)))
-            return tc_fail_memory(err);
-        if (lstat(file->path, &info) != 0)
-            continue;
-        if (!file->may_exist)
-            return tc_fail(
-                err, TC_IN_FILE(file->path),
-                "the file already exists, and init overwrites nothing; name another folder");
-        file->path = NULL;
-    }
-    for (const new_file *file = files; file < files + n_files; file++) {
-        if (!file->path)
-            continue;
-        const char *folder =
-            tc_arena_string(arena, file->path, (size_t)(strrchr(file->path, '/') - file->path));
-        if (!folder)
-            return tc_fail_memory(err);
-        if (!tc_file_make_dirs(folder, err) ||
-            !tc_file_replace(file->path, file->text, strlen(file->text), err))
+    for (size_t i = 0; i < n_files; i++)
+        if (!check_file(dir, &files[i], arena, err))
             return false;
-        printf("  %-20s%s\n", file->name, file->purpose);
+    for (size_t i = 0; i < n_files; i++)
+        if (!make_folder_of(files[i].path, arena, err))
+            return false;
+    for (const new_file *file = files; file < files + n_files; file++) {
+        const bool is_kept = exists(file->path);
+        if (!is_kept && !tc_file_replace(file->path, file->text, strlen(file->text), err))
+            return false;
+        printf("  %-20s%s\n", file->name, is_kept ? "exists, and is left as it is" : file->purpose);
     }
     return true;
 }
 
 static void print_next_steps(const char *program, const char *dir)
 {
-    tc_text text = {0};
+    tc_text cd = {0}, name = {0};
+    char absolute[PATH_MAX];
     if (strcmp(dir, ".") != 0) {
-        tc_text_puts(&text, dir[0] == '-' ? "  cd ./" : "  cd ");
-        tc_escape_shell(&text, dir);
-        tc_text_puts(&text, "\n");
+        tc_text_puts(&cd, dir[0] == '-' ? "  cd ./" : "  cd ");
+        tc_escape_shell(&cd, dir);
+        tc_text_puts(&cd, "\n");
+        /* A relative path to the program would not survive the cd. */
+        if (program[0] != '/' && strchr(program, '/') && realpath(program, absolute))
+            program = absolute;
     }
-    /* A relative path to the program would not survive the cd. */
-    const char *name = text.length && program[0] != '/' ? "tilecheck" : program;
+    tc_escape_shell(&name, program);
     tc_print(stdout,
              "\nNext:\n%s  %s run      # compiles the kernel, runs it and judges it\n"
              "  %s regen    # after you change the spec: accepts the results as golden\n"
              "Then change `i < end` to `i <= end` in spec/axpy.c, and run again.\n",
-             tc_text_string(&text), name, name);
-    tc_text_free(&text);
+             tc_text_string(&cd), tc_text_string(&name), tc_text_string(&name));
+    tc_text_free(&cd);
+    tc_text_free(&name);
 }
 
 static int init(const tc_args *args)

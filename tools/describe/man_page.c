@@ -2,14 +2,22 @@
 #include "tools/cli/parse.h"
 #include "tools/describe/describe.h"
 
+#include <limits.h>
+
+/* Quotes and hyphens stay ASCII, so that commands can be copied. Only an indented line, which is an
+ * example, keeps its break. */
 static void print_roff(FILE *out, const char *text)
 {
+    static const char *const escapes[UCHAR_MAX + 1] = {
+        ['-'] = "\\-",   ['\\'] = "\\e",  ['\''] = "\\(aq", ['`'] = "\\(ga",
+        ['"'] = "\\(dq", ['~'] = "\\(ti", ['^'] = "\\(ha"};
     fputs("\\&", out);
-    for (; *text; text++) {
-        if (*text == '\n')
-            fputs("\n.br\n\\&", out);
-        else if (*text == '-' || *text == '\\')
-            fputs(*text == '-' ? "\\-" : "\\e", out);
+    for (bool is_example = false; *text; text++) {
+        if (*text == '\n') {
+            fputs(is_example || text[1] == ' ' ? "\n.br\n\\&" : "\n\\&", out);
+            is_example = text[1] == ' ';
+        } else if (escapes[(unsigned char)*text])
+            fputs(escapes[(unsigned char)*text], out);
         else
             fputc(*text, out);
     }
@@ -53,7 +61,8 @@ void tc_describe_man_page(FILE *out, tc_codelets codelets)
         {"NO_COLOR", "keeps colour off the progress bar"},
     };
     fputs(".TH TILECHECK 1 \"\" \"tilecheck " TC_VERSION
-          "\"\n.SH NAME\ntilecheck \\- verify IPU codelets and exchange plans on a model\n"
+          "\"\n.nh\n.ad l\n.SH NAME\ntilecheck \\- verify IPU codelets and exchange plans on a "
+          "model\n"
           ".SH SYNOPSIS\n.B tilecheck\n.I COMMAND\n[\\fIARGUMENT\\fR...]\n",
           out);
     print_paragraph(out, ".SH DESCRIPTION", tc_help_purpose);

@@ -8,6 +8,7 @@ rm -rf "$stage"
 mkdir -p "$stage/DEBIAN"
 # The binary keeps its line tables: findings in built-in kernels are located through them.
 tools/install/install.sh install "$stage/usr" "$1" >/dev/null
+rm "$stage/usr/share/tilecheck/receipt" # dpkg keeps its own
 gzip -9n "$stage/usr/share/man/man1/tilecheck.1"
 cat >"$stage/DEBIAN/control" <<CONTROL
 Package: tilecheck

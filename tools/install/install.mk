@@ -3,11 +3,14 @@ VERSION := $(shell sed -n 's/^\#define TC_VERSION "\(.*\)"/\1/p' engine/support/
 
 .PHONY: install uninstall deb schema
 
+# Through the environment, quotes in a path stay text.
+install uninstall: export INSTALL_ROOT = $(DESTDIR)$(PREFIX)
+
 install: $(TILECHECK) ## install under DESTDIR and PREFIX (default /usr/local)
-	@tools/install/install.sh install "$(DESTDIR)$(PREFIX)" $(TILECHECK)
+	@tools/install/install.sh install "$$INSTALL_ROOT" $(TILECHECK)
 
 uninstall: ## remove what install put there
-	@tools/install/install.sh uninstall "$(DESTDIR)$(PREFIX)"
+	@tools/install/install.sh uninstall "$$INSTALL_ROOT"
 
 deb: $(TILECHECK) ## build a Debian package in build/
 	@tools/install/deb.sh $(TILECHECK) $(VERSION) $(BUILD)

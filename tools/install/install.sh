@@ -2,37 +2,73 @@
 # usage: install.sh install ROOT BINARY, or install.sh uninstall ROOT
 set -euo pipefail
 umask 022
-root=$2
+root=${2/#\~\//$HOME/} # only some shells expand the ~ of PREFIX=~/.local
 
-# Calls "$1 SOURCE TARGET" for each file that is copied. Uninstalling takes just these away, so
-# whatever a user has put beside them stays.
-each_copied_file() {
-    local file
-    while IFS= read -r -d '' file; do
-        case $file in
-        engine/include/tilecheck/*) "$1" "$file" "${file#engine/}" ;;
-        engine/include/*) "$1" "$file" "include/tilecheck/${file#engine/include/}" ;;
-        spec/* | golden/*) "$1" "$file" "share/tilecheck/$file" ;;
-        *) "$1" "$file" "share/doc/tilecheck/$file" ;;
-        esac
-    done < <(find engine/include spec golden docs README.md -type f -print0)
+# The files and folders that installing made, as paths from ROOT, each ended by a zero byte.
+# Uninstalling goes by it, so it works from any version's checkout, and leaves a user's own files.
+receipt=share/tilecheck/receipt
+
+target_of() {
+    case $1 in
+    engine/include/tilecheck/*) echo "${1#engine/}" ;;
+    engine/include/*) echo "include/tilecheck/${1#engine/include/}" ;;
+    spec/* | golden/*) echo "share/tilecheck/$1" ;;
+    *) echo "share/doc/tilecheck/$1" ;;
+    esac
 }
-man_page=share/man/man1/tilecheck.1
-completion=share/bash-completion/completions/tilecheck
 
-copy() { install -D -m 644 -- "$1" "$root/$2"; }
-remove() { rm -f -- "$root/$2"; }
+made=()
+make_folder() {
+    [[ $1 != . && ! -d $root/$1 ]] || return 0
+    make_folder "$(dirname "$1")"
+    mkdir -- "$root/$1"
+    made+=("$1")
+}
+
+# put MODE TARGET COMMAND...: the command's output becomes the file.
+put() {
+    make_folder "$(dirname "$2")"
+    rm -f -- "$root/$2"
+    made+=("$2")
+    "${@:3}" >"$root/$2"
+    chmod -- "$1" "$root/$2"
+}
+
+install_all() {
+    local binary=$1 file
+    mkdir -p -- "$root"
+    make_folder "$(dirname $receipt)"
+    made+=("$receipt")
+    trap 'printf "%s\0" "${made[@]}" >"$root/$receipt"' EXIT
+    put 755 bin/tilecheck cat "$binary"
+    put 644 share/man/man1/tilecheck.1 "$binary" describe --man
+    put 644 share/bash-completion/completions/tilecheck "$binary" describe --completion
+    shopt -s globstar
+    for file in {engine/include,spec,golden,docs}/** *.md; do
+        [[ -d $file ]] || put 644 "$(target_of "$file")" cat "$file"
+    done
+}
+
+uninstall_all() {
+    local paths path
+    mapfile -d '' paths <"$root/$receipt"
+    for path in "${paths[@]}"; do
+        [[ -d $root/$path || $path == "$receipt" ]] || rm -f -- "$root/$path"
+    done
+    rm -- "$root/$receipt"
+    for ((i = ${#paths[@]} - 1; i >= 0; i--)); do
+        [[ ! -d $root/${paths[i]} ]] || rmdir --ignore-fail-on-non-empty -- "$root/${paths[i]}"
+    done
+}
 
 if [[ $1 == install ]]; then
-    install -D -m 755 -- "$3" "$root/bin/tilecheck"
-    each_copied_file copy
-    "$3" describe --man | copy /dev/stdin $man_page
-    "$3" describe --completion | copy /dev/stdin $completion
+    # A suite that an older version left would be run with the new ones.
+    [[ ! -f $root/$receipt ]] || uninstall_all
+    install_all "$3"
     echo "installed $root/bin/tilecheck"
+elif [[ -f $root/$receipt ]]; then
+    uninstall_all
+    echo "removed tilecheck from $root"
 else
-    each_copied_file remove
-    rm -f -- "$root"/{bin/tilecheck,$man_page,$completion}
-    for folder in "$root"/{include,share,share/doc}/tilecheck; do
-        [[ ! -d $folder ]] || find "$folder" -depth -type d -empty -delete
-    done
+    echo "nothing removed: \`make install\` has put nothing in $root; give it the same PREFIX" >&2
 fi

@@ -22,7 +22,13 @@ if ! command -v apt-get >/dev/null; then
     exit 1
 fi
 as_root=
-[ "$(id -u)" = 0 ] || as_root=sudo
+if [ "$(id -u)" != 0 ]; then
+    as_root=sudo
+    if ! command -v sudo >/dev/null; then
+        echo "setup: there is no sudo; as root, run: apt-get update && apt-get install$missing" >&2
+        exit 1
+    fi
+fi
 echo "setup: installing$missing"
 $as_root apt-get update
 # shellcheck disable=SC2086 # a list of words
