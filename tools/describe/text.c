@@ -45,7 +45,9 @@ static void print_params(FILE *out, const tc_param *params, size_t n_params, int
 
 void tc_describe_codelet(FILE *out, const tc_codelet *codelet)
 {
-    fprintf(out, "%s: %s\n\nParameters:\n", codelet->name, codelet->help);
+    fputs("Codelet:\n", out);
+    tc_help_print_row(codelet->name, NULL, codelet->help, TEXT_COLUMN, out);
+    fputs("\nParameters:\n", out);
     print_params(out, codelet->params, codelet->n_params, 0);
     fputs("\nTensors, for `inputs`, `expect` and `show --tensor`:\n", out);
     for (size_t i = 0; i < codelet->n_tensors; i++)
