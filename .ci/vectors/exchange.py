@@ -49,9 +49,9 @@ def check_rows(tilecheck: str, path: Path, folder: Path) -> None:
                 sys.exit(f"`plan {sender} {receivers} {count}` differs from its {origin} rows")
         plan = folder / f"{number}.txt"
         plan.write_text("\n".join(lines))
-        route = {"receivers": tiles} if len(tiles) > 1 else {"receiver": receivers}
+        key, value = ("receivers", tiles) if len(tiles) > 1 else ("receiver", receivers)
         tests.append({"name": f"{number}-{origin}", "codelet": "exchange", "sender": sender,
-                      "count": count, "plan": plan.name, **route})
+                      "count": count, "plan": plan.name, key: value})
     spec = folder / "rows.yaml"
     spec.write_text(json.dumps({"tests": tests}, indent=1))
     done = subprocess.run([tilecheck, "run", spec, "--no-golden", "--out", folder / "run"],
