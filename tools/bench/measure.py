@@ -107,8 +107,8 @@ class Bench:
             self.run(self.peer_python, "-c", "import ml_dtypes, numpy, pytest")
         except (Failure, OSError):
             raise MissingPeer(
-                f"{self.peer_python} lacks pytest, numpy or ml_dtypes: run `micromamba create -p DIR"
-                " -c conda-forge pytest numpy ml_dtypes`, and set BENCH_PYTHON=DIR/bin/python"
+                f"{self.peer_python} lacks pytest, numpy or ml_dtypes: set BENCH_PYTHON to a Python"
+                " that has all three; docs/performance.md shows how to make one"
             ) from None
         env = {"BENCH_CASES": str(n_cases), "OPENBLAS_NUM_THREADS": "1"}
         return self.run(self.peer_python, *words, env=env)

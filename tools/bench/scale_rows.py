@@ -3,9 +3,10 @@
 import json
 import math
 from collections.abc import Callable, Iterator
+from statistics import median
 
 import workload
-from measure import HERE, Bench, Row, at_least, duration, megabytes, need_program
+from measure import HERE, Bench, Result, Row, at_least, duration, megabytes, need_program
 from peer_rows import small_suite
 
 AXPY_ELEMS = 4300
@@ -70,13 +71,19 @@ def device(bench: Bench) -> Iterator[Row]:
     yield at_most(work, duration(longer), f"a tenth: {duration(seconds)}", longer / seconds, 11)
 
 
+def median_run(bench: Bench, n_cases: int, *words: str, out: str) -> Result:
+    """The middle one of three by time, with the highest peak of them all."""
+    runs = [bench.batch(n_cases, "run", *words, out=out, weigh=True) for _ in range(3)]
+    return Result(median(run.seconds for run in runs), "", max(run.peak_bytes for run in runs))
+
+
 def million(bench: Bench) -> Iterator[Row]:
     suite = small_suite(bench, MILLION // 10)
-    tenth = sorted(bench.batch(MILLION // 10, "run", *suite, "-j1").seconds for _ in range(3))[1]
+    tenth = median_run(bench, MILLION // 10, *suite, "-j1", out="a").seconds
     suite = [bench.write("million.yaml", workload.spec(MILLION)), "--golden", "golden-million"]
     regen = bench.batch(MILLION, "regen", *suite, weigh=True)
-    one = bench.batch(MILLION, "run", *suite, "-j1", out="a", weigh=True)
-    two = bench.batch(MILLION, "run", *suite, "-j2", out="b", weigh=True)
+    one = median_run(bench, MILLION, *suite, "-j1", out="a")
+    two = median_run(bench, MILLION, *suite, "-j2", out="b")
     work, ours = "A million small cases", duration(one.seconds)
     yield memory(f"{work}, `run` or `regen`", max(r.peak_bytes for r in (regen, one, two)), 200e6)
     yield at_most(f"{work}, `-j1`", ours, f"100,000: {duration(tenth)}", one.seconds / tenth, 11)
@@ -88,12 +95,14 @@ def million(bench: Bench) -> Iterator[Row]:
     peer = f"inflating the run: {duration(inflate)}"
     yield at_least("`show` of one case of the million", duration(show), peer, inflate / show, 10)
 
-    def diff(work: str, status: int, running: float) -> Iterator[Row]:
-        done = bench.tilecheck("diff", "a", "b", status=status, weigh=True)
+    def diff(work: str, status: int, target: float | None, *flags: str) -> Iterator[Row]:
+        running = 2 * one.seconds
+        done = bench.tilecheck("diff", "a", "b", *flags, status=status, weigh=True)
         peer = f"running both with `-j1`: {duration(running)}"
-        yield at_least(work, duration(done.seconds), peer, running / done.seconds, 2)
+        yield at_least(work, duration(done.seconds), peer, running / done.seconds, target)
         yield memory(work, done.peak_bytes, 200e6)
 
-    yield from diff("`diff` of two such runs, alike", 0, 2 * one.seconds)
+    yield from diff("`diff` of two such runs, alike", 0, 2)
     bench.batch(MILLION, "run", *suite, "--set", "fill=iota", out="b")
-    yield from diff("`diff` of two such runs, every case changed", 1, 2 * one.seconds)
+    yield from diff("`diff` of two such runs, every case changed", 1, 2)
+    yield from diff("The same, with `--json`", 1, None, "--json", "diff.json")
