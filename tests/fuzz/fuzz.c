@@ -46,10 +46,22 @@ void fuzz_write(const char *name, const void *bytes, size_t size)
         abort();
 }
 
+static ssize_t refuse_controls(void *cookie, const char *bytes, size_t size)
+{
+    (void)cookie;
+    for (size_t i = 0; i < size; i++)
+        assert((uint8_t)bytes[i] >= ' ' || bytes[i] == '\n' || bytes[i] == '\t');
+    return (ssize_t)size;
+}
+
 FILE *fuzz_sink(void)
 {
     static FILE *sink;
-    return sink ? sink : (sink = fopen("/dev/null", "w"));
+    if (!sink) {
+        sink = fopencookie(NULL, "w", (cookie_io_functions_t){.write = refuse_controls});
+        setbuf(sink, NULL);
+    }
+    return sink;
 }
 
 static void report(const tc_error *error, void *context)

@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 /* The targets work in an empty folder of their own, which this makes on first use. */
 void fuzz_enter_folder(void);
 void fuzz_write(const char *name, const void *bytes, size_t size);
-FILE *fuzz_sink(void); /* output that nobody reads */
+FILE *fuzz_sink(void); /* output, which must have no control characters */
 
 /* Loads a spec, and runs its first few small cases. It compiles nothing. */
 void fuzz_run_spec(const char *path);
