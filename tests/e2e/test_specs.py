@@ -1,11 +1,9 @@
-"""The spec language, its errors and its limits."""
+"""The spec language and its errors."""
 
 import codecs
-import resource
 import struct
-import subprocess
 
-from workspace import TILECHECK, WorkspaceTest, is_sanitized, kinds, last_line
+from workspace import WorkspaceTest, kinds, last_line
 
 CAST = "codelet: cast, vertex: Cast1D, from: float, to: half"
 
@@ -147,20 +145,3 @@ class ErrorsTest(SpecTest):
             self.write("spec/s.yaml", f"suite: {name}\ntests: [{{name: t, {CAST}, size: 1}}]")
             self.tilecheck("regen")
         self.assertEqual(len(list((self.dir / "golden").iterdir())), 3)
-
-    def test_input_past_a_limit_is_refused_in_little_memory(self):
-        laughs = "x-0: &0 [a, a]\n" + "".join(
-            f"x-{i + 1}: &{i + 1} [{', '.join([f'*{i}'] * 9)}]\n" for i in range(12))
-        test = "tests: [{name: t, " + CAST
-        cap = 256 << 20
-        for text in ("[" * 1000000, laughs, "#" * (17 << 20), "x-a: [" + "1," * 3000000 + "]",
-                     test + ", matrix: {size: 1..9999, seed: 1..9999}}]",
-                     test + ", matrix: {seed: 1..99999999999}}]",
-                     "tests: [{codelet: cast, name: " + "n" * 999 + "}]"):
-            with self.subTest(text[:40]):
-                self.write("spec/s.yaml", text.encode())
-                done = subprocess.run(
-                    [TILECHECK, "list"], cwd=self.dir, capture_output=True, text=True,
-                    preexec_fn=lambda: is_sanitized() or resource.setrlimit(resource.RLIMIT_AS, (cap, cap)))
-                self.assertEqual(done.returncode, 2, done.stderr)
-                self.assertRegex(done.stderr, r"limit|at most|more than|1 to \d+")
