@@ -1,5 +1,6 @@
 #include "engine/codelet/library.h"
 
+#include "engine/codelet/hidden_copy.h"
 #include "engine/codelet/runtime.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
@@ -108,10 +109,16 @@ static bool compile(const build *b, const tc_unit *unit, const char *object)
         return false;
     if (unit->glued)
         tc_words_split(&command, arena, "-x c++-cpp-output");
+    /* A C++ file's listing has every class, used or not, and its library's calls on locals. */
+    const bool is_listed = !unit->toolchain->is_clang && !unit->is_cxx;
+    const char *listing = tc_arena_printf(arena, "%s.listing", object);
+    if (is_listed)
+        tc_words_add(&command, arena, tc_arena_printf(arena, TC_LISTING_FLAG "%s", listing));
     tc_words_add(&command, arena, as_operand(input, arena));
     tc_words_split(&command, arena, "-c -o");
     tc_words_add(&command, arena, object);
-    if (!run_tool(b, command, "compile", unit->path, NULL))
+    if (!run_tool(b, command, "compile", unit->path, NULL) ||
+        (is_listed && !tc_hidden_copy_refuse(listing, b->recipe->at, b->err)))
         return false;
 
     const char *text, *renames = write_in_workshop(b, "renames", unit->toolchain->renames);
@@ -220,9 +227,8 @@ static bool open_library(const build *b, const char *path, tc_arena *lasting, tc
         return tc_fail(b->err, b->recipe->at, "cannot load the compiled kernel: %s", dlerror());
     library->image = tc_image_find(map->l_ld);
     const tc_extent statics = library->image.statics;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    library->image.initial_statics =
-        tc_arena_copy(lasting, (const void *)statics.start, statics.end - statics.start);
+    const void *first = (const void *)statics.start; /* NOLINT(performance-no-int-to-ptr) */
+    library->image.initial_statics = tc_arena_copy(lasting, first, statics.end - statics.start);
     return library->image.initial_statics || tc_fail_memory(b->err);
 }
 

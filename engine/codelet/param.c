@@ -121,6 +121,11 @@ static bool parse_integers(const tc_param *param, const tc_node *node, tc_arena 
                            tc_value *value, tc_error *err)
 {
     const bool is_list = node->kind == TC_NODE_LIST;
+    if (!is_list && strchr(node->text, ','))
+        return tc_fail(
+            err, node->at,
+            "'%s' cannot be '%.80s'; write one number without commas, or a list as [%.80s]",
+            param->name, node->text, node->text);
     const char *cross =
         !is_list && param->kind == TC_PARAM_SIZE ? find_grid_cross(node->text) : NULL;
     value->is_grid = cross != NULL;

@@ -26,7 +26,8 @@ static const struct {
 
 /* gcc does not instrument a struct that a call copies straight from or to tile memory, so calls
  * are inlined. */
-static const char gcc_flags[] = "-finline-functions -finline-limit=2000 -fno-working-directory";
+static const char gcc_flags[] =
+    "-finline-functions -finline-limit=2000 -fno-semantic-interposition -fno-working-directory";
 
 void tc_words_add(tc_words *words, tc_arena *arena, const char *word)
 {
@@ -111,7 +112,7 @@ bool tc_toolchain_find(tc_language language, const tc_cache *cache, tc_arena *ar
     if (!ask_version(toolchain, arena, err))
         return false;
 
-    const bool is_clang = strstr(toolchain->version, "clang") != NULL;
+    const bool is_clang = toolchain->is_clang = strstr(toolchain->version, "clang") != NULL;
     tc_words *flags = &toolchain->flags;
     add_instrumentation(flags, is_clang ? "clang " : "gcc ", arena);
     tc_words_split(flags, arena, languages[language].flags);

@@ -24,7 +24,8 @@ typedef struct {
     const char *version;  /* one line */
     tc_words driver, flags;
     const char *renames; /* for objcopy */
-    bool is_proven;      /* by the probe */
+    bool is_clang;
+    bool is_proven; /* by the probe */
 } tc_toolchain;
 
 tc_language tc_language_of(const char *path);

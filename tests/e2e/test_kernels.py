@@ -67,6 +67,21 @@ class FindingsTest(KernelTest):
         self.assertIn("libm", notes)
         self.assertIn("nothing checked the values", notes)
 
+    def test_a_struct_passed_by_value_is_checked_or_refused(self):
+        pair = "struct p { float a[8]; }; %s struct p turn(struct p p) { p.a[0] = p.a[7]; return p; }"
+        calls = ("*(struct p *)v->y = turn((struct p){{1}});",
+                 COPY + "v->y[0] = turn(*(const struct p *)v->x).a[0];")
+        for cc in compilers("gcc", "clang"):
+            for call in calls:
+                self.kernel(call, before=pair % "", n=[7])
+                self.assertTrue(kinds(self.case(env={"CC": cc})) & {"out-of-bounds-read", "out-of-bounds-write"})
+                self.kernel(call, before=pair % "__attribute__((noinline))", n=[7])
+                if cc == "gcc":
+                    self.assertIn("spec/k.c:5 passes or returns a struct", self.refusal({"CC": cc}))
+            self.kernel("struct p p = *(const struct p *)v->x; p = turn(p); *(struct p *)v->y = p;",
+                        before=pair % "__attribute__((noinline))", n=[7])
+            self.assertIn("out-of-bounds-read", kinds(self.case(env={"CC": cc})))
+
 
 class KeysTest(KernelTest):
     def test_tolerance_loosens_the_reference_but_not_the_golden_line(self):
