@@ -18,7 +18,6 @@ typedef struct {
     uint32_t n_tiles, n_workers;
     uint32_t first_address, interleaved_address, end_address;
     uint32_t atomic_store_bytes;
-    uint32_t clock_mhz; /* 0: none */
     bool has_quarter;
     bool has_fp8_instructions;
     bool has_exchange_plans;

@@ -144,6 +144,7 @@ static bool open_temporary(tc_atomic_file *file, tc_error *err)
 
 bool tc_atomic_open(tc_atomic_file *file, const char *path, tc_error *err)
 {
+    path = strcmp(path, "-") == 0 ? "/dev/stdout" : path;
     *file = (tc_atomic_file){.path = strdup(path)};
     if (!file->path)
         return tc_fail_memory(err);

@@ -14,7 +14,7 @@ bool tc_file_make_dirs(const char *path, tc_error *err);
 bool tc_file_remove_tree(const char *path, tc_error *err);
 
 /* Open, write, then commit or abandon. The target is wholly old until the commit and wholly new
- * after it. Abandoning after a commit, or twice, is harmless. */
+ * after it. Abandoning after a commit, or twice, is harmless. "-" is standard output. */
 typedef struct {
     char *path, *temporary;
     FILE *stream; /* write here; the commit notices failed writes */

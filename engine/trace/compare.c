@@ -49,6 +49,19 @@ static void add_hash_change(const tc_comparison *c, tc_change_kind kind, tc_hash
                    now, c->b->n_pieces > 1 ? "; the case runs in pieces" : "");
 }
 
+/* Long values, such as `fields`, are shown from the item in which they first differ. */
+static size_t shared_items_length(const char *a, const char *b)
+{
+    enum { SHORT_LENGTH = 80 };
+    size_t length = 0;
+    if (!a || !b || strlen(a) <= SHORT_LENGTH)
+        return 0;
+    const char opener = strchr(a, '{') ? '{' : ',';
+    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
+        length = a[i] == opener ? i : length;
+    return length > 1 ? length : 0;
+}
+
 static bool compare_param(const tc_comparison *c, const char *name, const char *a, const char *b)
 {
     if (a && b && strcmp(a, b) == 0)
@@ -56,8 +69,10 @@ static bool compare_param(const tc_comparison *c, const char *name, const char *
     tc_change change = tc_change_of(TC_CHANGE_INPUTS);
     change.a = a;
     change.b = b;
-    tc_changes_add(c->changes, change, "%s: %.200s -> %.200s", name, a ? a : "not set",
-                   b ? b : "not set");
+    const size_t skipped = shared_items_length(a, b);
+    const char *cut = skipped ? "..." : "";
+    tc_changes_add(c->changes, change, "%s: %s%.200s -> %s%.200s", name, cut,
+                   a ? a + skipped : "not set", cut, b ? b + skipped : "not set");
     return true;
 }
 

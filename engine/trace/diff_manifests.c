@@ -13,7 +13,9 @@ static bool is_incidental(const tc_fact *fact)
 
 static const char *path_of(const tc_fact *fact)
 {
-    const char *space = strcmp(fact->key, TC_FACT_FILE) == 0 ? strchr(fact->value, ' ') : NULL;
+    const bool is_hashed =
+        strcmp(fact->key, TC_FACT_FILE) == 0 || strcmp(fact->key, TC_FACT_GOLDEN_FILE) == 0;
+    const char *space = is_hashed ? strchr(fact->value, ' ') : NULL;
     return space ? space + 1 : NULL;
 }
 

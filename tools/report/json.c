@@ -1,6 +1,7 @@
 #include "tools/report/json.h"
 
 #include "engine/support/escape.h"
+#include "engine/trace/phrase.h"
 #include "tools/report/ordered.h"
 
 #include <inttypes.h>
@@ -61,12 +62,10 @@ static void put_findings(tc_text *out, const char *key, const tc_record *record,
 static void render(tc_text *out, const tc_entry_summary *entry, const tc_record *record,
                    void *context)
 {
-    static const char *const statuses[] = {
-        [TC_PASS] = "pass", [TC_FAIL] = "fail", [TC_SKIP] = "skip"};
     const writer *w = context;
     tc_text_puts(out, "{\"id\":");
     tc_escape_json(out, entry->id);
-    tc_json_put_string(out, "status", statuses[entry->status]);
+    tc_json_put_string(out, "status", tc_status_names[entry->status]);
     if (entry->has_cycles)
         tc_text_printf(out, ",\"cycles\":%" PRIu64, entry->cycles);
     else

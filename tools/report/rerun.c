@@ -21,10 +21,12 @@ static void put_each(tc_text *out, const tc_manifest *manifest, const char *key,
 static const char *spec_of(const tc_manifest *manifest, const char *id)
 {
     const size_t length = strcspn(id, "/");
-    for (const tc_fact *it = manifest->facts; it < manifest->facts + manifest->n_facts; it++)
+    for (size_t i = 0; i < manifest->n_facts; i++) {
+        const tc_fact *it = &manifest->facts[i];
         if (strcmp(it->key, TC_FACT_SUITE) == 0 && strncmp(it->value, id, length) == 0 &&
             it->value[length] == ' ')
             return it->value + length + 1;
+    }
     return NULL;
 }
 

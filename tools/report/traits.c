@@ -92,7 +92,10 @@ static bool describe_remainder(const tc_trait *own, const tc_trait *peer, tc_tex
         const uint32_t multiples = multiples_of(patterns[i].divisor);
         const uint32_t others = patterns[i].divides ? ~multiples : multiples;
         /* A few numbers may well miss every multiple of 8 by chance. */
-        const bool is_telling = patterns[i].divisor == 2 || own->n_values > TC_TRAIT_VALUES;
+        const bool is_telling =
+            patterns[i].divides
+                ? patterns[i].divisor == 2 || own->n_values > TC_TRAIT_VALUES
+                : (unsigned)__builtin_popcount(own->residues) >= patterns[i].divisor;
         if (is_telling && !(own->residues & others) && peer->residues & others) {
             tc_text_printf(out, "%s %s", own->axis, patterns[i].words);
             return true;

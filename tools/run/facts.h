@@ -5,7 +5,6 @@
 #include "engine/trace/manifest.h"
 #include "tools/run/request.h"
 
-#define TC_FACT_GOLDEN_FILE "golden-file" /* "HASH SUITE" for each that judged the run */
 #define TC_FACT_FAILED_IN "failed-in"
 #define TC_FACT_TIMEOUT "timeout"
 #define TC_FACT_TRACE_LEVEL "trace-level"
