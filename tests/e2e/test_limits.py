@@ -72,6 +72,6 @@ class LimitsTest(WorkspaceTest):
         self.assert_refused("100000", "run", "--shard", "1/100001")
         self.assert_refused("200", "run", "--label", "a" * 201)
         self.write_huge("golden/s.golden", b"# tilecheck golden 1\n")
-        self.assert_refused(1 << 20, "run")
+        self.assert_refused("damaged line", "run")
         self.write_huge("old/manifest.txt", b"tilecheck-trace 1\n")
         self.assert_refused(64 << 20, "show", "old")
