@@ -211,6 +211,20 @@ static bool compare(const comparison *c)
     return !tallies[TC_MISMATCH].count && !tallies[TC_OUTPUT_UNWRITTEN].count;
 }
 
+/* The oracle's values, but the result's own where the judge accepted it, so that a trace shows
+ * only the failing elements as different. */
+static const uint8_t *wanted_values(const comparison *c)
+{
+    if (!c->by.values)
+        return NULL;
+    const uint32_t size = tc_type_size(c->tensor->type);
+    uint8_t *wanted = tc_arena_copy(&c->piece->arena, c->by.values, tc_tensor_bytes(c->tensor));
+    for (uint64_t index = 0; wanted && index < c->tensor->n_elems; index++)
+        if (judge_element(c, index) == TC_NOTE)
+            memcpy(wanted + index * size, c->final->values + index * size, size);
+    return wanted;
+}
+
 static bool judge_tensor(const tc_case *c, tc_piece *piece, tc_machine *machine,
                          const tc_tensor *tensor, tc_error *err)
 {
@@ -239,7 +253,7 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, tc_machine *machine,
                                                              : c->expect->tolerance,
                                     oracles[i]};
         if (!compare(&against) && !final->wanted)
-            final->wanted = oracles[i].values;
+            final->wanted = wanted_values(&against);
     }
     return true;
 }

@@ -93,6 +93,13 @@ class KeysTest(KernelTest):
         self.kernel(COPY, "reference: reference, tolerance: {abs: 0.01},")
         self.assertEqual(kinds(self.results("run", status=1)["k/t/n=8"]), {"golden-mismatch"})
 
+    def test_show_marks_only_the_elements_outside_the_tolerance(self):
+        self.kernel(COPY + "v->y[2] += 0.001f; v->y[5] = 77;", "reference: reference, tolerance: {abs: 0.01},")
+        self.case("--out", "r")
+        shown = self.tilecheck("show", "r", "k/t/n=8", "--tensor", "y", status=None).stdout
+        (marked,) = [line for line in shown.splitlines() if "<- expected" in line]
+        self.assertIn("77", marked)
+
     def test_a_faulty_reference_is_blamed_and_not_believed(self):
         self.kernel(keys="reference: bad, reference-source: bad.c,")
         self.write("spec/bad.c", "void bad(float *const *v) { v[1][8] = 0; }")
