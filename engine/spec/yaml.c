@@ -34,15 +34,22 @@ static tc_loc locate(const reader *r, yaml_mark_t mark)
     return (tc_loc){r->file, (unsigned)mark.line + 1, (unsigned)mark.column + 1};
 }
 
-/* libyaml leaves an encoding error without a mark. */
-static bool fail_encoding(reader *r)
+static tc_loc locate_byte(const reader *r, size_t offset)
 {
     tc_loc at = {r->file, 1, 1};
-    for (size_t i = 0; i < r->parser.problem_offset && i < r->size_bytes; i++) {
+    for (size_t i = 0; i < offset && i < r->size_bytes; i++) {
         at.col = r->bytes[i] == '\n' ? 1 : at.col + ((r->bytes[i] & 0xc0) != 0x80);
         at.line += r->bytes[i] == '\n';
     }
-    return tc_fail(&r->err, at, "%s; save the file as UTF-8 text", r->parser.problem);
+    return at;
+}
+
+/* It comes with text pasted from a web page, and cannot be seen. */
+static const char no_break_space[] = "\xc2\xa0";
+
+static bool fail_no_break_space(reader *r, tc_loc at)
+{
+    return tc_fail(&r->err, at, "a no-break space (U+00A0) is no space to YAML; type a plain one");
 }
 
 static const char *line_at(const reader *r, size_t line, size_t *length)
@@ -60,13 +67,20 @@ static bool fail_syntax(reader *r)
     const yaml_parser_t *p = &r->parser;
     if (p->error == YAML_MEMORY_ERROR || !p->problem)
         return tc_fail_memory(&r->err);
-    if (p->error == YAML_READER_ERROR)
-        return fail_encoding(r);
+    if (p->error == YAML_READER_ERROR) /* has no mark */
+        return tc_fail(&r->err, locate_byte(r, p->problem_offset),
+                       "%s; save the file as UTF-8 text", p->problem);
     const tc_loc at = locate(r, p->problem_mark);
     size_t length;
     const char *line = line_at(r, p->problem_mark.line, &length);
     if (p->problem_mark.column < length && line[p->problem_mark.column] == '\t')
         return tc_fail(&r->err, at, "YAML does not allow a tab here; use spaces");
+    if (length >= 3 && memcmp(line, "```", 3) == 0)
+        return tc_fail(&r->err, at, "this line is a Markdown fence, not YAML; remove it");
+    const char *from = line_at(r, p->problem_mark.line - (p->problem_mark.line > 0), &(size_t){0});
+    const char *blank = memmem(from, (size_t)(line + length - from), no_break_space, 2);
+    if (blank)
+        return fail_no_break_space(r, locate_byte(r, (size_t)(blank - r->bytes)));
     if (p->context && p->context_mark.line != p->problem_mark.line)
         return tc_fail(&r->err, at,
                        "%s, %s that starts at line %zu, column %zu; check brackets, quotes and "
@@ -182,6 +196,8 @@ static bool list_entries(reader *r, const tc_node *const *children, size_t n_chi
         if (children[i]->kind != TC_NODE_SCALAR)
             return tc_fail(&r->err, children[i]->at,
                            "a key must be a plain name, not a list or mapping");
+        if (strstr(children[i]->text, no_break_space))
+            return fail_no_break_space(r, children[i]->at);
         if (!is_merge_key(children[i]))
             add_entry(entries, children[i], children[i + 1], false);
     }

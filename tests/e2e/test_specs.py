@@ -128,6 +128,9 @@ class ErrorsTest(SpecTest):
                 (b"suite: a\nsuite: b\n", ":2:1: .*duplicate key"), (b"", "empty"),
                 (b"\n# caf\xe9\n", ":2:.*UTF-8"), (b"tests: *nope\n", ":1:8: .*nope"),
                 (b"tests: &a [*a]\n", ":1:12: "), (b'suite: "a\\0b"\n', ":1:8: .*NUL"),
+                (b"```yaml\ntests: []\n```\n", ":1:1: .*fence"),
+                (b"suite: a\ntests:\xc2\xa0[]\nskip: x\n", ":2:7: .*no-break space"),
+                (b"tests:\n\xc2\xa0\xc2\xa0- name: a\n", ":2:1: .*no-break space"),
                 (b"My tests\n", ":1:1: .*title")]:
             with self.subTest(text):
                 self.write("spec/s.yaml", text)
