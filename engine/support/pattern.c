@@ -27,10 +27,3 @@ bool tc_patterns_select(const tc_pattern *patterns, size_t n_patterns, const cha
             return true;
     return n_patterns == 0;
 }
-
-void tc_patterns_notice(tc_pattern *patterns, size_t n_patterns, const char *id)
-{
-    for (size_t i = 0; i < n_patterns; i++)
-        if (strcmp(patterns[i].text, id) == 0)
-            patterns[i].is_exact = true;
-}

@@ -13,7 +13,5 @@ typedef struct {
 bool tc_pattern_matches(tc_pattern pattern, const char *id);
 /* With no patterns, everything is selected. */
 bool tc_patterns_select(const tc_pattern *patterns, size_t n_patterns, const char *id);
-/* Marks the patterns that are this id. Call it with every id first, if there is no quicker way. */
-void tc_patterns_notice(tc_pattern *patterns, size_t n_patterns, const char *id);
 
 #endif

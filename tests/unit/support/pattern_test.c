@@ -22,7 +22,7 @@ TEST(an_exact_id_selects_no_longer_one)
 {
     tc_pattern patterns[] = {{.text = "s/t/n=1"}, {.text = "n=2"}};
     CHECK(tc_patterns_select(patterns, 2, "s/t/n=10"));
-    tc_patterns_notice(patterns, 2, "s/t/n=1");
+    patterns[0].is_exact = true;
     CHECK(tc_patterns_select(patterns, 2, "s/t/n=1"));
     CHECK(!tc_patterns_select(patterns, 2, "s/t/n=10"));
     CHECK(tc_patterns_select(patterns, 2, "s/t/n=20"));
