@@ -1,6 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "engine/codelet/case.h"
+#include "engine/ipu/launch.h"
 #include "engine/judge/judge.h"
 #include "engine/support/file.h"
 #include "engine/trace/compare.h"
@@ -15,6 +16,7 @@
 
 #include <assert.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -88,6 +90,16 @@ static bool is_small(const tc_case *c, tc_arena *arena)
     return n_bytes <= CASE_BYTES_MAX && n_blocks + program.n_steps <= CASE_BLOCKS_MAX;
 }
 
+/* The model takes SIGALRM as a case's timeout, but here it is libFuzzer's watch for hangs. */
+static tc_judge *new_judge(void)
+{
+    struct sigaction watch;
+    sigaction(SIGALRM, NULL, &watch);
+    tc_launch_prepare();
+    sigaction(SIGALRM, &watch, NULL);
+    return tc_judge_new(&(tc_judge_options){0});
+}
+
 static void run_case(const tc_specs *specs, uint64_t ordinal, tc_arena *arena)
 {
     /* Whatever a spec asks for, a built-in kernel breaks none of these rules. */
@@ -95,7 +107,7 @@ static void run_case(const tc_specs *specs, uint64_t ordinal, tc_arena *arena)
                                    TC_KIND_BIT(TC_OUT_OF_BOUNDS_WRITE) |
                                    TC_KIND_BIT(TC_MISALIGNED) | TC_KIND_BIT(TC_WORKER_RACE);
     static tc_judge *judge;
-    judge = judge ? judge : tc_judge_new(&(tc_judge_options){0});
+    judge = judge ? judge : new_judge();
     tc_case c;
     tc_error err;
     tc_record record;
