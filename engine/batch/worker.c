@@ -103,7 +103,7 @@ static bool run_next_claim(worker *w)
     tc_claim *claim = tc_seat_claim(w->seat, w->n_added);
     uint64_t ordinal = tc_ordinals_items(w->job->cases)[claim->index];
     uint64_t turn = w->n_added + 1;
-    tc_record record;
+    tc_record record = {0};
     if (!judge(w, ordinal, turn, &record))
         return false;
     if (was_cut_short(w, turn, &record))

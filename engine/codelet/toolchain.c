@@ -55,7 +55,8 @@ bool tc_words_run(tc_words words, tc_arena *arena, tc_text *output, int *status,
     const char **argv = TC_NEW(arena, const char *, words.n_items + 1);
     if (arena->failed)
         return tc_fail_memory(err);
-    memcpy(argv, words.items, words.n_items * sizeof *argv);
+    for (size_t i = 0; i < words.n_items; i++)
+        argv[i] = words.items[i];
     return tc_process_run(argv, output, status, err);
 }
 

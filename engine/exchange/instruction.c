@@ -101,13 +101,13 @@ tc_instruction_text tc_instruction_format(const tc_instruction *instruction)
     const tc_op op = instruction->op;
     const struct {
         bool is_shown;
-        const char *label;
         uint32_t value;
+        const char *label;
     } operands[] = {
-        {forms[op].address.width != 0, ", ", instruction->address},
-        {forms[op].directions.width != 0, ", ", instruction->directions},
-        {instruction->sets_mux, ", mux ", instruction->mux},
-        {instruction->sets_pointer, ", pointer ", instruction->pointer},
+        {forms[op].address.width != 0, instruction->address, ", "},
+        {forms[op].directions.width != 0, instruction->directions, ", "},
+        {instruction->sets_mux, instruction->mux, ", mux "},
+        {instruction->sets_pointer, instruction->pointer, ", pointer "},
     };
     tc_instruction_text out;
     int used = forms[op].n.width ? snprintf(out.text, sizeof out.text, "%s %" PRIu32,

@@ -18,6 +18,7 @@ void axpy(const struct axpy *v, unsigned worker, unsigned workers)
 /* The obvious loop, in more precision. It runs once, as a single worker. */
 void axpy_reference(const struct axpy *v, unsigned worker, unsigned workers)
 {
+    (void)worker, (void)workers;
     for (unsigned i = 0; i < v->n; i++)
         v->y[i] = (float)((double)v->a * v->x[i] + v->y[i]);
 }

@@ -36,8 +36,10 @@ struct halves {
 TC_KERNEL(leftover_lane, struct halves)
 {
     uint32_t *words = (uint32_t *)v->dst, pair = 0;
-    for (unsigned i = 0; i < v->n / 2; i++)
-        words[i] = pair = v->src[2 * i] | (uint32_t)v->src[2 * i + 1] << 16;
+    for (unsigned i = 0; i < v->n / 2; i++) {
+        pair = v->src[2 * i] | (uint32_t)v->src[2 * i + 1] << 16;
+        words[i] = pair;
+    }
     if (v->n % 2 == 0)
         return;
     const uint32_t rest = MENDED ? words[v->n / 2] : pair;

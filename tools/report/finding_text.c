@@ -35,11 +35,10 @@ static const char *first_result(const tc_record *record)
 void tc_findings_text(tc_text *out, const char *indent, const char *program, const tc_run *run,
                       const tc_record *record)
 {
-    for (size_t i = 0; i < 2 * record->n_findings; i++) {
-        const tc_finding *finding = &record->findings[i % record->n_findings];
-        if (finding->is_note == (i >= record->n_findings))
-            put_finding(out, indent, finding);
-    }
+    for (int notes = 0; notes < 2; notes++)
+        for (size_t i = 0; i < record->n_findings; i++)
+            if (record->findings[i].is_note == notes)
+                put_finding(out, indent, &record->findings[i]);
     if (record->status != TC_FAIL)
         return;
     const tc_manifest *manifest = tc_run_manifest(run);

@@ -133,7 +133,7 @@ void tc_traits_describe(const tc_traits *own, const tc_traits *peers, tc_text *o
     const size_t start = out->length;
     /* Single values first: they say the most. */
     for (size_t i = 0; i < 2 * own->n_items; i++) {
-        const tc_trait *trait = &own->items[i % own->n_items];
+        const tc_trait *trait = &own->items[i < own->n_items ? i : i - own->n_items];
         const size_t peer = find_axis(peers, trait->axis, strlen(trait->axis));
         if ((trait->n_values == 1) != (i < own->n_items) || trait->n_cases != own->n_cases ||
             peer == peers->n_items)

@@ -15,7 +15,7 @@ typedef struct {
 
 void tc_progress_start(tc_progress *progress, FILE *out, uint64_t n_earlier, uint64_t n_cases);
 /* A pool's callback. The counts are of this sitting. */
-void tc_progress_update(void *progress, uint64_t n_judged, uint64_t n_failed, double seconds);
+void tc_progress_update(void *context, uint64_t n_judged, uint64_t n_failed, double seconds);
 void tc_progress_end(tc_progress *progress); /* wipes the bar */
 
 #endif

@@ -2,6 +2,10 @@
 #include <math.h>
 #include <tilecheck/half.h>
 
+#ifndef N /* the spec's `defines` give it */
+#define N 0
+#endif
+
 struct floats {
     const float *in;
     float *out;

@@ -47,7 +47,7 @@ TEST(a_record_survives_a_round_trip)
     CHECK_EQUAL(record.findings[0].worker, -1);
     CHECK_EQUAL(record.findings[0].source.line, 12);
     CHECK(record.findings[0].expected == NULL);
-    CHECK(memcmp(record.tensors[1].final.whole, s.y, sizeof s.y) == 0);
+    CHECK(memcmp(record.tensors[1].final.whole, (const uint8_t *)s.y, sizeof s.y) == 0);
     CHECK(memcmp(record.tensors[1].guards->authors, s.guard_authors, sizeof s.guard_authors) == 0);
     CHECK_EQUAL(record.outcome.steps[0].events[1].peer_cycle, 2);
     CHECK_EQUAL(record.outcome.steps[1].ranges[1].length, 18);

@@ -22,7 +22,7 @@ static bool check_case(const tc_entry_summary *entry, void *context, tc_error *e
     bool ok = tc_run_read(c->run, entry->position, &arena, &record, err);
     if (ok) {
         CHECK_TEXT(record.id, s.id);
-        CHECK(memcmp(record.tensors[1].final.whole, s.y, sizeof s.y) == 0);
+        CHECK(memcmp(record.tensors[1].final.whole, (const uint8_t *)s.y, sizeof s.y) == 0);
         CHECK(tc_hash_equal(entry->hashes.results, s.record.hashes.results));
         CHECK(entry->cast_from == -1 && entry->cast_to == TC_HALF && entry->size_bytes == 64);
     }
