@@ -39,7 +39,8 @@ static const tc_param params[] = {
                                 .fallback = "4",
                                 .min = 1,
                                 .max = TC_LOOKUP_ITERATIONS_MAX,
-                                .help = "lookups; iteration k, from 0, selects element 16 + k"},
+                                .help = "lookups; iteration k, from 0, selects element 16 + k. "
+                                        "Unless given, there is also one for each sender"},
     [TC_EXCHANGE_NONCE] = {.name = "nonce",
                            .kind = TC_PARAM_INT,
                            .help = "XORed into every word of `data`; default: drawn from `seed`"},

@@ -31,6 +31,14 @@ static side receivers_of(const tc_case *c)
     return side_of(c, TC_EXCHANGE_RECEIVER, TC_EXCHANGE_RECEIVERS);
 }
 
+/* By default every sender has a turn, as a row that is never selected is not verified. */
+static uint32_t iterations_of(const tc_case *c)
+{
+    const tc_value *iterations = &c->values[TC_EXCHANGE_ITERATIONS];
+    const uint32_t number = (uint32_t)iterations->number;
+    return iterations->is_given ? number : TC_MAX(number, (uint32_t)senders_of(c).n_tiles);
+}
+
 static bool check_side(const tc_case *c, side s, const tc_value *lone, const char *name,
                        bool *is_taken, tc_error *err)
 {
@@ -168,7 +176,7 @@ static tc_lookup *start_lookup(const tc_case *c, uint64_t piece, tc_arena *arena
     const size_t n_tiles = senders.n_tiles + receivers.n_tiles;
     const tc_lookup lookup = {
         .count = (uint32_t)c->values[TC_EXCHANGE_COUNT].number,
-        .n_iterations = (uint32_t)c->values[TC_EXCHANGE_ITERATIONS].number,
+        .n_iterations = iterations_of(c),
         .nonce = nonce_of(c),
         .n_senders = senders.n_tiles,
         .n_receivers = receivers.n_tiles,
@@ -205,7 +213,10 @@ bool tc_lookup_build(const tc_case *c, uint64_t piece, tc_program *program, tc_e
     const uint32_t *receivers = lookup->tiles + lookup->n_senders;
     const tc_tensor data = {
         .name = "data", .role = TC_ROLE_IN, .generate = generate_data, .context = lookup};
-    const tc_tensor result = {.name = "result", .role = TC_ROLE_OUT, .guard_word = GUARD_WORD};
+    const tc_tensor result = {.name = "result",
+                              .role = TC_ROLE_OUT,
+                              .guard_word = GUARD_WORD,
+                              .reference_name = "the slice of the last iteration"};
     lookup->data = add_on_tiles(program, data, lookup->tiles, lookup->n_senders, DATA_ADDRESS,
                                 lookup->count + SPARE_WORDS + lookup->n_iterations);
     lookup->result = add_on_tiles(program, result, receivers, lookup->n_receivers, RESULT_ADDRESS,
@@ -213,6 +224,11 @@ bool tc_lookup_build(const tc_case *c, uint64_t piece, tc_program *program, tc_e
     add_steps(program, lookup);
     lookup->summary =
         tc_findings_add(program->findings, TC_NOTE, "nonce 0x%08" PRIx32, lookup->nonce);
+    if (lookup->n_iterations < lookup->n_senders)
+        tc_findings_add(program->findings, TC_NOTE,
+                        "only the first %" PRIu32 " of the %zu senders are ever selected, so the "
+                        "others' rows are not verified; raise 'iterations'",
+                        lookup->n_iterations, lookup->n_senders);
     if (is_each)
         program->piece_name = tc_arena_printf(program->arena, "receiver %" PRIu32, receivers[0]);
     program->context = lookup;

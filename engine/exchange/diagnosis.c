@@ -145,6 +145,19 @@ static clause blame_early_close(const inquiry *q, int64_t shortfall)
     return off_by("receiver's delay before the mux closes", close->word, -shortfall);
 }
 
+static clause blame_count(const inquiry *q, int64_t n_sent, uint32_t last_word)
+{
+    const long long excess = n_sent - q->intent->count;
+    const bool both_are_short = excess < 0 && q->close - q->mux->cycle < q->intent->count;
+    const char *hint = both_are_short ? "; the mux closes too soon as well, so check 'count'" : "";
+    const clause earlier =
+        last_word == q->message->word
+            ? (clause){""}
+            : say(", or else that of word %" PRIu32 ", which it continues", q->message->word);
+    return say("the count of the sender's send (word %" PRIu32 ") is %lld too %s%.80s%s", last_word,
+               llabs(excess), excess > 0 ? "large" : "small", earlier.text, hint);
+}
+
 static void check_window(inquiry *q)
 {
     const int64_t count = q->intent->count;
@@ -157,9 +170,7 @@ static void check_window(inquiry *q)
         }
     }
     const int64_t tail = mux_cycle_of(q, TC_MIN(n_sent, count) - 1);
-    const clause miscount =
-        say("the count of the sender's send (word %" PRIu32 ") is %lld too %s", last_word,
-            llabs(n_sent - count), n_sent > count ? "large" : "small");
+    const clause miscount = blame_count(q, n_sent, last_word);
     if (q->head < q->mux->cycle)
         conclude(q, q->intent->receiver, meets_mux(q, 0, "opens", q->mux->cycle),
                  blame_meeting(q, q->head - q->mux->cycle));

@@ -52,6 +52,7 @@ struct tc_tensor {
     uint32_t guard_word;        /* fills its guards; 0: the usual pattern */
     tc_tolerance tolerance;     /* overrides the test's */
     const tc_tensor *made_from; /* the input whose element i gives element i, for messages */
+    const char *reference_name; /* what `expected` is, for messages; NULL: the reference */
 
     /* In a case that runs in pieces, where this piece lies in the whole; whole_elems 0 if not. */
     uint64_t piece_start, whole_elems;

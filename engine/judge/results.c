@@ -232,7 +232,9 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, tc_machine *machine,
     oracle oracles[2];
     size_t n_oracles = 0;
     if (tensor->expected)
-        oracles[n_oracles++] = (oracle){"the reference", tensor->expected, tensor->wants};
+        oracles[n_oracles++] =
+            (oracle){tensor->reference_name ? tensor->reference_name : "the reference",
+                     tensor->expected, tensor->wants};
     const tc_data *data = tc_case_expected(c, tensor->name);
     if (data) {
         oracle *spec = &oracles[n_oracles++];

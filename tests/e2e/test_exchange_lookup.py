@@ -76,6 +76,22 @@ class LookupTest(ExchangeTest):
         self.assertEqual(kinds(case), {"mismatch", "exchange-fault"})
         self.assertRegex(messages(case, "mismatch"), "^iteration 1: .* is not written")
 
+    def test_every_sender_has_a_turn_or_a_note_says_not(self):
+        senders = [0, 7, 9, 11, 13]
+        rows = [self.assembled(sender, 100, 3) for sender in senders]
+        rows[4][0][1] -= 1
+        test = {"senders": senders, "receiver": 100,
+                "plan": {"sender": [pair[0] for pair in rows], "receiver": rows[0][1]}}
+        self.assertRegex(messages(self.failing(test)), "^iteration 4: ")
+        self.assertIn("only the first 4 of the 5", notes(self.passing({**test, "iterations": 4})))
+
+    def test_a_wrong_count_names_every_send_that_has_a_part_in_it(self):
+        sender, receiver = self.assembled(736, 100, 100)
+        test = {"sender": 736, "receiver": 100, "plan": {"sender": sender, "receiver": receiver}}
+        self.assertIn("check 'count'", messages(self.failing({**test, "count": 120})))
+        sender[2] -= 1 << 21
+        self.assertIn("or else that of word 2", messages(self.failing({**test, "count": 100})))
+
     def test_a_source_field_is_xored_into_and_then_cleared(self):
         sender, receiver = self.assembled(736, 100, 3)
         receiver[2] |= 32  # the sender's own physical id
