@@ -397,6 +397,31 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     return true;
 }
 
+static void note_unused_keys(const tc_case *c, tc_findings *findings)
+{
+    const tc_value *values = c->values, *size = &values[SIZE];
+    if (is_exhaustive(c) && size->is_set)
+        tc_findings_add(findings, TC_NOTE,
+                        "`size` is not used: `fill: exhaustive` runs all %" PRIu64 " bit patterns",
+                        count_bit_patterns(c));
+    else if (size->n_list > 1 && !size->is_grid && values[VERTEX].is_given &&
+             values[VERTEX].number != TC_CAST_2D)
+        tc_findings_add(findings, TC_NOTE,
+                        "a 1D vertex takes only the first of the rows in `size`; for several "
+                        "sizes, put `size` under `matrix`");
+    const bool is_from_quarter = values[FROM].number == TC_QUARTER;
+    if (is_from_quarter == (values[TO].number == TC_QUARTER))
+        return;
+    for (int i = 0; i < 2; i++) {
+        const int used = (is_from_quarter ? FROM_FORMAT : TO_FORMAT) + i;
+        const int unused = (is_from_quarter ? TO_FORMAT : FROM_FORMAT) + i;
+        if (values[unused].is_given && !values[used].is_given)
+            tc_findings_add(findings, TC_NOTE,
+                            "`%s` is not used, as that side is no quarter; `%s` would be",
+                            params[unused].name, params[used].name);
+    }
+}
+
 static void reference(const tc_case *c, tc_program *program)
 {
     const cast_case *cast = program->context;
@@ -414,10 +439,7 @@ static void reference(const tc_case *c, tc_program *program)
     if (!program->traps)
         choices &= ~TC_CAST_CHOICE(TC_CAST_QUIET_NAN);
     tc_cast_note_choices(choices, program->findings);
-    if (is_exhaustive(c) && c->values[SIZE].is_set)
-        tc_findings_add(program->findings, TC_NOTE,
-                        "`size` is not used: `fill: exhaustive` runs all %" PRIu64 " bit patterns",
-                        count_bit_patterns(c));
+    note_unused_keys(c, program->findings);
 }
 
 static const tc_codelet cast_codelet = {

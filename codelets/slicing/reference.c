@@ -168,7 +168,7 @@ static void expect_sums(tc_program *program, const tc_slicing_job *job, const tc
                         "codelet; the assembly rounds once, and can differ in the last bit");
 }
 
-/* The open choice, if any, on which the effect of an offset out of range rests. */
+/* The effect of an offset out of range, unless an option asked for it and upstream defines it. */
 static const char *choice_for_bad_offset(const tc_slicing_job *job, uint32_t offset,
                                          uint64_t extent)
 {
@@ -183,7 +183,7 @@ static const char *choice_for_bad_offset(const tc_slicing_job *job, uint32_t off
                "extent";
     if (slices && !job->remaps && !job->pads && (is_multi || job->window.n_dims > 1))
         return "its slice, which upstream leaves undefined, stays unwritten";
-    return NULL;
+    return job->remaps || job->pads ? NULL : "nothing is moved for it";
 }
 
 static void note_bad_offsets(tc_program *program, const tc_slicing_job *job)

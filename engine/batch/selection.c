@@ -74,6 +74,7 @@ static bool add_failures(selector *s, tc_error *err)
     if (!run)
         return false;
     bool ok = tc_run_each(run, add_if_failed, s, err);
+    s->selection->failed_in_is_unfinished = !tc_run_is_finished(run);
     tc_run_close(run);
     if (!ok || tc_ordinals_count(&s->candidates))
         return ok;
@@ -81,7 +82,8 @@ static bool add_failures(selector *s, tc_error *err)
         return tc_fail(err, TC_IN_FILE(folder),
                        "none of this run's failures is a case of these specs; name the specs "
                        "that it ran");
-    return tc_fail(err, TC_IN_FILE(folder), "no case failed in this run, so none is selected");
+    return tc_fail(err, TC_IN_FILE(folder), "no case failed in this run%s, so none is selected",
+                   s->selection->failed_in_is_unfinished ? ", which is unfinished" : "");
 }
 
 /* Exact ids and a run's failures are looked up, without expanding anything else. */

@@ -34,6 +34,7 @@ typedef struct {
     /* These are of the whole batch, so all its shards agree on them. */
     uint64_t n_cases, n_undefined, n_nightly_left;
     uint64_t n_failures_gone; /* failures of `failed_in` that the specs do not have */
+    bool failed_in_is_unfinished;
     tc_hash hash;             /* of the ordinals */
     const char *idle_pattern; /* one that matched no case, or NULL */
 } tc_selection;

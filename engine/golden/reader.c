@@ -148,7 +148,8 @@ static bool check_header(const tc_golden_reader *reader, const tc_golden_line *l
     bool is_header = strncmp(line->id, HEADER, strlen(HEADER)) == 0;
     unsigned long version = is_header ? strtoul(line->id + strlen(HEADER), NULL, 10) : 0;
     if (version == 0)
-        return tc_fail(err, here(reader), "a golden file starts with the line '" HEADER "%d'",
+        return tc_fail(err, here(reader),
+                       "a golden file starts with the line '" HEADER "%d', in UTF-8",
                        TC_GOLDEN_VERSION);
     return version <= TC_GOLDEN_VERSION ||
            tc_fail(err, here(reader),

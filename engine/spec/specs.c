@@ -253,6 +253,9 @@ static void load(loading *l, const tc_spec_options *options)
     for (size_t i = 0; i < specs->n_tests && specs->n_ordinals <= TC_SPEC_CASES_MAX; i++)
         if (specs->tests[i]->n_combinations)
             tc_validate_test(specs->tests[i], options->n_sets == 0, &l->reporter);
+    for (size_t i = 0; l->reporter.n_errors && i < specs->n_tests; i++)
+        if (specs->tests[i]->n_combinations && specs->n_ordinals <= TC_SPEC_CASES_MAX)
+            tc_validate_data(specs->tests[i], &l->reporter);
 }
 
 tc_specs *tc_specs_load(const tc_spec_options *options)

@@ -1,5 +1,6 @@
 #include "engine/spec/validate.h"
 
+#include "engine/codelet/case.h"
 #include "engine/spec/expand.h"
 #include "engine/support/hash.h"
 
@@ -158,4 +159,17 @@ void tc_validate_test(const tc_test *test, bool demands_use, tc_reporter *report
         check_use(&v);
     tc_arena_free(&v.lasting);
     tc_arena_free(&v.scratch);
+}
+
+void tc_validate_data(const tc_test *test, tc_reporter *reporter)
+{
+    tc_arena arena = {0};
+    tc_combination combination;
+    tc_case c;
+    tc_error err;
+    if (tc_expand_case(test, 0, &arena, &combination, &c, NULL) == TC_EXPANDED &&
+        !c.common[TC_COMMON_SOURCE].is_set && (c.id = tc_expand_id(test, &combination, &arena)) &&
+        tc_case_vet(&c, &arena, &err) == TC_CASE_ERROR)
+        tc_reporter_add(reporter, &err);
+    tc_arena_free(&arena);
 }

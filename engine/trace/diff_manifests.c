@@ -4,7 +4,7 @@
 static bool is_incidental(const tc_fact *fact)
 {
     static const char *const keys[] = {TC_FACT_STARTED, TC_FACT_SELECTED, TC_FACT_UNDEFINED,
-                                       TC_FACT_NIGHTLY_LEFT};
+                                       TC_FACT_NIGHTLY_LEFT, TC_FACT_MERGED};
     for (size_t i = 0; i < TC_COUNT(keys); i++)
         if (strcmp(fact->key, keys[i]) == 0)
             return true;

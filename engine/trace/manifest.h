@@ -26,6 +26,7 @@ enum { TC_TRACE_VERSION = 1 };
 #define TC_FACT_GOLDEN_FILE "golden-file" /* "HASH SUITE" for each that judged the run */
 #define TC_FACT_GOLDEN_OFF "golden-off"   /* why it is not */
 #define TC_FACT_EXTERNAL "external"       /* the folder of --results */
+#define TC_FACT_MERGED "merged"           /* how many cases the shards gave */
 #define TC_FACT_LABEL "label"
 #define TC_FACT_SELECTED "selected"   /* how many cases the finished run holds */
 #define TC_FACT_UNDEFINED "undefined" /* how many combinations the codelets do not define */

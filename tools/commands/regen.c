@@ -71,6 +71,8 @@ static int regen(const tc_args *args)
         status = accept_results(args, &execution, &report);
     else
         tc_text_puts(&report, "No golden file was written\n");
+    if (from && status != TC_EXIT_OK)
+        execution.folder = NULL; /* nothing ran, so there is nothing to sum up */
     execution.remarks = tc_text_string(&report);
     status = tc_execution_conclude(args, &execution, status);
     tc_execution_free(&execution);

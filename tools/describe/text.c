@@ -34,6 +34,8 @@ static void print_params(FILE *out, const tc_param *params, size_t n_params, int
             tc_text_printf(&text, " Alias: %s.", param->alias);
         if (param->shorthand)
             tc_text_printf(&text, " Also set by %s.", param->shorthand);
+        if (param->flags & (TC_PARAM_METHOD | TC_PARAM_UNHASHED))
+            tc_text_puts(&text, " Not hashed.");
         char name[80];
         snprintf(name, sizeof name, "%*s%s", 2 * depth, "", param->name);
         tc_help_print_row(name, NULL, tc_text_string(&text), TEXT_COLUMN, out);

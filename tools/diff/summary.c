@@ -51,8 +51,7 @@ static void print_making(FILE *out, const tc_diff_summary *summary, tc_arena *ar
     for (size_t i = 0; i < TC_MIN(n_changes, FACTS_SHOWN); i++) {
         const tc_fact_change *it = &changes[i];
         if (it->path)
-            tc_print(out, "  %s%s: %s\n", it->path,
-                     strcmp(it->key, TC_FACT_FILE) == 0 ? "" : ".golden",
+            tc_print(out, "  %s: %s\n", it->path,
                      !it->a   ? "only in B"
                      : !it->b ? "only in A"
                               : "edited");

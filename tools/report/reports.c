@@ -5,6 +5,7 @@
 #include "tools/report/json.h"
 #include "tools/report/junit.h"
 
+#include <fnmatch.h>
 #include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -22,9 +23,15 @@ static bool (*const writers[])(tc_run *, FILE *, tc_error *) = {REPORTS(AS_WRITE
 static bool check_file(const char *path, tc_arena *arena, tc_error *err)
 {
     struct stat info;
-    if (stat(path, &info) == 0)
-        return !S_ISDIR(info.st_mode) ||
-               tc_fail(err, TC_IN_FILE(path), "this is a folder; name a file for the report");
+    const bool exists = stat(path, &info) == 0;
+    if (exists && S_ISDIR(info.st_mode))
+        return tc_fail(err, TC_IN_FILE(path), "this is a folder; name a file for the report");
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    if (strcmp(name, TC_MANIFEST_FILE) == 0 || fnmatch("lane-*.gz", name, 0) == 0)
+        return tc_fail(err, TC_IN_FILE(path),
+                       "a run's own file has this name; give the report another");
+    if (exists)
+        return true;
     char *copy = tc_arena_string(arena, path, strlen(path));
     if (!copy)
         return tc_fail_memory(err);
@@ -39,6 +46,12 @@ bool tc_reports_check(const tc_args *args, tc_error *err)
         const char *path = tc_args_value(args, tc_report_options[i].name);
         if (path && !check_file(path, args->arena, err))
             return false;
+        for (size_t j = 0; path && j < i; j++) {
+            const char *other = tc_args_value(args, tc_report_options[j].name);
+            if (other && strcmp(other, path) == 0)
+                return tc_fail(err, TC_IN_FILE(path), "%s and %s name one file; give each its own",
+                               tc_report_options[j].name, tc_report_options[i].name);
+        }
     }
     return true;
 }

@@ -120,6 +120,8 @@ static void put_baseline(tc_text *text, const tc_tally *tally)
         tc_run_folder(tally->baseline), tc_run_is_finished(tally->baseline) ? "" : " (unfinished)",
         tally->n_by_status[TC_FAIL] - tally->n_still_failing, tally->n_still_failing,
         tally->n_fixed);
+    if (tally->n_not_run_before)
+        tc_text_printf(text, "; %" PRIu64 " of the new did not run there", tally->n_not_run_before);
     if (tally->n_baseline_failures > tally->n_still_failing + tally->n_fixed)
         tc_text_printf(text, "; %" PRIu64 " of its failures did not run here",
                        tally->n_baseline_failures - tally->n_still_failing - tally->n_fixed);
@@ -172,8 +174,10 @@ bool tc_summary_print(FILE *out, const tc_tally *tally, const char *program, con
     tc_text_puts(&text, remarks ? remarks : "");
     if (tally->baseline)
         put_baseline(&text, tally);
-    tc_text_printf(&text, "Trace: %s (modelled; nothing was run on an IPU by tilecheck)\n",
-                   tc_run_folder(tally->run));
+    tc_text_printf(&text, "Trace: %s (%s; nothing was run on an IPU by tilecheck)\n",
+                   tc_run_folder(tally->run),
+                   tc_manifest_get(tc_run_manifest(tally->run), TC_FACT_EXTERNAL) ? "external"
+                                                                                  : "modelled");
     ok = ok && (!text.failed || tc_fail_memory(err));
     for (const char *line = text.bytes; ok && *line;) {
         const size_t length = strcspn(line, "\n");

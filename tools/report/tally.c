@@ -8,7 +8,7 @@ enum { NOTED_CASES_READ = 2000 };
 
 typedef struct {
     tc_tally *tally;
-    tc_ordinals failed_before; /* hashes of ids */
+    tc_ordinals failed_before, passed_before; /* hashes of ids */
     tc_arena scratch;
     uint64_t n_noted_read, last_noted_test;
 } counter;
@@ -18,11 +18,12 @@ static uint64_t hash_text(const char *text, uint64_t seed)
     return text ? tc_hash_short(text, strlen(text), seed) : seed;
 }
 
-static bool note_baseline_failure(const tc_entry_summary *entry, void *context, tc_error *err)
+static bool note_baseline_case(const tc_entry_summary *entry, void *context, tc_error *err)
 {
     counter *c = context;
-    return entry->status != TC_FAIL ||
-           tc_ordinals_add(&c->failed_before, hash_text(entry->id, 0), err);
+    return entry->status == TC_SKIP ||
+           tc_ordinals_add(entry->status == TC_FAIL ? &c->failed_before : &c->passed_before,
+                           hash_text(entry->id, 0), err);
 }
 
 static bool read_record(counter *c, const tc_entry_summary *entry, tc_record *record, tc_error *err)
@@ -116,6 +117,8 @@ static bool count_entry(const tc_entry_summary *entry, void *context, tc_error *
     if (status != TC_FAIL)
         return true;
     tally->n_still_failing += failed_before;
+    tally->n_not_run_before += tally->baseline && !failed_before &&
+                               !tc_ordinals_contain(&c->passed_before, hash_text(entry->id, 0));
     const tc_cause cause = {failed_before ? TC_FAILURE_STILL : TC_FAILURE_NEW, kinds, 0};
     return add_failure(c, entry, cause, err);
 }
@@ -123,13 +126,15 @@ static bool count_entry(const tc_entry_summary *entry, void *context, tc_error *
 bool tc_tally_count(tc_tally *tally, tc_error *err)
 {
     counter c = {.tally = tally};
-    bool ok = !tally->baseline || tc_run_each(tally->baseline, note_baseline_failure, &c, err);
+    bool ok = !tally->baseline || tc_run_each(tally->baseline, note_baseline_case, &c, err);
     tc_ordinals_sort(&c.failed_before);
+    tc_ordinals_sort(&c.passed_before);
     tally->n_baseline_failures = tc_ordinals_count(&c.failed_before);
     ok = ok && tc_run_each(tally->run, count_entry, &c, err);
     if (ok)
         tc_groups_sort(&tally->failures);
     tc_ordinals_free(&c.failed_before);
+    tc_ordinals_free(&c.passed_before);
     tc_arena_free(&c.scratch);
     return ok && tc_groups_meet_peers(&tally->failures, tally->run, err);
 }

@@ -29,6 +29,7 @@ typedef struct {
     bool notes_are_sampled; /* so their counts are too low */
 
     uint64_t n_baseline_failures, n_still_failing, n_fixed;
+    uint64_t n_not_run_before; /* of the new failures */
     const char *fixed[TC_FIXED_NAMED];
     tc_arena arena;
 } tc_tally;

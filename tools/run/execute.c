@@ -90,6 +90,12 @@ static bool check_nothing_changed(const batch *b, const char *folder, tc_error *
     tc_manifest then;
     if (!tc_manifest_read(&then, folder, arena, err))
         return false;
+    const char *golden_off = tc_manifest_get(&then, TC_FACT_GOLDEN_OFF);
+    const bool was_regen = golden_off && strcmp(golden_off, TC_REGEN_REASON) == 0;
+    if (was_regen != (b->request.purpose == TC_PURPOSE_REGEN))
+        return tc_fail(err, TC_IN_FILE(folder),
+                       "cannot resume; go on with `%s`, which began this run",
+                       was_regen ? "regen" : "run");
     tc_text changes = {0};
     tc_facts_compare(&then, &b->manifest, arena, &changes);
     const char *old = tc_manifest_get(&then, TC_FACT_SHARD);

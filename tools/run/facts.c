@@ -101,7 +101,7 @@ static void add_request(tc_manifest *manifest, const tc_request *request, tc_are
         tc_manifest_add(manifest, arena, TC_FACT_NIGHTLY, "yes");
     if (request->golden_off)
         tc_manifest_add(manifest, arena, TC_FACT_GOLDEN_OFF, "%s", request->golden_off);
-    else
+    if (!request->golden_off || request->purpose == TC_PURPOSE_REGEN)
         tc_manifest_add(manifest, arena, TC_FACT_GOLDEN, "%s",
                         recorded_path(request->golden_dir, arena));
     if (request->results)
@@ -173,22 +173,24 @@ const char *const *tc_facts_values(const tc_manifest *manifest, const char *key,
     return collect(manifest, key, arena, n_values);
 }
 
-/* The facts on which a run's cases and verdicts rest. */
+/* The facts on which a run's cases and verdicts rest. Other options bring other files, compilers
+ * and cases with them, so those are compared only when the options agree. */
 static const struct {
     const char *key, *what;
     enum { VALUES, HASH_ONLY, HASHED_NAMES } form;
+    bool follows_options;
 } binding_facts[] = {
-    {TC_FACT_TOOL_HASH, "the tool (tilecheck's executable)", HASH_ONLY},
-    {TC_FACT_COMPILER, "the compiler", VALUES},
-    {TC_FACT_FILE, "the specs' file", HASHED_NAMES},
-    {TC_FACT_GOLDEN_FILE, "the golden file", HASHED_NAMES},
-    {TC_FACT_GOLDEN_OFF, "what turns the golden judge off", VALUES},
-    {TC_FACT_SET, "the selection (--set)", VALUES},
-    {TC_FACT_PATTERN, "the selection (-k)", VALUES},
-    {TC_FACT_NIGHTLY, "the selection (--nightly)", VALUES},
-    {TC_FACT_BATCH, "the selection of cases", HASH_ONLY},
-    {TC_FACT_TRACE_LEVEL, "--trace-level", VALUES},
-    {TC_FACT_EXTERNAL, "--results", VALUES},
+    {TC_FACT_GOLDEN_OFF, "what turns the golden judge off", VALUES, false},
+    {TC_FACT_SET, "the selection (--set)", VALUES, false},
+    {TC_FACT_PATTERN, "the selection (-k)", VALUES, false},
+    {TC_FACT_NIGHTLY, "the selection (--nightly)", VALUES, false},
+    {TC_FACT_TRACE_LEVEL, "--trace-level", VALUES, false},
+    {TC_FACT_EXTERNAL, "--results", VALUES, false},
+    {TC_FACT_TOOL_HASH, "the tool (tilecheck's executable)", HASH_ONLY, true},
+    {TC_FACT_COMPILER, "the compiler", VALUES, true},
+    {TC_FACT_FILE, "the specs' file", HASHED_NAMES, true},
+    {TC_FACT_GOLDEN_FILE, "the golden file", HASHED_NAMES, true},
+    {TC_FACT_BATCH, "the selection of cases", HASH_ONLY, true},
 };
 
 typedef struct {
@@ -245,12 +247,16 @@ static void put_values(tc_text *out, const char *before, value_list values)
 void tc_facts_compare(const tc_manifest *then, const tc_manifest *now, tc_arena *arena,
                       tc_text *changes)
 {
+    bool options_differ = false;
     for (size_t i = 0; i < TC_COUNT(binding_facts); i++) {
+        if (options_differ && binding_facts[i].follows_options)
+            return;
         value_list old, new;
         old.items = collect(then, binding_facts[i].key, arena, &old.n_items);
         new.items = collect(now, binding_facts[i].key, arena, &new.n_items);
         if (!old.items || !new.items || are_equal(old, new))
             continue;
+        options_differ = !binding_facts[i].follows_options;
         if (binding_facts[i].form == HASHED_NAMES) {
             compare_files(binding_facts[i].what, old, new, changes);
             continue;

@@ -58,6 +58,7 @@ bool tc_goldens_expect(void *context, const tc_case *c, tc_error *err)
     tc_suite_golden *file = &goldens->files[c->suite];
     if (!c->wants_golden)
         return true;
+    file->is_wanted = true;
     if (!goldens->is_narrow) {
         tc_golden_claim(&file->lookup, c->id);
         return true;
@@ -105,6 +106,11 @@ bool tc_goldens_describe(tc_goldens *goldens, tc_manifest *manifest, const char 
         tc_manifest_add(manifest, goldens->arena, TC_FACT_GOLDEN_FILE, "%s %s" TC_GOLDEN_ENDING,
                         digits, goldens->suites[i].name);
         file->lookup.n_bisections = 0; /* so that no worker builds an index of its own */
+        if (file->is_wanted && file->lookup.reader.fd < 0)
+            tc_text_printf(&text,
+                           "%s does not exist; check the working folder and --golden, or have "
+                           "`tilecheck regen` make it\n",
+                           file->lookup.reader.path);
         ok = goldens->is_narrow || name_orphans(&file->lookup, &text, err);
     }
     *orphans = text.length ? tc_arena_string(goldens->arena, text.bytes, text.length) : NULL;

@@ -9,6 +9,7 @@
 
 typedef struct {
     tc_golden_lookup lookup;
+    bool is_wanted; /* by a selected case */
     tc_hash needed; /* of the lines that a narrow selection looked up */
 } tc_suite_golden;
 
@@ -27,7 +28,8 @@ bool tc_goldens_start(tc_goldens *goldens, const tc_request *request, const tc_s
                       tc_arena *arena, tc_error *err);
 /* A selection's callback. */
 bool tc_goldens_expect(void *goldens, const tc_case *c, tc_error *err);
-/* After the selection: adds the files' hashes to the manifest, and names orphaned entries. */
+/* After the selection: adds the files' hashes to the manifest, and names missing files and orphaned
+ * entries. */
 bool tc_goldens_describe(tc_goldens *goldens, tc_manifest *manifest, const char **orphans,
                          tc_error *err);
 /* A pool's callback. */

@@ -199,8 +199,11 @@ static bool parse_folders(tc_request *request, const tc_args *args, tc_error *er
     if (tc_args_has(args, "--no-golden"))
         request->golden_off = TC_NO_GOLDEN_REASON;
     if (request->purpose == TC_PURPOSE_REGEN)
-        request->golden_off = "regen";
+        request->golden_off = TC_REGEN_REASON;
     request->label = tc_args_value(args, "--label");
+    if (request->label && strcmp(request->label, TC_TRY_LABEL) == 0)
+        return tc_fail(err, TC_NOWHERE,
+                       "--label '" TC_TRY_LABEL "' is kept for `try`; choose another");
     if (request->purpose == TC_PURPOSE_TRY) {
         request->golden_off = "try";
         request->label = request->out ? NULL : TC_TRY_LABEL;
@@ -262,6 +265,10 @@ static void warn_of_gaps(const tc_filter *filter, const tc_selection *selection)
 {
     if (selection->idle_pattern)
         tc_print(stderr, "tilecheck: warning: no case matches -k '%s'\n", selection->idle_pattern);
+    if (selection->failed_in_is_unfinished)
+        tc_print(stderr,
+                 "tilecheck: warning: %s is unfinished, so more cases may fail than it shows\n",
+                 filter->failed_in);
     if (selection->n_failures_gone)
         tc_print(stderr, "tilecheck: warning: these specs lack %" PRIu64 " of the failures of %s\n",
                  selection->n_failures_gone, filter->failed_in);

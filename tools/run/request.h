@@ -8,6 +8,7 @@
 #define TC_TRACES_DIR "traces"
 #define TC_TRY_LABEL "try"
 #define TC_NO_GOLDEN_REASON "--no-golden"
+#define TC_REGEN_REASON "regen"
 
 #define TC_TRACE_LEVEL_NORMAL "normal"
 #define TC_TRACE_LEVEL_FULL "full"
