@@ -404,8 +404,8 @@ static void note_unused_keys(const tc_case *c, tc_findings *findings)
         tc_findings_add(findings, TC_NOTE,
                         "`size` is not used: `fill: exhaustive` runs all %" PRIu64 " bit patterns",
                         count_bit_patterns(c));
-    else if (size->n_list > 1 && !size->is_grid && values[VERTEX].is_given &&
-             values[VERTEX].number != TC_CAST_2D)
+    else if (size->n_list > 1 && !size->is_grid && values[VERTEX].number != TC_CAST_2D &&
+             !strstr(c->id, "vertex=")) /* on an axis, the rows are for its Cast2D */
         tc_findings_add(findings, TC_NOTE,
                         "a 1D vertex takes only the first of the rows in `size`; for several "
                         "sizes, put `size` under `matrix`");

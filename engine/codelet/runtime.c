@@ -12,22 +12,9 @@
 
 /* Each NAME becomes tc_runtime_NAME, below. */
 static const char *const replaced[] = {
-    "memcmp",
-    "strlen",
-    "abort",
-    "exit",
-    "_exit",
-    "_Exit",
-    "quick_exit",
-    "__assert_fail",
-    "printf",
-    "puts",
-    "putchar",
-    "frexp",
-    "frexpf",
-    "modf",
-    "modff",
-    "__tsan_vptr_update",
+    "memcmp",           "strlen",        "abort",  "exit",   "_exit",   "_Exit",
+    "quick_exit",       "__assert_fail", "printf", "puts",   "putchar", "frexp",
+    "frexpf",           "modf",          "modff",  "sincos", "sincosf", "__tsan_vptr_update",
     "__tsan_vptr_read",
 };
 
@@ -143,6 +130,18 @@ WITH_CHECKED_RESULT(float, frexpf, int)
 WITH_CHECKED_RESULT(double, modf, double)
 WITH_CHECKED_RESULT(float, modff, float)
 
+/* g++ makes these calls out of the sine and cosine of one value. */
+#define SINCOS(name, type)                                                                    \
+    DEFINE(void, name,                                                                        \
+           (type angle, type * sine, type * cosine)) /* NOLINT(bugprone-macro-parentheses) */ \
+    {                                                                                         \
+        tc_access_check(sine, sizeof *sine, sizeof *sine, true, TC_CALLER);                   \
+        tc_access_check(cosine, sizeof *cosine, sizeof *cosine, true, TC_CALLER);             \
+        name(angle, sine, cosine);                                                            \
+    }
+SINCOS(sincos, double)
+SINCOS(sincosf, float)
+
 DEFINE(void, __tsan_vptr_update, (void *pointer))
 {
     tc_access_check(pointer, sizeof pointer, sizeof pointer, true, TC_CALLER);
@@ -180,7 +179,9 @@ static bool is_in_libm(const char *name)
 
 tc_import tc_runtime_judge_import(const char *name)
 {
-    if (matches(name, (const char *const[]){"tc_runtime_frexp*", "tc_runtime_modf*"}, 2))
+    static const char *const checked_maths[] = {"tc_runtime_frexp*", "tc_runtime_modf*",
+                                                "tc_runtime_sincos*"};
+    if (matches(name, checked_maths, TC_COUNT(checked_maths)))
         return TC_IMPORT_MATHS;
     if (matches(name, harmless, TC_COUNT(harmless)))
         return TC_IMPORT_ALLOWED;

@@ -24,7 +24,7 @@ typedef struct built {
     uint64_t key;
     const tc_error *failure;
     tc_library library;
-    bool is_glued, has_ipu_code, has_assembly;
+    bool is_glued, has_ipu_code, may_need_ipu;
     tc_poplar_class *poplar_class;
     named_kernel *kernels;
 } built;
@@ -138,8 +138,10 @@ static void look_for_ipu_code(built *in, const char *text)
 {
     in->has_ipu_code |=
         strstr(text, "__IPU__") || strstr(text, "__builtin_ipu") || strstr(text, "<ipu");
-    in->has_assembly |=
-        strstr(text, "asm(") || strstr(text, "asm volatile") || strstr(text, "__asm");
+    static const char *const signs[] = {"asm(",  "asm volatile", "__asm",
+                                        "half2", "half4",        "float2"};
+    for (size_t i = 0; i < TC_COUNT(signs); i++)
+        in->may_need_ipu |= strstr(text, signs[i]) != NULL;
 }
 
 static bool write_recipe(maker *m)
@@ -254,14 +256,14 @@ static built *find_library(maker *m)
     *made = (built){.next = m->all->libraries, .key = key, .is_glued = is_glued};
     m->all->libraries = made;
     if (!make_library(m)) {
-        const bool may_need_ipu = made->has_ipu_code || made->has_assembly;
+        const bool may_need_ipu = made->has_ipu_code || made->may_need_ipu;
         if (!m->err->is_system && (may_need_ipu || !m->err->file[0]))
             tc_fail(m->err,
                     m->err->line ? (tc_loc){m->err->file, m->err->line, m->err->col}
                                  : m->source->at,
                     "%s%s", m->err->msg,
                     may_need_ipu ? ". Only the portable path runs here: __IPU__ is undefined, "
-                                   "and there is no IPU assembly, built-in or header"
+                                   "and there is no IPU assembly, built-in, vector type or header"
                                  : "");
         made->failure = tc_arena_copy(&m->all->arena, m->err, sizeof *m->err);
     }

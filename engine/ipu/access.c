@@ -4,6 +4,7 @@
 #include "engine/ipu/fp_traps.h"
 #include "engine/ipu/launch.h"
 #include "engine/ipu/shadow.h"
+#include "engine/ipu/shared_state.h"
 
 static bool holds(tc_interval interval, int64_t address)
 {
@@ -228,5 +229,6 @@ void tc_access_check(const void *pointer, size_t size_bytes, uint32_t align, boo
         tc_launch_stop();
     } else {
         watch_unbound((uintptr_t)pointer - tc_running.state.start, size_bytes, is_store, site);
+        tc_shared_state_check(pointer, size_bytes, is_store, site);
     }
 }

@@ -7,6 +7,7 @@
 #include "engine/ipu/machine_state.h"
 #include "engine/ipu/ranges.h"
 #include "engine/ipu/shadow.h"
+#include "engine/ipu/shared_state.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -116,6 +117,7 @@ static void run_vertex(tc_machine *machine, const tc_vertex *vertex, schedule *p
     }
     tc_running.vertex = vertex;
     tc_running.state = state;
+    tc_shared_state_reset();
     tc_running.fast_state_bytes =
         vertex->n_unbound ? vertex->unbound->offset : state.end - state.start;
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */

@@ -95,7 +95,8 @@ static tc_phrase name_line(tc_source source)
 {
     tc_phrase line = {""};
     if (source.file)
-        snprintf(line.text, sizeof line.text, " at %s:%" PRIu32, source.file, source.line);
+        snprintf(line.text, sizeof line.text, " %s %s:%" PRIu32,
+                 source.is_approximate ? "near" : "at", source.file, source.line);
     return line;
 }
 
@@ -112,6 +113,8 @@ static tc_source find_source(const void *site)
          is_outside |= callers[i++] == site)
         if (is_outside && tc_launch_is_users_code(callers[i]))
             source = tc_source_find(callers[i]);
+    if (site && !source.file)
+        source = tc_source_find_near(site);
     tc_launch_hold_alarm(false);
     return source;
 }
@@ -233,6 +236,20 @@ void tc_fault_race(const tc_access *access, uint32_t culprit, bool with_store)
     tc_fault_other(TC_WORKER_RACE, access->site, own, what);
 }
 
+void tc_fault_race_outside(const char *what, bool is_store, const void *site, uint32_t rival,
+                           const void *rival_site)
+{
+    if (tc_fault_repeat(TC_WORKER_RACE, site, -1))
+        return;
+    char message[1024];
+    snprintf(message, sizeof message,
+             "%s %s, and worker %" PRIu32
+             "%s stores to it; all workers share it, so use a local variable",
+             is_store ? "stores to" : "loads", what, rival,
+             name_line(find_source(rival_site)).text);
+    tc_fault_other(TC_WORKER_RACE, site, -1, message);
+}
+
 void tc_fault_wild(const tc_access *access)
 {
     const uintptr_t host = (uintptr_t)access->address + tc_running.origin;
@@ -243,7 +260,7 @@ void tc_fault_wild(const tc_access *access)
         snprintf(where, sizeof where, "%s",
                  host < tc_running.state.end && access->is_store
                      ? "to its own state struct, which is read-only"
-                     : "past its state struct; does the struct match the spec's fields?");
+                     : "past its state struct, which must match the spec's fields");
     else if (window_near(access->address))
         snprintf(where, sizeof where, "from %s on, which leaves the tile's memory",
                  tc_fault_name_element(access->address).text);

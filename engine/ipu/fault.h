@@ -24,6 +24,9 @@ void tc_fault_access(tc_kind kind, const tc_access *access, uint32_t culprit);
 void tc_fault_misaligned(const tc_access *access, uint32_t align);
 /* With another worker's store, or load, at `culprit`. */
 void tc_fault_race(const tc_access *access, uint32_t culprit, bool with_store);
+/* With another worker's store to `what`, which is no tensor. */
+void tc_fault_race_outside(const char *what, bool is_store, const void *site, uint32_t rival,
+                           const void *rival_site);
 void tc_fault_wild(const tc_access *access);
 
 /* Any other fault. `what` follows "worker N". `address` is the element involved, or -1. */

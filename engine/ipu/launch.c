@@ -14,7 +14,8 @@ static const struct {
     int number;
     const char *what;
 } signals[] = {
-    {SIGSEGV, "crashes with SIGSEGV; the usual cause is a stack overflow"},
+    {SIGSEGV, "crashes with SIGSEGV; the usual cause is a stack overflow, or a 16-byte vector that "
+              "is not aligned to 16 bytes"},
     {SIGBUS, "crashes with SIGBUS"},
     {SIGILL, "hits a trap (SIGILL); the usual cause is an index outside a local array or a table"},
     {SIGTRAP,

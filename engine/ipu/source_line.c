@@ -33,7 +33,7 @@ static tc_source first_line_of_kernel(char *frames)
             continue;
         while (strncmp(frame, "./", 2) == 0)
             frame += 2;
-        return (tc_source){tc_arena_string(&arena, frame, (size_t)(colon - frame)), line};
+        return (tc_source){tc_arena_string(&arena, frame, (size_t)(colon - frame)), line, false};
     }
     return (tc_source){0};
 }
@@ -67,4 +67,14 @@ tc_source tc_source_find(const void *site)
     const known_site *kept = tc_arena_copy(&arena, &found, sizeof found);
     known_sites = kept ? kept : known_sites;
     return found.source;
+}
+
+tc_source tc_source_find_near(const void *site)
+{
+    enum { STEP_BYTES = 8, REACH_BYTES = 128 };
+    tc_source source = {0};
+    for (int back = STEP_BYTES; !source.file && back <= REACH_BYTES; back += STEP_BYTES)
+        source = tc_source_find((const char *)site - back);
+    source.is_approximate = source.file != NULL;
+    return source;
 }

@@ -6,5 +6,8 @@
 
 /* The file is NULL if the line is unknown, and otherwise stays valid for ever. */
 tc_source tc_source_find(const void *site);
+/* clang gives no line to an access that it made out of several, as from the arms of an `if`. This
+ * is the line of the nearest code before it. */
+tc_source tc_source_find_near(const void *site);
 
 #endif

@@ -45,6 +45,7 @@ extern const tc_kind_info tc_kinds[TC_KIND_COUNT];
 typedef struct {
     const char *file; /* NULL: unknown */
     uint32_t line;
+    bool is_approximate; /* the message says so; a trace does not keep it */
 } tc_source;
 
 typedef struct {

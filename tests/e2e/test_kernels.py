@@ -28,6 +28,20 @@ class FindingsTest(KernelTest):
         (race,) = self.case()["findings"]
         self.assertRegex(race["message"], r"worker 4 at spec/k.c:6 .* worker 1 at spec/k.c:5")
 
+    def test_workers_that_share_a_static_race_unless_each_has_its_own_part(self):
+        for index, status in ("0", 1), ("worker", 0):
+            self.kernel(f"static volatile float t[6]; t[{index}] = 1;\n{COPY}", "workers: all,")
+            for compiler in compilers("gcc", "clang"):
+                for race in self.case(status=status, env={"CC": compiler})["findings"]:
+                    self.assertRegex(race["message"], "worker 1 at spec/k.c:5 stores to a static .* worker 0 at spec/k.c:5")
+
+    def test_an_access_that_the_compiler_merged_still_gets_a_line(self):
+        self.kernel("for (unsigned i = 0; i < v->n; i++) { float t;\nif (v->n & 8)\nt = v->x[v->n - i];\n"
+                    "else\nt = v->x[i];\nv->y[i] = t; }")
+        for compiler in compilers("gcc", "clang"):
+            (finding,) = self.case(env={"CC": compiler})["findings"]
+            self.assertRegex(finding["message"], "(at spec/k.c:7|near spec/k.c:[5-9]) loads")
+
     def test_a_million_faults_are_one_finding(self):
         self.kernel(COPY + "\nfor (int i = 0; i < 1000000; i++) (void)*(volatile float *)&v->x[8];")
         (finding,) = self.case()["findings"]

@@ -127,6 +127,27 @@ class Vertices(PoplarTest):
                 self.assertTrue(any(words in text and f"faulty.cpp:{line}" in text for text in found),
                                 cases[mark]["findings"])
 
+    def test_state_that_workers_share_is_a_race(self):
+        self.write("shared.cpp", """
+            #include <poplar/Vertex.hpp>
+            template <bool Shares> struct Wave : poplar::MultiVertex {
+                poplar::Input<poplar::Vector<float>> in;
+                poplar::Output<poplar::Vector<float>> out;
+                float scratch[6];
+                void compute(unsigned id)
+                {
+                    scratch[Shares ? 0 : id] = in[id];
+                    const float angle = scratch[Shares ? 0 : id];
+                    out[id] = std::sin(angle) + std::cos(angle);
+                }
+            };
+        """)
+        fields = {"in": {"shape": 6}, "out": {"shape": 6}}
+        cases = self.run_tests(1, **{shares: vertex_test("shared.cpp", f"Wave<{shares}>", fields)
+                                     for shares in ("true", "false")})
+        self.assertEqual((kinds(cases["true"]), kinds(cases["false"])), ({"worker-race"}, set()))
+        self.assertIn("shared.cpp:8 stores to the vertex's state", cases["true"]["findings"][0]["message"])
+
     def test_cast_leaves_out_forbidden_pads(self):
         self.write_spec({"t": {
             "codelet": "cast", "source": "stand_ins.cpp", "class": "demo::$vertex<$from,$to>",

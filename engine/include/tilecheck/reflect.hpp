@@ -157,8 +157,14 @@ template <class V_> V_ *start(tc_class_sink *sink)
     return (V_ *)room;
 }
 
+template <class V_, class = void> constexpr bool takes_worker = false;
+template <class V_>
+constexpr bool takes_worker<V_, std::void_t<decltype(std::declval<V_ &>().V_::compute(0u))>> = true;
+
 template <class V_> TC_ALWAYS_INLINE auto compute(V_ *vertex, unsigned worker)
 {
+    static_assert(takes_worker<V_> || !is_multi_vertex<V_>,
+                  "a MultiVertex needs compute(unsigned workerId)");
     if constexpr (is_multi_vertex<V_>)
         return vertex->V_::compute(worker);
     else
