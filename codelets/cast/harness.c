@@ -1,67 +1,12 @@
 /* From a cast's parameters to its two tensors and one vertex, laid out as upstream's
  * CastCodeletsTest lays them out. */
-#include "codelets/cast/cast.h"
-
-#include "engine/codelet/case.h"
+#include "codelets/cast/parameters.h"
 #include "engine/numeric/element.h"
-
-#include <inttypes.h>
 
 enum {
     PAD_BYTES = 48,      /* the least that follows a row */
     OVERREAD_BYTES = 24, /* how far upstream lets a vertex load past a row of src */
     PIECE_ELEMS = 8192,  /* of an exhaustive fill: fits any tile, and the host's L2 cache */
-    CAST_1D_MAX_ELEMS = 98298,
-    ROW_MAX_ELEMS = 262140,
-    MAX_ROWS = 65535,
-};
-
-enum { VERTEX, FROM, TO, SIZE, PAD, FROM_FORMAT, FROM_SCALE, TO_FORMAT, TO_SCALE, N_PARAMS };
-
-static const char *const vertex_names[] = {"Cast1DSingleWorker", "Cast1D", "Cast2D", NULL};
-static const char *const format_names[] = {"F143", "F152", NULL};
-
-#define FORMAT_PARAM(name_, help_)                                                             \
-    {                                                                                          \
-        .name = (name_), .shorthand = "fp8-format", .kind = TC_PARAM_WORD, .fallback = "F143", \
-        .words = format_names, .help = (help_)                                                 \
-    }
-#define SCALE_PARAM(name_, help_)                                                         \
-    {                                                                                     \
-        .name = (name_), .shorthand = "fp8-scale", .kind = TC_PARAM_INT, .fallback = "0", \
-        .min = -32, .max = 31, .help = (help_)                                            \
-    }
-
-static const tc_param params[N_PARAMS] = {
-    [VERTEX] = {.name = "vertex",
-                .kind = TC_PARAM_WORD,
-                .fallback = "all",
-                .words = vertex_names,
-                .help = "the vertex to run"},
-    [FROM] = {.name = "from",
-              .alias = "data-type",
-              .kind = TC_PARAM_TYPE,
-              .fallback = "all",
-              .help = "the type of src"},
-    [TO] = {.name = "to",
-            .alias = "cast",
-            .kind = TC_PARAM_TYPE,
-            .fallback = "all",
-            .help = "the type of dst"},
-    [SIZE] = {.name = "size",
-              .kind = TC_PARAM_SIZE,
-              .help = "N, RxC or [rows]; 1D vertices take RxC as one row, and the first of [rows]. "
-                      "Default: the data's, every edge, or [25, 12, 21]"},
-    [PAD] = {.name = "pad",
-             .alias = "align-start",
-             .kind = TC_PARAM_INT,
-             .fallback = "0",
-             .max = 7,
-             .help = "bytes from an 8-byte boundary to each row, rounded down to whole elements"},
-    [FROM_FORMAT] = FORMAT_PARAM("from-format", "the format of a quarter src"),
-    [FROM_SCALE] = SCALE_PARAM("from-scale", "a quarter src stands for its value times 2^scale"),
-    [TO_FORMAT] = FORMAT_PARAM("to-format", "the format of a quarter dst"),
-    [TO_SCALE] = SCALE_PARAM("to-scale", "a quarter dst stands for its value times 2^scale"),
 };
 
 static const tc_tensor_help tensors[] = {
@@ -96,79 +41,9 @@ static tc_conversion conversion_of(const tc_case *c)
                            metadata_of(c, TO, TO_FORMAT, TO_SCALE)};
 }
 
-static bool is_exhaustive(const tc_case *c)
-{
-    return tc_case_fill(c).kind == TC_FILL_EXHAUSTIVE;
-}
-
-static uint64_t count_bit_patterns(const tc_case *c)
-{
-    return UINT64_C(1) << 8 * TC_MIN(tc_type_size((tc_type)c->values[FROM].number), 4);
-}
-
 static uint64_t count_pieces(const tc_case *c)
 {
-    return is_exhaustive(c) ? tc_ceil_div(count_bit_patterns(c), PIECE_ELEMS) : 1;
-}
-
-static bool check_row_count(uint64_t n_rows, tc_loc at, tc_error *err)
-{
-    return n_rows <= MAX_ROWS ||
-           tc_fail(err, at, "Cast2D takes at most %d rows, not %" PRIu64, MAX_ROWS, n_rows);
-}
-
-/* A row that no tile holds is left to fail with `out-of-memory`, which says more. */
-static bool check_row_length(const tc_case *c, uint64_t n_elems, tc_loc at, tc_error *err)
-{
-    const tc_cast_vertex vertex = (tc_cast_vertex)c->values[VERTEX].number;
-    const tc_device *device = tc_case_device(c);
-    const uint32_t pair_bytes =
-        tc_type_size((tc_type)c->values[FROM].number) + tc_type_size((tc_type)c->values[TO].number);
-    const unsigned most = vertex == TC_CAST_1D ? CAST_1D_MAX_ELEMS : ROW_MAX_ELEMS;
-    return n_elems <= most ||
-           n_elems > (device->end_address - device->first_address) / pair_bytes ||
-           tc_fail(err, at, "%s takes at most %u elements%s, not %" PRIu64, vertex_names[vertex],
-                   most, vertex == TC_CAST_2D ? " in a row" : "", n_elems);
-}
-
-static bool check_size(const tc_case *c, const tc_value *size, tc_error *err)
-{
-    const tc_cast_vertex vertex = (tc_cast_vertex)c->values[VERTEX].number;
-    if (size->is_grid) {
-        const uint64_t n_rows = (uint64_t)size->list[0], length = (uint64_t)size->list[1];
-        if (vertex != TC_CAST_2D)
-            return check_row_length(c, n_rows * length, size->at, err);
-        return check_row_count(n_rows, size->at, err) && check_row_length(c, length, size->at, err);
-    }
-    const size_t n_rows = vertex == TC_CAST_2D ? size->n_list : TC_MIN(size->n_list, 1);
-    for (size_t i = 0; i < n_rows; i++)
-        if (!check_row_length(c, (uint64_t)size->list[i], size->at, err))
-            return false;
-    return check_row_count(n_rows, size->at, err);
-}
-
-static tc_case_state check(const tc_case *c, tc_arena *arena, tc_error *err)
-{
-    (void)arena;
-    const tc_type from = (tc_type)c->values[FROM].number, to = (tc_type)c->values[TO].number;
-    if (!tc_cast_is_defined(from, to)) {
-        tc_fail(err, c->values[TO].at, "no cast vertex converts %s to %s", tc_types[from].name,
-                tc_types[to].name);
-        return TC_CASE_UNDEFINED;
-    }
-    const tc_device *device = tc_case_device(c);
-    if ((from == TC_QUARTER || to == TC_QUARTER) && !device->has_quarter) {
-        tc_fail(err, c->values[from == TC_QUARTER ? FROM : TO].at,
-                "%s has no quarter type; use ipu2 or ipu21", device->name);
-        return TC_CASE_UNDEFINED;
-    }
-    const tc_data *input = tc_case_input(c, "src");
-    if (is_exhaustive(c) && input) {
-        tc_fail(err, input->at, "`fill: exhaustive` makes src itself; remove it or the input");
-        return TC_CASE_ERROR;
-    }
-    const tc_value *size = &c->values[SIZE];
-    return !size->is_set || check_size(c, size, err) ? TC_CASE_OK : TC_CASE_ERROR;
+    return tc_cast_is_exhaustive(c) ? tc_ceil_div(tc_cast_count_bit_patterns(c), PIECE_ELEMS) : 1;
 }
 
 /* These return false when memory runs out. */
@@ -217,8 +92,8 @@ static bool set_rows(cast_case *cast, const tc_case *c, tc_arena *arena, tc_erro
     const tc_data *input = tc_case_input(c, "src");
     const tc_data *data = input ? input : tc_case_expected(c, "dst");
     bool is_set;
-    if (is_exhaustive(c))
-        is_set = set_equal_rows(cast, 1, TC_MIN(count_bit_patterns(c), PIECE_ELEMS), arena);
+    if (tc_cast_is_exhaustive(c))
+        is_set = set_equal_rows(cast, 1, TC_MIN(tc_cast_count_bit_patterns(c), PIECE_ELEMS), arena);
     else if (size->is_set && size->is_grid)
         is_set = set_equal_rows(cast, (uint64_t)size->list[0], (uint64_t)size->list[1], arena);
     else if (size->is_set)
@@ -234,9 +109,9 @@ static bool set_rows(cast_case *cast, const tc_case *c, tc_arena *arena, tc_erro
 
     /* `check` has seen `size`, but not the data's shape. */
     for (size_t i = 0; data && i < cast->n_rows; i++)
-        if (!check_row_length(c, cast->row_lengths[i], data->at, err))
+        if (!tc_cast_check_row_length(c, cast->row_lengths[i], data->at, err))
             return false;
-    return !data || check_row_count(cast->n_rows, data->at, err);
+    return !data || tc_cast_check_row_count(cast->n_rows, data->at, err);
 }
 
 /* Every row ends in -1, or the nearest thing, whose sign bits a faulty tail would spill. */
@@ -369,7 +244,7 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
 
     const uint32_t src_skew = (uint32_t)c->values[PAD].number & -tc_type_size(how.from);
     const uint32_t dst_skew = src_skew & -tc_type_size(how.to);
-    const uint64_t whole_elems = count_pieces(c) > 1 ? count_bit_patterns(c) : 0;
+    const uint64_t whole_elems = count_pieces(c) > 1 ? tc_cast_count_bit_patterns(c) : 0;
     tc_tensor *src = add_tensor(program, cast,
                                 (tc_tensor){.name = "src",
                                             .type = how.from,
@@ -397,31 +272,6 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     return true;
 }
 
-static void note_unused_keys(const tc_case *c, tc_findings *findings)
-{
-    const tc_value *values = c->values, *size = &values[SIZE];
-    if (is_exhaustive(c) && size->is_set)
-        tc_findings_add(findings, TC_NOTE,
-                        "`size` is not used: `fill: exhaustive` runs all %" PRIu64 " bit patterns",
-                        count_bit_patterns(c));
-    else if (size->n_list > 1 && !size->is_grid && values[VERTEX].number != TC_CAST_2D &&
-             !strstr(c->id, "vertex=")) /* on an axis, the rows are for its Cast2D */
-        tc_findings_add(findings, TC_NOTE,
-                        "a 1D vertex takes only the first of the rows in `size`; for several "
-                        "sizes, put `size` under `matrix`");
-    const bool is_from_quarter = values[FROM].number == TC_QUARTER;
-    if (is_from_quarter == (values[TO].number == TC_QUARTER))
-        return;
-    for (int i = 0; i < 2; i++) {
-        const int used = (is_from_quarter ? FROM_FORMAT : TO_FORMAT) + i;
-        const int unused = (is_from_quarter ? TO_FORMAT : FROM_FORMAT) + i;
-        if (values[unused].is_given && !values[used].is_given)
-            tc_findings_add(findings, TC_NOTE,
-                            "`%s` is not used, as that side is no quarter; `%s` would be",
-                            params[unused].name, params[used].name);
-    }
-}
-
 static void reference(const tc_case *c, tc_program *program)
 {
     const cast_case *cast = program->context;
@@ -439,18 +289,18 @@ static void reference(const tc_case *c, tc_program *program)
     if (!program->traps)
         choices &= ~TC_CAST_CHOICE(TC_CAST_QUIET_NAN);
     tc_cast_note_choices(choices, program->findings);
-    note_unused_keys(c, program->findings);
+    tc_cast_note_unused_keys(c, program->findings);
 }
 
 static const tc_codelet cast_codelet = {
     .name = "cast",
     .help = "converts each element of src to another type",
-    .params = params,
+    .params = tc_cast_params,
     .n_params = N_PARAMS,
     .tensors = tensors,
     .n_tensors = TC_COUNT(tensors),
     .has_exhaustive_fill = true,
-    .check = check,
+    .check = tc_cast_check,
     .count_pieces = count_pieces,
     .build = build,
     .reference = reference,

@@ -1,0 +1,19 @@
+/* The cast codelet's parameters, and which of their values a vertex takes. */
+#ifndef TC_CODELETS_CAST_PARAMETERS_H
+#define TC_CODELETS_CAST_PARAMETERS_H
+
+#include "codelets/cast/cast.h"
+#include "engine/codelet/case.h"
+
+enum { VERTEX, FROM, TO, SIZE, PAD, FROM_FORMAT, FROM_SCALE, TO_FORMAT, TO_SCALE, N_PARAMS };
+extern const tc_param tc_cast_params[N_PARAMS];
+
+bool tc_cast_is_exhaustive(const tc_case *c);
+uint64_t tc_cast_count_bit_patterns(const tc_case *c);
+
+tc_case_state tc_cast_check(const tc_case *c, tc_arena *arena, tc_error *err);
+bool tc_cast_check_row_count(uint64_t n_rows, tc_loc at, tc_error *err);
+bool tc_cast_check_row_length(const tc_case *c, uint64_t n_elems, tc_loc at, tc_error *err);
+void tc_cast_note_unused_keys(const tc_case *c, tc_findings *findings);
+
+#endif
