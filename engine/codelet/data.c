@@ -142,9 +142,9 @@ static bool encode_file(const tc_data *data, tc_type type, uint8_t metadata, uin
         uint64_t bits;
         if (!encode_number(file_element(data, i), type, metadata, &bits))
             return tc_fail(err, data->at,
-                           "element %zu of the file is %g, which %s cannot hold; save it as '%s'",
-                           i, file_element(data, i).real, tc_types[type].name,
-                           tc_types[type].npy_descr);
+                           "element %zu of the file is %.17g, which %s cannot hold; change the "
+                           "value or the type",
+                           i, file_element(data, i).real, tc_types[type].name);
         tc_element_set(type, values, i, bits);
     }
     return true;

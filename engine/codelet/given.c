@@ -29,6 +29,11 @@ static bool check_layout(const tc_data *data, const tc_tensor *tensor, tc_error 
                        "'%s' has %" PRIu64 " element%s, but the data has %" PRIu64
                        "; give one value an element, or change the size",
                        tensor->name, n_elems, tc_plural(n_elems), data->n_elems);
+    if (!tensor->has_rows && tensor->rank > 1 && data->rank == 1 && data->n_rows > 1)
+        return tc_fail(
+            err, data->at,
+            "the rows of this data differ in length, but those of '%s' do not; even them out",
+            tensor->name);
     const bool has_rows = tensor->has_rows && tensor->n_rows > 1;
     for (size_t row = 0; has_rows && row < TC_MIN(data->n_rows, tensor->n_rows); row++)
         if (data->row_lengths[row] != tensor->row_lengths[row])

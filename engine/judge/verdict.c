@@ -97,6 +97,13 @@ static void apply_allowances(const tc_expect *expect, bool was_cut_short, tc_fin
     }
 }
 
+/* Then no golden line has seen the results, and yet the case may pass. */
+static bool excuses_golden_line(const tc_expect *expect, const tc_findings *findings)
+{
+    return (expect->allowed[TC_GOLDEN_MISSING] && findings->n_of_kind[TC_GOLDEN_MISSING]) ||
+           (expect->allowed[TC_GOLDEN_STALE] && findings->n_of_kind[TC_GOLDEN_STALE]);
+}
+
 void tc_verdict_give(const tc_case *c, tc_case_totals totals, tc_golden_view golden,
                      tc_findings *findings, tc_record *record)
 {
@@ -106,16 +113,19 @@ void tc_verdict_give(const tc_case *c, tc_case_totals totals, tc_golden_view gol
         judge_limits(c->expect, totals, record, findings);
         if (golden_is_judged)
             judge_golden(golden.line, &record->hashes, findings);
-        if (!totals.has_checked_values && !golden_is_judged && !is_negative)
-            tc_findings_add(findings, TC_NOTE,
-                            "nothing checked the values: the case has no reference, no 'expect' "
-                            "and no golden line in force");
+        if (!totals.has_checked_values && !is_negative &&
+            (!golden_is_judged || excuses_golden_line(c->expect, findings)))
+            tc_findings_add(
+                findings, TC_NOTE,
+                "nothing checked the values: the case has no reference, no expected values "
+                "and no golden line in force");
     } else if (!tc_findings_kinds(findings->items, findings->n_items)) {
         tc_findings_add(findings, TC_CRASH, "the case was cut short");
     }
+    apply_allowances(c->expect, !record->has_hashes, findings);
+    /* Last, so that `allow` cannot excuse the lack of the expected finding. */
     if (is_negative)
         judge_negative_test(c->expect->finding, findings);
-    apply_allowances(c->expect, !record->has_hashes, findings);
     record->findings = findings->items;
     record->n_findings = findings->n_items;
     record->status = tc_findings_kinds(findings->items, findings->n_items) ? TC_FAIL : TC_PASS;

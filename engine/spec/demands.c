@@ -51,6 +51,11 @@ static bool parse_expect(const tc_node *map, tc_arena *arena, const tc_case *c, 
             return false;
         } else if (key == TC_EXPECT_FINDING) {
             expect->finding = (tc_kind)(value.number + 1);
+            if (TC_KIND_BIT(expect->finding) & TC_GOLDEN_KINDS)
+                return tc_fail(err, map->items[i]->at,
+                               "a negative test has no golden line, so it never finds '%s'; expect "
+                               "another kind",
+                               value.text);
         } else {
             *limits[key] = (tc_limit){true, (uint64_t)value.number, map->keys[i]->at};
         }

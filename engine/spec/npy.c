@@ -85,11 +85,12 @@ bool tc_npy_parse(const char *path, const uint8_t *bytes, size_t size_bytes, tc_
     const char *header = tc_arena_string(arena, (const char *)bytes + header_start, header_bytes);
     if (!header)
         return tc_fail_memory(err);
-    if (!parse_descr(find_value(header, "descr"), data->file_descr))
+    const char *descr = find_value(header, "descr");
+    if (!parse_descr(descr, data->file_descr))
         return tc_fail(
             err, data->at,
-            "'%s' has the dtype %.8s; save plain integers, floats or bools, and FP8 as uint8", path,
-            find_value(header, "descr"));
+            "'%s' has the dtype %.*s; save plain integers, floats or bools, and FP8 as uint8", path,
+            (int)TC_MIN(strcspn(descr, ","), 16), descr);
     const char *order = find_value(header, "fortran_order");
     if (!parse_shape(find_value(header, "shape"), data) || (*order != 'T' && *order != 'F'))
         return tc_fail(err, data->at,

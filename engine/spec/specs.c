@@ -16,7 +16,8 @@ struct tc_specs {
     tc_suite *suites;
     tc_test **tests, **tests_by_id;
     uint64_t n_ordinals;
-    const char *golden_off_key;
+    const char *golden_off_key, *first_emptied;
+    size_t n_emptied;
 };
 
 typedef struct {
@@ -250,9 +251,12 @@ static void load(loading *l, const tc_spec_options *options)
     report_unless(l, !specs->arena.failed ? index_tests(l) : tc_fail_memory(&l->err));
     if (!l->reporter.n_errors)
         check_settings(l);
-    for (size_t i = 0; i < specs->n_tests && specs->n_ordinals <= TC_SPEC_CASES_MAX; i++)
-        if (specs->tests[i]->n_combinations)
-            tc_validate_test(specs->tests[i], options->n_sets == 0, &l->reporter);
+    for (size_t i = 0; i < specs->n_tests && specs->n_ordinals <= TC_SPEC_CASES_MAX; i++) {
+        const tc_test *test = specs->tests[i];
+        if (test->n_combinations && !tc_validate_test(test, options->n_sets == 0, &l->reporter) &&
+            specs->n_emptied++ == 0)
+            specs->first_emptied = test->id;
+    }
     for (size_t i = 0; l->reporter.n_errors && i < specs->n_tests; i++)
         if (specs->tests[i]->n_combinations && specs->n_ordinals <= TC_SPEC_CASES_MAX)
             tc_validate_data(specs->tests[i], &l->reporter);
@@ -306,6 +310,12 @@ tc_loader *tc_specs_loader(const tc_specs *specs)
 const char *tc_specs_golden_off_key(const tc_specs *specs)
 {
     return specs->golden_off_key;
+}
+
+size_t tc_specs_count_emptied(const tc_specs *specs, const char **first)
+{
+    *first = specs->first_emptied;
+    return specs->n_emptied;
 }
 
 uint64_t tc_specs_n_ordinals(const tc_specs *specs)

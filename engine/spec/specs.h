@@ -32,6 +32,8 @@ const tc_suite *tc_specs_suites(const tc_specs *specs, size_t *n_suites);
 tc_loader *tc_specs_loader(const tc_specs *specs);
 /* The first --set key that turns the golden judge off, or NULL. */
 const char *tc_specs_golden_off_key(const tc_specs *specs);
+/* How many tests --set has left without a case, and the id of the first. */
+size_t tc_specs_count_emptied(const tc_specs *specs, const char **first);
 
 /* Ordinals run from 0 to this, suite by suite and test by test, and depend on the specs alone. */
 uint64_t tc_specs_n_ordinals(const tc_specs *specs);

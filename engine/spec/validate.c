@@ -138,7 +138,7 @@ static bool check_ids(const validator *v, tc_error *err)
     return true;
 }
 
-void tc_validate_test(const tc_test *test, bool demands_use, tc_reporter *reporter)
+bool tc_validate_test(const tc_test *test, bool demands_use, tc_reporter *reporter)
 {
     validator v = {.test = test, .reporter = reporter};
     for (size_t i = 0; i < test->n_axes; i++)
@@ -159,6 +159,7 @@ void tc_validate_test(const tc_test *test, bool demands_use, tc_reporter *report
         check_use(&v);
     tc_arena_free(&v.lasting);
     tc_arena_free(&v.scratch);
+    return v.n_cases > 0;
 }
 
 void tc_validate_data(const tc_test *test, tc_reporter *reporter)

@@ -27,6 +27,29 @@ class SlipsTest(BatchTest):
         self.assertRegex(errors, "s.yaml:2:.*'source'")
         self.assertRegex(errors, "s.yaml:3:.*'sise'")
 
+    def test_allow_does_not_excuse_a_negative_test_that_finds_nothing(self):
+        self.casts(extra="expect: {finding: worker-race}, allow: {mismatch: known},")
+        self.assertIn("which was not found", self.tilecheck("run", status=1).stdout)
+        self.casts(extra="expect: {finding: golden-missing},")
+        self.assertIn("has no golden line", self.tilecheck("run", status=2).stderr)
+
+    def test_an_excused_golden_line_checks_no_values(self):
+        self.unruly(1)
+        spec = self.dir / "spec" / "unruly.yaml"
+        spec.write_text(spec.read_text().replace("golden: false", "allow: {golden-missing: new}")
+                        .replace("expect: {out: [$n]}", ""))
+        self.assertIn("nothing checked the values", self.tilecheck("run").stdout)
+
+    def test_ragged_data_does_not_fill_a_regular_tensor(self):
+        self.write("spec/s.yaml", "tests: [{name: a, codelet: dynamic-slice, shape: [2, 2], inputs: {base: [[1, 2, 3], [4]]}}]")
+        self.assertIn("differ in length", self.tilecheck("run", status=2).stderr)
+
+    def test_a_setting_that_empties_a_test_says_so(self):
+        self.casts(sizes=3, name="small")
+        self.casts(sizes=9)
+        self.assertIn("no case in 1 test, such as small/t", self.tilecheck("run", "--set", "size=7").stderr)
+        self.assertNotIn("no case", self.tilecheck("run", "--set", "size=2").stderr)
+
     def test_an_absent_golden_file_is_named(self):
         self.casts()
         self.tilecheck("regen")

@@ -49,7 +49,7 @@ def measure_group(name: str, bench: Bench) -> Iterator[Row]:
         yield from GROUPS[name](bench)
     except (MissingPeer, Failure) as why:
         print(f"bench: {name}: {why}", file=sys.stderr)
-        yield Row(f"The rest of `{name}`", "not measured", "", "", "", False)
+        yield Row(f"`{name}`, from here on", "not measured", "", "", "", False)
 
 
 def print_line(*cells: str) -> None:

@@ -107,8 +107,8 @@ class Bench:
             self.run(self.peer_python, "-c", "import ml_dtypes, numpy, pytest")
         except (Failure, OSError):
             raise MissingPeer(
-                f"{self.peer_python} lacks pytest, numpy or ml_dtypes: set BENCH_PYTHON to a Python"
-                " that has all three; docs/performance.md shows how to make one"
+                f"{self.peer_python} cannot import pytest, numpy and ml_dtypes: set BENCH_PYTHON"
+                " to a Python that has all three; docs/performance.md shows how to make one"
             ) from None
         env = {"BENCH_CASES": str(n_cases), "OPENBLAS_NUM_THREADS": "1"}
         return self.run(self.peer_python, *words, env=env)

@@ -281,7 +281,16 @@ int tc_request_load(const tc_request *request, tc_specs **specs)
     options.report = print_error;
     options.report_context = &status;
     *specs = tc_specs_load(&options);
-    return *specs ? TC_EXIT_OK : status;
+    if (!*specs)
+        return status;
+    const char *first;
+    const size_t n_emptied = tc_specs_count_emptied(*specs, &first);
+    if (n_emptied)
+        tc_print(stderr,
+                 "tilecheck: warning: --set leaves no case in %zu test%s, such as %s; on an axis, "
+                 "it only selects among the axis's values\n",
+                 n_emptied, tc_plural(n_emptied), first);
+    return TC_EXIT_OK;
 }
 
 int tc_request_select(const tc_request *request, const tc_specs *specs, tc_selection *selection)
