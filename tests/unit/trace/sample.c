@@ -104,7 +104,7 @@ void sample_overrun(sample *s)
                               .has_index = true,
                               .index = -5,
                               .actual = "0x00",
-                              .source = {"a.c", 12}};
+                              .source = {.file = "a.c", .line = 12}};
     s->record.status = TC_FAIL;
     s->record.n_findings = 1;
     s->record.findings = &s->finding;
