@@ -91,8 +91,7 @@ static const tc_plan_file *load_file(const tc_case *c, const tc_value *named, tc
         tc_fail_memory(err);
         return NULL;
     }
-    const tc_loaded_file *file = tc_loader_file(c->loader, path, TC_PLAN_BYTES_MAX, named->at, err);
-    return file ? tc_plan_file_scan(file->path, file->bytes, file->size_bytes, arena, err) : NULL;
+    return tc_loader_plan(c->loader, path, named->at, err);
 }
 
 bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc_arena *arena,

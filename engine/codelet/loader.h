@@ -5,6 +5,7 @@
 #define TC_CODELET_LOADER_H
 
 #include "engine/codelet/codelet.h"
+#include "engine/exchange/plan_file.h"
 #include "engine/support/hash.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     tc_hash hash;
     const char *bytes; /* followed by a NUL */
     size_t size_bytes;
+    const tc_plan_file *plan; /* once it has been scanned as one */
 } tc_loaded_file;
 
 tc_loader *tc_loader_new(void); /* NULL: out of memory */
@@ -20,6 +22,9 @@ void tc_loader_free(tc_loader *loader);
 /* Reads a file, or finds it read. An error is placed at `named_at`, where the path was written. */
 const tc_loaded_file *tc_loader_file(tc_loader *loader, const char *path, size_t limit_bytes,
                                      tc_loc named_at, tc_error *err);
+/* Likewise a plan file, which every piece of a case asks for. */
+const tc_plan_file *tc_loader_plan(tc_loader *loader, const char *path, tc_loc named_at,
+                                   tc_error *err);
 /* All files read so far, in order: specs, data, plans, sources and their headers. */
 const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_files);
 
