@@ -171,21 +171,6 @@ static tc_tensor *add_tensor(tc_program *program, const cast_case *cast, tc_tens
     return added;
 }
 
-static tc_field operand_field(tc_tensor *tensor, tc_arena *arena)
-{
-    tc_field field = {.name = tensor->name, .kind = TC_FIELD_POINTER, .role = tensor->role};
-    if (!tensor->has_rows) {
-        field.span = tc_span_block(tensor, 0);
-        return field;
-    }
-    tc_span *rows = TC_NEW(arena, tc_span, tensor->n_blocks);
-    for (size_t i = 0; rows && i < tensor->n_blocks; i++)
-        rows[field.n_rows++] = tc_span_block(tensor, i);
-    field.kind = TC_FIELD_ROWS;
-    field.rows = rows;
-    return field;
-}
-
 static tc_field optional_field(const char *name, tc_type type, uint64_t bits)
 {
     tc_field field = TC_VALUE_FIELD(name, type, bits);
@@ -199,7 +184,8 @@ static void add_vertex(tc_program *program, const cast_case *cast, const tc_kern
     const tc_conversion how = cast->how;
     const bool has_quarter = how.from == TC_QUARTER || how.to == TC_QUARTER;
     const uint32_t n_workers = program->device->n_workers;
-    tc_field fields[8] = {operand_field(src, program->arena), operand_field(dst, program->arena)};
+    tc_field fields[8] = {tc_field_of_tensor(src, program->arena),
+                          tc_field_of_tensor(dst, program->arena)};
     size_t n_fields = 2;
     fields[0].overread_bytes = OVERREAD_BYTES;
     if (cast->vertex != TC_CAST_2D)

@@ -1,5 +1,5 @@
 /* popnn::CTCReduceCandidates: each output is the sum of its input, in index order. */
-#include <tilecheck/kernel.h>
+#include <tilecheck/half.h>
 
 struct ctc_reduce {
     const uint32_t *candidateParent, *candidateAddend;
@@ -21,17 +21,13 @@ static void sum_integers(uint32_t *out, const uint32_t *in, uint32_t n)
 
 static void sum_probabilities(void *out, const float *in, uint32_t n, uint32_t type)
 {
-    union {
-        float value;
-        uint32_t bits;
-    } sum = {.value = in[0]};
+    float sum = in[0];
     for (uint32_t i = 1; i < n; i++)
-        sum.value += in[i];
+        sum += in[i];
     if (type == TC_HALF)
-        *(uint16_t *)out =
-            (uint16_t)tc_convert_value(sum.bits, (tc_conversion){.from = TC_FLOAT, .to = TC_HALF});
+        *(half *)out = tc_float_to_half(sum);
     else
-        *(float *)out = sum.value;
+        *(float *)out = sum;
 }
 
 TC_KERNEL(tc_ctc_reduce, struct ctc_reduce)

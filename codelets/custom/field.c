@@ -193,20 +193,11 @@ static bool connect(tc_tensor *tensor, tc_arena *arena, tc_field *field, tc_erro
     for (size_t i = 0; i < tensor->n_blocks; i++)
         tensor->blocks[i].guard_after += (uint32_t)tc_round_up(field->overread_bytes, 8) *
                                          (field->overread_bytes > TC_GUARD_BYTES);
-    field->role = tensor->role;
-    field->kind = tensor->has_rows ? TC_FIELD_ROWS : TC_FIELD_POINTER;
-    if (!tensor->has_rows) {
-        field->span = tc_span_block(tensor, 0);
-        return true;
-    }
-    tc_span *rows = TC_NEW(arena, tc_span, tensor->n_rows);
-    if (!rows)
-        return tc_fail_memory(err);
-    for (size_t i = 0; i < tensor->n_rows; i++)
-        rows[i] = tc_span_block(tensor, i);
-    field->rows = rows;
-    field->n_rows = tensor->n_rows;
-    return true;
+    tc_field whole = tc_field_of_tensor(tensor, arena);
+    whole.type = field->type;
+    whole.overread_bytes = field->overread_bytes;
+    *field = whole;
+    return !arena->failed || tc_fail_memory(err);
 }
 
 static bool make_tensor(const tc_case *c, const tc_value *keys, tc_program *program,

@@ -2,7 +2,7 @@
  * the workers. An update shares out the rows of baseT, so duplicate offsets never race. */
 #include <stdbool.h>
 #include <string.h>
-#include <tilecheck/kernel.h>
+#include <tilecheck/half.h>
 
 struct multi_slice {
     const uint32_t *offsets;
@@ -51,26 +51,10 @@ TC_KERNEL(tc_multi_update, struct multi_slice)
     }
 }
 
-typedef union {
-    float value;
-    uint32_t bits;
-} float_bits;
-
-static float widen(uint16_t half)
-{
-    const tc_conversion how = {.from = TC_HALF, .to = TC_FLOAT};
-    return (float_bits){.bits = (uint32_t)tc_convert_value(half, how)}.value;
-}
-
-static uint16_t narrow(float value)
-{
-    const tc_conversion how = {.from = TC_FLOAT, .to = TC_HALF};
-    return (uint16_t)tc_convert_value((float_bits){.value = value}.bits, how);
-}
-
 static float load_real(const void *array, uint32_t i, uint32_t type)
 {
-    return type == TC_HALF ? widen(((const uint16_t *)array)[i]) : ((const float *)array)[i];
+    return type == TC_HALF ? tc_half_to_float(((const uint16_t *)array)[i])
+                           : ((const float *)array)[i];
 }
 
 /* Both add `scale` times the sum of the listed slices to a row of baseT. */
@@ -101,7 +85,8 @@ static void add_reals(const struct multi_update_add *v, uint32_t row, const uint
             sum += load_real(sub, slices[i] * width + column, type);
         const uint32_t at = row * width + column;
         if (type == TC_HALF)
-            ((uint16_t *)base)[at] = narrow(load_real(base, at, type) + widen(narrow(scale * sum)));
+            ((uint16_t *)base)[at] = tc_float_to_half(
+                load_real(base, at, type) + tc_half_to_float(tc_float_to_half(scale * sum)));
         else
             ((float *)base)[at] += scale * sum;
     }

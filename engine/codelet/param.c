@@ -214,10 +214,7 @@ const char *tc_param_spell(const tc_node *node, tc_arena *arena)
         return node->text;
     tc_text text = {0};
     spell(node, arena, &text);
-    arena->failed |= text.failed;
-    const char *kept = tc_arena_string(arena, text.bytes, text.length);
-    tc_text_free(&text);
-    return arena->failed ? NULL : kept;
+    return tc_text_take(&text, arena);
 }
 
 static bool parse_scalar(const tc_param *param, const tc_node *node, tc_arena *arena,

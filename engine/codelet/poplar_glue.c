@@ -284,8 +284,6 @@ bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, bool is_class, tc_a
     rewrite(&r, recipe, unit);
     if (!arena->failed)
         (is_class ? write_class_glue : write_function_glue)(&r, name->text);
-    unit->glued = tc_arena_string(arena, r.out.bytes, r.out.length);
-    const bool has_failed = r.out.failed || arena->failed;
-    tc_text_free(&r.out);
-    return !has_failed || tc_fail_memory(err);
+    unit->glued = tc_text_take(&r.out, arena);
+    return unit->glued || tc_fail_memory(err);
 }

@@ -126,8 +126,6 @@ bool tc_toolchain_find(tc_language language, const tc_cache *cache, tc_arena *ar
     tc_text renames = {0};
     tc_text_puts(&renames, is_clang ? clang_renames : gcc_renames);
     tc_runtime_list_renames(&renames);
-    toolchain->renames =
-        renames.failed ? NULL : tc_arena_string(arena, renames.bytes, renames.length);
-    tc_text_free(&renames);
-    return (toolchain->renames && !arena->failed) || tc_fail_memory(err);
+    toolchain->renames = tc_text_take(&renames, arena);
+    return toolchain->renames || tc_fail_memory(err);
 }

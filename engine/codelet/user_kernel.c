@@ -138,6 +138,7 @@ static void look_for_ipu_code(built *in, const char *text)
 {
     in->has_ipu_code |=
         strstr(text, "__IPU__") || strstr(text, "__builtin_ipu") || strstr(text, "<ipu");
+    in->may_need_ipu |= in->has_ipu_code;
     static const char *const signs[] = {"asm(",  "asm volatile", "__asm",
                                         "half2", "half4",        "float2"};
     for (size_t i = 0; i < TC_COUNT(signs); i++)
@@ -256,15 +257,14 @@ static built *find_library(maker *m)
     *made = (built){.next = m->all->libraries, .key = key, .is_glued = is_glued};
     m->all->libraries = made;
     if (!make_library(m)) {
-        const bool may_need_ipu = made->has_ipu_code || made->may_need_ipu;
-        if (!m->err->is_system && (may_need_ipu || !m->err->file[0]))
-            tc_fail(m->err,
-                    m->err->line ? (tc_loc){m->err->file, m->err->line, m->err->col}
-                                 : m->source->at,
-                    "%s%s", m->err->msg,
-                    may_need_ipu ? ". Only the portable path runs here: __IPU__ is undefined, "
-                                   "and there is no IPU assembly, built-in, vector type or header"
-                                 : "");
+        if (!m->err->is_system && (made->may_need_ipu || !m->err->file[0]))
+            tc_fail(
+                m->err,
+                m->err->line ? (tc_loc){m->err->file, m->err->line, m->err->col} : m->source->at,
+                "%s%s", m->err->msg,
+                made->may_need_ipu ? ". Only the portable path runs here: __IPU__ is undefined, "
+                                     "and there is no IPU assembly, built-in, vector type or header"
+                                   : "");
         made->failure = tc_arena_copy(&m->all->arena, m->err, sizeof *m->err);
     }
     tc_arena_free(&m->scratch);

@@ -25,6 +25,21 @@ uint8_t *tc_span_pointer(tc_span span, uint8_t *origin)
     return span.tensor ? origin + tc_span_address(span) : NULL;
 }
 
+tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena)
+{
+    tc_field field = {.name = tensor->name, .kind = TC_FIELD_POINTER, .role = tensor->role};
+    if (!tensor->has_rows) {
+        field.span = tc_span_block(tensor, 0);
+        return field;
+    }
+    tc_span *rows = TC_NEW(arena, tc_span, tensor->n_blocks);
+    for (size_t i = 0; rows && i < tensor->n_blocks; i++)
+        rows[field.n_rows++] = tc_span_block(tensor, i);
+    field.kind = TC_FIELD_ROWS;
+    field.rows = rows;
+    return field;
+}
+
 const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans)
 {
     if (field->kind == TC_FIELD_ROWS) {

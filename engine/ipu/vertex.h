@@ -53,6 +53,8 @@ typedef struct {
                 .bits = (bits_),        \
                 .is_optional = true})
 
+/* The field for all of a tensor that lies on one tile. Running out of memory shows in the arena. */
+tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena);
 /* A field's spans, whatever its kind; none for state. */
 const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans);
 

@@ -29,11 +29,7 @@ const char *tc_axis_escape(const char *text, tc_arena *arena)
         return text;
     tc_text escaped = {0};
     tc_escape_id(&escaped, text);
-    const char *kept =
-        escaped.failed ? NULL : tc_arena_string(arena, escaped.bytes, escaped.length);
-    arena->failed |= !kept;
-    tc_text_free(&escaped);
-    return kept;
+    return tc_text_take(&escaped, arena);
 }
 
 /* A variable has no declared kind, so its values are spelt as what they look like. */

@@ -235,6 +235,21 @@ static void check_settings(loading *l)
     }
 }
 
+static void validate_tests(loading *l, bool demands_use)
+{
+    tc_specs *specs = l->specs;
+    for (size_t i = 0; i < specs->n_tests; i++) {
+        const tc_test *test = specs->tests[i];
+        if (!test->n_combinations || tc_validate_test(test, demands_use, &l->reporter))
+            continue;
+        if (specs->n_emptied++ == 0)
+            specs->first_emptied = test->id;
+    }
+    for (size_t i = 0; l->reporter.n_errors && i < specs->n_tests; i++)
+        if (specs->tests[i]->n_combinations)
+            tc_validate_data(specs->tests[i], &l->reporter);
+}
+
 static void load(loading *l, const tc_spec_options *options)
 {
     tc_specs *specs = l->specs;
@@ -251,15 +266,8 @@ static void load(loading *l, const tc_spec_options *options)
     report_unless(l, !specs->arena.failed ? index_tests(l) : tc_fail_memory(&l->err));
     if (!l->reporter.n_errors)
         check_settings(l);
-    for (size_t i = 0; i < specs->n_tests && specs->n_ordinals <= TC_SPEC_CASES_MAX; i++) {
-        const tc_test *test = specs->tests[i];
-        if (test->n_combinations && !tc_validate_test(test, options->n_sets == 0, &l->reporter) &&
-            specs->n_emptied++ == 0)
-            specs->first_emptied = test->id;
-    }
-    for (size_t i = 0; l->reporter.n_errors && i < specs->n_tests; i++)
-        if (specs->tests[i]->n_combinations && specs->n_ordinals <= TC_SPEC_CASES_MAX)
-            tc_validate_data(specs->tests[i], &l->reporter);
+    if (specs->n_ordinals <= TC_SPEC_CASES_MAX)
+        validate_tests(l, options->n_sets == 0);
 }
 
 tc_specs *tc_specs_load(const tc_spec_options *options)

@@ -74,3 +74,11 @@ void tc_text_free(tc_text *text)
     free(text->bytes);
     *text = (tc_text){0};
 }
+
+const char *tc_text_take(tc_text *text, tc_arena *arena)
+{
+    arena->failed |= text->failed;
+    const char *kept = tc_arena_string(arena, text->bytes, text->length);
+    tc_text_free(text);
+    return arena->failed ? NULL : kept;
+}

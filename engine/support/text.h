@@ -3,7 +3,7 @@
 #ifndef TC_SUPPORT_TEXT_H
 #define TC_SUPPORT_TEXT_H
 
-#include "engine/support/common.h"
+#include "engine/support/arena.h"
 
 typedef struct {
     char *bytes; /* NUL-terminated unless NULL */
@@ -19,5 +19,7 @@ char *tc_text_extend(tc_text *text, size_t length);
 const char *tc_text_string(const tc_text *text); /* never NULL; valid until the next change */
 void tc_text_truncate(tc_text *text, size_t length);
 void tc_text_free(tc_text *text);
+/* Moves the text into an arena. If either ran out of memory, the arena fails and this is NULL. */
+const char *tc_text_take(tc_text *text, tc_arena *arena);
 
 #endif

@@ -10,6 +10,7 @@
 #include "tools/external/describe.h"
 #include "tools/external/layout.h"
 #include "tools/run/facts.h"
+#include "tools/show/pick.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,7 +26,7 @@ typedef struct {
     tc_run *run;
     tc_specs *specs;
     size_t n_patterns;
-    tc_pattern *patterns;
+    const tc_pattern *patterns;
     tc_text wanted; /* of wanted_case */
     tc_arena scratch;
     tc_atomic_file manifest;
@@ -61,17 +62,8 @@ static int compare_ordinals(const void *left, const void *right)
 
 static bool select_cases(exporter *e, const tc_args *args, tc_error *err)
 {
-    const char *const *texts = tc_args_values(args, "-k", &e->n_patterns);
-    e->patterns = TC_NEW(args->arena, tc_pattern, e->n_patterns);
-    if (!texts || !e->patterns)
-        return tc_fail_memory(err);
-    for (size_t i = 0; i < e->n_patterns; i++) {
-        uint64_t position;
-        e->patterns[i].text = texts[i];
-        if (!tc_run_find(e->run, texts[i], &e->patterns[i].is_exact, &position, err))
-            return false;
-    }
-    if (!tc_run_each(e->run, want, e, err))
+    if (!tc_pick_patterns(args, e->run, &e->patterns, &e->n_patterns, err) ||
+        !tc_run_each(e->run, want, e, err))
         return false;
     if (!e->wanted.length)
         return tc_fail(err, TC_IN_FILE(tc_run_folder(e->run)), "no case of the run is selected");

@@ -1,5 +1,6 @@
 #include "tools/regen/accept.h"
 #include "tools/regen/stored.h"
+#include "tools/show/pick.h"
 
 static const tc_option options[] = {
     {"--dry-run", NULL, "say what would change, and write no golden file", false},
@@ -25,23 +26,6 @@ static bool check_options(const tc_args *args, tc_error *err)
                    "--from takes no --failed-in; narrow it with -k, or name specs");
 }
 
-/* A new run holds only what -k selected; a stored one may hold more. */
-static bool find_patterns(const tc_args *args, tc_acceptance *acceptance, tc_error *err)
-{
-    const char *const *texts = tc_args_values(args, "-k", &acceptance->n_patterns);
-    tc_pattern *patterns = TC_NEW(args->arena, tc_pattern, acceptance->n_patterns);
-    if (!texts || !patterns)
-        return tc_fail_memory(err);
-    acceptance->patterns = patterns;
-    for (size_t i = 0; i < acceptance->n_patterns; i++) {
-        uint64_t position;
-        patterns[i].text = texts[i];
-        if (!tc_run_find(acceptance->run, texts[i], &patterns[i].is_exact, &position, err))
-            return false;
-    }
-    return true;
-}
-
 static int accept_results(const tc_args *args, const tc_execution *execution, tc_text *report)
 {
     tc_error err;
@@ -51,7 +35,10 @@ static int accept_results(const tc_args *args, const tc_execution *execution, tc
         .golden_dir = execution->golden_dir,
         .is_dry_run = tc_args_has(args, "--dry-run"),
     };
-    const bool ok = acceptance.run && find_patterns(args, &acceptance, &err) &&
+    /* A new run holds only what -k selected; a stored one may hold more. */
+    const bool ok = acceptance.run &&
+                    tc_pick_patterns(args, acceptance.run, &acceptance.patterns,
+                                     &acceptance.n_patterns, &err) &&
                     tc_accept(&acceptance, report, &err);
     tc_run_close(acceptance.run);
     return ok ? TC_EXIT_OK : tc_command_fail(&err);

@@ -32,7 +32,7 @@ static bool show_summary(const tc_args *args, tc_run *run, tc_error *err)
 }
 
 typedef struct {
-    tc_pattern *patterns;
+    const tc_pattern *patterns;
     size_t n_patterns;
     bool has_matched;
 } listing;
@@ -56,20 +56,12 @@ static void emit_verdict(const char *rendered, size_t length, void *context)
 static bool list_verdicts(const tc_args *args, tc_run *run, tc_error *err)
 {
     listing list = {0};
-    const char *const *texts = tc_args_values(args, "-k", &list.n_patterns);
-    if (!texts || !(list.patterns = TC_NEW(args->arena, tc_pattern, list.n_patterns)))
-        return tc_fail_memory(err);
-    for (size_t i = 0; i < list.n_patterns; i++) {
-        uint64_t position;
-        list.patterns[i].text = texts[i];
-        if (!tc_run_find(run, texts[i], &list.patterns[i].is_exact, &position, err))
-            return false;
-    }
-    if (!tc_ordered_each(run, &(tc_ordered_walk){render_verdict, emit_verdict, &list}, err))
+    if (!tc_pick_patterns(args, run, &list.patterns, &list.n_patterns, err) ||
+        !tc_ordered_each(run, &(tc_ordered_walk){render_verdict, emit_verdict, &list}, err))
         return false;
     tc_summary_print_unfinished(stdout, run);
-    return list.has_matched ||
-           tc_fail(err, TC_IN_FILE(tc_run_folder(run)), "no case matches -k '%s'", texts[0]);
+    return list.has_matched || tc_fail(err, TC_IN_FILE(tc_run_folder(run)),
+                                       "no case matches -k '%s'", list.patterns[0].text);
 }
 
 static bool write_raw(const tc_args *args, const tc_run *run, const tc_record *record,

@@ -31,10 +31,7 @@ static const char *quote_words(const tc_args *args, const tc_option *options, bo
         for (size_t i = 0; i < args->n_options; i++)
             if (strcmp(args->options[i].name, option->name) == 0)
                 tc_put_option(&words, args->options[i], args->arena);
-    const char *quoted = tc_arena_printf(args->arena, "%s", tc_text_string(&words));
-    args->arena->failed |= words.failed;
-    tc_text_free(&words);
-    return quoted;
+    return tc_text_take(&words, args->arena);
 }
 
 static bool describe_batch(const tc_args *args, const char *out, tc_slurm_batch *batch,

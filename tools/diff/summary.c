@@ -86,6 +86,14 @@ static bool print_changes(FILE *out, const tc_diff_summary *summary, const tc_me
     return true;
 }
 
+void tc_diff_kinds_text(tc_text *text, uint32_t kinds)
+{
+    for (unsigned kind = 0; kind <= TC_CHANGE_KIND_COUNT; kind++)
+        if (kinds & TC_CHANGE_BIT(kind))
+            tc_text_printf(text, "%s%s", kinds & (TC_CHANGE_BIT(kind) - 1) ? ", " : "",
+                           kind < TC_CHANGE_KIND_COUNT ? tc_change_names[kind] : "renamed");
+}
+
 static bool print_heading(FILE *out, const tc_group *group, tc_error *err)
 {
     const uint32_t section = group->cause.section, kinds = group->cause.kinds;
@@ -94,10 +102,8 @@ static bool print_heading(FILE *out, const tc_group *group, tc_error *err)
                    section == TC_DIFF_MINOR ? "with no more than a note"
                                             : tc_diff_status_names[section]);
     tc_group_describe(group, &text);
-    for (unsigned kind = 0; kind <= TC_CHANGE_KIND_COUNT; kind++)
-        if (kinds & TC_CHANGE_BIT(kind))
-            tc_text_printf(&text, "%s%s", kinds & (TC_CHANGE_BIT(kind) - 1) ? ", " : ": ",
-                           kind < TC_CHANGE_KIND_COUNT ? tc_change_names[kind] : "renamed");
+    tc_text_puts(&text, kinds ? ": " : "");
+    tc_diff_kinds_text(&text, kinds);
     tc_print(out, "%s\n", tc_text_string(&text));
     const bool ok = !text.failed || tc_fail_memory(err);
     tc_text_free(&text);

@@ -9,6 +9,7 @@
 enum { TC_DIFF_MINOR = TC_DIFF_STATUS_COUNT };
 /* Among a minor group's kinds. */
 #define TC_DIFF_RENAMED_BIT TC_CHANGE_BIT(TC_CHANGE_KIND_COUNT)
+void tc_diff_kinds_text(tc_text *text, uint32_t kinds);
 
 typedef struct {
     /* Set these, and zero the rest. */

@@ -18,14 +18,6 @@ void tc_diff_page_free(tc_diff_page *page)
     tc_text_free(&page->json);
 }
 
-static void put_kinds(tc_text *text, uint32_t kinds)
-{
-    for (unsigned kind = 0; kind <= TC_CHANGE_KIND_COUNT; kind++)
-        if (kinds & TC_CHANGE_BIT(kind))
-            tc_text_printf(text, "%s%s", kinds & (TC_CHANGE_BIT(kind) - 1) ? ", " : "",
-                           kind < TC_CHANGE_KIND_COUNT ? tc_change_names[kind] : "renamed");
-}
-
 static bool add_detail(tc_diff_page *page, const tc_case_diff *diff, tc_page_share share,
                        tc_error *err)
 {
@@ -63,7 +55,7 @@ bool tc_diff_page_add(tc_diff_page *page, const tc_case_diff *diff, tc_error *er
     const uint32_t kinds = (changes->kinds ? changes->kinds : changes->minor_kinds) |
                            (diff->old_id ? TC_DIFF_RENAMED_BIT : 0);
     tc_text_truncate(&page->text, 0);
-    put_kinds(&page->text, kinds);
+    tc_diff_kinds_text(&page->text, kinds);
     const tc_page_case c = {
         .id = diff->id,
         .status = diff->status,
@@ -109,7 +101,7 @@ static bool add_group(tc_diff_page *page, const tc_group *group, tc_error *err)
     tc_text_printf(&page->text, "%s%s",
                    section == TC_DIFF_MINOR ? "same, with a note" : tc_diff_status_names[section],
                    group->cause.kinds ? ": " : "");
-    put_kinds(&page->text, group->cause.kinds);
+    tc_diff_kinds_text(&page->text, group->cause.kinds);
     return !tc_page_add_group(page->page, tc_text_string(&page->text), group) ||
            add_example(page, group, err);
 }
@@ -122,7 +114,7 @@ static void add_making(tc_diff_page *page)
     if (summary->request->n_patterns)
         tc_page_add_remark(page->page, "Only the cases that -k selects were compared.");
     tc_text_truncate(&page->text, 0);
-    put_kinds(&page->text, summary->request->ignored);
+    tc_diff_kinds_text(&page->text, summary->request->ignored);
     if (page->text.length)
         tc_page_add_remark(page->page, "Ignored: %s.", page->text.bytes);
     size_t n_facts;

@@ -156,8 +156,8 @@ bool tc_facts_gather(tc_manifest *manifest, const tc_args *args, const tc_reques
     return !arena->failed || tc_fail_memory(err);
 }
 
-static const char **collect(const tc_manifest *manifest, const char *key, tc_arena *arena,
-                            size_t *n_values)
+const char **tc_facts_values(const tc_manifest *manifest, const char *key, tc_arena *arena,
+                             size_t *n_values)
 {
     const char **values = TC_NEW(arena, const char *, manifest->n_facts);
     *n_values = 0;
@@ -165,12 +165,6 @@ static const char **collect(const tc_manifest *manifest, const char *key, tc_are
         if (strcmp(manifest->facts[i].key, key) == 0)
             values[(*n_values)++] = manifest->facts[i].value;
     return values;
-}
-
-const char *const *tc_facts_values(const tc_manifest *manifest, const char *key, tc_arena *arena,
-                                   size_t *n_values)
-{
-    return collect(manifest, key, arena, n_values);
 }
 
 /* The facts on which a run's cases and verdicts rest. Other options bring other files, compilers
@@ -252,8 +246,8 @@ void tc_facts_compare(const tc_manifest *then, const tc_manifest *now, tc_arena 
         if (options_differ && binding_facts[i].follows_options)
             return;
         value_list old, new;
-        old.items = collect(then, binding_facts[i].key, arena, &old.n_items);
-        new.items = collect(now, binding_facts[i].key, arena, &new.n_items);
+        old.items = tc_facts_values(then, binding_facts[i].key, arena, &old.n_items);
+        new.items = tc_facts_values(now, binding_facts[i].key, arena, &new.n_items);
         if (!old.items || !new.items || are_equal(old, new))
             continue;
         options_differ = !binding_facts[i].follows_options;

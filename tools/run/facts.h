@@ -17,8 +17,8 @@ bool tc_facts_gather(tc_manifest *manifest, const tc_args *args, const tc_reques
                      const tc_specs *specs, const tc_selection *selection, tc_error *err);
 
 /* Every value of a key. NULL: out of memory. */
-const char *const *tc_facts_values(const tc_manifest *manifest, const char *key, tc_arena *arena,
-                                   size_t *n_values);
+const char **tc_facts_values(const tc_manifest *manifest, const char *key, tc_arena *arena,
+                             size_t *n_values);
 
 /* Appends an indented line for each way in which `now` would give other cases or verdicts than
  * `then`. The shard is left to the caller. Failure shows in the arena and the text. */

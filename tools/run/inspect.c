@@ -1,6 +1,7 @@
 #include "tools/run/inspect.h"
 
 #include "engine/support/escape.h"
+#include "engine/trace/inspect.h"
 #include "engine/trace/run.h"
 #include "tools/show/show.h"
 
@@ -35,10 +36,8 @@ static int compare_places(const void *left, const void *right)
 
 static const char *device_of(const tc_record *record)
 {
-    for (size_t i = 0; i < record->n_params; i++)
-        if (strcmp(record->params[i].name, "device") == 0)
-            return record->params[i].value;
-    return "?";
+    const char *name = tc_record_find_param(record, "device");
+    return name ? name : "?";
 }
 
 static void print_comparison(inspector *in, const tc_record *ours, const tc_record *theirs)

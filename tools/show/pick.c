@@ -1,7 +1,5 @@
 #include "tools/show/pick.h"
 
-#include "engine/support/pattern.h"
-
 #include <inttypes.h>
 
 enum { MATCHES_NAMED = 5 };
@@ -39,4 +37,21 @@ bool tc_pick_case(tc_run *run, const char *text, tc_arena *arena, tc_record *rec
                      s.pattern.text, s.named.bytes);
     tc_text_free(&s.named);
     return ok && tc_run_read(run, s.position, arena, record, err);
+}
+
+bool tc_pick_patterns(const tc_args *args, tc_run *run, const tc_pattern **patterns,
+                      size_t *n_patterns, tc_error *err)
+{
+    const char *const *texts = tc_args_values(args, "-k", n_patterns);
+    tc_pattern *found = TC_NEW(args->arena, tc_pattern, *n_patterns);
+    if (!texts || !found)
+        return tc_fail_memory(err);
+    *patterns = found;
+    for (size_t i = 0; i < *n_patterns; i++) {
+        uint64_t position;
+        found[i].text = texts[i];
+        if (!tc_run_find(run, texts[i], &found[i].is_exact, &position, err))
+            return false;
+    }
+    return true;
 }
