@@ -265,6 +265,19 @@ class SlicingTest(CodeletTest):
         self.assertEqual(kinds(sliceable), set())
         self.assertEqual([finding["kind"] for finding in linear["findings"]], ["limit-exceeded"] * 2)
 
+    def test_the_profile_gives_cycles_by_step_and_memory_by_tile(self):
+        (case,) = self.results("try", "dynamic-slice", "--type", "float", "--tiles", 4,
+                               "--shape", "[8,100]", "--offsets", 2, "--out", "r").values()
+        profile = self.tilecheck("show", "r", case["id"], "--profile").stdout
+        steps = re.findall(r"^ +\d+  (\w+) +(\d+) +[\d.]+%", profile, re.M)
+        self.assertEqual([kind for kind, _ in steps], ["sync", "exchange", "compute"])
+        self.assertEqual(sum(int(cycles) for _, cycles in steps), case["cycles"])
+        # A tile has 25 columns of floats: 8 rows of the base, 1 of the slice, and the offset.
+        tile_bytes = 25 * 4 * (8 + 1) + 4
+        self.assertIn(f"Memory: {4 * tile_bytes} bytes on 4 tiles", profile)
+        self.assertRegex(profile, rf"\n +0 +{tile_bytes}  base 800, offsets 4, slice 100\n")
+        self.assertIn("1.00 times the mean", profile)
+
     def test_workers_that_share_a_word_race(self):
         source = self.mutant("slicing/multi_kernel.c", "row / v->maxElementsPerWorker", "row % 6")
         case, = self.run_tests({"codelet": "multi-update", "type": "half", "shape": [4, 1],
