@@ -270,7 +270,7 @@ static void reference(const tc_case *c, tc_program *program)
     for (size_t i = 0; i < cast->n_rows; i++)
         if (cast->row_lengths[i] == 0)
             choices |= TC_CAST_CHOICE(TC_CAST_NO_ELEMENTS);
-    if (c->common[TC_COMMON_NANOO].is_given)
+    if (c->common[TC_COMMON_NANOO].is_explicit)
         choices &= ~TC_CAST_CHOICE(TC_CAST_OVERFLOW);
     if (!program->traps)
         choices &= ~TC_CAST_CHOICE(TC_CAST_QUIET_NAN);

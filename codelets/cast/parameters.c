@@ -139,7 +139,7 @@ void tc_cast_note_unused_keys(const tc_case *c, tc_findings *findings)
     for (int i = 0; i < 2; i++) {
         const int used = (is_from_quarter ? FROM_FORMAT : TO_FORMAT) + i;
         const int unused = (is_from_quarter ? TO_FORMAT : FROM_FORMAT) + i;
-        if (values[unused].is_given && !values[used].is_given)
+        if (values[unused].is_explicit && !values[used].is_explicit)
             tc_findings_add(findings, TC_NOTE,
                             "`%s` is not used, as that side is no quarter; `%s` would be",
                             tc_cast_params[unused].name, tc_cast_params[used].name);

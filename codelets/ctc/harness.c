@@ -100,7 +100,7 @@ static bool read_complete(const tc_case *c, tc_ctc_job *job, tc_error *err)
                        data->n_elems);
     if (!tc_data_encode(data, TC_UINT, 0, (uint8_t *)&job->complete, NULL, err))
         return false;
-    if (param->is_given && param->number != job->complete)
+    if (param->is_explicit && param->number != job->complete)
         return tc_fail(err, param->at,
                        "'complete' is %s here but %" PRIu32 " in 'inputs'; keep one", param->text,
                        job->complete);

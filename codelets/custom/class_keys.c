@@ -4,7 +4,7 @@
 
 static void supply(tc_value *key, int64_t number)
 {
-    if (key->is_given)
+    if (key->is_explicit)
         return;
     key->is_set = true;
     key->number = number;
@@ -12,7 +12,7 @@ static void supply(tc_value *key, int64_t number)
 
 static tc_loc place_of(const tc_value *keys, size_t key)
 {
-    return keys[keys[key].is_given ? key : TC_KEY_NAME].at;
+    return keys[keys[key].is_explicit ? key : TC_KEY_NAME].at;
 }
 
 static bool supply_type(const tc_poplar_class *described, const tc_member *member, tc_value *keys,
@@ -41,11 +41,11 @@ static bool supply_tensor_keys(const tc_case *c, const tc_poplar_class *describe
                                tc_error *err)
 {
     const tc_value *align = &keys[TC_KEY_ALIGN], *interleaved = &keys[TC_KEY_INTERLEAVED];
-    if (align->is_given && align->number < member->align)
+    if (align->is_explicit && align->number < member->align)
         return tc_fail(err, align->at,
                        "'%s' has align %s here, but %s needs %" PRIu32 "; leave 'align' out",
                        member->name, align->text, described->name, member->align);
-    if (interleaved->is_given && !interleaved->number && member->is_interleaved)
+    if (interleaved->is_explicit && !interleaved->number && member->is_interleaved)
         return tc_fail(err, interleaved->at, "%s needs '%s' interleaved; leave 'interleaved' out",
                        described->name, member->name);
     supply(&keys[TC_KEY_ALIGN], member->align);
@@ -82,7 +82,7 @@ bool tc_custom_check_workers(const tc_poplar_class *described, const tc_value *w
                              const tc_device *device, tc_error *err)
 {
     const int64_t asked = workers->is_word ? device->n_workers : workers->number;
-    if (!workers->is_given || asked == (described->is_multi_vertex ? device->n_workers : 1))
+    if (!workers->is_explicit || asked == (described->is_multi_vertex ? device->n_workers : 1))
         return true;
     return tc_fail(err, workers->at, "'workers' is %s, but %s %s; leave 'workers' out",
                    workers->text, described->name,

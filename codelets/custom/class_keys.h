@@ -3,7 +3,7 @@
 #define TC_CUSTOM_CLASS_KEYS_H
 
 #include "codelets/custom/field.h"
-#include "engine/codelet/poplar_class.h"
+#include "engine/compile/poplar_class.h"
 
 /* As tc_custom_field, with the keys that were left out taken from the field's member. */
 bool tc_custom_class_field(const tc_case *c, const tc_poplar_class *described,

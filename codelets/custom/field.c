@@ -83,7 +83,7 @@ static bool refuse_keys(const tc_value *keys, size_t first, size_t last, const c
                         tc_error *err)
 {
     for (size_t key = first; key <= last; key++)
-        if (keys[key].is_given)
+        if (keys[key].is_explicit)
             return tc_fail(err, keys[key].at,
                            "field '%.80s' %s, so it takes no '%s'; remove one of them",
                            keys[TC_KEY_NAME].text, why, tc_field_keys[key].name);

@@ -1,7 +1,7 @@
 /* custom: a user's kernel over fields that the spec declares, on one tile. */
 #include "codelets/custom/class_keys.h"
 #include "codelets/custom/reference.h"
-#include "engine/codelet/loader.h"
+#include "engine/compile/loader.h"
 #include "engine/support/suggest.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Hand-written rows of any length, over buffers at fixed addresses. */
 #include "codelets/exchange/exchange.h"
-#include "engine/codelet/given.h"
+#include "engine/codelet/spec_data.h"
 #include "engine/exchange/hazards.h"
 
 #include <inttypes.h>
@@ -230,7 +230,7 @@ static bool meets_expectation(tc_traffic *traffic, const buffer *b, const tc_dat
     const uint8_t *values, *wants;
     if (!expected)
         return !memchr(authors, TC_BY_EXCHANGE, size_bytes);
-    if (!tc_given_expected(expected, b->tensor, traffic->arena, &values, &wants, NULL))
+    if (!tc_spec_data_expected(expected, b->tensor, traffic->arena, &values, &wants, NULL))
         return false;
     for (size_t at = 0; at < size_bytes; at += 4)
         if (wants[at / 4] == TC_WANT_UNWRITTEN ? authors[at] == TC_BY_EXCHANGE

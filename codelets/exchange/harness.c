@@ -82,7 +82,7 @@ static bool check_free_form(const tc_case *c, tc_error *err)
     if (!rows->is_set)
         return tc_fail(err, buffers->at, "'buffers' needs 'rows', the program that uses them");
     for (size_t i = 0; i < TC_EXCHANGE_ROWS; i++)
-        if (c->values[i].is_given)
+        if (c->values[i].is_explicit)
             return tc_fail(err, c->values[i].at,
                            "'%s' belongs to the lookup test, which 'rows' replaces; remove one of "
                            "the two",

@@ -36,13 +36,13 @@ static uint32_t iterations_of(const tc_case *c)
 {
     const tc_value *iterations = &c->values[TC_EXCHANGE_ITERATIONS];
     const uint32_t number = (uint32_t)iterations->number;
-    return iterations->is_given ? number : TC_MAX(number, (uint32_t)senders_of(c).n_tiles);
+    return iterations->is_explicit ? number : TC_MAX(number, (uint32_t)senders_of(c).n_tiles);
 }
 
 static bool check_side(const tc_case *c, side s, const tc_value *lone, const char *name,
                        bool *is_taken, tc_error *err)
 {
-    if (s.value != lone && lone->is_given)
+    if (s.value != lone && lone->is_explicit)
         return tc_fail(err, s.value->at, "give '%s' or '%ss', not both", name, name);
     if (!s.n_tiles)
         return tc_fail(err, s.value->at, "'%ss' is empty; list at least one tile", name);
@@ -85,7 +85,7 @@ tc_case_state tc_lookup_check(const tc_case *c, tc_error *err)
     for (size_t i = 0; i < senders.n_tiles; i++) {
         if (!receives[senders.tiles[i]])
             continue;
-        tc_fail(err, (receivers.value->is_given ? receivers : senders).value->at,
+        tc_fail(err, (receivers.value->is_explicit ? receivers : senders).value->at,
                 "tile %" PRId64 " is both sender and receiver; they must differ", senders.tiles[i]);
         return TC_CASE_UNDEFINED;
     }
@@ -182,7 +182,7 @@ static tc_lookup *start_lookup(const tc_case *c, uint64_t piece, tc_arena *arena
         .n_receivers = receivers.n_tiles,
         .is_multicast = c->values[TC_EXCHANGE_RECEIVERS].is_set,
         .tiles = TC_NEW(arena, uint32_t, n_tiles),
-        .rows = TC_NEW(arena, tc_row, n_tiles),
+        .rows = TC_NEW(arena, tc_plan_row, n_tiles),
         .calls = TC_NEW(arena, tc_call, n_tiles),
     };
     if (arena->failed)

@@ -14,7 +14,7 @@ typedef struct {
     size_t n_senders, n_receivers;
     bool is_multicast;
     uint32_t *tiles; /* the senders, then the receivers; `rows` and `calls` follow them */
-    tc_row *rows;
+    tc_plan_row *rows;
     tc_call *calls;
     tc_tensor *data, *result;
 

@@ -1,5 +1,5 @@
 #include "codelets/exchange/lookup.h"
-#include "engine/codelet/loader.h"
+#include "engine/compile/loader.h"
 #include "engine/exchange/assembler.h"
 #include "engine/exchange/plan_file.h"
 
@@ -17,7 +17,7 @@ const tc_param tc_plan_keys[TC_PLAN_KEY_COUNT] = {
 static void assemble(tc_lookup *lookup)
 {
     const uint32_t *receivers = lookup->tiles + lookup->n_senders;
-    tc_row *receiver_rows = lookup->rows + lookup->n_senders;
+    tc_plan_row *receiver_rows = lookup->rows + lookup->n_senders;
     if (lookup->is_multicast) {
         lookup->rows[0] = tc_assemble_multicast(lookup->tiles[0], receivers, lookup->n_receivers,
                                                 lookup->count, receiver_rows);
@@ -28,7 +28,7 @@ static void assemble(tc_lookup *lookup)
     receiver_rows[0] = tc_assemble_receiver(receivers[0], lookup->count);
 }
 
-static bool read_inline_row(tc_party party, const tc_node *node, tc_arena *arena, tc_row *row,
+static bool read_inline_row(tc_party party, const tc_node *node, tc_arena *arena, tc_plan_row *row,
                             tc_error *err)
 {
     const tc_param words = {.name = tc_party_names[party], .kind = TC_PARAM_INTS};
@@ -44,8 +44,8 @@ static bool read_inline_row(tc_party party, const tc_node *node, tc_arena *arena
     return true;
 }
 
-static bool read_inline_rows(tc_party party, const tc_node *node, tc_arena *arena, tc_row *rows,
-                             size_t n_rows, tc_error *err)
+static bool read_inline_rows(tc_party party, const tc_node *node, tc_arena *arena,
+                             tc_plan_row *rows, size_t n_rows, tc_error *err)
 {
     const bool is_nested =
         node->kind == TC_NODE_LIST && node->n_items && node->items[0]->kind == TC_NODE_LIST;
@@ -76,7 +76,7 @@ static bool check_all_receivers(const tc_case *c, const tc_plan_file *plan, cons
     bool sends[TC_TILES_MAX] = {false};
     for (size_t i = 0; i < lookup->n_senders; i++)
         sends[lookup->tiles[i]] = true;
-    tc_row row;
+    tc_plan_row row;
     for (uint32_t tile = 0; tile < tc_case_tiles(c); tile++)
         if (!sends[tile] && !tc_plan_file_row(plan, TC_RECEIVER, tile, &row, err))
             return false;

@@ -29,7 +29,7 @@ typedef struct {
 static void plan_stages(chain *ch)
 {
     const tc_slicing_frame *frame = ch->frame;
-    const tc_window *window = &frame->job->window;
+    const tc_slice_window *window = &frame->job->window;
     /* With no dimension to slice, one stage moves the one row that there is. */
     ch->n_stages = TC_MAX(window->n_dims, 1);
     ch->stages[0] = (stage){.n_outer = 1, .extent = 1, .size = 1, .n_inner = 1};

@@ -8,7 +8,7 @@ TC_BUILT_IN_KERNEL(screen_kernel, tc_screen_offsets, "ScreenOffsets");
 TC_BUILT_IN_KERNEL(zero_kernel, tc_zero, "Zero");
 
 static tc_tensor declare(const tc_slicing_frame *frame, const char *name, tc_role role,
-                         const tc_view *shape)
+                         const tc_strided *shape)
 {
     const tc_slicing_job *job = frame->job;
     tc_tensor tensor = {.name = name,
@@ -45,9 +45,9 @@ static int64_t count_regions(const tc_slicing_frame *frame, const tc_mapping *ma
         mapping->n_parts ? mapping->n_rows * tc_mapping_columns(mapping, 0) : 0;
     if (part_elems > device->end_address - device->first_address)
         return 0; /* the case will run out of memory, and counting would take long */
-    tc_view slice = tc_view_whole(job->rank, job->shape);
+    tc_strided slice = tc_strided_whole(job->rank, job->shape);
     for (uint32_t i = 0; i < job->window.n_dims; i++)
-        slice = tc_view_slice(slice, job->window.dims[i], 0, job->window.sizes[i]);
+        slice = tc_strided_slice(slice, job->window.dims[i], 0, job->window.sizes[i]);
     return (int64_t)tc_mapping_count_regions(mapping, slice);
 }
 
@@ -183,7 +183,7 @@ static void zero_tensor(tc_program *program, tc_tensor *tensor)
 }
 
 tc_tensor *tc_slicing_add_slice(const tc_slicing_frame *frame, const tc_mapping *mapping,
-                                const tc_view *shape)
+                                const tc_strided *shape)
 {
     const tc_slicing_job *job = frame->job;
     tc_tensor *slice = tc_spread_add_tensor(
@@ -196,7 +196,7 @@ tc_tensor *tc_slicing_add_slice(const tc_slicing_frame *frame, const tc_mapping 
 }
 
 tc_tensor *tc_slicing_add_update(const tc_slicing_frame *frame, const tc_mapping *mapping,
-                                 const tc_view *shape)
+                                 const tc_strided *shape)
 {
     tc_program *program = frame->program;
     const tc_tensor declared = declare(frame, frame->job->update_name, TC_ROLE_IN, shape);

@@ -25,11 +25,11 @@ tc_tensor *tc_slicing_add_scratch(const tc_slicing_frame *frame, const char *nam
                                   const tc_mapping *mapping);
 /* The output. With a padding index it is zeroed by a compute set of its own. */
 tc_tensor *tc_slicing_add_slice(const tc_slicing_frame *frame, const tc_mapping *mapping,
-                                const tc_view *shape);
+                                const tc_strided *shape);
 /* The update: a sliceable tensor that starts on a tile of its own. Returns its copy beside `work`.
  */
 tc_tensor *tc_slicing_add_update(const tc_slicing_frame *frame, const tc_mapping *mapping,
-                                 const tc_view *shape);
+                                 const tc_strided *shape);
 
 /* A field of constants in the vertex's state. */
 tc_field tc_slicing_constants(const char *name, const uint32_t *values, size_t n_values);

@@ -85,18 +85,18 @@ static uint64_t default_size(const tc_case *c, const tc_slicing_job *job, uint32
 static bool read_sizes(const tc_case *c, tc_slicing_job *job, tc_error *err)
 {
     const tc_value *sizes = &c->values[TC_SLICING_SIZES];
-    const bool is_given = !(job->does & TC_MULTI) && sizes->is_set;
-    tc_window *window = &job->window;
-    if (is_given && sizes->n_list != window->n_dims)
+    const bool is_explicit = !(job->does & TC_MULTI) && sizes->is_set;
+    tc_slice_window *window = &job->window;
+    if (is_explicit && sizes->n_list != window->n_dims)
         return tc_fail(err, sizes->at,
                        "'sizes' has %zu item%s and 'dims' has %" PRIu32
                        "; give one size for each sliced dimension",
                        sizes->n_list, tc_plural(sizes->n_list), window->n_dims);
     for (uint32_t i = 0; i < window->n_dims; i++) {
         const uint32_t dim = window->dims[i];
-        window->sizes[i] = is_given ? (uint64_t)sizes->list[i] : default_size(c, job, dim);
+        window->sizes[i] = is_explicit ? (uint64_t)sizes->list[i] : default_size(c, job, dim);
         if (window->sizes[i] > job->shape[dim])
-            return tc_fail(err, is_given ? sizes->at : c->values[TC_SLICING_SHAPE].at,
+            return tc_fail(err, is_explicit ? sizes->at : c->values[TC_SLICING_SHAPE].at,
                            "a slice of size %" PRIu64 " exceeds dimension %" PRIu32
                            "; it must be at most that extent, %" PRIu64,
                            window->sizes[i], dim, job->shape[dim]);
@@ -112,12 +112,12 @@ static bool count_positions(const tc_case *c, tc_slicing_job *job, tc_error *err
         return tc_fail(err, input->at, "%s; remove 'offsets' from 'inputs'",
                        list->is_set ? "'offsets' is a parameter already"
                                     : "constant offsets are a parameter, not a tensor");
-    const bool is_given = input || list->is_set;
+    const bool is_explicit = input || list->is_set;
     const uint64_t n_given = input ? input->n_elems : list->n_list;
     const tc_loc at = input ? input->at : list->at;
     if (!(job->does & TC_MULTI)) {
         job->n_positions = 1;
-        return !is_given || n_given == job->window.n_dims ||
+        return !is_explicit || n_given == job->window.n_dims ||
                tc_fail(err, at,
                        "'offsets' has %" PRIu64 " item%s and 'dims' has %" PRIu32
                        "; give one offset for each sliced dimension",
@@ -125,11 +125,11 @@ static bool count_positions(const tc_case *c, tc_slicing_job *job, tc_error *err
     }
     const tc_value *count = &c->values[TC_SLICING_N_OFFSETS];
     const tc_data *slices = row_elems(job) ? slice_data(c, job) : NULL;
-    if (is_given && count->is_set && (uint64_t)count->number != n_given)
+    if (is_explicit && count->is_set && (uint64_t)count->number != n_given)
         return tc_fail(err, count->at,
                        "'offset-count' is %s, but 'offsets' has %" PRIu64 "; drop it", count->text,
                        n_given);
-    job->n_positions = is_given        ? n_given
+    job->n_positions = is_explicit     ? n_given
                        : count->is_set ? (uint64_t)count->number
                        : slices        ? slices->n_elems / row_elems(job)
                                        : DRAWN_OFFSETS;
@@ -224,7 +224,7 @@ tc_case_state tc_slicing_read_job(const tc_case *c, uint32_t does, tc_slicing_jo
 
 bool tc_slicing_read_offsets(const tc_case *c, tc_slicing_job *job, tc_arena *arena, tc_error *err)
 {
-    const tc_window *window = &job->window;
+    const tc_slice_window *window = &job->window;
     const size_t n_offsets = job->n_positions * window->n_dims;
     uint32_t *offsets = TC_NEW(arena, uint32_t, n_offsets);
     if (!offsets)

@@ -35,7 +35,7 @@ typedef struct {
     uint8_t metadata;
     uint32_t rank;
     uint64_t shape[TC_RANK_MAX];
-    tc_window window;
+    tc_slice_window window;
     const char *slice_name, *update_name; /* of the tensors read out and written in; or NULL */
 
     uint64_t n_positions;    /* slices: 1 but for the multi codelets */

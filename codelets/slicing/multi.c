@@ -32,7 +32,7 @@ static tc_tensor *add_slices(const tc_slicing_frame *frame)
 {
     const tc_slicing_job *job = frame->job;
     const uint64_t one_row[] = {1, frame->mapping.n_columns};
-    const tc_window rows = {.n_dims = 1, .sizes = {1}};
+    const tc_slice_window rows = {.n_dims = 1, .sizes = {1}};
     tc_mapping mapping =
         tc_mapping_sliceable(2, one_row, job->type, &rows, job->min_grain, frame->mapping.n_tiles);
     mapping = tc_mapping_resize(mapping, 0, job->n_positions);
@@ -41,7 +41,7 @@ static tc_tensor *add_slices(const tc_slicing_frame *frame)
     uint64_t extents[TC_RANK_MAX] = {job->n_positions};
     memcpy(extents + 1, job->shape, job->rank * sizeof *extents);
     extents[1 + job->window.dims[0]] = 1;
-    const tc_view shape = tc_view_whole(job->rank + 1, extents);
+    const tc_strided shape = tc_strided_whole(job->rank + 1, extents);
     return job->does & TC_UPDATES ? tc_slicing_add_update(frame, &mapping, &shape)
                                   : tc_slicing_add_slice(frame, &mapping, &shape);
 }

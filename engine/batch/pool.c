@@ -2,7 +2,7 @@
 
 #include "engine/batch/interrupt.h"
 #include "engine/batch/worker.h"
-#include "engine/ipu/launch.h"
+#include "engine/host/launch.h"
 
 #include <errno.h>
 #include <signal.h>

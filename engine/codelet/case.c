@@ -1,7 +1,7 @@
 #include "engine/codelet/case.h"
 
-#include "engine/codelet/given.h"
-#include "engine/codelet/loader.h"
+#include "engine/codelet/spec_data.h"
+#include "engine/compile/loader.h"
 
 #include <inttypes.h>
 
@@ -183,7 +183,7 @@ static bool vet_program(const tc_case *c, const tc_program *program, tc_error *e
         return tc_fail(err, c->expect->regions.at,
                        "'max-regions' limits a slice's var regions, and %s makes no slice",
                        c->codelet->name);
-    return tc_given_check(c, program, err);
+    return tc_spec_data_check(c, program, err);
 }
 
 tc_case_state tc_case_vet(const tc_case *c, tc_arena *arena, tc_error *err)

@@ -257,7 +257,7 @@ bool tc_param_parse(const tc_param *param, const tc_node *node, tc_arena *arena,
         return false;
     if (!value->text)
         return tc_fail_memory(err);
-    value->is_set = value->is_given = true;
+    value->is_set = value->is_explicit = true;
     value->at = node->at;
     value->node = node;
     /* Fallbacks are written canonically. */
@@ -277,7 +277,7 @@ bool tc_param_fallback(const tc_param *param, tc_loc at, tc_arena *arena, tc_val
         return tc_fail_memory(err);
     if (!tc_param_parse(param, node, arena, value, err))
         return false;
-    value->is_given = false;
+    value->is_explicit = false;
     value->is_default = true;
     return true;
 }

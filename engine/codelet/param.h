@@ -43,10 +43,10 @@ typedef struct tc_param {
 } tc_param;
 
 typedef struct {
-    bool is_set;     /* by the user or by the fallback */
-    bool is_given;   /* by the user */
-    bool is_default; /* equal to the fallback, however it was set */
-    bool is_word;    /* an INT that is one of `words`; number is its index */
+    bool is_set;      /* by the user or by the fallback */
+    bool is_explicit; /* by the user */
+    bool is_default;  /* equal to the fallback, however it was set */
+    bool is_word;     /* an INT that is one of `words`; number is its index */
     bool is_grid;
     tc_loc at;        /* where it was written, or else where its test was */
     const char *text; /* the canonical spelling, lists joined by '+'; NULL if unset */

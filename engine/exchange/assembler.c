@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    tc_row row;
+    tc_plan_row row;
     uint32_t n_words;
 } builder;
 
@@ -34,7 +34,7 @@ static void point_after(builder *b, uint32_t cycles, uint32_t pointer)
     emit(b, (tc_instruction){.op = TC_OP_DELAYPIC, .n = cycles - 1, .pointer = pointer});
 }
 
-static tc_row sender_row(uint32_t lead_in, uint32_t directions, uint32_t count)
+static tc_plan_row sender_row(uint32_t lead_in, uint32_t directions, uint32_t count)
 {
     builder b = {0};
     emit(&b, (tc_instruction){.op = TC_OP_SYNC, .n = TC_SYNC_ALL_TILES});
@@ -58,7 +58,7 @@ typedef struct {
     uint32_t open_cycle, source, pointer;
 } reception;
 
-static tc_row finish_receiver_row(builder *b, reception r)
+static tc_plan_row finish_receiver_row(builder *b, reception r)
 {
     const uint32_t latency = (uint32_t)tc_topology_mux_to_memory(r.receiver);
     emit(b, (tc_instruction){.op = TC_OP_SYNC, .n = TC_SYNC_ALL_TILES});
@@ -79,21 +79,21 @@ static tc_row finish_receiver_row(builder *b, reception r)
     return b->row;
 }
 
-tc_row tc_assemble_sender(uint32_t sender, uint32_t receiver, uint32_t count)
+tc_plan_row tc_assemble_sender(uint32_t sender, uint32_t receiver, uint32_t count)
 {
     const tc_route route = tc_topology_route(sender, receiver);
     return sender_row((uint32_t)(TC_LOOKUP_MUX_CYCLE - 1 - route.to_mux), route.direction, count);
 }
 
-tc_row tc_assemble_receiver(uint32_t receiver, uint32_t count)
+tc_plan_row tc_assemble_receiver(uint32_t receiver, uint32_t count)
 {
     builder b = {.row = {{SOURCE_SELECT_INDEX}}, .n_words = 1};
     return finish_receiver_row(
         &b, (reception){.receiver = receiver, .count = count, .open_cycle = TC_LOOKUP_MUX_CYCLE});
 }
 
-tc_row tc_assemble_multicast(uint32_t sender, const uint32_t *receivers, size_t n_receivers,
-                             uint32_t count, tc_row *receiver_rows)
+tc_plan_row tc_assemble_multicast(uint32_t sender, const uint32_t *receivers, size_t n_receivers,
+                                  uint32_t count, tc_plan_row *receiver_rows)
 {
     int32_t lead_in = 0;
     for (size_t i = 0; i < n_receivers; i++)

@@ -11,11 +11,11 @@ enum {
 };
 
 /* A lookup. The receiver's row starts with a patch index, and serves any sender. */
-tc_row tc_assemble_sender(uint32_t sender, uint32_t receiver, uint32_t count);
-tc_row tc_assemble_receiver(uint32_t receiver, uint32_t count);
+tc_plan_row tc_assemble_sender(uint32_t sender, uint32_t receiver, uint32_t count);
+tc_plan_row tc_assemble_receiver(uint32_t receiver, uint32_t count);
 
 /* Returns the sender's row, and fills one for each receiver. */
-tc_row tc_assemble_multicast(uint32_t sender, const uint32_t *receivers, size_t n_receivers,
-                             uint32_t count, tc_row *receiver_rows);
+tc_plan_row tc_assemble_multicast(uint32_t sender, const uint32_t *receivers, size_t n_receivers,
+                                  uint32_t count, tc_plan_row *receiver_rows);
 
 #endif

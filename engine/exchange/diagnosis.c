@@ -15,7 +15,7 @@ typedef struct {
     tc_route route;
     int32_t latency;
     const tc_message *message; /* the first that goes the receiver's way */
-    const tc_setting *mux;     /* the first that selects the sender */
+    const tc_timed_write *mux; /* the first that selects the sender */
     int64_t head, close;       /* when word 0 is at the mux, and when the mux moves on */
     bool has_cause;
 } inquiry;
@@ -91,7 +91,7 @@ static bool find_mux(inquiry *q)
             q->mux = &q->receiving->muxes[i];
     if (q->mux)
         return true;
-    const tc_setting *wrong = q->receiving->n_muxes ? q->receiving->muxes : NULL;
+    const tc_timed_write *wrong = q->receiving->n_muxes ? q->receiving->muxes : NULL;
     conclude(q, q->intent->receiver,
              say("the mux of tile %" PRIu32 " never selects the sender, %s", q->receiver->tile,
                  tc_phrase_mux(physical).text),
@@ -135,8 +135,8 @@ static clause meets_mux(const inquiry *q, int64_t index, const char *verb, int64
 /* Delays add up, so a pointer that is set first, and as much too early, is what moved the close. */
 static clause blame_early_close(const inquiry *q, int64_t shortfall)
 {
-    const tc_setting *pointer = q->receiving->n_pointers ? q->receiving->pointers : NULL;
-    const tc_setting *close = q->mux + 1;
+    const tc_timed_write *pointer = q->receiving->n_pointers ? q->receiving->pointers : NULL;
+    const tc_timed_write *close = q->mux + 1;
     if (q->head > q->mux->cycle && q->close - q->mux->cycle >= q->intent->count)
         return blame_meeting(q, q->head - q->mux->cycle);
     const int64_t due = q->mux->cycle + TC_MIN(q->latency, q->intent->count - 1);
@@ -216,7 +216,7 @@ static void check_pointer(inquiry *q)
         conclude(q, q->intent->receiver, stored, say("the receiver's row never sets the pointer"));
         return;
     }
-    const tc_setting *pointer = q->receiving->pointers;
+    const tc_timed_write *pointer = q->receiving->pointers;
     const int64_t excess = pointer->cycle - store;
     if (excess > 0) {
         /* Likewise, a close that comes first, and as much too late, is what moved the pointer. */

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 typedef struct {
-    tc_row row;
+    tc_plan_row row;
     tc_call call;
     tc_timeline timeline;
     const char *problem;

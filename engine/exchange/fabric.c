@@ -48,7 +48,7 @@ static bool is_too_much(const workload *load)
     return load->n_runs > TC_EXCHANGE_RUNS_MAX || load->n_words > TC_EXCHANGE_WORDS_MAX;
 }
 
-static void pass_mux(tc_traffic *t, uint32_t receiver, const tc_setting *mux, workload *load)
+static void pass_mux(tc_traffic *t, uint32_t receiver, const tc_timed_write *mux, workload *load)
 {
     const int32_t sender = tc_traffic_source(t, mux->value);
     if (sender < 0)
@@ -111,7 +111,7 @@ static int64_t place(tc_traffic *t, tc_arrival words, int64_t store_cycle, point
     const tc_device *device = tc_machine_program(t->machine)->device;
     const tc_timeline *timeline = &t->timelines[words.receiver];
     for (; state->n_settings < timeline->n_pointers; state->n_settings++) {
-        const tc_setting *next = &timeline->pointers[state->n_settings];
+        const tc_timed_write *next = &timeline->pointers[state->n_settings];
         if (next->cycle > store_cycle) {
             words.n_words = TC_MIN(words.n_words, next->cycle - store_cycle);
             break;
@@ -226,7 +226,7 @@ static void record_row(const tc_traffic *t, const tc_call *call, const tc_timeli
         tc_machine_add_event(t->machine, event);
     }
     for (size_t i = 0; i < timeline->n_muxes; i++) {
-        const tc_setting *mux = &timeline->muxes[i];
+        const tc_timed_write *mux = &timeline->muxes[i];
         tc_event event = blank;
         event.kind = TC_EVENT_MUX;
         event.cycle = mux->cycle;

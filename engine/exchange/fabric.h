@@ -22,7 +22,7 @@ enum {
 typedef struct {
     uint32_t sender, receiver; /* indices of calls */
     const tc_message *message;
-    const tc_setting *mux;
+    const tc_timed_write *mux;
     int64_t first, n_words; /* within the message */
     int64_t mux_cycle;      /* of the first of them */
 } tc_arrival;
@@ -30,7 +30,7 @@ typedef struct {
 /* Part of an arrival, under one pointer, from one memory element into one memory element. */
 typedef struct {
     tc_arrival words;
-    const tc_setting *pointer;
+    const tc_timed_write *pointer;
     int64_t store_cycle;
     int64_t from, to;                /* addresses, inside tile memory */
     const uint8_t *values, *authors; /* as the words were when they left */
@@ -76,7 +76,7 @@ static inline int32_t tc_traffic_source(const tc_traffic *traffic, uint32_t mux)
 }
 
 /* The cycle of the setting that ends `mux`, or TC_NEVER. */
-static inline int64_t tc_mux_end(const tc_timeline *timeline, const tc_setting *mux)
+static inline int64_t tc_mux_end(const tc_timeline *timeline, const tc_timed_write *mux)
 {
     return mux + 1 < timeline->muxes + timeline->n_muxes ? mux[1].cycle : TC_NEVER;
 }

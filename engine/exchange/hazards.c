@@ -33,12 +33,12 @@ void tc_hazards_report(const tc_traffic *traffic, tc_hazard_level level, tc_kind
     }
 }
 
-tc_words_text tc_arrival_name(const tc_traffic *traffic, const tc_arrival *words)
+tc_phrase tc_arrival_name(const tc_traffic *traffic, const tc_arrival *words)
 {
-    tc_words_text name;
-    snprintf(name.text, sizeof name.text, "%s from tile %" PRIu32,
-             tc_phrase_span("word", words->first, words->n_words).text,
-             traffic->calls[words->sender].tile);
+    tc_phrase name = {""};
+    tc_phrase_add(&name, "%s from tile %" PRIu32,
+                  tc_phrase_span("word", words->first, words->n_words).text,
+                  traffic->calls[words->sender].tile);
     return name;
 }
 

@@ -17,10 +17,7 @@ void tc_hazards_find(tc_traffic *traffic);
 void tc_hazards_report(const tc_traffic *traffic, tc_hazard_level level, tc_kind kind,
                        const char *prefix);
 
-typedef struct {
-    char text[96];
-} tc_words_text;
 /* "words 3..5 from tile 7" */
-tc_words_text tc_arrival_name(const tc_traffic *traffic, const tc_arrival *words);
+tc_phrase tc_arrival_name(const tc_traffic *traffic, const tc_arrival *words);
 
 #endif

@@ -15,7 +15,7 @@ enum {
 
 typedef struct {
     uint32_t words[TC_ROW_WORDS];
-} tc_row;
+} tc_plan_row;
 
 typedef enum {
     TC_OP_NONE, /* not an exchange instruction */

@@ -16,7 +16,7 @@ typedef struct {
     uptake *const *uptakes; /* by call, then by message */
     size_t receiver;
     uint32_t tile;
-    const tc_setting *mux;
+    const tc_timed_write *mux;
     int64_t end;
     const tc_arrival *arrivals;
     size_t n_arrivals;
@@ -112,7 +112,7 @@ static void check_closing(const window *w)
     tc_arrival lost = *a;
     lost.first += a->n_words;
     lost.n_words = a->message->n_words - lost.first;
-    const tc_setting *next = w->mux + 1;
+    const tc_timed_write *next = w->mux + 1;
     if (!lost.n_words || next->value == w->mux->value)
         return;
     if (w->n_arrivals > 1)

@@ -138,7 +138,7 @@ static bool read_word(const tc_plan_file *plan, const tc_plan_line *line, const 
     return true;
 }
 
-bool tc_plan_file_words(const tc_plan_file *plan, const tc_plan_line *line, tc_row *row,
+bool tc_plan_file_words(const tc_plan_file *plan, const tc_plan_line *line, tc_plan_row *row,
                         tc_error *err)
 {
     size_t n_words = 0;
@@ -188,7 +188,7 @@ static tile_list list_tiles(const tc_plan_file *plan, tc_party party)
     return list;
 }
 
-bool tc_plan_file_row(const tc_plan_file *plan, tc_party party, uint32_t tile, tc_row *row,
+bool tc_plan_file_row(const tc_plan_file *plan, tc_party party, uint32_t tile, tc_plan_row *row,
                       tc_error *err)
 {
     const tc_plan_line *winner = tc_plan_file_find(plan, party, tile);
@@ -201,12 +201,12 @@ bool tc_plan_file_row(const tc_plan_file *plan, tc_party party, uint32_t tile, t
     const tc_plan_line *const chains[] = {plan->last[party][tile], plan->last[party][TC_ANY_TILE]};
     for (size_t i = 0; i < TC_COUNT(chains); i++)
         for (const tc_plan_line *line = chains[i]; line; line = line->earlier)
-            if (!tc_plan_file_words(plan, line, line == winner ? row : &(tc_row){0}, err))
+            if (!tc_plan_file_words(plan, line, line == winner ? row : &(tc_plan_row){0}, err))
                 return false;
     return true;
 }
 
-void tc_plan_file_print(FILE *out, tc_party party, uint32_t tile, const tc_row *row)
+void tc_plan_file_print(FILE *out, tc_party party, uint32_t tile, const tc_plan_row *row)
 {
     fprintf(out, "%s %" PRIu32 ":", tc_party_names[party], tile);
     for (size_t i = 0; i < TC_ROW_WORDS; i++)

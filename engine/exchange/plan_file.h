@@ -36,14 +36,14 @@ typedef struct {
 /* `bytes` ends in a NUL, and it and `path` must outlive the plan. NULL on error. */
 const tc_plan_file *tc_plan_file_scan(const char *path, const char *bytes, size_t size_bytes,
                                       tc_arena *arena, tc_error *err);
-bool tc_plan_file_words(const tc_plan_file *plan, const tc_plan_line *line, tc_row *row,
+bool tc_plan_file_words(const tc_plan_file *plan, const tc_plan_line *line, tc_plan_row *row,
                         tc_error *err);
 /* The last line that serves a tile; NULL if none does. */
 const tc_plan_line *tc_plan_file_find(const tc_plan_file *plan, tc_party party, uint32_t tile);
 /* That line's row. It is an error if there is none, or if any line for the tile is damaged. */
-bool tc_plan_file_row(const tc_plan_file *plan, tc_party party, uint32_t tile, tc_row *row,
+bool tc_plan_file_row(const tc_plan_file *plan, tc_party party, uint32_t tile, tc_plan_row *row,
                       tc_error *err);
 
-void tc_plan_file_print(FILE *out, tc_party party, uint32_t tile, const tc_row *row);
+void tc_plan_file_print(FILE *out, tc_party party, uint32_t tile, const tc_plan_row *row);
 
 #endif

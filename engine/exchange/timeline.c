@@ -78,9 +78,9 @@ static void execute(reader *r, uint32_t word, const tc_instruction *it)
     tc_timeline *t = r->timeline;
     const int64_t cycle = tc_instruction_change_cycle(it, t->end_cycle);
     if (it->sets_mux)
-        t->muxes[t->n_muxes++] = (tc_setting){cycle, it->mux, word};
+        t->muxes[t->n_muxes++] = (tc_timed_write){cycle, it->mux, word};
     if (it->sets_pointer)
-        t->pointers[t->n_pointers++] = (tc_setting){cycle, it->pointer, word};
+        t->pointers[t->n_pointers++] = (tc_timed_write){cycle, it->pointer, word};
     if (tc_instruction_sends(it))
         add_send(r, word, it);
     t->end_cycle += tc_instruction_cycles(it);
@@ -113,8 +113,8 @@ const char *tc_timeline_read(const tc_call *call, const tc_device *device, tc_ar
 {
     *timeline = (tc_timeline){
         .messages = tc_arena_bytes(arena, call->n_words * sizeof(tc_message)),
-        .muxes = tc_arena_bytes(arena, call->n_words * sizeof(tc_setting)),
-        .pointers = tc_arena_bytes(arena, call->n_words * sizeof(tc_setting)),
+        .muxes = tc_arena_bytes(arena, call->n_words * sizeof(tc_timed_write)),
+        .pointers = tc_arena_bytes(arena, call->n_words * sizeof(tc_timed_write)),
     };
     if (arena->failed)
         return NULL;

@@ -6,6 +6,7 @@
 #include "engine/exchange/instruction.h"
 #include "engine/ipu/device.h"
 #include "engine/support/arena.h"
+#include "engine/support/phrase.h"
 
 /* A row as a tile calls it. */
 typedef struct {
@@ -29,13 +30,13 @@ typedef struct {
     int64_t cycle;
     uint32_t value;
     uint32_t word;
-} tc_setting;
+} tc_timed_write;
 
 /* Each list is in the order of its cycles. */
 typedef struct {
     size_t n_messages, n_muxes, n_pointers;
     tc_message *messages;
-    tc_setting *muxes, *pointers;
+    tc_timed_write *muxes, *pointers;
     int64_t end_cycle;
     uint32_t n_words; /* up to and including the return */
     bool opts_out;    /* the row is `sans 0; sync 1`, which a tile without one executes */
@@ -45,9 +46,6 @@ typedef struct {
 const char *tc_timeline_read(const tc_call *call, const tc_device *device, tc_arena *arena,
                              tc_timeline *timeline);
 
-typedef struct {
-    char text[64];
-} tc_phrase;
 /* "cycle 5", or "cycles 5..7", for `count` things from `first`. */
 tc_phrase tc_phrase_span(const char *noun, int64_t first, int64_t count);
 /* "tile 46 (physical 1409)", "neutral" or "0x700, which is no tile". */

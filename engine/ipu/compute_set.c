@@ -1,13 +1,13 @@
 /* Runs a compute set: tile by tile, vertex by vertex, worker by worker. Hardware has no such order,
  * which is why the shadow reports every access whose result could depend on it. */
-#include "engine/ipu/access.h"
-#include "engine/ipu/fp_traps.h"
+#include "engine/check/access.h"
+#include "engine/check/ranges.h"
+#include "engine/check/shadow.h"
+#include "engine/check/shared_state.h"
+#include "engine/host/fp_traps.h"
+#include "engine/host/launch.h"
 #include "engine/ipu/guard.h"
-#include "engine/ipu/launch.h"
 #include "engine/ipu/machine_state.h"
-#include "engine/ipu/ranges.h"
-#include "engine/ipu/shadow.h"
-#include "engine/ipu/shared_state.h"
 
 #include <assert.h>
 #include <stdlib.h>

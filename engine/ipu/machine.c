@@ -1,9 +1,9 @@
+#include "engine/check/shadow.h"
+#include "engine/host/launch.h"
+#include "engine/host/source_line.h"
 #include "engine/ipu/guard.h"
-#include "engine/ipu/launch.h"
 #include "engine/ipu/machine_state.h"
 #include "engine/ipu/running.h"
-#include "engine/ipu/shadow.h"
-#include "engine/ipu/source_line.h"
 #include "engine/support/hash.h"
 
 #include <stdlib.h>

@@ -9,8 +9,8 @@ static tc_mapping unmapped(uint32_t rank, const uint64_t *shape, uint32_t n_tile
 {
     tc_mapping mapping = {.rank = rank, .n_tiles = n_tiles, .first_tile = first_tile, .n_rows = 1};
     memcpy(mapping.shape, shape, rank * sizeof *shape);
-    const tc_view whole = tc_view_whole(rank, shape);
-    mapping.n_columns = tc_view_count(&whole);
+    const tc_strided whole = tc_strided_whole(rank, shape);
+    mapping.n_columns = tc_strided_count(&whole);
     return mapping;
 }
 
@@ -35,7 +35,7 @@ static uint64_t hash_combine(uint64_t hash, uint64_t value)
     return (hash ^ (mixed ^ mixed >> 47) * multiplier) * multiplier + 0xe6546b64;
 }
 
-uint32_t tc_mapping_first_tile(uint32_t rank, const uint64_t *shape, const tc_window *window,
+uint32_t tc_mapping_first_tile(uint32_t rank, const uint64_t *shape, const tc_slice_window *window,
                                uint32_t n_tiles)
 {
     uint64_t hash = 0x9e3779b9;
@@ -50,7 +50,7 @@ uint32_t tc_mapping_first_tile(uint32_t rank, const uint64_t *shape, const tc_wi
 
 /* The dimension that a slice shrinks most comes first, which leaves the least for the others to
  * do. Ties keep the window's order. */
-static void order_dimensions(tc_mapping *mapping, const tc_window *window)
+static void order_dimensions(tc_mapping *mapping, const tc_slice_window *window)
 {
     bool is_sliced[TC_RANK_MAX] = {false};
     for (uint32_t i = 0; i < window->n_dims; i++) {
@@ -71,8 +71,8 @@ static void order_dimensions(tc_mapping *mapping, const tc_window *window)
 
 static void view_as_matrix(tc_mapping *mapping)
 {
-    const tc_view ordered =
-        tc_view_permute(tc_view_whole(mapping->rank, mapping->shape), mapping->order);
+    const tc_strided ordered =
+        tc_strided_permute(tc_strided_whole(mapping->rank, mapping->shape), mapping->order);
     uint32_t inverse[TC_RANK_MAX] = {0};
     mapping->n_rows = mapping->n_columns = 1;
     for (uint32_t place = 0; place < mapping->rank; place++) {
@@ -82,13 +82,13 @@ static void view_as_matrix(tc_mapping *mapping)
         else
             mapping->n_columns *= ordered.shape[place];
     }
-    mapping->to_tensor = tc_view_flatten(ordered);
-    mapping->to_matrix =
-        tc_view_flatten(tc_view_permute(tc_view_whole(ordered.rank, ordered.shape), inverse));
+    mapping->to_tensor = tc_strided_flatten(ordered);
+    mapping->to_matrix = tc_strided_flatten(
+        tc_strided_permute(tc_strided_whole(ordered.rank, ordered.shape), inverse));
 }
 
 tc_mapping tc_mapping_sliceable(uint32_t rank, const uint64_t *shape, tc_type type,
-                                const tc_window *window, uint64_t min_grain, uint32_t n_tiles)
+                                const tc_slice_window *window, uint64_t min_grain, uint32_t n_tiles)
 {
     const uint32_t first_tile = tc_mapping_first_tile(rank, shape, window, n_tiles);
     tc_mapping mapping = unmapped(rank, shape, n_tiles, first_tile);
@@ -144,7 +144,7 @@ tc_mapped tc_mapping_find(const tc_mapping *mapping, uint64_t index)
 {
     uint64_t run = UINT64_MAX;
     if (mapping->n_sliced)
-        index = tc_view_locate(&mapping->to_matrix, index, &run);
+        index = tc_strided_locate(&mapping->to_matrix, index, &run);
     const uint64_t row = index / mapping->n_columns, column = index % mapping->n_columns;
     const uint32_t part = part_of_column(mapping, column);
     const uint64_t width = tc_mapping_columns(mapping, part);
@@ -160,7 +160,7 @@ uint64_t tc_mapping_locate(const tc_mapping *mapping, uint32_t part, uint64_t of
     uint64_t index = row * mapping->n_columns + first_column(mapping, part) + inside;
     *run = UINT64_MAX;
     if (mapping->n_sliced)
-        index = tc_view_locate(&mapping->to_tensor, index, run);
+        index = tc_strided_locate(&mapping->to_tensor, index, run);
     *run = TC_MIN(*run, width - inside);
     return index;
 }
@@ -174,13 +174,13 @@ static uint64_t place_in_variables(const tc_mapping *mapping, tc_mapped element)
            is_second_variable;
 }
 
-uint64_t tc_mapping_count_regions(const tc_mapping *mapping, tc_view view)
+uint64_t tc_mapping_count_regions(const tc_mapping *mapping, tc_strided view)
 {
-    view = tc_view_flatten(view);
-    const uint64_t n_elems = tc_view_count(&view);
+    view = tc_strided_flatten(view);
+    const uint64_t n_elems = tc_strided_count(&view);
     uint64_t n_regions = 0, region_end = UINT64_MAX, run;
     for (uint64_t i = 0; i < n_elems; i += run) {
-        const tc_mapped element = tc_mapping_find(mapping, tc_view_locate(&view, i, &run));
+        const tc_mapped element = tc_mapping_find(mapping, tc_strided_locate(&view, i, &run));
         const uint64_t place = place_in_variables(mapping, element);
         run = TC_MIN(run, element.run);
         n_regions += place != region_end;

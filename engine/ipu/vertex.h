@@ -2,7 +2,7 @@
 #ifndef TC_IPU_VERTEX_H
 #define TC_IPU_VERTEX_H
 
-#include "engine/ipu/image.h"
+#include "engine/host/image.h"
 #include "engine/ipu/tensor.h"
 #include "engine/support/error.h"
 

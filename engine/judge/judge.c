@@ -1,8 +1,8 @@
 #include "engine/judge/judge.h"
 
 #include "engine/codelet/case.h"
-#include "engine/codelet/given.h"
-#include "engine/ipu/launch.h"
+#include "engine/codelet/spec_data.h"
+#include "engine/host/launch.h"
 #include "engine/ipu/placement.h"
 #include "engine/judge/capture.h"
 #include "engine/judge/fingerprint.h"
@@ -60,7 +60,7 @@ bool tc_judge_is_tainted(const tc_judge *judge)
 static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece *piece,
                     tc_error *err)
 {
-    if (!tc_given_make_inputs(c, &piece->program, err))
+    if (!tc_spec_data_make_inputs(c, &piece->program, err))
         return false;
     tc_fingerprint_inputs(&piece->program, judge->inputs);
     /* First, as a user's reference runs on the model too, and would overwrite the store sites. */

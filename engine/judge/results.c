@@ -1,7 +1,7 @@
 #include "engine/judge/results.h"
 
 #include "engine/codelet/case.h"
-#include "engine/codelet/given.h"
+#include "engine/codelet/spec_data.h"
 #include "engine/ipu/guard.h"
 #include "engine/judge/blame.h"
 #include "engine/numeric/element.h"
@@ -239,7 +239,7 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, tc_machine *machine,
     if (data) {
         oracle *spec = &oracles[n_oracles++];
         spec->name = "'expect'";
-        if (!tc_given_expected(data, tensor, &piece->arena, &spec->values, &spec->wants, err))
+        if (!tc_spec_data_expected(data, tensor, &piece->arena, &spec->values, &spec->wants, err))
             return false;
     }
     if (n_oracles)

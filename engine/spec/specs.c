@@ -1,6 +1,6 @@
 #include "engine/spec/specs.h"
 
-#include "engine/codelet/loader.h"
+#include "engine/compile/loader.h"
 #include "engine/spec/expand.h"
 #include "engine/spec/find_files.h"
 #include "engine/spec/validate.h"

@@ -1,7 +1,7 @@
 #include "engine/spec/tensor_data.h"
 
 #include "engine/codelet/case.h"
-#include "engine/codelet/loader.h"
+#include "engine/compile/loader.h"
 #include "engine/spec/limits.h"
 #include "engine/spec/npy.h"
 

@@ -10,15 +10,6 @@ const char *const tc_status_names[] = {[TC_PASS] = "pass", [TC_FAIL] = "fail", [
 const char *const tc_step_kind_names[] = {
     [TC_STEP_SYNC] = "sync", [TC_STEP_EXCHANGE] = "exchange", [TC_STEP_COMPUTE] = "compute"};
 
-void tc_phrase_add(tc_phrase *phrase, const char *fmt, ...)
-{
-    size_t used = strlen(phrase->text);
-    va_list args;
-    va_start(args, fmt);
-    vsnprintf(phrase->text + used, sizeof phrase->text - used, fmt, args);
-    va_end(args);
-}
-
 tc_phrase tc_phrase_verdict(tc_status status, uint32_t kinds)
 {
 

@@ -2,13 +2,8 @@
 #ifndef TC_TRACE_PHRASE_H
 #define TC_TRACE_PHRASE_H
 
+#include "engine/support/phrase.h"
 #include "engine/trace/inspect.h"
-
-typedef struct {
-    char text[320]; /* what does not fit is cut */
-} tc_phrase;
-
-void tc_phrase_add(tc_phrase *phrase, const char *fmt, ...) TC_PRINTF(2, 3);
 
 extern const char *const tc_status_names[TC_SKIP + 1];
 extern const char *const tc_step_kind_names[]; /* by tc_step_kind */

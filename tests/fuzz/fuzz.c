@@ -1,7 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "engine/codelet/case.h"
-#include "engine/ipu/launch.h"
+#include "engine/host/launch.h"
 #include "engine/judge/judge.h"
 #include "engine/support/file.h"
 #include "engine/trace/compare.h"

@@ -59,7 +59,7 @@ static bool assemble(const tc_args *args, tc_error *err)
         !read_receivers(args->operands[1], args->arena, &t, err) ||
         !read_number("the count of words", args->operands[2], 1, TC_COUNT_MAX, &t.count, err))
         return false;
-    tc_row sender_row, rows[TC_TILES_MAX];
+    tc_plan_row sender_row, rows[TC_TILES_MAX];
     if (t.n_receivers == 1) {
         sender_row = tc_assemble_sender(t.sender, t.receivers[0], t.count);
         rows[0] = tc_assemble_receiver(t.receivers[0], t.count);

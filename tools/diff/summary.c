@@ -27,7 +27,7 @@ bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_
         cause.detail = tc_hash_short(tensor, strlen(tensor),
                                      tc_hash_short(record->codelet, strlen(record->codelet), 0));
     }
-    const tc_member member = {
+    const tc_grouped_case member = {
         diff->id, tc_entry_of(record).size_bytes, {diff->position_a, diff->position_b}};
     return tc_groups_add(&summary->groups, cause, member, err);
 }
@@ -64,7 +64,7 @@ static void print_making(FILE *out, const tc_diff_summary *summary, tc_arena *ar
     fputc('\n', out);
 }
 
-static bool print_changes(FILE *out, const tc_diff_summary *summary, const tc_member *member,
+static bool print_changes(FILE *out, const tc_diff_summary *summary, const tc_grouped_case *member,
                           tc_arena *arena, tc_error *err)
 {
     tc_record a, b;

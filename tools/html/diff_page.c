@@ -72,7 +72,7 @@ bool tc_diff_page_add(tc_diff_page *page, const tc_case_diff *diff, tc_error *er
 static bool add_example(tc_diff_page *page, const tc_group *group, tc_error *err)
 {
     const tc_diff_summary *summary = page->summary;
-    const tc_member *member = group->members;
+    const tc_grouped_case *member = group->members;
     const uint32_t section = group->cause.section;
     tc_record a, b;
     tc_changes changes;

@@ -1,7 +1,7 @@
 #include "tools/regen/stored.h"
 
 #include "engine/batch/path.h"
-#include "engine/codelet/loader.h"
+#include "engine/compile/loader.h"
 #include "engine/spec/limits.h"
 #include "engine/support/file.h"
 #include "tools/run/facts.h"

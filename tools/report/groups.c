@@ -30,13 +30,13 @@ static tc_group *find_or_make_group(tc_groups *groups, tc_cause cause)
     return items[groups->n_items++] = group;
 }
 
-static bool is_smaller(const tc_member *a, const tc_member *b)
+static bool is_smaller(const tc_grouped_case *a, const tc_grouped_case *b)
 {
     return a->size_bytes != b->size_bytes ? a->size_bytes < b->size_bytes
                                           : strverscmp(a->id, b->id) < 0;
 }
 
-static bool keep_if_small(tc_group *group, tc_member member)
+static bool keep_if_small(tc_group *group, tc_grouped_case member)
 {
     size_t at = group->n_members;
     if (at == TC_GROUP_MEMBERS && !is_smaller(&member, &group->members[--at]))
@@ -64,7 +64,7 @@ static bool has_test_of(const tc_group *group, const char *id)
     return group->n_tests > TC_GROUP_TESTS;
 }
 
-bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_member member, tc_error *err)
+bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case member, tc_error *err)
 {
     tc_group *group = find_or_make_group(groups, cause);
     if (!group || !keep_if_small(group, member))

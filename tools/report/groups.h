@@ -12,7 +12,7 @@ typedef struct {
     const char *id;
     uint64_t size_bytes;
     uint64_t positions[2]; /* for tc_run_read; a diff has two */
-} tc_member;
+} tc_grouped_case;
 
 typedef struct {
     uint32_t section; /* groups are ordered by this, and then by their size */
@@ -24,7 +24,7 @@ typedef struct {
     tc_cause cause;
     uint64_t n_cases;
     size_t n_members; /* the smallest cases, in order */
-    tc_member members[TC_GROUP_MEMBERS];
+    tc_grouped_case members[TC_GROUP_MEMBERS];
     tc_text ids[TC_GROUP_MEMBERS];
     size_t n_tests; /* TC_GROUP_TESTS + 1: more than are kept */
     const char *tests[TC_GROUP_TESTS];
@@ -38,7 +38,7 @@ typedef struct {
     tc_group **items;
 } tc_groups;
 
-bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_member member, tc_error *err);
+bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case member, tc_error *err);
 void tc_groups_sort(tc_groups *groups);
 /* Lets the first TC_GROUPS_SHOWN groups see all cases of their tests, to learn what sets theirs
  * apart. */

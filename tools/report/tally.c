@@ -53,7 +53,7 @@ static bool add_failure(counter *c, const tc_entry_summary *entry, tc_cause caus
     else
         return false;
     return tc_groups_add(&c->tally->failures, cause,
-                         (tc_member){entry->id, entry->size_bytes, {entry->position}}, err);
+                         (tc_grouped_case){entry->id, entry->size_bytes, {entry->position}}, err);
 }
 
 static void add_note(tc_tally *tally, const char *message, const char *id)

@@ -1,7 +1,7 @@
 #include "tools/run/facts.h"
 
 #include "engine/batch/path.h"
-#include "engine/codelet/loader.h"
+#include "engine/compile/loader.h"
 #include "engine/numeric/simd.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"

@@ -7,7 +7,7 @@
 #define NINE "0x1 " EIGHT
 #define OTHERS "0x9 " EIGHT
 
-static bool read_bytes(const char *bytes, size_t size_bytes, tc_row *row, tc_error *err)
+static bool read_bytes(const char *bytes, size_t size_bytes, tc_plan_row *row, tc_error *err)
 {
     tc_arena arena = {0};
     const tc_plan_file *plan = tc_plan_file_scan("p.txt", bytes, size_bytes, &arena, err);
@@ -34,7 +34,7 @@ TEST(rows_are_taken_as_people_save_them)
         "# sender 10: 0x1\nsender 4294967306: 0x1\nsender 10 is physical 320\nrow00: 0x1",
     };
     for (size_t i = 0; i < TC_COUNT(texts); i++) {
-        tc_row row = {{0}};
+        tc_plan_row row = {{0}};
         tc_error err = {0};
         CHECK_THAT(read_bytes(texts[i], strlen(texts[i]), &row, &err), "%zu: %s", i, err.msg);
         CHECK_THAT(row.words[0] == 1 && row.words[8] == 0xabcdef09, "text %zu", i);
@@ -44,7 +44,7 @@ TEST(rows_are_taken_as_people_save_them)
 TEST(utf16_is_refused_by_name)
 {
     static const char wide[] = "\xff\xfer\0o\0w\0";
-    tc_row row;
+    tc_plan_row row;
     tc_error err = {0};
     CHECK(!read_bytes(wide, sizeof wide - 1, &row, &err));
     CHECK_CONTAINS(err.msg, "UTF-16");
@@ -70,7 +70,7 @@ TEST(errors_name_the_line_or_the_tiles)
         {"", 0, 0, "no line starts with 'sender 10:' or 'row0:'"},
     };
     for (size_t i = 0; i < TC_COUNT(rows); i++) {
-        tc_row row;
+        tc_plan_row row;
         tc_error err = {0};
         CHECK(!read_bytes(rows[i].text, strlen(rows[i].text), &row, &err));
         CHECK_CONTAINS(err.msg, rows[i].message);

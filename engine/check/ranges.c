@@ -1,0 +1,92 @@
+#include "engine/check/ranges.h"
+
+#include "engine/check/shadow.h"
+#include "engine/support/hash.h"
+
+typedef struct {
+    tc_arena *arena;
+    tc_step_outcome *step;
+    int64_t address_to_start;
+    uint32_t opened_at[TC_WORKERS_MAX];
+    tc_range growing[TC_WORKERS_MAX];
+} collector;
+
+static void emit(collector *c, const tc_range *range)
+{
+    tc_step_outcome *step = c->step;
+    if (range->count == 0)
+        return;
+    if (step->n_ranges == TC_RANGES_PER_STEP) {
+        const int64_t numbers[] = {range->tile,  range->worker, range->tensor, range->is_write,
+                                   range->start, range->length, range->stride, range->count};
+        step->dropped_ranges_hash =
+            tc_hash_short(numbers, sizeof numbers, step->dropped_ranges_hash);
+        step->n_dropped_ranges++;
+        return;
+    }
+    tc_range *ranges = tc_arena_grow(c->arena, step->ranges, step->n_ranges, sizeof *ranges);
+    if (!ranges)
+        return;
+    ranges[step->n_ranges++] = *range;
+    step->ranges = ranges;
+}
+
+static void add_run(collector *c, uint32_t worker, uint32_t end)
+{
+    tc_range *range = &c->growing[worker];
+    const int64_t start = c->opened_at[worker] + c->address_to_start;
+    const uint32_t length = end - c->opened_at[worker];
+    if (range->count == 1 && range->length == length)
+        range->stride = (uint32_t)(start - range->start);
+    if (range->count && range->length == length &&
+        start == range->start + (int64_t)range->count * range->stride) {
+        range->count++;
+        return;
+    }
+    emit(c, range);
+    range->start = start;
+    range->length = length;
+    range->stride = 0;
+    range->count = 1;
+}
+
+static void collect(collector *c, const tc_window *window, bool is_write)
+{
+    const uint8_t *marks = is_write ? tc_shadow.writers : tc_shadow.readers;
+    const tc_span span = window->span;
+    uint32_t open = 0, seen = 0;
+    for (uint32_t at = window->reach.start;; at = tc_shadow_run_end(marks, at, window->reach.end)) {
+        const uint32_t here = at < window->reach.end ? marks[at] & TC_MARK_WORKERS : 0;
+        for (uint32_t changed = here ^ open; changed; changed &= changed - 1) {
+            const uint32_t worker = (uint32_t)__builtin_ctz(changed), bit = 1u << worker;
+            if (!(seen & bit))
+                c->growing[worker] = (tc_range){.tile = span.tensor->blocks[span.block].tile,
+                                                .worker = worker,
+                                                .tensor = span.tensor->number,
+                                                .block = (uint32_t)span.block,
+                                                .is_write = is_write};
+            seen |= bit;
+            if (here & bit)
+                c->opened_at[worker] = at;
+            else
+                add_run(c, worker, at);
+        }
+        open = here;
+        if (at == window->reach.end)
+            break;
+    }
+    for (; seen; seen &= seen - 1)
+        emit(c, &c->growing[__builtin_ctz(seen)]);
+}
+
+void tc_ranges_collect(const tc_window *window, tc_arena *arena, tc_step_outcome *step)
+{
+    const tc_tensor *tensor = window->span.tensor;
+    const tc_block *block = &tensor->blocks[window->span.block];
+    collector c = {.arena = arena,
+                   .step = step,
+                   .address_to_start =
+                       (int64_t)(block->first * tc_type_size(tensor->type)) - block->address};
+    collect(&c, window, false);
+    collect(&c, window, true);
+}

@@ -1,0 +1,224 @@
+/* Checks a vertex's fields against its class, and applies what the class declares. */
+#include "engine/compile/poplar_class.h"
+
+#include <inttypes.h>
+
+static const struct {
+    tc_role role;
+    const char *declared;
+} directions[] = {
+    [TC_MEMBER_IN] = {TC_ROLE_IN, "an Input"},
+    [TC_MEMBER_OUT] = {TC_ROLE_OUT, "an Output"},
+    [TC_MEMBER_INOUT] = {TC_ROLE_INOUT, "an InOut"},
+};
+
+#define KIND(name) (1u << TC_FIELD_##name)
+static const struct {
+    unsigned kinds;
+    const char *what, *needs;
+} forms[] = {
+    [TC_MEMBER_ELEMENT] = {KIND(POINTER), "one element of a tensor",
+                           "no 'value', 'shape' or 'rows'"},
+    [TC_MEMBER_VECTOR] = {KIND(POINTER), "one vector", "a 'shape'"},
+    [TC_MEMBER_ELEMENTS] = {KIND(POINTER) | KIND(ROWS), "a list of single elements",
+                            "a 'shape', or 'rows' of 1"},
+    [TC_MEMBER_ROWS] = {KIND(ROWS), "a list of vectors", "'rows'"},
+    [TC_MEMBER_VALUE] = {KIND(VALUE), "vertex state", "one 'value'"},
+    [TC_MEMBER_VALUES] = {KIND(VALUE) | KIND(VALUES), "a Vector of vertex state",
+                          "a list as its 'value'"},
+    [TC_MEMBER_ARRAY] = {KIND(VALUE) | KIND(VALUES), "an array of vertex state",
+                         "a list as its 'value'"},
+};
+
+tc_role tc_poplar_role(const tc_member *member)
+{
+    return directions[member->role].role;
+}
+
+bool tc_poplar_fail_form(const tc_poplar_class *described, const tc_member *member, tc_loc at,
+                         tc_error *err)
+{
+    return tc_fail(err, at, "'%s' is %s in %s, so it takes %s", member->name,
+                   forms[member->form].what, described->name, forms[member->form].needs);
+}
+
+bool tc_poplar_check_role(const tc_poplar_class *described, const tc_member *member, tc_role role,
+                          tc_loc at, tc_error *err)
+{
+    if (member->role == TC_MEMBER_STATE)
+        return tc_poplar_fail_form(described, member, at, err);
+    return role == tc_poplar_role(member) ||
+           tc_fail(err, at, "'%s' has role %s here, but it is %s in %s, which is role %s",
+                   member->name, tc_role_names[role], directions[member->role].declared,
+                   described->name, tc_role_names[tc_poplar_role(member)]);
+}
+
+static bool is_integer(tc_type type)
+{
+    return tc_types[type].type_class == TC_SIGNED || tc_types[type].type_class == TC_UNSIGNED;
+}
+
+tc_type tc_poplar_type(const tc_member *member)
+{
+    if (member->is_long && member->role == TC_MEMBER_STATE)
+        return member->type == TC_LONGLONG ? TC_INT : TC_UINT;
+    return member->type;
+}
+
+bool tc_poplar_check_type(const tc_poplar_class *described, const tc_member *member, tc_type type,
+                          tc_loc at, tc_error *err)
+{
+    if (member->type == TC_TYPE_COUNT)
+        return tc_fail(err, at,
+                       "'%s' cannot be bound: in %s it holds something other than numbers, bool, "
+                       "half, quarter or an enum",
+                       member->name, described->name);
+    if (type == member->type || type == tc_poplar_type(member) ||
+        (member->role == TC_MEMBER_STATE && member->is_enum && is_integer(type)))
+        return true;
+    return tc_fail(err, at, "'%s' has type %s here, but %s in %s%s", member->name,
+                   tc_types[type].name, tc_types[tc_poplar_type(member)].name, described->name,
+                   member->is_long && member->role != TC_MEMBER_STATE
+                       ? " (long and size_t have 64 bits on this host)"
+                       : "");
+}
+
+static bool check_count(const tc_poplar_class *described, const tc_member *member, uint64_t count,
+                        uint32_t most, const char *what, tc_loc at, tc_error *err)
+{
+    return count <= most || tc_fail(err, at,
+                                    "'%s' has %" PRIu64
+                                    " %s, but its SHORT_SPAN layout in %s counts at most %" PRIu32,
+                                    member->name, count, what, described->name, most);
+}
+
+static bool check_state_count(const tc_poplar_class *described, const tc_member *member,
+                              const tc_field *field, tc_loc at, tc_error *err)
+{
+    const size_t n_values = field->kind == TC_FIELD_VALUES ? field->n_values : 1;
+    if (member->form != TC_MEMBER_ARRAY)
+        return check_count(described, member, n_values, member->most_elems, "values", at, err);
+    const size_t n_elems = member->size_bytes / tc_type_size(member->type);
+    return n_values == n_elems ||
+           tc_fail(err, at, "'%s' has %zu value%s here, but it is an array of %zu in %s",
+                   member->name, n_values, tc_plural(n_values), n_elems, described->name);
+}
+
+bool tc_poplar_check_form(const tc_poplar_class *described, const tc_member *member,
+                          const tc_field *field, tc_loc at, tc_error *err)
+{
+    if (!(forms[member->form].kinds & 1u << field->kind))
+        return tc_poplar_fail_form(described, member, at, err);
+    if (member->role == TC_MEMBER_STATE)
+        return check_state_count(described, member, field, at, err);
+    const bool has_rows = field->kind == TC_FIELD_ROWS;
+    const bool is_single =
+        member->form == TC_MEMBER_ELEMENT || (member->form == TC_MEMBER_ELEMENTS && has_rows);
+    size_t n_spans;
+    const tc_span *spans = tc_field_spans(field, &n_spans);
+    for (size_t i = 0; i < n_spans; i++) {
+        if (is_single && spans[i].n_elems != 1)
+            return tc_poplar_fail_form(described, member, at, err);
+        if (!check_count(described, member, spans[i].n_elems, member->most_elems, "elements", at,
+                         err))
+            return false;
+    }
+    return check_count(described, member, has_rows ? n_spans : field->span.n_elems,
+                       member->most_rows, "rows", at, err);
+}
+
+/* Placement gives a block the weakest alignment that it may have, so that is all it is raised to.
+ */
+static tc_case_state align_span(const tc_poplar_class *described, const tc_member *member,
+                                tc_span span, tc_error *err)
+{
+    tc_block *block = &span.tensor->blocks[span.block];
+    const uint32_t offset_bytes = (uint32_t)span.offset * tc_type_size(span.tensor->type);
+    const uint32_t align = member->align, start = block->skew + offset_bytes;
+    if (block->align >= align && start % align == 0)
+        return TC_CASE_OK;
+    if (offset_bytes % align || (block->has_chosen_skew && start % align)) {
+        tc_fail(err, TC_NOWHERE,
+                "%s needs '%s' aligned to %" PRIu32 " bytes, but here it starts %" PRIu32
+                " past such an address",
+                described->name, member->name, align,
+                (block->has_chosen_skew ? start : offset_bytes) % align);
+        return TC_CASE_UNDEFINED;
+    }
+    block->align = 2 * align;
+    block->skew = align;
+    return TC_CASE_OK;
+}
+
+static tc_case_state adapt_field(const tc_poplar_class *described, const tc_field *field,
+                                 const tc_device *device, tc_error *err)
+{
+    const tc_member *member = tc_poplar_member(described, field->name, TC_NOWHERE, err);
+    if (!member)
+        return TC_CASE_ERROR;
+    size_t n_spans;
+    const tc_span *spans = tc_field_spans(field, &n_spans);
+    const bool is_state = field->kind == TC_FIELD_VALUE || field->kind == TC_FIELD_VALUES;
+    const tc_type type = is_state ? field->type : n_spans ? spans->tensor->type : member->type;
+    if (!tc_poplar_check_type(described, member, type, TC_NOWHERE, err) ||
+        !tc_poplar_check_form(described, member, field, TC_NOWHERE, err) ||
+        (!is_state && !tc_poplar_check_role(described, member, field->role, TC_NOWHERE, err)))
+        return TC_CASE_ERROR;
+    if (type == TC_QUARTER && !device->has_quarter) {
+        tc_fail(err, TC_NOWHERE, "%s has no quarter", device->name);
+        return TC_CASE_UNDEFINED;
+    }
+    tc_case_state state = TC_CASE_OK;
+    for (size_t i = 0; i < n_spans && state == TC_CASE_OK; i++) {
+        spans[i].tensor->is_interleaved |= member->is_interleaved;
+        state = align_span(described, member, spans[i], err);
+    }
+    return state;
+}
+
+static const tc_tensor *tensor_of(const tc_vertex *vertex, const tc_member *member)
+{
+    for (size_t i = 0; i < vertex->n_fields; i++) {
+        size_t n_spans;
+        const tc_span *spans = tc_field_spans(&vertex->fields[i], &n_spans);
+        if (n_spans && strcmp(vertex->fields[i].name, member->name) == 0)
+            return spans->tensor;
+    }
+    return NULL;
+}
+
+static void apply_constraint(const tc_constraint *constraint, const tc_vertex *vertex,
+                             tc_program *program)
+{
+    if (!constraint->a) {
+        tc_findings_add(program->findings, TC_NOTE,
+                        "the constraint \"%s\" was not applied: only elem(*a) != elem(*b), of two "
+                        "of the class's fields, is modelled",
+                        constraint->text);
+        return;
+    }
+    const tc_tensor *a = tensor_of(vertex, constraint->a), *b = tensor_of(vertex, constraint->b);
+    for (size_t i = 0; i < program->n_apart; i++)
+        if (program->apart[i].a == a && program->apart[i].b == b)
+            return;
+    if (constraint->is_about_data)
+        tc_program_keep_apart(program, a, b);
+}
+
+tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *err)
+{
+    const tc_poplar_class *described = vertex->kernel->context;
+    vertex->n_workers = described->is_multi_vertex ? program->device->n_workers : 1;
+    for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
+        const tc_case_state state =
+            f->is_optional ? TC_CASE_OK : adapt_field(described, f, program->device, err);
+        if (state != TC_CASE_OK)
+            return state;
+    }
+    for (size_t i = 0; i < described->n_constraints; i++)
+        apply_constraint(&described->constraints[i], vertex, program);
+    if (tc_poplar_list_unbound(vertex, program->arena))
+        return TC_CASE_OK;
+    tc_fail_memory(err);
+    return TC_CASE_ERROR;
+}

@@ -1,0 +1,155 @@
+/* Builds a vertex's state: the object, never constructed; a metadata byte for each field; and then
+ * each list's rows and each Vector's values, between fences that the checker watches. */
+#include "engine/compile/poplar_class.h"
+
+enum { FENCE_BYTES = 1024, STATE_ALIGN = 64 };
+
+static bool is_list(const tc_member *member)
+{
+    return member->form == TC_MEMBER_ROWS || member->form == TC_MEMBER_ELEMENTS;
+}
+
+static bool has_array_outside(const tc_member *member)
+{
+    return member && (is_list(member) || member->form == TC_MEMBER_VALUES);
+}
+
+static const tc_member *member_of(const tc_vertex *vertex, const tc_field *field)
+{
+    return field->is_optional
+               ? NULL
+               : tc_poplar_member(vertex->kernel->context, field->name, TC_NOWHERE, NULL);
+}
+
+static size_t count_items(const tc_field *field)
+{
+    return field->kind == TC_FIELD_ROWS      ? field->n_rows
+           : field->kind == TC_FIELD_POINTER ? field->span.n_elems
+           : field->kind == TC_FIELD_VALUES  ? field->n_values
+                                             : 1;
+}
+
+typedef struct {
+    size_t fence_start, start, end, fence_end;
+} array_place;
+
+static array_place place_array(size_t first_free, const tc_member *member, const tc_field *field)
+{
+    const size_t start = tc_round_up(first_free + FENCE_BYTES, STATE_ALIGN);
+    const size_t item_bytes = is_list(member) ? sizeof(tc_view) : tc_type_size(member->type);
+    const size_t end = start + count_items(field) * item_bytes;
+    return (array_place){first_free, start, end, end + FENCE_BYTES};
+}
+
+static size_t bytes_before_arrays(const tc_vertex *vertex)
+{
+    return tc_poplar_class_of(vertex->kernel)->size_bytes + vertex->n_fields;
+}
+
+static bool is_bound(const tc_vertex *vertex, const tc_member *member)
+{
+    for (size_t i = 0; i < vertex->n_fields; i++)
+        if (!vertex->fields[i].is_optional && strcmp(vertex->fields[i].name, member->name) == 0)
+            return true;
+    return false;
+}
+
+bool tc_poplar_list_unbound(tc_vertex *vertex, tc_arena *arena)
+{
+    const tc_poplar_class *described = vertex->kernel->context;
+    tc_unbound *next = TC_NEW(arena, tc_unbound, described->n_members + 2 * vertex->n_fields);
+    if (!next)
+        return false;
+    vertex->unbound = next;
+    for (const tc_member *m = described->members; m < described->members + described->n_members;
+         m++)
+        if (!is_bound(vertex, m))
+            *next++ =
+                (tc_unbound){.name = m->name, .offset = m->offset, .size_bytes = m->size_bytes};
+    size_t first_free = bytes_before_arrays(vertex);
+    for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
+        const tc_member *member = member_of(vertex, f);
+        if (!has_array_outside(member))
+            continue;
+        const array_place at = place_array(first_free, member, f);
+        const char *fence =
+            tc_arena_printf(arena, "the %zu %s%s of '%s'", count_items(f),
+                            is_list(member) ? "row" : "value", tc_plural(count_items(f)), f->name);
+        *next++ = (tc_unbound){fence, at.fence_start, at.start - at.fence_start, .is_fence = true};
+        *next++ = (tc_unbound){fence, at.end, at.fence_end - at.end, .is_fence = true};
+        first_free = at.fence_end;
+    }
+    vertex->n_unbound = (size_t)(next - vertex->unbound);
+    return !arena->failed;
+}
+
+/* The member may be wider than the field: a size_t, or an enum. */
+static void write_values(const tc_member *member, const tc_field *field, void *values)
+{
+    const unsigned spare_bits = 64 - 8 * tc_type_size(field->type);
+    for (size_t i = 0; i < count_items(field); i++) {
+        uint64_t bits = field->kind == TC_FIELD_VALUE
+                            ? field->bits
+                            : tc_element_get(field->type, field->values, i);
+        if (tc_types[field->type].type_class == TC_SIGNED)
+            bits = (uint64_t)((int64_t)(bits << spare_bits) >> spare_bits);
+        tc_element_set(member->type, values, i, bits);
+    }
+}
+
+static void write_rows(const tc_field *field, uint8_t *origin, uint8_t *metadata, tc_view *rows)
+{
+    for (size_t i = 0; i < count_items(field); i++) {
+        const tc_span row =
+            field->kind == TC_FIELD_ROWS
+                ? field->rows[i]
+                : (tc_span){field->span.tensor, field->span.block, field->span.offset + i, 1};
+        rows[i] = (tc_view){tc_span_pointer(row, origin), metadata, (uint32_t)row.n_elems};
+    }
+}
+
+static void write_member(const tc_member *member, const tc_field *field, uint8_t *origin,
+                         uint8_t *object, uint8_t *metadata, void *array)
+{
+    if (member->form == TC_MEMBER_VALUE || member->form == TC_MEMBER_ARRAY) {
+        write_values(member, field, object + member->offset);
+        return;
+    }
+    size_t n_spans;
+    const tc_span *spans = tc_field_spans(field, &n_spans);
+    *metadata = n_spans ? spans->tensor->metadata : 0;
+    if (is_list(member))
+        write_rows(field, origin, metadata, array);
+    else if (array)
+        write_values(member, field, array);
+    const tc_view view = {array ? array : tc_span_pointer(field->span, origin), metadata,
+                          (uint32_t)count_items(field)};
+    memcpy(object + member->offset, &view, sizeof view);
+}
+
+bool tc_poplar_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state)
+{
+    const tc_poplar_class *described = vertex->kernel->context;
+    const tc_unbound *last = vertex->n_unbound ? &vertex->unbound[vertex->n_unbound - 1] : NULL;
+    size_t first_free = bytes_before_arrays(vertex);
+    const size_t size_bytes = last && last->is_fence ? last->offset + last->size_bytes : first_free;
+    const size_t align = TC_MAX(described->align, STATE_ALIGN);
+    uint8_t *object = TC_NEW(arena, uint8_t, size_bytes + align);
+    if (!object)
+        return false;
+    object += -(uintptr_t)object % align;
+    for (size_t i = 0; i < vertex->n_fields; i++) {
+        const tc_field *field = &vertex->fields[i];
+        const tc_member *member = member_of(vertex, field);
+        void *array = NULL;
+        if (has_array_outside(member)) {
+            const array_place at = place_array(first_free, member, field);
+            array = object + at.start;
+            first_free = at.fence_end;
+        }
+        if (member)
+            write_member(member, field, origin, object, object + described->size_bytes + i, array);
+    }
+    *state = (tc_extent){(uintptr_t)object, (uintptr_t)object + size_bytes};
+    return true;
+}

@@ -1,0 +1,191 @@
+#include "engine/compile/runtime.h"
+
+#include "engine/check/access.h"
+#include "engine/host/hooks.h"
+#include "engine/host/launch.h"
+
+#include <dlfcn.h>
+#include <fnmatch.h>
+#include <gnu/lib-names.h>
+#include <math.h>
+#include <stdarg.h>
+
+/* Each NAME becomes tc_runtime_NAME, below. */
+static const char *const replaced[] = {
+    "memcmp",           "strlen",        "abort",  "exit",   "_exit",   "_Exit",
+    "quick_exit",       "__assert_fail", "printf", "puts",   "putchar", "frexp",
+    "frexpf",           "modf",          "modff",  "sincos", "sincosf", "__tsan_vptr_update",
+    "__tsan_vptr_read",
+};
+
+/* Patterns for what touches no memory of the kernel's. */
+static const char *const harmless[] = {
+    "tc_load[1248_]*",
+    "tc_store[1248_]*",
+    "tc_ignore",
+    "tc_mem*",
+    "tc_convert",
+    "tc_convert_value*",
+    "tc_kernel_fail",
+    "tc_runtime_*",
+    "abs",
+    "labs",
+    "llabs",
+    "div",
+    "ldiv",
+    "lldiv",
+    "raise",
+    "kill",
+    "getpid",
+    "sleep",
+    "usleep",
+    "pause",
+    "__cxa_atexit",
+    "__cxa_pure_virtual",
+    "_ZSt*__throw_*",
+    "_ZSt9terminatev",
+    "_ZNSt8ios_base4Init*",
+    "_ZdlPv*",
+};
+
+/* Of <math.h>: these take pointers, or change the floating-point state of later cases. */
+static const char *const unchecked_maths[] = {"fe*",     "frexp*",    "modf*",  "remquo*",
+                                              "sincos*", "*gamma*_r", "signgam"};
+
+#define DEFINE(type, name, parameters) \
+    type tc_runtime_##name parameters; \
+    type tc_runtime_##name parameters /* NOLINT(bugprone-macro-parentheses) */
+
+DEFINE(int, memcmp, (const void *a, const void *b, size_t size))
+{
+    tc_access_check(a, size, 1, false, TC_CALLER);
+    tc_access_check(b, size, 1, false, TC_CALLER);
+    return memcmp(a, b, size);
+}
+
+DEFINE(size_t, strlen, (const char *text))
+{
+    for (size_t length = 0;; length++) {
+        tc_access_check(text + length, 1, 1, false, TC_CALLER);
+        if (!text[length])
+            return length;
+    }
+}
+
+DEFINE(void, abort, (void))
+{
+    tc_launch_fail("it called abort()", TC_CALLER);
+}
+
+DEFINE(void, exit, (int status))
+{
+    char why[32];
+    snprintf(why, sizeof why, "it called exit(%d)", status);
+    tc_launch_fail(why, TC_CALLER);
+}
+
+#define SAME_AS_EXIT(name) \
+    void tc_runtime_##name(int status) __attribute__((alias("tc_runtime_exit")))
+SAME_AS_EXIT(_exit);
+SAME_AS_EXIT(_Exit);
+SAME_AS_EXIT(quick_exit);
+
+DEFINE(void, __assert_fail, (const char *condition))
+{
+    char why[512];
+    snprintf(why, sizeof why, "assert(%s) failed", condition);
+    tc_launch_fail(why, TC_CALLER);
+}
+
+/* Standard output belongs to the verdicts. */
+TC_PRINTF(1, 2) int tc_runtime_printf(const char *format, ...);
+int tc_runtime_printf(const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    const int length = vfprintf(stderr, format, args);
+    va_end(args);
+    return length;
+}
+
+DEFINE(int, puts, (const char *text))
+{
+    return fprintf(stderr, "%s\n", text);
+}
+
+DEFINE(int, putchar, (int character))
+{
+    return fputc(character, stderr);
+}
+
+#define WITH_CHECKED_RESULT(type, name, result_type)                                    \
+    DEFINE(type, name,                                                                  \
+           (type value, result_type * result)) /* NOLINT(bugprone-macro-parentheses) */ \
+    {                                                                                   \
+        tc_access_check(result, sizeof *result, sizeof *result, true, TC_CALLER);       \
+        return name(value, result);                                                     \
+    }
+WITH_CHECKED_RESULT(double, frexp, int)
+WITH_CHECKED_RESULT(float, frexpf, int)
+WITH_CHECKED_RESULT(double, modf, double)
+WITH_CHECKED_RESULT(float, modff, float)
+
+/* g++ makes these calls out of the sine and cosine of one value. */
+#define SINCOS(name, type)                                                                    \
+    DEFINE(void, name,                                                                        \
+           (type angle, type * sine, type * cosine)) /* NOLINT(bugprone-macro-parentheses) */ \
+    {                                                                                         \
+        tc_access_check(sine, sizeof *sine, sizeof *sine, true, TC_CALLER);                   \
+        tc_access_check(cosine, sizeof *cosine, sizeof *cosine, true, TC_CALLER);             \
+        name(angle, sine, cosine);                                                            \
+    }
+SINCOS(sincos, double)
+SINCOS(sincosf, float)
+
+DEFINE(void, __tsan_vptr_update, (void *pointer))
+{
+    tc_access_check(pointer, sizeof pointer, sizeof pointer, true, TC_CALLER);
+}
+
+DEFINE(void, __tsan_vptr_read, (void *pointer))
+{
+    tc_access_check(pointer, sizeof pointer, sizeof pointer, false, TC_CALLER);
+}
+
+void tc_runtime_list_renames(tc_text *out)
+{
+    for (size_t i = 0; i < TC_COUNT(replaced); i++)
+        tc_text_printf(out, "%s tc_runtime_%s\n", replaced[i], replaced[i]);
+}
+
+static bool matches(const char *name, const char *const *patterns, size_t n_patterns)
+{
+    for (size_t i = 0; i < n_patterns; i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return false;
+}
+
+static bool is_in_libm(const char *name)
+{
+    void *libm = dlopen(LIBM_SO, RTLD_LAZY);
+    const void *symbol = libm ? dlsym(libm, name) : NULL;
+    Dl_info info;
+    const bool is_in = symbol && dladdr(symbol, &info) && strstr(info.dli_fname, LIBM_SO);
+    if (libm)
+        dlclose(libm);
+    return is_in;
+}
+
+tc_import tc_runtime_judge_import(const char *name)
+{
+    static const char *const checked_maths[] = {"tc_runtime_frexp*", "tc_runtime_modf*",
+                                                "tc_runtime_sincos*"};
+    if (matches(name, checked_maths, TC_COUNT(checked_maths)))
+        return TC_IMPORT_MATHS;
+    if (matches(name, harmless, TC_COUNT(harmless)))
+        return TC_IMPORT_ALLOWED;
+    return !matches(name, unchecked_maths, TC_COUNT(unchecked_maths)) && is_in_libm(name)
+               ? TC_IMPORT_MATHS
+               : TC_IMPORT_REFUSED;
+}

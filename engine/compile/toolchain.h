@@ -1,0 +1,35 @@
+/* The user's compiler, and the flags that instrument a kernel under it. */
+#ifndef TC_COMPILE_TOOLCHAIN_H
+#define TC_COMPILE_TOOLCHAIN_H
+
+#include "engine/compile/cache.h"
+#include "engine/support/text.h"
+
+typedef enum { TC_LANGUAGE_C, TC_LANGUAGE_CXX, TC_LANGUAGE_COUNT } tc_language;
+
+/* The words of a command. Failure shows in the arena. */
+typedef struct {
+    size_t n_items;
+    const char **items;
+} tc_words;
+void tc_words_add(tc_words *words, tc_arena *arena, const char *word);
+void tc_words_add_all(tc_words *words, tc_arena *arena, tc_words more);
+void tc_words_split(tc_words *words, tc_arena *arena, const char *text);
+/* Runs them, never through a shell. `output` gets all that they print. */
+bool tc_words_run(tc_words words, tc_arena *arena, tc_text *output, int *status, tc_error *err);
+
+typedef struct {
+    const char *variable; /* "CC" or "CXX" */
+    const char *name;     /* as that variable has it */
+    const char *version;  /* one line */
+    tc_words driver, flags;
+    const char *renames; /* for objcopy */
+    bool is_clang;
+    bool is_proven; /* by the probe */
+} tc_toolchain;
+
+tc_language tc_language_of(const char *path);
+bool tc_toolchain_find(tc_language language, const tc_cache *cache, tc_arena *arena,
+                       tc_toolchain *toolchain, tc_error *err);
+
+#endif

@@ -1,0 +1,29 @@
+/* The memory outside the tile that belongs to a kernel's executable or library. */
+#ifndef TC_HOST_IMAGE_H
+#define TC_HOST_IMAGE_H
+
+#include "engine/support/common.h"
+
+typedef struct {
+    uintptr_t start, end;
+} tc_extent;
+
+typedef struct {
+    tc_extent constants[8]; /* may be read */
+    size_t n_constants;
+    tc_extent statics;           /* may be read and written */
+    const void *initial_statics; /* copied over `statics` before each program */
+} tc_image;
+
+/* Of the loaded file that holds `address`; it has no initial_statics yet. */
+tc_image tc_image_find(const void *address);
+/* Built-in kernels have constants but no statics, which would lie among the engine's. */
+const tc_image *tc_image_of_built_ins(void);
+bool tc_image_holds_constant(const tc_image *image, const void *start, size_t size_bytes);
+
+static inline bool tc_extent_holds(tc_extent extent, uintptr_t start, size_t size_bytes)
+{
+    return start >= extent.start && start <= extent.end && size_bytes <= extent.end - start;
+}
+
+#endif

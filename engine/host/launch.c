@@ -1,0 +1,165 @@
+#include "engine/host/launch.h"
+
+#include "engine/check/fault.h"
+
+#include <execinfo.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdlib.h>
+
+enum { POISONED_STACK_WORDS = 4096, BACKTRACE_DEPTH = 16 };
+enum { RETURNED = 1, STOPPED, SIGNALLED };
+
+static const struct {
+    int number;
+    const char *what;
+} signals[] = {
+    {SIGSEGV, "crashes with SIGSEGV; the usual cause is a stack overflow, or a 16-byte vector that "
+              "is not aligned to 16 bytes"},
+    {SIGBUS, "crashes with SIGBUS"},
+    {SIGILL, "hits a trap (SIGILL); the usual cause is an index outside a local array or a table"},
+    {SIGTRAP,
+     "hits a trap (SIGTRAP); the usual cause is an index outside a local array or a table"},
+    {SIGFPE, "crashes with SIGFPE: an integer division by zero, or one that overflows"},
+    {SIGABRT, "aborts (SIGABRT)"},
+    {SIGALRM, "is still running when the case's time is up"},
+};
+
+static struct sigaction earlier_actions[TC_COUNT(signals)];
+static sigjmp_buf way_out;
+static bool has_crashed;
+static volatile sig_atomic_t in_kernel, alarm_is_held, alarm_waits, caught = -1;
+static const void *volatile caught_site;
+
+bool tc_launch_is_users_code(const void *address)
+{
+    const tc_image *image = tc_running.vertex->kernel->image;
+    return image && tc_image_holds_constant(image, address, 1);
+}
+
+/* The kernel's innermost frame, as a return address. A timeout mostly strikes inside a hook. */
+static const void *find_interrupted_site(const void *signal_return)
+{
+    void *frames[BACKTRACE_DEPTH];
+    const int n_frames = backtrace(frames, BACKTRACE_DEPTH);
+    for (int i = 1; i < n_frames; i++)
+        if (tc_launch_is_users_code(frames[i]))
+            return (const char *)frames[i] + (frames[i - 1] == signal_return);
+    return NULL;
+}
+
+static void on_signal(int number)
+{
+    int row = 0;
+    while (signals[row].number != number)
+        row++;
+    if (number == SIGALRM && (!in_kernel || alarm_is_held)) {
+        alarm_waits = in_kernel;
+        return;
+    }
+    if (!in_kernel) {
+        sigaction(number, &earlier_actions[row], NULL);
+        raise(number);
+        return;
+    }
+    /* Walking a smashed stack can fault and come here again. */
+    if (caught < 0) {
+        caught = row;
+        caught_site = find_interrupted_site(__builtin_return_address(0));
+    }
+    siglongjmp(way_out, SIGNALLED);
+}
+
+void tc_launch_prepare(void)
+{
+    static _Alignas(16) char handler_stack[256 * 1024];
+    static bool is_prepared;
+    if (is_prepared)
+        return;
+    is_prepared = true;
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && (present.ss_flags & SS_DISABLE))
+        sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
+    struct sigaction action = {.sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART};
+    action.sa_handler = on_signal;
+    for (size_t i = 0; i < TC_COUNT(signals); i++)
+        sigaction(signals[i].number, &action, &earlier_actions[i]);
+}
+
+/* An uninitialised local then holds a signalling NaN, or a wild pointer, in every run alike. */
+__attribute__((noinline, no_sanitize_address)) static void poison_stack(void)
+{
+    uint32_t words[POISONED_STACK_WORDS];
+    for (size_t i = 0; i < POISONED_STACK_WORDS; i++)
+        words[i] = 0x7fa57da5;
+    __asm__ volatile("" : : "r"(words) : "memory");
+}
+
+/* It leaves by a jump, which restores our registers even if the kernel overran its own frame. */
+__attribute__((noinline, noreturn, no_sanitize_address)) static void call_kernel(const void *state)
+{
+    const tc_vertex *vertex = tc_running.vertex;
+    tc_running.stack_top = (uintptr_t)__builtin_frame_address(0);
+    if (vertex->kernel->image)
+        poison_stack();
+    in_kernel = 1;
+    vertex->kernel->entry(state, vertex->n_workers > 1 ? tc_running.worker : 0, vertex->n_workers);
+    siglongjmp(way_out, RETURNED);
+}
+
+static void report_signal(void)
+{
+    in_kernel = 0;
+    has_crashed = true;
+    tc_fault_other(signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH, caught_site, -1,
+                   signals[caught].what);
+    caught = -1;
+    caught_site = NULL;
+}
+
+bool tc_launch_worker(const void *state)
+{
+    switch (sigsetjmp(way_out, 0)) {
+    case 0:
+        call_kernel(state);
+    case RETURNED:
+        in_kernel = alarm_waits = 0;
+        return true;
+    case SIGNALLED:
+        report_signal();
+        break;
+    default:
+        break;
+    }
+    in_kernel = alarm_waits = 0;
+    return false;
+}
+
+bool tc_launch_has_crashed(void)
+{
+    return has_crashed;
+}
+
+void tc_launch_stop(void)
+{
+    siglongjmp(way_out, STOPPED);
+}
+
+void tc_launch_fail(const char *why, const void *site)
+{
+    if (!in_kernel) {
+        fprintf(stderr, "tilecheck: a kernel failed outside a case: %s\n", why);
+        abort();
+    }
+    char what[1024];
+    snprintf(what, sizeof what, "stops: %s", why);
+    tc_fault_other(TC_CRASH, site, -1, what);
+    tc_launch_stop();
+}
+
+void tc_launch_hold_alarm(bool is_held)
+{
+    alarm_is_held = is_held;
+    if (!is_held && alarm_waits && in_kernel)
+        raise(SIGALRM);
+}

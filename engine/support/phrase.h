@@ -1,0 +1,13 @@
+/* A few words of a message. A phrase is a value, so it can be made inside a call of printf. */
+#ifndef TC_SUPPORT_PHRASE_H
+#define TC_SUPPORT_PHRASE_H
+
+#include "engine/support/common.h"
+
+typedef struct {
+    char text[320]; /* what does not fit is cut */
+} tc_phrase;
+
+void tc_phrase_add(tc_phrase *phrase, const char *fmt, ...) TC_PRINTF(2, 3);
+
+#endif
