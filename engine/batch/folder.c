@@ -188,7 +188,7 @@ static bool is_finished_run_of(const char *folder, const char *label)
     tc_run *run = tc_run_open(folder, &ignored);
     if (!run)
         return false;
-    const char *its_label = tc_manifest_get(tc_run_manifest(run), TC_FACT_LABEL);
+    const char *its_label = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_LABEL);
     bool is_ours = label && its_label ? strcmp(label, its_label) == 0 : label == its_label;
     is_ours &= tc_run_is_finished(run);
     tc_run_close(run);

@@ -36,3 +36,11 @@ tc_entry_summary tc_entry_of(const tc_record *record)
     }
     return entry;
 }
+
+const char *tc_entry_param(const tc_entry_summary *entry, const char *name)
+{
+    const int type = strcmp(name, "from") == 0 ? entry->cast_from
+                     : strcmp(name, "to") == 0 ? entry->cast_to
+                                               : -1;
+    return type < 0 ? NULL : tc_types[type].name;
+}

@@ -21,5 +21,7 @@ typedef struct {
 
 /* All but the ordinal, the body and the position, which storing it decides. */
 tc_entry_summary tc_entry_of(const tc_record *record);
+/* The value of a parameter that the index holds, or NULL. */
+const char *tc_entry_param(const tc_entry_summary *entry, const char *name);
 
 #endif

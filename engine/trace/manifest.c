@@ -21,11 +21,12 @@ enum {
 
 static void add_fact(tc_manifest *manifest, tc_arena *arena, const char *key, const char *value)
 {
-    tc_fact *facts = tc_arena_grow(arena, manifest->facts, manifest->n_facts, sizeof *facts);
-    if (!facts || !value)
+    tc_manifest_line *lines =
+        tc_arena_grow(arena, manifest->lines, manifest->n_lines, sizeof *lines);
+    if (!lines || !value)
         return;
-    facts[manifest->n_facts++] = (tc_fact){key, value};
-    manifest->facts = facts;
+    lines[manifest->n_lines++] = (tc_manifest_line){key, value};
+    manifest->lines = lines;
 }
 
 void tc_manifest_add(tc_manifest *manifest, tc_arena *arena, const char *key, const char *fmt, ...)
@@ -38,13 +39,13 @@ void tc_manifest_add(tc_manifest *manifest, tc_arena *arena, const char *key, co
 
 const char *tc_manifest_get(const tc_manifest *manifest, const char *key)
 {
-    for (size_t i = 0; i < manifest->n_facts; i++)
-        if (strcmp(manifest->facts[i].key, key) == 0)
-            return manifest->facts[i].value;
+    for (size_t i = 0; i < manifest->n_lines; i++)
+        if (strcmp(manifest->lines[i].key, key) == 0)
+            return manifest->lines[i].value;
     return NULL;
 }
 
-static void put_fact(tc_text *out, const tc_fact *fact)
+static void put_fact(tc_text *out, const tc_manifest_line *fact)
 {
     tc_text_printf(out, "%s ", fact->key);
     for (const char *c = fact->value; *c; c++) {
@@ -82,8 +83,8 @@ bool tc_manifest_write_with_end(const tc_manifest *manifest, const tc_end_record
     tc_text out = {0}, path = {0};
     tc_text_printf(&path, "%s/" TC_MANIFEST_FILE, folder);
     tc_text_printf(&out, VERSION_KEY "%d\n", TC_TRACE_VERSION);
-    for (size_t i = 0; i < manifest->n_facts; i++)
-        put_fact(&out, &manifest->facts[i]);
+    for (size_t i = 0; i < manifest->n_lines; i++)
+        put_fact(&out, &manifest->lines[i]);
     if (end->is_present)
         put_end(&out, &end->lanes);
     char checksum[CHECKSUM_LINE_BYTES + 1];

@@ -1,4 +1,4 @@
-/* How a run was made: an ordered list of facts. A key may repeat. */
+/* How a run was made: an ordered list of lines. A key may repeat. */
 #ifndef TC_TRACE_MANIFEST_H
 #define TC_TRACE_MANIFEST_H
 
@@ -7,38 +7,46 @@
 #define TC_MANIFEST_FILE "manifest.txt" /* a folder that has this file is a run */
 enum { TC_TRACE_VERSION = 1 };
 
-#define TC_FACT_COMMAND "command"     /* the command line, quoted for a shell */
-#define TC_FACT_STARTED "started"     /* ISO 8601, UTC */
-#define TC_FACT_TOOL "tool"           /* its version */
-#define TC_FACT_TOOL_HASH "tool-hash" /* of the executable */
-#define TC_FACT_COMPILER "compiler"   /* of built-in kernels, then of users' */
-#define TC_FACT_SIMD "simd"
-#define TC_FACT_REVISION "revision" /* git's, if there is one */
-#define TC_FACT_SPEC "spec"         /* each operand */
-#define TC_FACT_TRY "try"           /* each word of a `try` test */
-#define TC_FACT_SUITE "suite"       /* "NAME PATH" for each suite */
-#define TC_FACT_FILE "file"         /* "HASH PATH" for each spec, source, header, plan and array */
-#define TC_FACT_SET "set"           /* each --set KEY=VALUE */
-#define TC_FACT_PATTERN "pattern"   /* each -k */
-#define TC_FACT_SHARD "shard"       /* "I/N" */
-#define TC_FACT_NIGHTLY "nightly"   /* present under --nightly */
-#define TC_FACT_GOLDEN "golden"     /* the folder, if the golden judge is on */
-#define TC_FACT_GOLDEN_FILE "golden-file" /* "HASH SUITE" for each that judged the run */
-#define TC_FACT_GOLDEN_OFF "golden-off"   /* why it is not */
-#define TC_FACT_EXTERNAL "external"       /* the folder of --results */
-#define TC_FACT_MERGED "merged"           /* how many cases the shards gave */
-#define TC_FACT_LABEL "label"
-#define TC_FACT_SELECTED "selected"   /* how many cases the finished run holds */
-#define TC_FACT_UNDEFINED "undefined" /* how many combinations the codelets do not define */
-#define TC_FACT_NIGHTLY_LEFT "nightly-left-out" /* how many cases wait for --nightly */
+#define TC_MANIFEST_KEY_COMMAND "command"     /* the command line, quoted for a shell */
+#define TC_MANIFEST_KEY_STARTED "started"     /* ISO 8601, UTC */
+#define TC_MANIFEST_KEY_TOOL "tool"           /* its version */
+#define TC_MANIFEST_KEY_TOOL_HASH "tool-hash" /* of the executable */
+#define TC_MANIFEST_KEY_COMPILER "compiler"   /* of built-in kernels, then of users' */
+#define TC_MANIFEST_KEY_SIMD "simd"
+#define TC_MANIFEST_KEY_REVISION "revision" /* git's, if there is one */
+#define TC_MANIFEST_KEY_SPEC "spec"         /* each operand */
+#define TC_MANIFEST_KEY_TRY "try"           /* each word of a `try` test */
+#define TC_MANIFEST_KEY_SUITE "suite"       /* "NAME PATH" for each suite */
+#define TC_MANIFEST_KEY_FILE                                                                   \
+    "file"                        /* "HASH PATH" for each spec, source, header, plan and array \
+                                   */
+#define TC_MANIFEST_KEY_SET "set" /* each --set KEY=VALUE */
+#define TC_MANIFEST_KEY_PATTERN "pattern"         /* each -k */
+#define TC_MANIFEST_KEY_SHARD "shard"             /* "I/N" */
+#define TC_MANIFEST_KEY_NIGHTLY "nightly"         /* present under --nightly */
+#define TC_MANIFEST_KEY_GOLDEN "golden"           /* the folder, if the golden judge is on */
+#define TC_MANIFEST_KEY_GOLDEN_FILE "golden-file" /* "HASH SUITE" for each that judged the run */
+#define TC_MANIFEST_KEY_GOLDEN_OFF "golden-off"   /* why it is not */
+#define TC_MANIFEST_KEY_EXTERNAL "external"       /* the folder of --results */
+#define TC_MANIFEST_KEY_MERGED "merged"           /* how many cases the shards gave */
+#define TC_MANIFEST_KEY_LABEL "label"
+#define TC_MANIFEST_KEY_SELECTED "selected" /* how many cases the finished run holds */
+#define TC_MANIFEST_KEY_UNDEFINED                                   \
+    "undefined" /* how many combinations the codelets do not define \
+                 */
+#define TC_MANIFEST_KEY_NIGHTLY_LEFT "nightly-left-out" /* how many cases wait for --nightly */
+#define TC_MANIFEST_KEY_FAILED_IN "failed-in"
+#define TC_MANIFEST_KEY_TIMEOUT "timeout"
+#define TC_MANIFEST_KEY_TRACE_LEVEL "trace-level"
+#define TC_MANIFEST_KEY_BATCH "batch" /* "COUNT HASH" of the selected cases, over all shards */
 
 typedef struct {
     const char *key, *value;
-} tc_fact;
+} tc_manifest_line;
 
 typedef struct {
-    size_t n_facts;
-    tc_fact *facts;
+    size_t n_lines;
+    tc_manifest_line *lines;
 } tc_manifest;
 
 /* Failure shows in the arena. `key` must outlive the manifest. */

@@ -1,10 +1,10 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "engine/codelet/case.h"
+#include "engine/diff/compare.h"
 #include "engine/host/launch.h"
 #include "engine/judge/judge.h"
 #include "engine/support/file.h"
-#include "engine/trace/compare.h"
 #include "tools/cli/registry.h"
 #include "tools/diff/summary.h"
 #include "tools/html/run_page.h"

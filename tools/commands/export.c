@@ -139,10 +139,11 @@ static int load_specs(exporter *e, const tc_args *args)
     const tc_manifest *manifest = tc_run_manifest(e->run);
     tc_request request = {.specs.codelets = args->codelets};
     tc_spec_options *specs = &request.specs;
-    specs->paths = tc_facts_values(manifest, TC_FACT_SPEC, args->arena, &specs->n_paths);
-    specs->sets = tc_facts_values(manifest, TC_FACT_SET, args->arena, &specs->n_sets);
-    if (tc_manifest_get(manifest, TC_FACT_TRY))
-        specs->try_words = tc_facts_values(manifest, TC_FACT_TRY, args->arena, &specs->n_try_words);
+    specs->paths = tc_facts_values(manifest, TC_MANIFEST_KEY_SPEC, args->arena, &specs->n_paths);
+    specs->sets = tc_facts_values(manifest, TC_MANIFEST_KEY_SET, args->arena, &specs->n_sets);
+    if (tc_manifest_get(manifest, TC_MANIFEST_KEY_TRY))
+        specs->try_words =
+            tc_facts_values(manifest, TC_MANIFEST_KEY_TRY, args->arena, &specs->n_try_words);
     const int status = tc_request_load(&request, &e->specs);
     if (status != TC_EXIT_OK)
         fputs("tilecheck: export reads the run's specs, from the folder where it was made\n",

@@ -1,9 +1,9 @@
 #include "tools/show/show.h"
 
+#include "engine/diff/phrase.h"
 #include "engine/support/escape.h"
 #include "engine/support/pattern.h"
 #include "engine/support/suggest.h"
-#include "engine/trace/phrase.h"
 #include "tools/report/finding_text.h"
 #include "tools/report/ordered.h"
 #include "tools/report/rerun.h"

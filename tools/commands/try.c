@@ -1,4 +1,4 @@
-#include "engine/trace/diff.h"
+#include "engine/diff/diff.h"
 #include "tools/run/inspect.h"
 #include "tools/run/request.h"
 

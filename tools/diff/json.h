@@ -2,7 +2,7 @@
 #ifndef TC_DIFF_JSON_H
 #define TC_DIFF_JSON_H
 
-#include "engine/trace/diff.h"
+#include "engine/diff/diff.h"
 
 void tc_diff_json_line(tc_text *out, const tc_case_diff *diff);
 

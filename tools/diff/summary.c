@@ -1,7 +1,7 @@
 #include "tools/diff/summary.h"
 
+#include "engine/diff/compare.h"
 #include "engine/support/escape.h"
-#include "engine/trace/compare.h"
 #include "tools/report/summary.h"
 
 #include <inttypes.h>
@@ -44,12 +44,12 @@ static void print_making(FILE *out, const tc_diff_summary *summary, tc_arena *ar
 {
     tc_print(out, "A: %s\nB: %s\n", tc_run_folder(summary->a), tc_run_folder(summary->b));
     size_t n_changes;
-    const tc_fact_change *changes = tc_diff_manifests(
+    const tc_manifest_change *changes = tc_diff_manifests(
         tc_run_manifest(summary->a), tc_run_manifest(summary->b), arena, &n_changes);
     fputs(n_changes ? "How the runs were made differs:\n" : "The runs were made in the same way.\n",
           out);
     for (size_t i = 0; i < TC_MIN(n_changes, FACTS_SHOWN); i++) {
-        const tc_fact_change *it = &changes[i];
+        const tc_manifest_change *it = &changes[i];
         if (it->path)
             tc_print(out, "  %s: %s\n", it->path,
                      !it->a   ? "only in B"

@@ -2,7 +2,7 @@
 #ifndef TC_DIFF_SUMMARY_H
 #define TC_DIFF_SUMMARY_H
 
-#include "engine/trace/diff.h"
+#include "engine/diff/diff.h"
 #include "tools/report/groups.h"
 
 /* A group's section is a tc_diff_status, or this for cases that are the same but for a remark. */

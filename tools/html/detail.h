@@ -2,7 +2,7 @@
 #ifndef TC_HTML_DETAIL_H
 #define TC_HTML_DETAIL_H
 
-#include "engine/trace/phrase.h"
+#include "engine/diff/phrase.h"
 #include "engine/trace/run.h"
 #include "tools/html/emit.h"
 

@@ -1,6 +1,6 @@
 #include "tools/html/diff_page.h"
 
-#include "engine/trace/compare.h"
+#include "engine/diff/compare.h"
 #include "tools/html/detail.h"
 
 bool tc_diff_page_start(tc_diff_page *page, const tc_diff_summary *summary, tc_error *err)
@@ -118,7 +118,7 @@ static void add_making(tc_diff_page *page)
     if (page->text.length)
         tc_page_add_remark(page->page, "Ignored: %s.", page->text.bytes);
     size_t n_facts;
-    const tc_fact_change *facts = tc_diff_manifests(
+    const tc_manifest_change *facts = tc_diff_manifests(
         tc_run_manifest(summary->a), tc_run_manifest(summary->b), &page->arena, &n_facts);
     for (size_t i = 0; facts && i < n_facts; i++)
         tc_page_add_fact(page->page, facts[i].path ? facts[i].path : facts[i].key, facts[i].a,

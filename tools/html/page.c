@@ -197,12 +197,12 @@ void tc_page_add_remark(tc_page *page, const char *fmt, ...)
 
 void tc_page_add_state(tc_page *page, const tc_run *run)
 {
-    const char *n_selected = tc_manifest_get(tc_run_manifest(run), TC_FACT_SELECTED);
+    const char *n_selected = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_SELECTED);
     page->is_unfinished |= !tc_run_is_finished(run);
     if (!tc_run_is_finished(run))
         tc_page_add_remark(page, "%s is unfinished: it holds %" PRIu64 " of %.20s cases.",
                            tc_run_folder(run), tc_run_count(run), n_selected ? n_selected : "its");
-    if (tc_manifest_get(tc_run_manifest(run), TC_FACT_EXTERNAL))
+    if (tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_EXTERNAL))
         tc_page_add_remark(page, "%s has external results: no access was checked.",
                            tc_run_folder(run));
 }

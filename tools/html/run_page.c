@@ -2,6 +2,7 @@
 
 #include "tools/html/detail.h"
 #include "tools/html/page.h"
+#include "tools/report/cast_pair.h"
 #include "tools/report/finding_text.h"
 #include "tools/report/tally.h"
 
@@ -33,12 +34,13 @@ static bool add_case(const tc_entry_summary *entry, void *context, tc_error *err
     maker *m = context;
     tc_text_truncate(&m->text, 0);
     tc_kinds_text(&m->text, entry->kinds);
+    const tc_cast_pair cast = tc_cast_pair_of(entry);
     const tc_page_case c = {.id = entry->id,
                             .status = entry->status,
                             .is_bad = entry->status == TC_FAIL,
                             .kinds = tc_text_string(&m->text),
-                            .cast_from = entry->cast_from,
-                            .cast_to = entry->cast_to};
+                            .cast_from = cast.from,
+                            .cast_to = cast.to};
     tc_page_share share;
     return !tc_page_add_case(m->page, &c, &share) || add_detail(m, entry->position, share, err);
 }
@@ -63,14 +65,14 @@ static void add_making(maker *m)
     const tc_manifest *manifest = tc_run_manifest(m->run);
     const char *fact;
     tc_page_add_state(m->page, m->run);
-    if ((fact = tc_manifest_get(manifest, TC_FACT_SHARD)))
+    if ((fact = tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD)))
         tc_page_add_remark(m->page, "This is only shard %.32s of its batch.", fact);
-    if ((fact = tc_manifest_get(manifest, TC_FACT_GOLDEN_OFF)))
+    if ((fact = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF)))
         tc_page_add_remark(m->page, "The golden judge was off (%.200s).", fact);
-    if (!tc_manifest_get(manifest, TC_FACT_EXTERNAL))
+    if (!tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL))
         tc_page_add_remark(m->page, "The cases ran on a model of the IPU.");
-    for (size_t i = 0; i < manifest->n_facts; i++)
-        tc_page_add_fact(m->page, manifest->facts[i].key, manifest->facts[i].value, NULL);
+    for (size_t i = 0; i < manifest->n_lines; i++)
+        tc_page_add_fact(m->page, manifest->lines[i].key, manifest->lines[i].value, NULL);
 }
 
 static bool write_page(maker *m, FILE *out, tc_error *err)

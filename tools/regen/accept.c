@@ -3,7 +3,7 @@
 #include "engine/golden/update.h"
 #include "engine/support/file.h"
 #include "engine/support/sorter.h"
-#include "tools/report/traits.h"
+#include "tools/report/common_axes.h"
 #include "tools/run/goldens.h"
 
 #include <inttypes.h>

@@ -11,9 +11,9 @@ static bool check_kind_of_run(const tc_run *run, tc_error *err)
     static const struct {
         const char *key, *why;
     } refusals[] = {
-        {TC_FACT_SET, "it used --set, so its results are not those of the specs"},
-        {TC_FACT_TRY, "a `try` has no spec or golden file"},
-        {TC_FACT_SHARD, "it is one shard; merge the shards first"},
+        {TC_MANIFEST_KEY_SET, "it used --set, so its results are not those of the specs"},
+        {TC_MANIFEST_KEY_TRY, "a `try` has no spec or golden file"},
+        {TC_MANIFEST_KEY_SHARD, "it is one shard; merge the shards first"},
     };
     const tc_loc at = TC_IN_FILE(tc_run_folder(run));
     for (size_t i = 0; i < TC_COUNT(refusals); i++)
@@ -44,8 +44,10 @@ static bool check_file(const char *fact, const char *folder, tc_error *err)
 static bool check_files(const tc_run *run, tc_error *err)
 {
     const tc_manifest *manifest = tc_run_manifest(run);
-    for (const tc_fact *it = manifest->facts; it < manifest->facts + manifest->n_facts; it++)
-        if (strcmp(it->key, TC_FACT_FILE) == 0 && !check_file(it->value, tc_run_folder(run), err))
+    for (const tc_manifest_line *it = manifest->lines; it < manifest->lines + manifest->n_lines;
+         it++)
+        if (strcmp(it->key, TC_MANIFEST_KEY_FILE) == 0 &&
+            !check_file(it->value, tc_run_folder(run), err))
             return false;
     return true;
 }
@@ -57,9 +59,10 @@ static bool check_suites(const tc_run *run, const tc_specs *specs, tc_error *err
     const tc_suite *suites = tc_specs_suites(specs, &n_suites);
     for (size_t i = 0; i < n_suites; i++) {
         bool was_run = false;
-        for (const tc_fact *it = manifest->facts;
-             !was_run && it < manifest->facts + manifest->n_facts; it++) {
-            const char *space = strcmp(it->key, TC_FACT_SUITE) == 0 ? strchr(it->value, ' ') : NULL;
+        for (const tc_manifest_line *it = manifest->lines;
+             !was_run && it < manifest->lines + manifest->n_lines; it++) {
+            const char *space =
+                strcmp(it->key, TC_MANIFEST_KEY_SUITE) == 0 ? strchr(it->value, ' ') : NULL;
             was_run = space && tc_path_is_same(space + 1, suites[i].path);
         }
         if (!was_run)
@@ -79,13 +82,13 @@ static int adopt(const tc_args *args, const tc_run *run, tc_execution *execution
         !check_kind_of_run(run, &err) || !check_files(run, &err))
         return tc_command_fail(&err);
     const tc_manifest *manifest = tc_run_manifest(run);
-    const char *its_golden = tc_manifest_get(manifest, TC_FACT_GOLDEN);
+    const char *its_golden = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN);
     execution->golden_dir = its_golden && !tc_args_has(args, "--golden")
                                 ? tc_arena_string(args->arena, its_golden, strlen(its_golden))
                                 : request.golden_dir;
     if (args->n_operands == 0)
         request.specs.paths =
-            tc_facts_values(manifest, TC_FACT_SPEC, args->arena, &request.specs.n_paths);
+            tc_facts_values(manifest, TC_MANIFEST_KEY_SPEC, args->arena, &request.specs.n_paths);
     if (args->arena->failed) {
         tc_fail_memory(&err);
         return tc_command_fail(&err);

@@ -51,7 +51,7 @@ void tc_findings_text(tc_text *out, const char *indent, const char *program, con
         tc_text_puts(out, " --tensor ");
         tc_escape_shell(out, first_result(record));
     }
-    if (!(kinds & ~TC_GOLDEN_KINDS) && !tc_manifest_get(manifest, TC_FACT_SET)) {
+    if (!(kinds & ~TC_GOLDEN_KINDS) && !tc_manifest_get(manifest, TC_MANIFEST_KEY_SET)) {
         tc_text_printf(out, "\n%saccept: ", indent);
         tc_rerun_regen_command(out, program, manifest, record->id);
     }

@@ -73,7 +73,7 @@ bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case member, tc
     if (!has_test_of(group, member.id) && group->n_tests++ < TC_GROUP_TESTS)
         group->tests[group->n_tests - 1] =
             tc_arena_string(&groups->arena, member.id, tc_id_test_length(member.id));
-    tc_traits_add(&group->own, member.id, &groups->arena);
+    tc_common_axes_add(&group->own, member.id, &groups->arena);
     return !groups->arena.failed || tc_fail_memory(err);
 }
 
@@ -108,7 +108,7 @@ static bool meet_peer(const tc_entry_summary *entry, void *context, tc_error *er
     tc_groups *groups = context;
     for (size_t i = 0; i < TC_MIN(groups->n_items, TC_GROUPS_SHOWN); i++)
         if (groups->items[i]->n_cases > 1 && has_test_of(groups->items[i], entry->id))
-            tc_traits_add(&groups->items[i]->peers, entry->id, &groups->arena);
+            tc_common_axes_add(&groups->items[i]->peers, entry->id, &groups->arena);
     return !groups->arena.failed || tc_fail_memory(err);
 }
 
@@ -130,7 +130,7 @@ void tc_group_describe(const tc_group *group, tc_text *out)
     const size_t before = out->length;
     tc_text_puts(out, ", all ");
     const size_t after_all = out->length;
-    tc_traits_describe(&group->own, &group->peers, out);
+    tc_common_axes_describe(&group->own, &group->peers, out);
     if (out->length == after_all)
         tc_text_truncate(out, before);
 }

@@ -4,7 +4,7 @@
 #define TC_REPORT_GROUPS_H
 
 #include "engine/trace/run.h"
-#include "tools/report/traits.h"
+#include "tools/report/common_axes.h"
 
 enum { TC_GROUP_MEMBERS = 10, TC_GROUP_TESTS = 16, TC_GROUPS_MAX = 512, TC_GROUPS_SHOWN = 20 };
 
@@ -28,7 +28,7 @@ typedef struct {
     tc_text ids[TC_GROUP_MEMBERS];
     size_t n_tests; /* TC_GROUP_TESTS + 1: more than are kept */
     const char *tests[TC_GROUP_TESTS];
-    tc_traits own, peers;
+    tc_common_axes own, peers;
 } tc_group;
 
 /* A zeroed list is empty. Past TC_GROUPS_MAX causes, cases are grouped by section and kinds. */

@@ -1,7 +1,7 @@
 #include "tools/report/json.h"
 
+#include "engine/diff/phrase.h"
 #include "engine/support/escape.h"
-#include "engine/trace/phrase.h"
 #include "tools/report/ordered.h"
 
 #include <inttypes.h>

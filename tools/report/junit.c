@@ -1,9 +1,9 @@
 #include "tools/report/junit.h"
 
 #include "engine/support/escape.h"
+#include "tools/report/common_axes.h"
 #include "tools/report/finding_text.h"
 #include "tools/report/ordered.h"
-#include "tools/report/traits.h"
 
 #include <inttypes.h>
 

@@ -141,23 +141,23 @@ static const char *count_of(const tc_manifest *manifest, const char *key)
 static void put_scope(tc_text *text, const tc_manifest *manifest)
 {
     const char *fact;
-    if ((fact = count_of(manifest, TC_FACT_UNDEFINED)))
+    if ((fact = count_of(manifest, TC_MANIFEST_KEY_UNDEFINED)))
         tc_text_printf(text, "Left out: %s combination%s that the codelet does not define\n", fact,
                        strcmp(fact, "1") ? "s" : "");
-    if ((fact = count_of(manifest, TC_FACT_NIGHTLY_LEFT)))
+    if ((fact = count_of(manifest, TC_MANIFEST_KEY_NIGHTLY_LEFT)))
         tc_text_printf(text, "Left out: %s nightly case%s; add --nightly\n", fact,
                        strcmp(fact, "1") ? "s" : "");
-    if ((fact = tc_manifest_get(manifest, TC_FACT_SHARD)))
+    if ((fact = tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD)))
         tc_text_printf(text, "This is only shard %s of its batch\n", fact);
-    if ((fact = tc_manifest_get(manifest, TC_FACT_EXTERNAL)))
+    if ((fact = tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL)))
         tc_text_printf(text, "External results, from %s: no access was checked\n", fact);
-    if ((fact = tc_manifest_get(manifest, TC_FACT_GOLDEN_OFF)) && fact[0] == '-')
+    if ((fact = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF)) && fact[0] == '-')
         tc_text_printf(text, "The golden judge was off (%s)\n", fact);
 }
 
 void tc_summary_print_unfinished(FILE *out, const tc_run *run)
 {
-    const char *n_selected = tc_manifest_get(tc_run_manifest(run), TC_FACT_SELECTED);
+    const char *n_selected = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_SELECTED);
     if (!tc_run_is_finished(run))
         tc_print(out, "%s is unfinished: it holds %" PRIu64 " of %s cases\n", tc_run_folder(run),
                  tc_run_count(run), n_selected ? n_selected : "its");
@@ -176,8 +176,9 @@ bool tc_summary_print(FILE *out, const tc_tally *tally, const char *program, con
         put_baseline(&text, tally);
     tc_text_printf(&text, "Trace: %s (%s; nothing was run on an IPU by tilecheck)\n",
                    tc_run_folder(tally->run),
-                   tc_manifest_get(tc_run_manifest(tally->run), TC_FACT_EXTERNAL) ? "external"
-                                                                                  : "modelled");
+                   tc_manifest_get(tc_run_manifest(tally->run), TC_MANIFEST_KEY_EXTERNAL)
+                       ? "external"
+                       : "modelled");
     ok = ok && (!text.failed || tc_fail_memory(err));
     for (const char *line = text.bytes; ok && *line;) {
         const size_t length = strcspn(line, "\n");

@@ -2,6 +2,7 @@
 
 #include "engine/batch/ordinals.h"
 #include "engine/trace/inspect.h"
+#include "tools/report/cast_pair.h"
 
 /* Past this many, notes are read from only a case or so of each test. */
 enum { NOTED_CASES_READ = 2000 };
@@ -106,8 +107,9 @@ static bool count_entry(const tc_entry_summary *entry, void *context, tc_error *
     const bool failed_before =
         tally->baseline && tc_ordinals_contain(&c->failed_before, hash_text(entry->id, 0));
     tally->n_by_status[status]++;
-    if (entry->cast_from >= 0 && entry->cast_to >= 0)
-        tally->n_casts[entry->cast_from][entry->cast_to][status]++;
+    const tc_cast_pair cast = tc_cast_pair_of(entry);
+    if (cast.from >= 0 && cast.to >= 0)
+        tally->n_casts[cast.from][cast.to][status]++;
     if (status == TC_PASS && failed_before && tally->n_fixed++ < TC_FIXED_NAMED &&
         !(tally->fixed[tally->n_fixed - 1] =
               tc_arena_string(&tally->arena, entry->id, strlen(entry->id))))

@@ -2,7 +2,7 @@
 #ifndef TC_REPORT_TIMELINE_H
 #define TC_REPORT_TIMELINE_H
 
-#include "engine/trace/phrase.h"
+#include "engine/diff/phrase.h"
 
 /* A tile's tracks: its workers, then these. */
 enum { TC_TRACK_SEND = TC_WORKERS_MAX, TC_TRACK_RECEIVE, TC_TRACK_CONTROL, TC_TRACK_COUNT };

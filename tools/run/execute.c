@@ -90,7 +90,7 @@ static bool check_nothing_changed(const batch *b, const char *folder, tc_error *
     tc_manifest then;
     if (!tc_manifest_read(&then, folder, arena, err))
         return false;
-    const char *golden_off = tc_manifest_get(&then, TC_FACT_GOLDEN_OFF);
+    const char *golden_off = tc_manifest_get(&then, TC_MANIFEST_KEY_GOLDEN_OFF);
     const bool was_regen = golden_off && strcmp(golden_off, TC_REGEN_REASON) == 0;
     if (was_regen != (b->request.purpose == TC_PURPOSE_REGEN))
         return tc_fail(err, TC_IN_FILE(folder),
@@ -98,8 +98,8 @@ static bool check_nothing_changed(const batch *b, const char *folder, tc_error *
                        was_regen ? "regen" : "run");
     tc_text changes = {0};
     tc_facts_compare(&then, &b->manifest, arena, &changes);
-    const char *old = tc_manifest_get(&then, TC_FACT_SHARD);
-    const char *new = tc_manifest_get(&b->manifest, TC_FACT_SHARD);
+    const char *old = tc_manifest_get(&then, TC_MANIFEST_KEY_SHARD);
+    const char *new = tc_manifest_get(&b->manifest, TC_MANIFEST_KEY_SHARD);
     if (strcmp(old ? old : "", new ? new : "") != 0)
         tc_text_printf(&changes, "  the selection (--shard) differs: it was %s and is %s\n",
                        old ? old : "none", new ? new : "none");

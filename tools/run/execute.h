@@ -47,6 +47,4 @@ void tc_execution_free(tc_execution *execution);
 
 /* The default operand, and the default of --golden. */
 #define TC_SPEC_DIR "spec"
-#define TC_GOLDEN_DIR "golden"
-
 #endif

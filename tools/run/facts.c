@@ -33,7 +33,8 @@ void tc_facts_add_command(tc_manifest *manifest, const tc_args *args)
         tc_text_printf(&line, " %.*s", (int)(value - word), word);
         tc_escape_shell(&line, recorded_path(value, args->arena));
     }
-    tc_manifest_add(manifest, args->arena, TC_FACT_COMMAND, "tilecheck%s", tc_text_string(&line));
+    tc_manifest_add(manifest, args->arena, TC_MANIFEST_KEY_COMMAND, "tilecheck%s",
+                    tc_text_string(&line));
     args->arena->failed |= line.failed;
     tc_text_free(&line);
 }
@@ -45,12 +46,13 @@ static bool add_tool(tc_manifest *manifest, const tc_loader *loader, tc_arena *a
     char digits[TC_HASH_DIGITS + 1];
     tc_hash_format(tc_hash_bytes(executable.bytes, executable.length), digits);
     tc_text_free(&executable);
-    tc_manifest_add(manifest, arena, TC_FACT_TOOL, "%s", TC_VERSION);
-    tc_manifest_add(manifest, arena, TC_FACT_TOOL_HASH, "%s", digits);
-    tc_manifest_add(manifest, arena, TC_FACT_COMPILER, "%s", BUILT_BY);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TOOL, "%s", TC_VERSION);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TOOL_HASH, "%s", digits);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMPILER, "%s", BUILT_BY);
     if (*tc_loader_compilers(loader))
-        tc_manifest_add(manifest, arena, TC_FACT_COMPILER, "%s", tc_loader_compilers(loader));
-    tc_manifest_add(manifest, arena, TC_FACT_SIMD, "%s", tc_simd_name());
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMPILER, "%s",
+                        tc_loader_compilers(loader));
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SIMD, "%s", tc_simd_name());
     return ok;
 }
 
@@ -61,7 +63,7 @@ static void add_time_and_revision(tc_manifest *manifest, tc_arena *arena)
     struct tm utc;
     time_t now = time(NULL);
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-    tc_manifest_add(manifest, arena, TC_FACT_STARTED, "%s", started);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_STARTED, "%s", started);
 
     static const char *const git[] = {"git", "rev-parse", "--verify", "-q", "HEAD", NULL};
     tc_text output = {0};
@@ -69,8 +71,8 @@ static void add_time_and_revision(tc_manifest *manifest, tc_arena *arena)
     int status;
     if (tc_process_run(git, &output, &status, &ignored) && status == 0) {
         const char *revision = tc_text_string(&output);
-        tc_manifest_add(manifest, arena, TC_FACT_REVISION, "%.*s", (int)strcspn(revision, "\n"),
-                        revision);
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_REVISION, "%.*s",
+                        (int)strcspn(revision, "\n"), revision);
     }
     tc_text_free(&output);
 }
@@ -87,31 +89,32 @@ static void add_request(tc_manifest *manifest, const tc_request *request, tc_are
     const tc_spec_options *specs = &request->specs;
     const tc_filter *filter = &request->filter;
     for (size_t i = 0; i < specs->n_paths; i++)
-        tc_manifest_add(manifest, arena, TC_FACT_SPEC, "%s", recorded_path(specs->paths[i], arena));
-    add_each(manifest, arena, TC_FACT_TRY, specs->try_words, specs->n_try_words);
-    add_each(manifest, arena, TC_FACT_SET, specs->sets, specs->n_sets);
-    add_each(manifest, arena, TC_FACT_PATTERN, filter->patterns, filter->n_patterns);
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SPEC, "%s",
+                        recorded_path(specs->paths[i], arena));
+    add_each(manifest, arena, TC_MANIFEST_KEY_TRY, specs->try_words, specs->n_try_words);
+    add_each(manifest, arena, TC_MANIFEST_KEY_SET, specs->sets, specs->n_sets);
+    add_each(manifest, arena, TC_MANIFEST_KEY_PATTERN, filter->patterns, filter->n_patterns);
     if (filter->failed_in)
-        tc_manifest_add(manifest, arena, TC_FACT_FAILED_IN, "%s",
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_FAILED_IN, "%s",
                         recorded_path(filter->failed_in, arena));
     if (filter->shard.count)
-        tc_manifest_add(manifest, arena, TC_FACT_SHARD, "%" PRIu32 "/%" PRIu32, filter->shard.index,
-                        filter->shard.count);
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SHARD, "%" PRIu32 "/%" PRIu32,
+                        filter->shard.index, filter->shard.count);
     if (filter->has_nightly)
-        tc_manifest_add(manifest, arena, TC_FACT_NIGHTLY, "yes");
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_NIGHTLY, "yes");
     if (request->golden_off)
-        tc_manifest_add(manifest, arena, TC_FACT_GOLDEN_OFF, "%s", request->golden_off);
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_GOLDEN_OFF, "%s", request->golden_off);
     if (!request->golden_off || request->purpose == TC_PURPOSE_REGEN)
-        tc_manifest_add(manifest, arena, TC_FACT_GOLDEN, "%s",
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_GOLDEN, "%s",
                         recorded_path(request->golden_dir, arena));
     if (request->results)
-        tc_manifest_add(manifest, arena, TC_FACT_EXTERNAL, "%s",
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_EXTERNAL, "%s",
                         recorded_path(request->results, arena));
     if (request->label)
-        tc_manifest_add(manifest, arena, TC_FACT_LABEL, "%s", request->label);
-    tc_manifest_add(manifest, arena, TC_FACT_TIMEOUT, "%.3f",
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_LABEL, "%s", request->label);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TIMEOUT, "%.3f",
                     TC_MAX(request->timeout_seconds, 0.001));
-    tc_manifest_add(manifest, arena, TC_FACT_TRACE_LEVEL, "%s",
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TRACE_LEVEL, "%s",
                     request->keeps_whole_tensors ? TC_TRACE_LEVEL_FULL : TC_TRACE_LEVEL_NORMAL);
 }
 
@@ -121,13 +124,13 @@ static void add_sources(tc_manifest *manifest, const tc_specs *specs, tc_arena *
     const tc_suite *suites = tc_specs_suites(specs, &n_suites);
     for (size_t i = 0; i < n_suites; i++)
         if (suites[i].path)
-            tc_manifest_add(manifest, arena, TC_FACT_SUITE, "%s %s", suites[i].name,
+            tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SUITE, "%s %s", suites[i].name,
                             recorded_path(suites[i].path, arena));
     const tc_loaded_file *const *files = tc_loader_files(tc_specs_loader(specs), &n_files);
     for (size_t i = 0; i < n_files; i++) {
         char digits[TC_HASH_DIGITS + 1];
         tc_hash_format(files[i]->hash, digits);
-        tc_manifest_add(manifest, arena, TC_FACT_FILE, "%s %s", digits,
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_FILE, "%s %s", digits,
                         tc_path_relative(files[i]->path, ".", arena));
     }
 }
@@ -136,10 +139,13 @@ static void add_selection(tc_manifest *manifest, const tc_selection *selection, 
 {
     char digits[TC_HASH_DIGITS + 1];
     tc_hash_format(selection->hash, digits);
-    tc_manifest_add(manifest, arena, TC_FACT_BATCH, "%" PRIu64 " %s", selection->n_cases, digits);
-    tc_manifest_add(manifest, arena, TC_FACT_SELECTED, "%zu", tc_ordinals_count(&selection->cases));
-    tc_manifest_add(manifest, arena, TC_FACT_UNDEFINED, "%" PRIu64, selection->n_undefined);
-    tc_manifest_add(manifest, arena, TC_FACT_NIGHTLY_LEFT, "%" PRIu64, selection->n_nightly_left);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_BATCH, "%" PRIu64 " %s", selection->n_cases,
+                    digits);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SELECTED, "%zu",
+                    tc_ordinals_count(&selection->cases));
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_UNDEFINED, "%" PRIu64, selection->n_undefined);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_NIGHTLY_LEFT, "%" PRIu64,
+                    selection->n_nightly_left);
 }
 
 bool tc_facts_gather(tc_manifest *manifest, const tc_args *args, const tc_request *request,
@@ -159,11 +165,11 @@ bool tc_facts_gather(tc_manifest *manifest, const tc_args *args, const tc_reques
 const char **tc_facts_values(const tc_manifest *manifest, const char *key, tc_arena *arena,
                              size_t *n_values)
 {
-    const char **values = TC_NEW(arena, const char *, manifest->n_facts);
+    const char **values = TC_NEW(arena, const char *, manifest->n_lines);
     *n_values = 0;
-    for (size_t i = 0; values && i < manifest->n_facts; i++)
-        if (strcmp(manifest->facts[i].key, key) == 0)
-            values[(*n_values)++] = manifest->facts[i].value;
+    for (size_t i = 0; values && i < manifest->n_lines; i++)
+        if (strcmp(manifest->lines[i].key, key) == 0)
+            values[(*n_values)++] = manifest->lines[i].value;
     return values;
 }
 
@@ -174,17 +180,17 @@ static const struct {
     enum { VALUES, HASH_ONLY, HASHED_NAMES } form;
     bool follows_options;
 } binding_facts[] = {
-    {TC_FACT_GOLDEN_OFF, "what turns the golden judge off", VALUES, false},
-    {TC_FACT_SET, "the selection (--set)", VALUES, false},
-    {TC_FACT_PATTERN, "the selection (-k)", VALUES, false},
-    {TC_FACT_NIGHTLY, "the selection (--nightly)", VALUES, false},
-    {TC_FACT_TRACE_LEVEL, "--trace-level", VALUES, false},
-    {TC_FACT_EXTERNAL, "--results", VALUES, false},
-    {TC_FACT_TOOL_HASH, "the tool (tilecheck's executable)", HASH_ONLY, true},
-    {TC_FACT_COMPILER, "the compiler", VALUES, true},
-    {TC_FACT_FILE, "the specs' file", HASHED_NAMES, true},
-    {TC_FACT_GOLDEN_FILE, "the golden file", HASHED_NAMES, true},
-    {TC_FACT_BATCH, "the selection of cases", HASH_ONLY, true},
+    {TC_MANIFEST_KEY_GOLDEN_OFF, "what turns the golden judge off", VALUES, false},
+    {TC_MANIFEST_KEY_SET, "the selection (--set)", VALUES, false},
+    {TC_MANIFEST_KEY_PATTERN, "the selection (-k)", VALUES, false},
+    {TC_MANIFEST_KEY_NIGHTLY, "the selection (--nightly)", VALUES, false},
+    {TC_MANIFEST_KEY_TRACE_LEVEL, "--trace-level", VALUES, false},
+    {TC_MANIFEST_KEY_EXTERNAL, "--results", VALUES, false},
+    {TC_MANIFEST_KEY_TOOL_HASH, "the tool (tilecheck's executable)", HASH_ONLY, true},
+    {TC_MANIFEST_KEY_COMPILER, "the compiler", VALUES, true},
+    {TC_MANIFEST_KEY_FILE, "the specs' file", HASHED_NAMES, true},
+    {TC_MANIFEST_KEY_GOLDEN_FILE, "the golden file", HASHED_NAMES, true},
+    {TC_MANIFEST_KEY_BATCH, "the selection of cases", HASH_ONLY, true},
 };
 
 typedef struct {

@@ -5,11 +5,6 @@
 #include "engine/trace/manifest.h"
 #include "tools/run/request.h"
 
-#define TC_FACT_FAILED_IN "failed-in"
-#define TC_FACT_TIMEOUT "timeout"
-#define TC_FACT_TRACE_LEVEL "trace-level"
-#define TC_FACT_BATCH "batch" /* "COUNT HASH" of the selected cases, over all shards */
-
 /* A relative path for each absolute one, and each word quoted for a shell. */
 void tc_facts_add_command(tc_manifest *manifest, const tc_args *args);
 /* All but the golden files. */

@@ -49,7 +49,7 @@ static bool take_as_first(merger *m, const char *folder, tc_shard shard, tc_erro
         return tc_fail_memory(err);
     if (!tc_manifest_read(&m->first, folder, m->args->arena, err))
         return false;
-    if (!tc_manifest_get(&m->first, TC_FACT_BATCH))
+    if (!tc_manifest_get(&m->first, TC_MANIFEST_KEY_BATCH))
         return tc_fail(err, TC_IN_FILE(folder), "the manifest does not say what batch this is of");
     m->first_folder = folder;
     m->n_shards = shard.count;
@@ -59,7 +59,7 @@ static bool take_as_first(merger *m, const char *folder, tc_shard shard, tc_erro
 static bool enrol(merger *m, const tc_run *run, const char *folder, tc_error *err)
 {
     const tc_manifest *manifest = tc_run_manifest(run);
-    const char *text = tc_manifest_get(manifest, TC_FACT_SHARD);
+    const char *text = tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD);
     tc_shard shard;
     if (!text || !tc_shard_parse(text, &shard))
         return tc_fail(err, TC_IN_FILE(folder), "foreign run: it was not made with --shard");
@@ -115,10 +115,10 @@ static bool clear_earlier_merge(const merger *m, const char *out, tc_error *err)
     if (!run)
         return false;
     const tc_manifest *manifest = tc_run_manifest(run);
-    const char *merged = tc_manifest_get(manifest, TC_FACT_MERGED);
-    const char *batch = tc_manifest_get(manifest, TC_FACT_BATCH);
+    const char *merged = tc_manifest_get(manifest, TC_MANIFEST_KEY_MERGED);
+    const char *batch = tc_manifest_get(manifest, TC_MANIFEST_KEY_BATCH);
     bool is_disposable = merged && batch && !tc_run_is_finished(run) &&
-                         strcmp(batch, tc_manifest_get(&m->first, TC_FACT_BATCH)) == 0 &&
+                         strcmp(batch, tc_manifest_get(&m->first, TC_MANIFEST_KEY_BATCH)) == 0 &&
                          tc_run_count(run) <= strtoull(merged, NULL, 10);
     tc_run_close(run);
     if (!is_disposable)
@@ -128,7 +128,7 @@ static bool clear_earlier_merge(const merger *m, const char *out, tc_error *err)
 
 static uint64_t batch_size(const merger *m)
 {
-    return strtoull(tc_manifest_get(&m->first, TC_FACT_BATCH), NULL, 10);
+    return strtoull(tc_manifest_get(&m->first, TC_MANIFEST_KEY_BATCH), NULL, 10);
 }
 
 static bool write_manifest(const merger *m, const char *out, tc_error *err)
@@ -136,14 +136,15 @@ static bool write_manifest(const merger *m, const char *out, tc_error *err)
     tc_arena *arena = m->args->arena;
     tc_manifest manifest = {0};
     tc_facts_add_command(&manifest, m->args);
-    for (size_t i = 0; i < m->first.n_facts; i++) {
-        const tc_fact *fact = &m->first.facts[i];
-        if (strcmp(fact->key, TC_FACT_SELECTED) == 0)
+    for (size_t i = 0; i < m->first.n_lines; i++) {
+        const tc_manifest_line *fact = &m->first.lines[i];
+        if (strcmp(fact->key, TC_MANIFEST_KEY_SELECTED) == 0)
             tc_manifest_add(&manifest, arena, fact->key, "%" PRIu64, batch_size(m));
-        else if (strcmp(fact->key, TC_FACT_SHARD) != 0 && strcmp(fact->key, TC_FACT_COMMAND) != 0)
+        else if (strcmp(fact->key, TC_MANIFEST_KEY_SHARD) != 0 &&
+                 strcmp(fact->key, TC_MANIFEST_KEY_COMMAND) != 0)
             tc_manifest_add(&manifest, arena, fact->key, "%s", fact->value);
     }
-    tc_manifest_add(&manifest, arena, TC_FACT_MERGED, "%" PRIu64, m->n_stored);
+    tc_manifest_add(&manifest, arena, TC_MANIFEST_KEY_MERGED, "%" PRIu64, m->n_stored);
     return arena->failed ? tc_fail_memory(err) : tc_manifest_write(&manifest, out, err);
 }
 

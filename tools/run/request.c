@@ -166,28 +166,29 @@ static bool adopt_run(tc_request *request, tc_arena *arena, tc_error *err)
         return true;
     if (!tc_manifest_read(&manifest, request->out, arena, err))
         return false;
-    if (tc_manifest_get(&manifest, TC_FACT_TRY))
+    if (tc_manifest_get(&manifest, TC_MANIFEST_KEY_TRY))
         return tc_fail(err, TC_IN_FILE(request->out), "a run of `try` cannot be resumed");
 
     tc_spec_options *specs = &request->specs;
     tc_filter *filter = &request->filter;
-    specs->paths = tc_facts_values(&manifest, TC_FACT_SPEC, arena, &specs->n_paths);
-    specs->sets = tc_facts_values(&manifest, TC_FACT_SET, arena, &specs->n_sets);
-    filter->patterns = tc_facts_values(&manifest, TC_FACT_PATTERN, arena, &filter->n_patterns);
-    filter->failed_in = tc_manifest_get(&manifest, TC_FACT_FAILED_IN);
-    filter->has_nightly = tc_manifest_get(&manifest, TC_FACT_NIGHTLY) != NULL;
+    specs->paths = tc_facts_values(&manifest, TC_MANIFEST_KEY_SPEC, arena, &specs->n_paths);
+    specs->sets = tc_facts_values(&manifest, TC_MANIFEST_KEY_SET, arena, &specs->n_sets);
+    filter->patterns =
+        tc_facts_values(&manifest, TC_MANIFEST_KEY_PATTERN, arena, &filter->n_patterns);
+    filter->failed_in = tc_manifest_get(&manifest, TC_MANIFEST_KEY_FAILED_IN);
+    filter->has_nightly = tc_manifest_get(&manifest, TC_MANIFEST_KEY_NIGHTLY) != NULL;
 
-    const char *golden_dir = tc_manifest_get(&manifest, TC_FACT_GOLDEN);
-    const char *golden_off = tc_manifest_get(&manifest, TC_FACT_GOLDEN_OFF);
-    request->results = tc_manifest_get(&manifest, TC_FACT_EXTERNAL);
+    const char *golden_dir = tc_manifest_get(&manifest, TC_MANIFEST_KEY_GOLDEN);
+    const char *golden_off = tc_manifest_get(&manifest, TC_MANIFEST_KEY_GOLDEN_OFF);
+    request->results = tc_manifest_get(&manifest, TC_MANIFEST_KEY_EXTERNAL);
     if (golden_dir)
         request->golden_dir = golden_dir;
     if (golden_off && strcmp(golden_off, TC_NO_GOLDEN_REASON) == 0)
         request->golden_off = golden_off;
-    return parse_shard(tc_manifest_get(&manifest, TC_FACT_SHARD), &filter->shard, err) &&
-           parse_duration("--timeout", tc_manifest_get(&manifest, TC_FACT_TIMEOUT),
+    return parse_shard(tc_manifest_get(&manifest, TC_MANIFEST_KEY_SHARD), &filter->shard, err) &&
+           parse_duration("--timeout", tc_manifest_get(&manifest, TC_MANIFEST_KEY_TIMEOUT),
                           &request->timeout_seconds, err) &&
-           parse_trace_level(tc_manifest_get(&manifest, TC_FACT_TRACE_LEVEL),
+           parse_trace_level(tc_manifest_get(&manifest, TC_MANIFEST_KEY_TRACE_LEVEL),
                              &request->keeps_whole_tensors, err);
 }
 

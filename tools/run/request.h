@@ -2,17 +2,16 @@
 #ifndef TC_RUN_REQUEST_H
 #define TC_RUN_REQUEST_H
 
+#include "engine/batch/defaults.h"
 #include "engine/batch/selection.h"
 #include "tools/run/execute.h"
 
 #define TC_TRACES_DIR "traces"
 #define TC_TRY_LABEL "try"
-#define TC_NO_GOLDEN_REASON "--no-golden"
 #define TC_REGEN_REASON "regen"
 
 #define TC_TRACE_LEVEL_NORMAL "normal"
 #define TC_TRACE_LEVEL_FULL "full"
-enum { TC_DEFAULT_TIMEOUT_SECONDS = 600 };
 
 /* Options of `run` that `try` or `submit` have too. */
 #define TC_OPTION_PATTERN                                                                      \

@@ -1,5 +1,5 @@
+#include "engine/diff/phrase.h"
 #include "engine/support/escape.h"
-#include "engine/trace/phrase.h"
 #include "tools/show/show.h"
 
 #include <inttypes.h>

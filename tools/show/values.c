@@ -1,7 +1,7 @@
+#include "engine/diff/phrase.h"
 #include "engine/ipu/machine.h"
 #include "engine/numeric/element.h"
 #include "engine/support/escape.h"
-#include "engine/trace/phrase.h"
 #include "tools/show/show.h"
 
 #include <inttypes.h>

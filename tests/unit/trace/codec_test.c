@@ -1,5 +1,5 @@
+#include "engine/diff/compare.h"
 #include "engine/trace/codec.h"
-#include "engine/trace/compare.h"
 #include "tests/unit/test.h"
 #include "tests/unit/trace/sample.h"
 

@@ -210,13 +210,13 @@ TEST(facts_keep_their_order_and_any_bytes)
     tc_arena arena = {0};
     tc_manifest written = {0}, read;
     const char *folder = sample_start_run("facts"), *odd = " a\\x41\nend 3\r\xff ";
-    tc_manifest_add(&written, &arena, TC_FACT_SET, "%s", odd);
-    tc_manifest_add(&written, &arena, TC_FACT_SET, "%s", "");
+    tc_manifest_add(&written, &arena, TC_MANIFEST_KEY_SET, "%s", odd);
+    tc_manifest_add(&written, &arena, TC_MANIFEST_KEY_SET, "%s", "");
     REQUIRE(tc_manifest_write(&written, folder, &err) && tc_trace_finish(folder, 0, &err));
-    REQUIRE(tc_manifest_read(&read, folder, &arena, &err) && read.n_facts == 2);
-    CHECK_TEXT(tc_manifest_get(&read, TC_FACT_SET), odd);
-    CHECK_TEXT(read.facts[1].value, "");
-    CHECK(tc_manifest_get(&read, TC_FACT_LABEL) == NULL);
+    REQUIRE(tc_manifest_read(&read, folder, &arena, &err) && read.n_lines == 2);
+    CHECK_TEXT(tc_manifest_get(&read, TC_MANIFEST_KEY_SET), odd);
+    CHECK_TEXT(read.lines[1].value, "");
+    CHECK(tc_manifest_get(&read, TC_MANIFEST_KEY_LABEL) == NULL);
     tc_arena_free(&arena);
 }
 

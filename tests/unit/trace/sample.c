@@ -115,7 +115,7 @@ const char *sample_start_run(const char *name)
 {
     const char *folder = tc_test_path(name);
     tc_error err;
-    tc_manifest manifest = {1, &(tc_fact){TC_FACT_COMMAND, "run"}};
+    tc_manifest manifest = {1, &(tc_manifest_line){TC_MANIFEST_KEY_COMMAND, "run"}};
     REQUIRE(tc_file_make_dirs(folder, &err) && tc_manifest_write(&manifest, folder, &err));
     return folder;
 }

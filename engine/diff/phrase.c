@@ -1,4 +1,4 @@
-#include "engine/trace/phrase.h"
+#include "engine/diff/phrase.h"
 
 #include "engine/ipu/machine.h"
 #include "engine/numeric/real.h"

@@ -1,11 +1,11 @@
 /* Compares one case's records from two runs. What depends on the compiler, or only says how the
  * case was computed, is no difference: load and store counts, source lines, the names of kernels
  * and steps, the wording of findings, and where on its tile a tensor lies. */
-#ifndef TC_TRACE_COMPARE_H
-#define TC_TRACE_COMPARE_H
+#ifndef TC_DIFF_COMPARE_H
+#define TC_DIFF_COMPARE_H
 
-#include "engine/trace/change.h"
-#include "engine/trace/phrase.h"
+#include "engine/diff/change.h"
+#include "engine/diff/phrase.h"
 
 /* Adds to `changes`, which then points into both records. A change in cycles of less than
  * `cycle_threshold` percent is minor. */

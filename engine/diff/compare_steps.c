@@ -1,6 +1,6 @@
 /* The accesses and exchange events of two records, step by step. */
-#include "engine/trace/align.h"
-#include "engine/trace/compare.h"
+#include "engine/diff/align.h"
+#include "engine/diff/compare.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

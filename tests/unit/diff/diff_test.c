@@ -1,4 +1,4 @@
-#include "engine/trace/diff.h"
+#include "engine/diff/diff.h"
 #include "tests/unit/test.h"
 #include "tests/unit/trace/sample.h"
 
@@ -88,11 +88,13 @@ TEST(no_case_in_common_is_an_error)
 
 TEST(manifests_differ_by_fact_and_by_file)
 {
-    tc_fact a[] = {{"started", "1"}, {"file", "11 a.c"}, {"file", "22 b c"}, {"simd", "avx2"}};
-    tc_fact b[] = {{"started", "2"}, {"file", "33 b c"}, {"file", "11 a.c"}, {"set", "seed=2"}};
+    tc_manifest_line a[] = {
+        {"started", "1"}, {"file", "11 a.c"}, {"file", "22 b c"}, {"simd", "avx2"}};
+    tc_manifest_line b[] = {
+        {"started", "2"}, {"file", "33 b c"}, {"file", "11 a.c"}, {"set", "seed=2"}};
     tc_arena arena = {0};
     size_t n;
-    const tc_fact_change *changes =
+    const tc_manifest_change *changes =
         tc_diff_manifests(&(tc_manifest){4, a}, &(tc_manifest){4, b}, &arena, &n);
     REQUIRE(n == 3);
     CHECK_TEXT(changes[0].path, "b c");

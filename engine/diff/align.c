@@ -1,4 +1,4 @@
-#include "engine/trace/align.h"
+#include "engine/diff/align.h"
 
 /* Past this, what lies between the common start and end is paired by position. */
 enum { TABLE_CELLS_MAX = 1 << 22 };

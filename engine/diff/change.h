@@ -1,6 +1,6 @@
 /* The ways in which one case differs between two runs, A and B. */
-#ifndef TC_TRACE_CHANGE_H
-#define TC_TRACE_CHANGE_H
+#ifndef TC_DIFF_CHANGE_H
+#define TC_DIFF_CHANGE_H
 
 #include "engine/trace/inspect.h"
 

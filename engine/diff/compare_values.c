@@ -1,7 +1,7 @@
 /* The values of a tensor, and its guards, in two records. */
+#include "engine/diff/compare.h"
 #include "engine/ipu/machine.h"
 #include "engine/numeric/element.h"
-#include "engine/trace/compare.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* Pairs up the steps of two programs, so that one extra step is one difference. */
-#ifndef TC_TRACE_ALIGN_H
-#define TC_TRACE_ALIGN_H
+#ifndef TC_DIFF_ALIGN_H
+#define TC_DIFF_ALIGN_H
 
 #include "engine/support/arena.h"
 

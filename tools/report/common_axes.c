@@ -1,4 +1,4 @@
-#include "tools/report/traits.h"
+#include "tools/report/common_axes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ static bool spells(const char *whole, const char *part, size_t length)
     return strncmp(whole, part, length) == 0 && !whole[length];
 }
 
-static size_t find_axis(const tc_traits *traits, const char *axis, size_t length)
+static size_t find_axis(const tc_common_axes *traits, const char *axis, size_t length)
 {
     size_t i = 0;
     while (i < traits->n_items && !spells(traits->items[i].axis, axis, length))
@@ -25,7 +25,7 @@ static size_t find_axis(const tc_traits *traits, const char *axis, size_t length
     return i;
 }
 
-static void add_value(tc_trait *trait, const char *value, size_t length, tc_arena *arena)
+static void add_value(tc_axis_summary *trait, const char *value, size_t length, tc_arena *arena)
 {
     trait->n_cases++;
     char *end;
@@ -34,31 +34,31 @@ static void add_value(tc_trait *trait, const char *value, size_t length, tc_aren
     trait->least = TC_MIN(trait->least, number);
     trait->most = TC_MAX(trait->most, number);
     trait->residues |= UINT32_C(1) << (number % MODULUS + MODULUS) % MODULUS;
-    if (trait->n_values > TC_TRAIT_VALUES)
+    if (trait->n_values > TC_AXIS_VALUES_KEPT)
         return;
     for (size_t i = 0; i < trait->n_values; i++)
         if (spells(trait->values[i], value, length))
             return;
-    if (trait->n_values == TC_TRAIT_VALUES ||
+    if (trait->n_values == TC_AXIS_VALUES_KEPT ||
         (trait->values[trait->n_values] = tc_arena_string(arena, value, length)))
         trait->n_values++;
 }
 
-void tc_traits_add(tc_traits *traits, const char *id, tc_arena *arena)
+void tc_common_axes_add(tc_common_axes *traits, const char *id, tc_arena *arena)
 {
     traits->n_cases++;
     for (const char *at = id + tc_id_test_length(id); *at;) {
         const char *axis = at + 1, *equals = axis + strcspn(axis, "=,");
         at = strchrnul(equals, ',');
         const size_t length = (size_t)(equals - axis), i = find_axis(traits, axis, length);
-        if (*equals != '=' || i == TC_TRAITS_MAX)
+        if (*equals != '=' || i == TC_COMMON_AXES_MAX)
             continue;
         if (i == traits->n_items) {
             const char *name = tc_arena_string(arena, axis, length);
             if (!name)
                 return;
-            traits->items[traits->n_items++] =
-                (tc_trait){.axis = name, .is_numeric = true, .least = INT64_MAX, .most = INT64_MIN};
+            traits->items[traits->n_items++] = (tc_axis_summary){
+                .axis = name, .is_numeric = true, .least = INT64_MAX, .most = INT64_MIN};
         }
         add_value(&traits->items[i], equals + 1, (size_t)(at - equals - 1), arena);
     }
@@ -72,7 +72,8 @@ static uint32_t multiples_of(unsigned divisor)
     return residues;
 }
 
-static bool describe_remainder(const tc_trait *own, const tc_trait *peer, tc_text *out)
+static bool describe_remainder(const tc_axis_summary *own, const tc_axis_summary *peer,
+                               tc_text *out)
 {
     static const struct {
         unsigned divisor;
@@ -94,7 +95,7 @@ static bool describe_remainder(const tc_trait *own, const tc_trait *peer, tc_tex
         /* A few numbers may well miss every multiple of 8 by chance. */
         const bool is_telling =
             patterns[i].divides
-                ? patterns[i].divisor == 2 || own->n_values > TC_TRAIT_VALUES
+                ? patterns[i].divisor == 2 || own->n_values > TC_AXIS_VALUES_KEPT
                 : (unsigned)__builtin_popcount(own->residues) >= patterns[i].divisor;
         if (is_telling && !(own->residues & others) && peer->residues & others) {
             tc_text_printf(out, "%s %s", own->axis, patterns[i].words);
@@ -109,12 +110,12 @@ static int compare_texts(const void *a, const void *b)
     return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void describe(tc_trait own, const tc_trait *peer, tc_text *out)
+static void describe(tc_axis_summary own, const tc_axis_summary *peer, tc_text *out)
 {
     const bool is_numeric = own.is_numeric && peer->is_numeric;
     if (is_numeric && own.n_values > 1 && describe_remainder(&own, peer, out))
         return;
-    if (own.n_values <= TC_TRAIT_VALUES && own.n_values < peer->n_values) {
+    if (own.n_values <= TC_AXIS_VALUES_KEPT && own.n_values < peer->n_values) {
         qsort(own.values, own.n_values, sizeof *own.values, compare_texts);
         tc_text_printf(out, "%s=%s", own.axis, own.values[0]);
         for (size_t i = 1; i < own.n_values; i++)
@@ -128,12 +129,12 @@ static void describe(tc_trait own, const tc_trait *peer, tc_text *out)
     }
 }
 
-void tc_traits_describe(const tc_traits *own, const tc_traits *peers, tc_text *out)
+void tc_common_axes_describe(const tc_common_axes *own, const tc_common_axes *peers, tc_text *out)
 {
     const size_t start = out->length;
     /* Single values first: they say the most. */
     for (size_t i = 0; i < 2 * own->n_items; i++) {
-        const tc_trait *trait = &own->items[i < own->n_items ? i : i - own->n_items];
+        const tc_axis_summary *trait = &own->items[i < own->n_items ? i : i - own->n_items];
         const size_t peer = find_axis(peers, trait->axis, strlen(trait->axis));
         if ((trait->n_values == 1) != (i < own->n_items) || trait->n_cases != own->n_cases ||
             peer == peers->n_items)

@@ -1,10 +1,10 @@
 /* Compares two runs in bounded memory. Cases are matched by id and then, to follow a renaming, by
  * the hash of their inputs. A record is inflated only if the indexes say that it differs. */
-#ifndef TC_TRACE_DIFF_H
-#define TC_TRACE_DIFF_H
+#ifndef TC_DIFF_DIFF_H
+#define TC_DIFF_DIFF_H
 
+#include "engine/diff/change.h"
 #include "engine/support/pattern.h"
-#include "engine/trace/change.h"
 #include "engine/trace/run.h"
 
 typedef enum {
@@ -50,10 +50,10 @@ typedef struct {
     const char *key;
     const char *path;  /* for a file, whose values are then its hashes; else NULL */
     const char *a, *b; /* NULL: that run has no such fact */
-} tc_fact_change;
+} tc_manifest_change;
 
 /* Points into the manifests. Failure shows in the arena. */
-const tc_fact_change *tc_diff_manifests(const tc_manifest *a, const tc_manifest *b, tc_arena *arena,
-                                        size_t *n_changes);
+const tc_manifest_change *tc_diff_manifests(const tc_manifest *a, const tc_manifest *b,
+                                            tc_arena *arena, size_t *n_changes);
 
 #endif

@@ -1,4 +1,4 @@
-#include "engine/trace/compare.h"
+#include "engine/diff/compare.h"
 
 #include "engine/trace/entry.h"
 

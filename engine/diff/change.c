@@ -1,4 +1,4 @@
-#include "engine/trace/change.h"
+#include "engine/diff/change.h"
 
 #define AS_NAME(id, name) name,
 const char *const tc_change_names[TC_CHANGE_KIND_COUNT] = {TC_CHANGE_KINDS(AS_NAME)};

@@ -1,7 +1,7 @@
-#include "engine/trace/diff.h"
+#include "engine/diff/diff.h"
 
+#include "engine/diff/compare.h"
 #include "engine/support/sorter.h"
-#include "engine/trace/compare.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "engine/trace/compare.h"
+#include "engine/diff/compare.h"
 #include "tests/unit/test.h"
 #include "tests/unit/trace/sample.h"
 

@@ -1,0 +1,9 @@
+/* What a batch uses when it is not told otherwise. A rerun command leaves these out. */
+#ifndef TC_BATCH_DEFAULTS_H
+#define TC_BATCH_DEFAULTS_H
+
+#define TC_GOLDEN_DIR "golden"
+#define TC_NO_GOLDEN_REASON "--no-golden"
+enum { TC_DEFAULT_TIMEOUT_SECONDS = 600 };
+
+#endif

@@ -1,0 +1,83 @@
+#include "engine/diff/diff.h"
+
+/* These differ between any two runs, or only count cases. */
+static bool is_incidental(const tc_manifest_line *fact)
+{
+    static const char *const keys[] = {TC_MANIFEST_KEY_STARTED, TC_MANIFEST_KEY_SELECTED,
+                                       TC_MANIFEST_KEY_UNDEFINED, TC_MANIFEST_KEY_NIGHTLY_LEFT,
+                                       TC_MANIFEST_KEY_MERGED};
+    for (size_t i = 0; i < TC_COUNT(keys); i++)
+        if (strcmp(fact->key, keys[i]) == 0)
+            return true;
+    return false;
+}
+
+static const char *path_of(const tc_manifest_line *fact)
+{
+    const bool is_hashed = strcmp(fact->key, TC_MANIFEST_KEY_FILE) == 0 ||
+                           strcmp(fact->key, TC_MANIFEST_KEY_GOLDEN_FILE) == 0;
+    const char *space = is_hashed ? strchr(fact->value, ' ') : NULL;
+    return space ? space + 1 : NULL;
+}
+
+static bool is_equal(const tc_manifest_line *a, const tc_manifest_line *b)
+{
+    return strcmp(a->value, b->value) == 0 && strcmp(a->key, b->key) == 0;
+}
+
+static bool has_same_subject(const tc_manifest_line *a, const tc_manifest_line *b)
+{
+    const char *a_path = path_of(a), *b_path = path_of(b);
+    return strcmp(a->key, b->key) == 0 && (!a_path || !b_path || strcmp(a_path, b_path) == 0);
+}
+
+/* Takes the first fact that is still free and fits. */
+static const tc_manifest_line *
+take(const tc_manifest *from, bool *is_taken, const tc_manifest_line *like,
+     bool (*fits)(const tc_manifest_line *, const tc_manifest_line *))
+{
+    for (size_t i = 0; i < from->n_lines; i++) {
+        if (!is_taken[i] && fits(&from->lines[i], like)) {
+            is_taken[i] = true;
+            return &from->lines[i];
+        }
+    }
+    return NULL;
+}
+
+static const char *value_of(const tc_manifest_line *fact, tc_arena *arena)
+{
+    if (!fact)
+        return NULL;
+    const char *path = path_of(fact);
+    return path ? tc_arena_string(arena, fact->value, (size_t)(path - 1 - fact->value))
+                : fact->value;
+}
+
+const tc_manifest_change *tc_diff_manifests(const tc_manifest *a, const tc_manifest *b,
+                                            tc_arena *arena, size_t *n_changes)
+{
+    tc_manifest_change *changes = TC_NEW(arena, tc_manifest_change, a->n_lines + b->n_lines);
+    bool *a_is_taken = TC_NEW(arena, bool, a->n_lines),
+         *b_is_taken = TC_NEW(arena, bool, b->n_lines);
+    *n_changes = 0;
+    if (!changes || !a_is_taken || !b_is_taken)
+        return NULL;
+    for (size_t i = 0; i < a->n_lines; i++)
+        a_is_taken[i] = take(b, b_is_taken, &a->lines[i], is_equal) != NULL;
+    for (size_t i = 0; i < a->n_lines; i++) {
+        const tc_manifest_line *was = &a->lines[i];
+        if (a_is_taken[i] || is_incidental(was))
+            continue;
+        const tc_manifest_line *now = take(b, b_is_taken, was, has_same_subject);
+        changes[(*n_changes)++] = (tc_manifest_change){was->key, path_of(was), value_of(was, arena),
+                                                       value_of(now, arena)};
+    }
+    for (size_t i = 0; i < b->n_lines; i++) {
+        const tc_manifest_line *now = &b->lines[i];
+        if (!b_is_taken[i] && !is_incidental(now))
+            changes[(*n_changes)++] =
+                (tc_manifest_change){now->key, path_of(now), NULL, value_of(now, arena)};
+    }
+    return changes;
+}
