@@ -1,4 +1,4 @@
-/* What the files of the cast family share. The kernel uses none of it. */
+/* Declares what the files of the cast family share. The kernel uses none of it. */
 #ifndef TC_CODELETS_CAST_H
 #define TC_CODELETS_CAST_H
 

@@ -1,4 +1,5 @@
-/* Which results rest on a choice of the model, and so are no evidence about hardware. */
+/* Finds the cast results that rest on a choice of the model, and so are no evidence about
+ * hardware. */
 #include "codelets/cast/cast.h"
 
 #include "engine/numeric/element.h"

@@ -1,4 +1,4 @@
-/* The estimates of poplibs' PerformanceEstimation.cpp, which does not call them exact. */
+/* Estimates a cast's cycles as poplibs' PerformanceEstimation.cpp does. Neither is exact. */
 #include "codelets/cast/cast.h"
 
 /* A routine that converts whole grains and then a tail. */

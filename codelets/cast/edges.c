@@ -1,4 +1,5 @@
-/* The inputs on which a cast is most likely to be wrong. Golden files depend on their order. */
+/* Lists the inputs on which a cast is most likely to be wrong. Golden files depend on their
+ * order. */
 #include "codelets/cast/cast.h"
 
 #include "engine/numeric/element.h"

@@ -1,4 +1,4 @@
-/* From a cast's parameters to its two tensors and one vertex, laid out as upstream's
+/* Turns a cast's parameters into its two tensors and one vertex, laid out as upstream's
  * CastCodeletsTest lays them out. */
 #include "codelets/cast/parameters.h"
 #include "engine/numeric/element.h"

@@ -1,5 +1,5 @@
-/* The three cast vertices. This file stands alone: copy it, change it, and name the copy in a
- * test's `source`, with one of its kernels as `entry`. */
+/* These are the three cast vertices. This file stands alone: copy it, change it, and name the copy
+ * in a test's `source`, with one of its kernels as `entry`. */
 #include <tilecheck/kernel.h>
 
 struct cast_1d {

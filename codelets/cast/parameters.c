@@ -1,3 +1,4 @@
+/* Holds the cast's parameter table, and each vertex's limits on sizes. */
 #include "codelets/cast/parameters.h"
 
 #include <inttypes.h>

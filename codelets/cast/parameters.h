@@ -1,4 +1,4 @@
-/* The cast codelet's parameters, and which of their values a vertex takes. */
+/* Declares the cast codelet's parameters, and the checks of which values a vertex takes. */
 #ifndef TC_CODELETS_CAST_PARAMETERS_H
 #define TC_CODELETS_CAST_PARAMETERS_H
 

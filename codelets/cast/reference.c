@@ -1,6 +1,6 @@
-/* Casts in the host's own arithmetic: C's conversions and float multiplication, where the model
- * shifts integers. Elements are read into int64_t or float, which holds every quarter and half
- * exactly, and written from there. */
+/* The reference casts with the host's own arithmetic, where the model shifts integers. It reads
+ * each element into int64_t or float, which holds every quarter and half exactly, and writes the
+ * result from there. */
 #include "codelets/cast/cast.h"
 
 #include "engine/numeric/widest.h"

@@ -1,6 +1,6 @@
-/* Candidates as a beam search makes them: each beam gives a copy of itself, and an extension for
- * every symbol but blank. Each candidate is a function of the seed, the count and its index, so the
- * five arrays agree without sharing state. */
+/* Generates candidates as a beam search does: each beam gives a copy of itself, and an extension
+ * for every symbol but blank. Each candidate is a function of the seed, the count and its index, so
+ * the five arrays agree without sharing state. */
 #include "codelets/ctc/candidates.h"
 
 #include "engine/codelet/case.h"

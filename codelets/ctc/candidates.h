@@ -1,4 +1,5 @@
-/* A candidate is five values in five parallel arrays. */
+/* Describes the candidates of a CTC beam search. Each is five values, held in five parallel
+ * arrays. */
 #ifndef TC_CTC_CANDIDATES_H
 #define TC_CTC_CANDIDATES_H
 

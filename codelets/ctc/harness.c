@@ -1,4 +1,4 @@
-/* ctc-rank, ctc-reduce and ctc-top-k: their parameters and rules. */
+/* Defines the codelets ctc-rank, ctc-reduce and ctc-top-k, and checks their parameters. */
 #include "codelets/ctc/program.h"
 #include "engine/codelet/case.h"
 

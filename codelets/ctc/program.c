@@ -1,3 +1,4 @@
+/* Lays out the CTC tensors, connects the rank and reduce vertices, and estimates their cycles. */
 #include "codelets/ctc/program.h"
 
 #include "engine/codelet/case.h"

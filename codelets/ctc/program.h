@@ -1,4 +1,4 @@
-/* The programs of the three CTC codelets, and their references. */
+/* Declares the functions that build each CTC codelet's program and compute its reference. */
 #ifndef TC_CTC_PROGRAM_H
 #define TC_CTC_PROGRAM_H
 

@@ -1,5 +1,5 @@
-/* popnn::CTCRankCandidates. Each worker owns every `workers`-th output slot and looks for the
- * candidates that belong there, so even colliding NaNs cause no race. */
+/* Models popnn::CTCRankCandidates. Each worker owns every `workers`-th output slot and looks for
+ * the candidates that belong there, so even colliding NaNs cause no race. */
 #include <tilecheck/kernel.h>
 
 struct ctc_rank {

@@ -1,4 +1,4 @@
-/* popnn::CTCReduceCandidates: each output is the sum of its input, in index order. */
+/* Models popnn::CTCReduceCandidates: each output is the sum of its input, in index order. */
 #include <tilecheck/half.h>
 
 struct ctc_reduce {

@@ -1,4 +1,5 @@
-/* Ranking as a stable sort, where the kernel counts; sums in double, rounded at each step. */
+/* The CTC references rank by a stable sort, where the kernel counts better candidates. They add in
+ * double, and round after each step. */
 #include "codelets/ctc/program.h"
 
 #include "engine/numeric/element.h"

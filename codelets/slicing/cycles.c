@@ -1,3 +1,4 @@
+/* Holds one cycle formula for each slicing vertex. */
 #include "codelets/slicing/cycles.h"
 
 /* An 8-byte element moves as two words. */

@@ -1,5 +1,5 @@
-/* Cycle estimates of the slicing vertices, from poplibs' popopsCycleEstimators.cpp and
- * PerformanceEstimation.cpp. A row has `width` elements. */
+/* Estimates the slicing vertices' cycles, as poplibs' popopsCycleEstimators.cpp and
+ * PerformanceEstimation.cpp do. A row has `width` elements. */
 #ifndef TC_SLICING_CYCLES_H
 #define TC_SLICING_CYCLES_H
 

@@ -1,6 +1,6 @@
-/* dynamicSlice and dynamicUpdate. Dimensions are sliced one at a time, a compute set each, in the
- * mapping's order: stage i cuts level i, whose first i sliced dimensions are cut already, to
- * level i + 1. Level 0 is the base and the last level is the slice. */
+/* Builds the programs of dynamicSlice and dynamicUpdate. Dimensions are sliced one at a time, a
+ * compute set each, in the mapping's order: stage i cuts level i, whose first i sliced dimensions
+ * are cut already, to level i + 1. Level 0 is the base and the last level is the slice. */
 #include "codelets/slicing/cycles.h"
 #include "codelets/slicing/frame.h"
 #include "engine/codelet/case.h"

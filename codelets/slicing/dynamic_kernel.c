@@ -1,4 +1,4 @@
-/* popops::DynamicSlice1D and DynamicUpdateSlice1D; with numRegions above 1, their 2D forms. */
+/* Models popops::DynamicSlice1D and DynamicUpdateSlice1D; with several regions, their 2D forms. */
 #include <string.h>
 #include <tilecheck/kernel.h>
 

@@ -1,3 +1,4 @@
+/* Declares a slicing program's tensors, and adds the steps that screen offsets and zero slices. */
 #include "codelets/slicing/frame.h"
 
 #include "codelets/slicing/cycles.h"

@@ -1,5 +1,5 @@
-/* What every slicing program has around its vertices: `base` on its tiles, and one exchange that
- * brings each of those tiles what it needs. The functions tolerate a failed arena. */
+/* Builds what every slicing program has around its vertices: `base` on its tiles, and one exchange
+ * that brings each of those tiles what it needs. The functions tolerate a failed arena. */
 #ifndef TC_SLICING_FRAME_H
 #define TC_SLICING_FRAME_H
 

@@ -1,4 +1,4 @@
-/* The six slicing codelets: their parameters, tensors and descriptors. */
+/* Defines the six slicing codelets, with their parameters and tensors. */
 #include "codelets/slicing/frame.h"
 #include "codelets/slicing/reference.h"
 

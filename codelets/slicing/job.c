@@ -1,3 +1,4 @@
+/* Reads a slicing case's parameters, takes missing sizes from its data, and refuses bad values. */
 #include "codelets/slicing/job.h"
 
 #include "engine/codelet/case.h"

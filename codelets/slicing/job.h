@@ -1,4 +1,4 @@
-/* A slicing case's parameters, and the rules that they must keep. */
+/* A job is a slicing case's parameters, once they have been read and checked. */
 #ifndef TC_SLICING_JOB_H
 #define TC_SLICING_JOB_H
 

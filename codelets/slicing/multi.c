@@ -1,4 +1,5 @@
-/* multiSlice, multiUpdate and multiUpdateAdd: one vertex on each tile that holds columns. */
+/* Builds the programs of multiSlice, multiUpdate and multiUpdateAdd. Each has one vertex on every
+ * tile that holds columns. */
 #include "codelets/slicing/cycles.h"
 #include "codelets/slicing/frame.h"
 #include "engine/codelet/case.h"

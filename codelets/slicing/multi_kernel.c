@@ -1,5 +1,5 @@
-/* popops::MultiSlice, MultiUpdate and ScaledMultiUpdateOp. A slice shares the offsets out among
- * the workers. An update shares out the rows of baseT, so duplicate offsets never race. */
+/* Models popops::MultiSlice, MultiUpdate and ScaledMultiUpdateOp. A slice shares the offsets out
+ * among the workers. An update shares out the rows of baseT, so duplicate offsets never race. */
 #include <stdbool.h>
 #include <string.h>
 #include <tilecheck/half.h>

@@ -1,4 +1,4 @@
-/* The vertices that apply the options for offsets out of range. */
+/* These vertices apply the options for offsets that are out of range. */
 #include <string.h>
 #include <tilecheck/kernel.h>
 

@@ -1,4 +1,4 @@
-/* Slicing on the host's row-major arrays, an element at a time. It knows nothing of mappings. */
+/* Slices the host's row-major arrays an element at a time, and knows nothing of mappings. */
 #include "codelets/slicing/reference.h"
 
 #include "codelets/slicing/job.h"

@@ -1,3 +1,4 @@
+/* Computes the results that the slicing codelets must give. */
 #ifndef TC_SLICING_REFERENCE_H
 #define TC_SLICING_REFERENCE_H
 

@@ -1,4 +1,4 @@
-/* block-transpose: popsparse::BlockTransposeGradW on one tile. */
+/* Defines block-transpose, which runs popsparse::BlockTransposeGradW on one tile. */
 #include "codelets/transpose/reference.h"
 #include "engine/codelet/case.h"
 

@@ -1,4 +1,4 @@
-/* popsparse::BlockTransposeGradW, with the assembly's work split. */
+/* Models popsparse::BlockTransposeGradW, and splits the work as its assembly does. */
 #include <tilecheck/kernel.h>
 
 struct block_transpose {

@@ -1,3 +1,4 @@
+/* Moves each element by the block transpose's index formula, sharing no code with the kernel. */
 #include "codelets/transpose/reference.h"
 
 void tc_transpose_reference(const tc_case *c, tc_program *program)

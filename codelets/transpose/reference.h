@@ -1,3 +1,4 @@
+/* Computes the result that block-transpose must give. */
 #ifndef TC_TRANSPOSE_REFERENCE_H
 #define TC_TRANSPOSE_REFERENCE_H
 

@@ -1,3 +1,4 @@
+/* Works out the delays of each standard row from its route's latencies, and emits its words. */
 #include "engine/exchange/assembler.h"
 
 #include "engine/exchange/topology.h"

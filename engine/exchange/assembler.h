@@ -1,4 +1,5 @@
-/* Rows in the standard layout. Tiles are logical, and a count is 1 .. TC_COUNT_MAX words. */
+/* Assembles the rows of a lookup or a multicast in the standard layout. Tile ids are logical, and a
+ * count is 1 .. TC_COUNT_MAX words. */
 #ifndef TC_EXCHANGE_ASSEMBLER_H
 #define TC_EXCHANGE_ASSEMBLER_H
 

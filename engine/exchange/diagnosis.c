@@ -1,3 +1,5 @@
+/* Compares two rows' timelines with the transfer that they were meant to make. It checks the
+ * direction, the mux, the timing, the pointer and the addresses, in that order. */
 #include "engine/exchange/diagnosis.h"
 
 #include "engine/exchange/hazards.h"

@@ -1,4 +1,5 @@
-/* Why a transfer went wrong, in the terms of its two rows: which cycle, which word, by how much. */
+/* Explains why a transfer went wrong: on which cycle, and which word of the sender's or the
+ * receiver's row is off by how much. */
 #ifndef TC_EXCHANGE_DIAGNOSIS_H
 #define TC_EXCHANGE_DIAGNOSIS_H
 

@@ -1,3 +1,5 @@
+/* Prints what `plan --explain` shows: a listing of each row, and then the route of each
+ * transfer. */
 #include "engine/exchange/explain.h"
 
 #include "engine/exchange/timeline.h"

@@ -1,3 +1,5 @@
+/* Runs an exchange in stages: it reads the rows, finds the words that pass each mux, gives those
+ * words their addresses, and then moves them. */
 #include "engine/exchange/fabric.h"
 
 #include "engine/exchange/hazards.h"

@@ -1,3 +1,5 @@
+/* Finds the hazards of addresses, memory elements and pointers, and keeps the list of all
+ * hazards. */
 #include "engine/exchange/hazards.h"
 
 #include "engine/exchange/mux_hazards.h"

@@ -1,5 +1,5 @@
-/* What can go wrong in an exchange that runs. The fabric has these checks collect hazards, and its
- * caller reports them once it knows whether the transfer was right. */
+/* Checks an exchange that runs for what can still go wrong. The fabric collects these hazards, and
+ * its caller reports them once it knows whether the transfer was right. */
 #ifndef TC_EXCHANGE_HAZARDS_H
 #define TC_EXCHANGE_HAZARDS_H
 

@@ -1,3 +1,4 @@
+/* Holds the table of each exchange instruction's opcode and bit fields. */
 #include "engine/exchange/instruction.h"
 
 #include <assert.h>

@@ -1,4 +1,5 @@
-/* The instructions of an exchange row, to and from words. docs/exchange.md has the encodings. */
+/* Decodes, encodes and prints the instructions of an exchange row. docs/exchange.md has their bit
+ * layouts. */
 #ifndef TC_EXCHANGE_INSTRUCTION_H
 #define TC_EXCHANGE_INSTRUCTION_H
 

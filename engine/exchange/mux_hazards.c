@@ -1,3 +1,4 @@
+/* Examines each setting of each mux, together with the words that the setting lets through. */
 #include "engine/exchange/mux_hazards.h"
 
 #include "engine/exchange/hazards.h"

@@ -1,4 +1,4 @@
-/* The hazards of when, and for whom, a mux is open. */
+/* Finds the hazards of a mux that is open at the wrong time, or for the wrong tile. */
 #ifndef TC_EXCHANGE_MUX_HAZARDS_H
 #define TC_EXCHANGE_MUX_HAZARDS_H
 

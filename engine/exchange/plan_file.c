@@ -1,3 +1,5 @@
+/* Parses a plan file in two passes. The first only finds the labelled lines, so a damaged line is
+ * an error only when its tile's row is asked for. */
 #include "engine/exchange/plan_file.h"
 
 #include <ctype.h>

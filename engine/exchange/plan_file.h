@@ -1,4 +1,5 @@
-/* Plan files: text in which some lines hold a tile's row. docs/exchange.md has the rules. */
+/* Reads and prints plan files, which are text files in which some lines hold a tile's row.
+ * docs/exchange.md has the rules. */
 #ifndef TC_EXCHANGE_PLAN_FILE_H
 #define TC_EXCHANGE_PLAN_FILE_H
 

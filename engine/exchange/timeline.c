@@ -1,3 +1,4 @@
+/* Steps through a row's instructions to build its timeline, or to say why the row cannot run. */
 #include "engine/exchange/timeline.h"
 
 #include "engine/exchange/topology.h"

@@ -1,5 +1,5 @@
-/* What one row does and on which cycle, counted from the release of its `sync 3`. A row has no
- * branch and reads no data, so its timeline follows from its words alone. */
+/* A timeline says what one row does on which cycle, counted from the release of its `sync 3`. A row
+ * has no branch and reads no data, so its timeline follows from its words alone. */
 #ifndef TC_EXCHANGE_TIMELINE_H
 #define TC_EXCHANGE_TIMELINE_H
 

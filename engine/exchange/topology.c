@@ -1,3 +1,4 @@
+/* Computes physical ids and latencies from each tile's row and column on the chip. */
 #include "engine/exchange/topology.h"
 
 #include <stdlib.h>

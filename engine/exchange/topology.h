@@ -1,5 +1,5 @@
-/* Where the tiles of a Mk2 IPU are, and how long a word takes between two of them. Users name
- * logical tiles; a row's mux field holds a physical id. */
+/* Says where the tiles of a Mk2 IPU are, and how long a word takes between two of them. Users name
+ * logical tiles, but a row's mux field holds a physical id. */
 #ifndef TC_EXCHANGE_TOPOLOGY_H
 #define TC_EXCHANGE_TOPOLOGY_H
 
