@@ -4,7 +4,7 @@
 
 /* Neighbouring cases share golden lines and compress well together, so they are dealt in
  * stretches. A stretch reserves nothing: when all are dealt, each seat sweeps the whole batch for
- * unclaimed cases, so that slow ones never queue behind one worker. */
+ * unclaimed cases, so that slow ones never queue behind one runner. */
 enum { STRETCH_CASES = 1024 };
 
 typedef _Atomic uint16_t owner; /* a seat's number plus one; 0: unclaimed */

@@ -1,8 +1,8 @@
-/* The memory that a pool's processes share. Workers take work from it without a system call or a
+/* The memory that a pool's processes share. Runners take work from it without a system call or a
  * lock, so one may be killed at any instruction and leave it sound.
  *
- * A seat outlives its workers. Each case is claimed by one seat, for good; the seat numbers its
- * claims, and its trace lane holds them in that order. So a new worker needs only the lane's count
+ * A seat outlives its runners. Each case is claimed by one seat, for good; the seat numbers its
+ * claims, and its trace lane holds them in that order. So a new runner needs only the lane's count
  * to know which of its predecessor's claims to run again. */
 #ifndef TC_BATCH_BOARD_H
 #define TC_BATCH_BOARD_H
@@ -41,7 +41,7 @@ typedef struct {
 
     /* The parent writes these. */
     _Atomic uint64_t overdue; /* the turn that ran past the time limit */
-    uint64_t suspect;         /* the turn in which the last worker died */
+    uint64_t suspect;         /* the turn in which the last runner died */
     bool is_lost;             /* the suspect is not to be tried again */
     int wait_status;          /* of that death */
 
@@ -52,7 +52,7 @@ typedef struct {
     uint64_t n_cases;
     uint32_t n_seats;
     _Atomic bool is_stopping;
-    _Atomic uint32_t epoch; /* workers commit when it moves, so they need no clock */
+    _Atomic uint32_t epoch; /* runners commit when it moves, so they need no clock */
     _Alignas(128) _Atomic uint64_t n_dealt;
     _Atomic uint64_t n_failed;
     tc_seat seats[]; /* and after them, each case's owner */
@@ -63,7 +63,7 @@ void tc_board_free(tc_board *board);
 
 /* Adds a claim to the seat's. False if every case is claimed. */
 bool tc_board_claim(tc_board *board, tc_seat *seat);
-/* For a seat's new worker: undoes a claim that its predecessor began and did not win. */
+/* For a seat's new runner: undoes a claim that its predecessor began and did not win. */
 void tc_board_recover(tc_board *board, tc_seat *seat);
 
 static inline tc_claim *tc_seat_claim(tc_seat *seat, uint64_t number)

@@ -20,7 +20,7 @@
 #define TIME_PATTERN "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]T??????.[0-9][0-9][0-9]Z"
 enum {
     LABEL_BYTES_MAX = 200,
-    LOCK_PATIENCE_SECONDS = 1, /* a killed run's workers take a moment to go */
+    LOCK_PATIENCE_SECONDS = 1, /* a killed run's runners take a moment to go */
 };
 
 static bool join(char path[PATH_MAX], const char *folder, const char *name, const char *ending,

@@ -3,7 +3,7 @@
 #define TC_BATCH_INTERRUPT_H
 
 void tc_interrupt_catch(void);
-/* For workers: a terminal or Slurm signals the whole group, and only the parent decides. */
+/* For runners: a terminal or Slurm signals the whole group, and only the parent decides. */
 void tc_interrupt_ignore(void);
 /* The name of the signal that arrived, or NULL. */
 const char *tc_interrupted(void);

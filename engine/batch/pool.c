@@ -1,7 +1,7 @@
 #include "engine/batch/pool.h"
 
 #include "engine/batch/interrupt.h"
-#include "engine/batch/worker.h"
+#include "engine/batch/runner.h"
 #include "engine/host/launch.h"
 
 #include <errno.h>
@@ -14,7 +14,7 @@
 
 enum {
     TICK_NANOSECONDS = 20 * 1000 * 1000,
-    /* A worker may be killed from outside, so one death does not convict its case. */
+    /* A runner may be killed from outside, so one death does not convict its case. */
     TRIES_PER_CASE = 3,
     IDLE_DEATHS_MAX = 20, /* in a row, between cases, with nothing gained */
 };
@@ -65,7 +65,7 @@ static void stop_for_error(pool *p)
     stop(p, TC_POOL_ERROR);
 }
 
-static _Noreturn void become_worker(const pool *p, tc_seat *seat, pid_t parent)
+static _Noreturn void become_runner(const pool *p, tc_seat *seat, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != parent)
@@ -78,20 +78,20 @@ static _Noreturn void become_worker(const pool *p, tc_seat *seat, pid_t parent)
     /* Standard output is for findings, not for what kernels print. */
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
-    seat->departure = tc_worker_run(p->job, p->board, seat);
+    seat->departure = tc_runner_run(p->job, p->board, seat);
     _exit(EXIT_SUCCESS);
 }
 
-static void start_worker(pool *p, uint32_t number)
+static void start_runner(pool *p, uint32_t number)
 {
     tc_seat *seat = &p->board->seats[number];
     seat->running = 0;
     seat->departure = TC_LEFT_UNANNOUNCED;
     pid_t parent = getpid(), pid = fork();
     if (pid == 0)
-        become_worker(p, seat, parent);
+        become_runner(p, seat, parent);
     if (pid < 0) {
-        tc_fail(p->err, TC_NOWHERE, "cannot start a worker: %s", strerror(errno));
+        tc_fail(p->err, TC_NOWHERE, "cannot start a process: %s", strerror(errno));
         stop_for_error(p);
         return;
     }
@@ -113,7 +113,7 @@ static void note_death(pool *p, tc_seat *seat, watch *w, int wait_status)
     w->n_idle_deaths = seat->n_judged == w->judged_at_death ? w->n_idle_deaths + 1 : 1;
     w->judged_at_death = seat->n_judged;
     if (w->n_idle_deaths == IDLE_DEATHS_MAX) {
-        tc_fail(p->err, TC_NOWHERE, "workers keep dying between cases (%s)",
+        tc_fail(p->err, TC_NOWHERE, "processes keep dying between cases (%s)",
                 WIFSIGNALED(wait_status) ? strsignal(WTERMSIG(wait_status)) : "they exit");
         stop_for_error(p);
     }
@@ -137,7 +137,7 @@ static void reap(pool *p, uint32_t number)
     if (seat->departure == TC_LEFT_UNANNOUNCED)
         note_death(p, seat, w, wait_status);
     if (!p->board->is_stopping)
-        start_worker(p, number);
+        start_runner(p, number);
 }
 
 /* The judge heeds SIGALRM only while a kernel runs, so it is sent at every tick until the grace
@@ -217,7 +217,7 @@ static bool is_all_committed(const tc_board *board)
 tc_pool_end tc_pool_run(const tc_pool_job *job, tc_error *err)
 {
     uint64_t n_cases = tc_ordinals_count(job->cases);
-    uint32_t n_seats = (uint32_t)TC_MIN(job->n_workers, n_cases);
+    uint32_t n_seats = (uint32_t)TC_MIN(job->n_runners, n_cases);
     if (n_cases == 0)
         return TC_POOL_COMPLETE;
     pool p = {.job = job, .err = err, .watches = calloc(n_seats, sizeof(watch))};
@@ -236,9 +236,9 @@ tc_pool_end tc_pool_run(const tc_pool_job *job, tc_error *err)
     sigaddset(&child_signal, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &child_signal, &p.callers_mask);
-    fflush(NULL); /* or each worker would inherit what is buffered */
+    fflush(NULL); /* or each runner would inherit what is buffered */
     for (uint32_t i = 0; i < n_seats && p.end == TC_POOL_COMPLETE; i++)
-        start_worker(&p, i);
+        start_runner(&p, i);
     supervise(&p, &child_signal);
     sigprocmask(SIG_SETMASK, &p.callers_mask, NULL);
 

@@ -1,31 +1,9 @@
-/* Runs cases in long-lived worker processes, each with a judge and a trace lane of its own. A
- * crash, a kill or a hang costs only the case that was running. No worker outlives the caller. */
+/* Runs cases in long-lived processes called runners, each with a judge and a trace lane of its own.
+ * A crash, a kill or a hang costs only the case that was running. No runner outlives the caller. */
 #ifndef TC_BATCH_POOL_H
 #define TC_BATCH_POOL_H
 
-#include "engine/batch/ordinals.h"
-#include "engine/judge/judge.h"
-#include "engine/spec/specs.h"
-
-typedef struct {
-    const tc_specs *specs;
-    const tc_ordinals *cases;
-    const char *folder;
-    uint32_t n_workers;
-    tc_judge_options judge;
-    /* Called in the workers. NULL: the golden judge is off. */
-    bool (*find_golden)(void *golden, const tc_case *c, tc_case_hashes *line, bool *is_found,
-                        tc_error *err);
-    void *golden;
-
-    double timeout_seconds;
-    double stop_after_seconds; /* 0: never */
-    uint64_t max_failures;     /* 0: any number */
-
-    /* Called many times a second. */
-    void (*progress)(void *context, uint64_t n_judged, uint64_t n_failed, double seconds);
-    void *progress_context;
-} tc_pool_job;
+#include "engine/batch/job.h"
 
 typedef enum {
     TC_POOL_COMPLETE, /* every case is committed */

@@ -3,7 +3,7 @@
 #include "engine/codelet/case.h"
 #include "engine/codelet/expression.h"
 #include "engine/spec/axis.h"
-#include "engine/spec/demands.h"
+#include "engine/spec/case_keys.h"
 #include "engine/spec/variables.h"
 
 #include <inttypes.h>
@@ -104,18 +104,18 @@ static bool set_late_values(const expander *e, tc_variables variables)
     return true;
 }
 
-static bool set_late_demands(const expander *e, tc_variables variables, tc_case *c)
+static bool set_late_case_keys(const expander *e, tc_variables variables, tc_case *c)
 {
     tc_expect *expect = NULL;
     for (size_t key = TC_TEST_INPUTS; key < TC_TEST_KEY_COUNT; key++) {
-        if (!e->test->late_demands[key])
+        if (!e->test->late_case_keys[key])
             continue;
         if (!expect && !(expect = tc_arena_copy(e->arena, c->expect, sizeof *expect)))
             return tc_fail_memory(e->err);
         c->expect = expect;
         const tc_node *node =
-            tc_variables_substitute(e->test->late_demands[key], &variables, e->arena, e->err);
-        if (!node || !tc_demands_apply(key, node, e->arena, c, expect, e->err))
+            tc_variables_substitute(e->test->late_case_keys[key], &variables, e->arena, e->err);
+        if (!node || !tc_case_keys_apply(key, node, e->arena, c, expect, e->err))
             return false;
     }
     return true;
@@ -186,7 +186,7 @@ tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *aren
     if (test->has_variables) {
         tc_variable items[TC_SPEC_AXES_MAX];
         const tc_variables variables = list_variables(&e, items);
-        if (!set_late_values(&e, variables) || !set_late_demands(&e, variables, c))
+        if (!set_late_values(&e, variables) || !set_late_case_keys(&e, variables, c))
             return TC_EXPAND_ERROR;
         set_axis_values(&e); /* a mapping on an axis overrides the test's own value */
     }

@@ -3,6 +3,7 @@
 #include "engine/compile/loader.h"
 #include "engine/spec/expand.h"
 #include "engine/spec/find_files.h"
+#include "engine/spec/read_test.h"
 #include "engine/spec/validate.h"
 #include "engine/spec/words.h"
 
@@ -235,12 +236,12 @@ static void check_settings(loading *l)
     }
 }
 
-static void validate_tests(loading *l, bool demands_use)
+static void validate_tests(loading *l, bool must_use_values)
 {
     tc_specs *specs = l->specs;
     for (size_t i = 0; i < specs->n_tests; i++) {
         const tc_test *test = specs->tests[i];
-        if (!test->n_combinations || tc_validate_test(test, demands_use, &l->reporter))
+        if (!test->n_combinations || tc_validate_test(test, must_use_values, &l->reporter))
             continue;
         if (specs->n_emptied++ == 0)
             specs->first_emptied = test->id;

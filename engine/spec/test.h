@@ -54,9 +54,9 @@ typedef struct {
     uint64_t first_ordinal, n_combinations;
     tc_case base; /* all that the axes leave alone */
     tc_expect expect;
-    tc_value *values;                               /* by slot */
-    const tc_node **late_values;                    /* by slot: those that hold variables */
-    const tc_node *late_demands[TC_TEST_KEY_COUNT]; /* likewise */
+    tc_value *values;                                 /* by slot */
+    const tc_node **late_values;                      /* by slot: those that hold variables */
+    const tc_node *late_case_keys[TC_TEST_KEY_COUNT]; /* likewise */
     bool has_variables;
 
     size_t n_axes, n_keys, n_exclusions;
@@ -71,27 +71,5 @@ typedef struct {
     const tc_node *key, *value;
     bool was_used, keeps_golden;
 } tc_setting;
-
-/* What a test is read against. */
-typedef struct {
-    tc_codelets codelets;
-    tc_arena *arena;
-    tc_reporter *reporter;
-    tc_loader *loader;
-    tc_setting *settings;
-    size_t n_settings;
-
-    size_t suite;
-    const char *suite_id, *dir;
-    const tc_node *suite_node, *defaults; /* defaults may be NULL */
-} tc_test_context;
-
-/* Reports every error that it finds. *test must not move afterwards. It has its id, if the name
- * was good, even when this fails. */
-bool tc_test_read(const tc_test_context *context, const tc_node *node, tc_test *test);
-
-/* A name as it stands in ids. NULL on error. */
-const char *tc_test_escape_name(const tc_param *key, const tc_node *node, tc_arena *arena,
-                                tc_error *err);
 
 #endif

@@ -138,7 +138,7 @@ static bool check_ids(const validator *v, tc_error *err)
     return true;
 }
 
-bool tc_validate_test(const tc_test *test, bool demands_use, tc_reporter *reporter)
+bool tc_validate_test(const tc_test *test, bool must_use_values, tc_reporter *reporter)
 {
     validator v = {.test = test, .reporter = reporter};
     for (size_t i = 0; i < test->n_axes; i++)
@@ -155,7 +155,7 @@ bool tc_validate_test(const tc_test *test, bool demands_use, tc_reporter *report
     tc_error err;
     if (!check_ids(&v, &err))
         tc_reporter_add(reporter, &err);
-    else if (demands_use && !v.n_failures)
+    else if (must_use_values && !v.n_failures)
         check_use(&v);
     tc_arena_free(&v.lasting);
     tc_arena_free(&v.scratch);

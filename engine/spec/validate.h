@@ -4,9 +4,9 @@
 
 #include "engine/spec/test.h"
 
-/* With `demands_use`, a value that ends up in no case is an error too. Returns whether the test has
- * a case. */
-bool tc_validate_test(const tc_test *test, bool demands_use, tc_reporter *reporter);
+/* With `must_use_values`, a value that ends up in no case is an error too. Returns whether the test
+ * has a case. */
+bool tc_validate_test(const tc_test *test, bool must_use_values, tc_reporter *reporter);
 /* Checks the data of a valid test's first case. Selecting cases does that for each of them, so
  * this only completes the errors of specs that will not get so far. */
 void tc_validate_data(const tc_test *test, tc_reporter *reporter);

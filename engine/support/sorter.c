@@ -25,7 +25,7 @@ typedef struct {
 struct tc_sorter {
     size_t budget_bytes;
     tc_text records;
-    size_t n_records, n_given;
+    size_t n_records, n_returned;
     const char **order;
     bool is_reading;
 
@@ -245,8 +245,8 @@ bool tc_sorter_next(tc_sorter *sorter, tc_sorted *record, tc_error *err)
     const char *next;
     if (sorter->n_stretches > 0) {
         next = least(&sorter->heap[0]);
-    } else if (sorter->n_given < sorter->n_records) {
-        next = sorter->order[sorter->n_given++];
+    } else if (sorter->n_returned < sorter->n_records) {
+        next = sorter->order[sorter->n_returned++];
     } else {
         *record = (tc_sorted){0};
         return true;

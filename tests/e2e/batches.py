@@ -80,8 +80,8 @@ class BatchTest(WorkspaceTest):
             time.sleep(0.002)
         return answer
 
-    def workers(self, process, run, count=1):
-        """Waits until the run has its workers. Before it has a manifest, children are compilers."""
+    def runners(self, process, run, count=1):
+        """Waits until the run has its runners. Before it has a manifest, children are compilers."""
         self.wait_until(lambda: (self.dir / run / "manifest.txt").exists())
         return self.wait_until(lambda: len(pids := children(process.pid)) >= count and pids)
 

@@ -20,18 +20,18 @@ class PoolTest(BatchTest):
                           for id, case in cases.items()},
                          {"1": "pass", "2": "pass", "3": "pass", "66": {"crash"}, "13": {"timeout"}})
 
-    def test_a_case_that_keeps_killing_its_worker_is_a_crash(self):
+    def test_a_case_that_keeps_killing_its_runner_is_a_crash(self):
         self.unruly(HANGS)
         run = self.start("run", "-j1", "--out", "r", "--json", "r.json")
-        self.workers(run, "r")
+        self.runners(run, "r")
 
-        def kill_busy_workers():
+        def kill_busy_runners():
             for pid in children(run.pid):
                 if self.cpu_ticks(pid) >= 5:
                     kill(pid)
             return run.poll() is not None
 
-        self.wait_until(kill_busy_workers)
+        self.wait_until(kill_busy_runners)
         self.assertEqual(run.communicate()[0].splitlines()[-1], "0 passed, 1 failed")
         self.assertIn("signal 9", (self.dir / "r.json").read_text())
 
@@ -46,9 +46,9 @@ class PoolTest(BatchTest):
     def start_hanging(self, *args, **options):
         self.unruly(1, 2, HANGS, 3)
         run = self.start("run", "-j1", "--out", "r", *args, **options)
-        (worker,) = self.workers(run, "r")
-        self.wait_until(lambda: self.cpu_ticks(worker) >= 5)
-        return run, worker
+        (runner,) = self.runners(run, "r")
+        self.wait_until(lambda: self.cpu_ticks(runner) >= 5)
+        return run, runner
 
     def test_a_signal_keeps_finished_cases_and_prints_how_to_go_on(self):
         run, _ = self.start_hanging(start_new_session=True)
@@ -60,12 +60,12 @@ class PoolTest(BatchTest):
         done = self.tilecheck(*command[1:], "--timeout", 1, status=1)
         self.assertEqual(last_line(done), "3 passed, 1 failed")
 
-    def test_workers_and_the_lock_die_with_the_parent(self):
-        run, worker = self.start_hanging()
+    def test_runners_and_the_lock_die_with_the_parent(self):
+        run, runner = self.start_hanging()
         self.assertIn("another", self.tilecheck("run", "--out", "r", "--resume", status=2).stderr)
         run.kill()
         run.communicate()
-        self.wait_until(lambda: not is_alive(worker))
+        self.wait_until(lambda: not is_alive(runner))
         self.tilecheck("run", "--out", "r", "--resume", "--timeout", 1, status=1)
 
     def test_stop_after_ends_even_a_long_case(self):
@@ -131,7 +131,7 @@ class ResumeTest(BatchTest):
         self.tilecheck("regen")
         self.unruly(HANGS)
         run = self.start("run", "-j1", "--out", "r", "--timeout", 1)
-        self.workers(run, "r")
+        self.runners(run, "r")
         self.write("spec/z.yaml", "broken: [")
         (self.dir / "golden/z.golden").unlink()
         self.assertEqual(run.communicate()[0].splitlines()[-1], "24 passed, 1 failed")

@@ -37,8 +37,8 @@ class SoakTest(BatchTest):
                     run.kill()
                     run.communicate()
                     run = None
-                elif workers := children(run.pid):
-                    kill(rng.choice(workers))
+                elif runners := children(run.pid):
+                    kill(rng.choice(runners))
                 else:
                     continue
                 n_kills += 1

@@ -35,13 +35,13 @@ def describe_machine(bench: Bench) -> str:
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     bench.batch(1, *"try cast --vertex Cast1D --from half --to float".split())
     manifest = (bench.folder / "run" / "manifest.txt").read_text()
-    facts = [model[1] if model else platform.machine(), f"{len(os.sched_getaffinity(0))} cores"]
-    facts += re.findall(r"^(?:simd|compiler) (.*)", manifest, re.MULTILINE)
+    details = [model[1] if model else platform.machine(), f"{len(os.sched_getaffinity(0))} cores"]
+    details += re.findall(r"^(?:simd|compiler) (.*)", manifest, re.MULTILINE)
     try:
-        facts.append(bench.python("-c", PRINT_VERSIONS).output)
+        details.append(bench.python("-c", PRINT_VERSIONS).output)
     except MissingPeer:
-        facts.append("no Python peers")
-    return ", ".join(facts) + "."
+        details.append("no Python peers")
+    return ", ".join(details) + "."
 
 
 def measure_group(name: str, bench: Bench) -> Iterator[Row]:

@@ -22,14 +22,14 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *value; /* "" for a switch */
-} tc_given_option;
+} tc_parsed_option;
 
 /* A parsed command line. It lives until the command returns. */
 typedef struct {
     int argc;
     char *const *argv; /* the whole line, as typed */
     size_t n_options, n_operands, n_rest;
-    const tc_given_option *options;
+    const tc_parsed_option *options;
     const char *const *operands;
     const char *const *rest; /* what follows "--" */
     tc_codelets codelets;
@@ -47,8 +47,6 @@ typedef struct {
     bool takes_rest;                 /* otherwise what follows "--" is operands */
     int (*run)(const tc_args *args); /* returns the exit status */
 } tc_command;
-
-extern const tc_command *const tc_commands[]; /* by name, then NULL */
 
 const char *tc_args_value(const tc_args *args, const char *name); /* NULL if it was not given */
 bool tc_args_has(const tc_args *args, const char *name);

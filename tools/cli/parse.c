@@ -95,7 +95,7 @@ static bool looks_like_option(const char *word)
 bool tc_args_parse(tc_args *args, const tc_command *command, tc_error *err)
 {
     const size_t n_words = (size_t)args->argc;
-    tc_given_option *options = TC_NEW(args->arena, tc_given_option, n_words);
+    tc_parsed_option *options = TC_NEW(args->arena, tc_parsed_option, n_words);
     const char **operands = TC_NEW(args->arena, const char *, n_words);
     const char **rest = TC_NEW(args->arena, const char *, n_words);
     if (!options || !operands || !rest)
@@ -112,7 +112,7 @@ bool tc_args_parse(tc_args *args, const tc_command *command, tc_error *err)
         if (option) {
             if (!take_value(args, option, &at, &value, err))
                 return false;
-            options[args->n_options++] = (tc_given_option){option->name, value};
+            options[args->n_options++] = (tc_parsed_option){option->name, value};
         } else if (is_option && strcmp(word, "--") == 0) {
             options_ended = true;
         } else if (is_option && !command->keeps_unknown_options) {

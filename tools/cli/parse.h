@@ -2,7 +2,7 @@
 #ifndef TC_CLI_PARSE_H
 #define TC_CLI_PARSE_H
 
-#include "tools/cli/command.h"
+#include "tools/cli/registry.h"
 
 /* The command's option number `index`, over all its tables; NULL past the last. */
 const tc_option *tc_command_option(const tc_command *command, size_t index);

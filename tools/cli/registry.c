@@ -1,7 +1,5 @@
 #include "tools/cli/registry.h"
 
-#include "tools/cli/command.h"
-
 #include <assert.h>
 
 #define TC_COMMAND(name) extern const tc_command tc_command_##name;

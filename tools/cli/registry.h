@@ -1,8 +1,10 @@
-/* The codelets that this binary has. Make lists their folders in registry.inc. */
+/* The commands and codelets that this binary has. Make lists them in registry.inc. */
 #ifndef TC_CLI_REGISTRY_H
 #define TC_CLI_REGISTRY_H
 
-#include "engine/codelet/codelet.h"
+#include "tools/cli/command.h"
+
+extern const tc_command *const tc_commands[]; /* by name, then NULL */
 
 tc_codelets tc_registry_codelets(void);
 

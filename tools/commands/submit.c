@@ -12,7 +12,7 @@ static const tc_option own_options[] = {
     {"--out", "RUN", "the merged run (required); shards and logs go in RUN.shards", false},
     {"--wait", NULL, "wait for the merge, print the summary and exit as `run` would", false},
     {"--resume", NULL, "submit again; each shard keeps the cases that it holds", false},
-    {"-j", "N", "worker processes in each task (default: the cores that Slurm grants)", false},
+    {"-j", "N", "processes in each task (default: the cores that Slurm grants)", false},
     {0},
 };
 
@@ -53,7 +53,7 @@ static bool describe_batch(const tc_args *args, const char *out, tc_slurm_batch 
         .run_words = quote_words(args, task_options, true),
         .merge_words =
             tc_arena_printf(args->arena, "%s%s", reports ? reports : "", baseline ? baseline : ""),
-        .n_workers = tc_args_value(args, "-j"),
+        .n_runners = tc_args_value(args, "-j"),
         .sbatch_args = args->rest,
         .n_sbatch_args = args->n_rest,
         .waits = tc_args_has(args, "--wait"),

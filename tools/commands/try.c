@@ -21,7 +21,7 @@ static const tc_option options[] = {
 static int run_on_device(const tc_args *args, const char *device, const char **folder)
 {
     tc_error err;
-    tc_given_option *given = TC_NEW(args->arena, tc_given_option, args->n_options + 1);
+    tc_parsed_option *given = TC_NEW(args->arena, tc_parsed_option, args->n_options + 1);
     const char *set = tc_arena_printf(args->arena, "device=%s", device);
     if (!given || !set) {
         tc_fail_memory(&err);
@@ -33,7 +33,7 @@ static int run_on_device(const tc_args *args, const char *device, const char **f
     for (size_t i = 0; i < args->n_options; i++)
         if (strcmp(args->options[i].name, "--out") != 0)
             given[other.n_options++] = args->options[i];
-    given[other.n_options++] = (tc_given_option){"--set", set};
+    given[other.n_options++] = (tc_parsed_option){"--set", set};
 
     tc_execution execution;
     int status = tc_execute(&other, TC_PURPOSE_TRY, &execution);

@@ -156,7 +156,7 @@ static tc_pool_end run_cases(batch *b, tc_error *err)
         .specs = b->execution->specs,
         .cases = &b->selection.cases,
         .folder = b->folder,
-        .n_workers = (uint32_t)request->n_workers,
+        .n_runners = (uint32_t)request->n_runners,
         .judge = {.keeps_whole_tensors = request->keeps_whole_tensors,
                   .execute = request->results ? tc_buffers_take_results : NULL,
                   .context = &source},
@@ -204,7 +204,7 @@ static void print_how_to_go_on(const batch *b)
     tc_text_printf(&command, " %s", args->argv[1]);
     tc_put_operands(&command, args);
     for (size_t i = 0; i < args->n_options; i++) {
-        tc_given_option option = args->options[i];
+        tc_parsed_option option = args->options[i];
         if (strcmp(option.name, "--failed-in") == 0)
             option.value = b->request.filter.failed_in;
         if (strcmp(option.name, "--baseline") == 0)
@@ -215,7 +215,7 @@ static void print_how_to_go_on(const batch *b)
         if (option.value)
             tc_put_option(&command, option, args->arena);
     }
-    tc_put_option(&command, (tc_given_option){"--out", folder}, args->arena);
+    tc_put_option(&command, (tc_parsed_option){"--out", folder}, args->arena);
     if (!command.failed)
         tc_print(stderr, "tilecheck: the run is unfinished; to go on:\n  %s --resume\n",
                  command.bytes);

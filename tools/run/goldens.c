@@ -105,7 +105,7 @@ bool tc_goldens_describe(tc_goldens *goldens, tc_manifest *manifest, const char 
         tc_hash_format(goldens->is_narrow ? file->needed : file->lookup.digest, digits);
         tc_manifest_add(manifest, goldens->arena, TC_MANIFEST_KEY_GOLDEN_FILE,
                         "%s %s" TC_GOLDEN_ENDING, digits, goldens->suites[i].name);
-        file->lookup.n_bisections = 0; /* so that no worker builds an index of its own */
+        file->lookup.n_bisections = 0; /* so that no runner builds an index of its own */
         if (file->is_wanted && file->lookup.reader.fd < 0)
             tc_text_printf(&text,
                            "%s does not exist; check the working folder and --golden, or have "

@@ -1,5 +1,5 @@
 /* The golden files that judge a run. They are opened and checked while cases are selected, and the
- * workers inherit them open, so a file that is replaced meanwhile still reads as it was. */
+ * runners inherit them open, so a file that is replaced meanwhile still reads as it was. */
 #ifndef TC_RUN_GOLDENS_H
 #define TC_RUN_GOLDENS_H
 

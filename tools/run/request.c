@@ -230,7 +230,7 @@ static bool parse_results(tc_request *request, const tc_args *args, tc_error *er
 
 static bool parse_limits(tc_request *request, const tc_args *args, tc_error *err)
 {
-    return tc_args_integer(args, "-j", 1, TC_SEATS_MAX, &request->n_workers, err) &&
+    return tc_args_integer(args, "-j", 1, TC_SEATS_MAX, &request->n_runners, err) &&
            tc_args_integer(args, "--max-failures", 1, UINT32_MAX, &request->max_failures, err) &&
            parse_duration("--timeout", tc_args_value(args, "--timeout"), &request->timeout_seconds,
                           err) &&
@@ -247,7 +247,7 @@ bool tc_request_parse(tc_request *request, const tc_args *args, tc_purpose purpo
         .out = tc_run_path(tc_args_value(args, "--out"), args->arena),
         .golden_dir = TC_GOLDEN_DIR,
         .resumes = tc_args_has(args, "--resume"),
-        .n_workers = count_allowed_cores(),
+        .n_runners = count_allowed_cores(),
         .timeout_seconds = TC_DEFAULT_TIMEOUT_SECONDS,
     };
     if (request->resumes && !request->out)
@@ -317,7 +317,7 @@ void tc_put_operands(tc_text *command, const tc_args *args)
     }
 }
 
-void tc_put_option(tc_text *command, tc_given_option option, tc_arena *arena)
+void tc_put_option(tc_text *command, tc_parsed_option option, tc_arena *arena)
 {
     tc_text_printf(command, " %s", option.name);
     if (!*option.value)

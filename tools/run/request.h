@@ -32,9 +32,9 @@
     {                                                                         \
         "--failed-in", "RUN", "only the cases that failed in that run", false \
     }
-#define TC_OPTION_JOBS                                                    \
-    {                                                                     \
-        "-j", "N", "worker processes (default: the cores allowed)", false \
+#define TC_OPTION_JOBS                                                            \
+    {                                                                             \
+        "-j", "N", "processes that run cases (default: the cores allowed)", false \
     }
 #define TC_OPTION_GOLDEN                                                       \
     {                                                                          \
@@ -64,7 +64,7 @@ typedef struct {
     const char *label;
     const char *results; /* --results, or NULL */
     bool resumes, keeps_whole_tensors;
-    uint64_t n_workers;
+    uint64_t n_runners;
     uint64_t max_failures, n_kept; /* 0: no limit */
     double timeout_seconds, stop_after_seconds;
 } tc_request;
@@ -81,7 +81,7 @@ const char *tc_run_path(const char *path, tc_arena *arena);
 
 /* These append words to a shell command that will be run later, so links to runs are resolved. */
 void tc_put_operands(tc_text *command, const tc_args *args);
-void tc_put_option(tc_text *command, tc_given_option option, tc_arena *arena);
+void tc_put_option(tc_text *command, tc_parsed_option option, tc_arena *arena);
 
 /* Seconds, or numbers with the units d, h, m, s and ms: "90", "1.5h", "7h30m". */
 bool tc_duration_parse(const char *text, double *seconds);

@@ -38,7 +38,7 @@ static void start_script(const submission *s, const char *directives, tc_text *s
 static void write_task_script(const submission *s, tc_text *script)
 {
     start_script(s, "--job-name=tilecheck --requeue --signal=B:USR1@20", script);
-    put_word(script, "workers=", s->batch->n_workers ? s->batch->n_workers : "");
+    put_word(script, "runners=", s->batch->n_runners ? s->batch->n_runners : "");
     put_word(script, "\nset -- ", s->tool);
     tc_text_printf(script, " run%s\n\n%s", s->batch->run_words, task_script);
 }

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t n_shards;
     const char *run_words;   /* the operands and options of `run`, quoted for a shell */
     const char *merge_words; /* the same for `merge` */
-    const char *n_workers;   /* NULL: the cores that Slurm grants */
+    const char *n_runners;   /* NULL: the cores that Slurm grants */
     const char *const *sbatch_args;
     size_t n_sbatch_args;
     bool waits; /* until the merge job has ended */

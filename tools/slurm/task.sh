@@ -1,5 +1,5 @@
 # Runs one shard, or goes on with it. `submit` puts this after lines that set $shards, $n_shards
-# and $workers, and leave the `tilecheck run` command in "$@".
+# and $runners, and leave the `tilecheck run` command in "$@".
 # shellcheck shell=sh disable=SC2154
 
 requeue() {
@@ -10,7 +10,7 @@ requeue() {
 }
 
 "$@" --shard "$SLURM_ARRAY_TASK_ID/$n_shards" --out "$shards/$SLURM_ARRAY_TASK_ID" --resume \
-    -j "${workers:-${SLURM_CPUS_ON_NODE:-1}}" &
+    -j "${runners:-${SLURM_CPUS_ON_NODE:-1}}" &
 run=$!
 
 # Slurm sends USR1 shortly before the time limit, and TERM when it ends the task itself.

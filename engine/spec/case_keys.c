@@ -1,4 +1,4 @@
-#include "engine/spec/demands.h"
+#include "engine/spec/case_keys.h"
 
 #include "engine/spec/keys.h"
 #include "engine/spec/tensor_data.h"
@@ -80,8 +80,8 @@ static bool parse_allow(const tc_node *map, tc_arena *arena, tc_expect *expect, 
     return true;
 }
 
-bool tc_demands_apply(size_t key, const tc_node *node, tc_arena *arena, tc_case *c,
-                      tc_expect *expect, tc_error *err)
+bool tc_case_keys_apply(size_t key, const tc_node *node, tc_arena *arena, tc_case *c,
+                        tc_expect *expect, tc_error *err)
 {
     const tc_param *param = &tc_test_keys[key];
     if (param->kind == TC_PARAM_NODE && node->kind != TC_NODE_MAP)

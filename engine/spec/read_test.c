@@ -1,7 +1,7 @@
-#include "engine/spec/test.h"
+#include "engine/spec/read_test.h"
 
 #include "engine/spec/axis.h"
-#include "engine/spec/demands.h"
+#include "engine/spec/case_keys.h"
 #include "engine/spec/limits.h"
 #include "engine/spec/variables.h"
 
@@ -306,16 +306,16 @@ static void apply_setting(reader *r, tc_setting *setting)
     set_value(r, &key, flags & TC_PARAM_FILES ? path_from_spec(r, setting->value) : setting->value);
 }
 
-static void read_demands(reader *r)
+static void read_case_keys(reader *r)
 {
     for (size_t key = TC_TEST_INPUTS; key < TC_TEST_KEY_COUNT; key++) {
         const tc_node *node = find_test_key(r, key);
         if (node && tc_variables_appear_in(node)) {
-            r->test->late_demands[key] = node;
+            r->test->late_case_keys[key] = node;
             r->test->has_variables = true;
         } else if (node) {
-            report_unless(r, tc_demands_apply(key, node, r->context->arena, &r->test->base,
-                                              &r->test->expect, &r->err));
+            report_unless(r, tc_case_keys_apply(key, node, r->context->arena, &r->test->base,
+                                                &r->test->expect, &r->err));
         }
     }
 }
@@ -422,7 +422,7 @@ bool tc_test_read(const tc_test_context *context, const tc_node *node, tc_test *
     read_fallbacks(&r);
     for (size_t i = 0; i < context->n_settings; i++)
         apply_setting(&r, &context->settings[i]);
-    read_demands(&r);
+    read_case_keys(&r);
     read_exclusions(&r);
     report_unless(&r, count_combinations(&r));
     return context->reporter->n_errors == errors_before;

@@ -1,11 +1,11 @@
 /* The keys of a test that say what goes in and what is demanded: from `inputs` to `nightly`. */
-#ifndef TC_SPEC_DEMANDS_H
-#define TC_SPEC_DEMANDS_H
+#ifndef TC_SPEC_CASE_KEYS_H
+#define TC_SPEC_CASE_KEYS_H
 
 #include "engine/codelet/codelet.h"
 
 /* Applies test key `key` to the case and to `expect`, which is the case's. */
-bool tc_demands_apply(size_t key, const tc_node *node, tc_arena *arena, tc_case *c,
-                      tc_expect *expect, tc_error *err);
+bool tc_case_keys_apply(size_t key, const tc_node *node, tc_arena *arena, tc_case *c,
+                        tc_expect *expect, tc_error *err);
 
 #endif

@@ -1,0 +1,29 @@
+/* The work that a pool is to do. Its runners are forked, so each of them sees all of it. */
+#ifndef TC_BATCH_JOB_H
+#define TC_BATCH_JOB_H
+
+#include "engine/batch/ordinals.h"
+#include "engine/judge/judge.h"
+#include "engine/spec/specs.h"
+
+typedef struct {
+    const tc_specs *specs;
+    const tc_ordinals *cases;
+    const char *folder;
+    uint32_t n_runners;
+    tc_judge_options judge;
+    /* Called in the runners. NULL: the golden judge is off. */
+    bool (*find_golden)(void *golden, const tc_case *c, tc_case_hashes *line, bool *is_found,
+                        tc_error *err);
+    void *golden;
+
+    double timeout_seconds;
+    double stop_after_seconds; /* 0: never */
+    uint64_t max_failures;     /* 0: any number */
+
+    /* Called many times a second. */
+    void (*progress)(void *context, uint64_t n_judged, uint64_t n_failed, double seconds);
+    void *progress_context;
+} tc_pool_job;
+
+#endif
