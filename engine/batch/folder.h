@@ -6,6 +6,7 @@
 #include "engine/support/error.h"
 
 #define TC_LINK_LATEST "latest"
+#define TC_LINK_TRY "try"            /* the label of one-off tests */
 #define TC_LINK_PREVIOUS ".previous" /* follows a label */
 
 typedef enum {

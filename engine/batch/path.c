@@ -58,6 +58,11 @@ const char *tc_path_relative(const char *path, const char *from, tc_arena *arena
     return relative ? relative : path;
 }
 
+const char *tc_path_recorded(const char *path, tc_arena *arena)
+{
+    return path[0] == '/' ? tc_path_relative(path, ".", arena) : path;
+}
+
 bool tc_path_is_same(const char *a, const char *b)
 {
     struct stat first, second;

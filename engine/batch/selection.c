@@ -15,6 +15,7 @@ enum { ERRORS_SHOWN_PER_TEST = 8 };
 typedef struct {
     const tc_specs *specs;
     const tc_filter *filter;
+    const tc_selection_hooks *hooks;
     tc_selection *selection;
     tc_arena scratch;
 
@@ -132,7 +133,7 @@ static void report_once(selector *s, const tc_case *c, const tc_error *problem)
     if (s->n_shown == ERRORS_SHOWN_PER_TEST)
         return;
     s->shown[s->n_shown++] = hash;
-    s->filter->report(problem, s->filter->report_context);
+    s->hooks->report(problem, s->hooks->report_context);
 }
 
 static bool consider(selector *s, uint64_t ordinal, tc_error *err)
@@ -147,7 +148,7 @@ static bool consider(selector *s, uint64_t ordinal, tc_error *err)
         selection->n_undefined++;
     if (slot != TC_SLOT_CASE || !matches(s, c.id))
         return true;
-    if (s->filter->visit && !s->filter->visit(s->filter->visit_context, &c, err))
+    if (s->hooks->visit && !s->hooks->visit(s->hooks->visit_context, &c, err))
         return false;
     /* A failure of the night is wanted in the morning, with or without --nightly. */
     if (c.is_nightly && !s->filter->has_nightly && !s->filter->failed_in) {
@@ -214,14 +215,15 @@ static bool select_cases(selector *s, tc_error *err)
     return s->selection->n_cases > 0 || explain_emptiness(s, err);
 }
 
-bool tc_select(const tc_specs *specs, const tc_filter *filter, tc_selection *selection,
-               tc_error *err)
+bool tc_select(const tc_specs *specs, const tc_filter *filter, const tc_selection_hooks *hooks,
+               tc_selection *selection, tc_error *err)
 {
     tc_arena arena = {0};
     *selection = (tc_selection){0};
     selector s = {
         .specs = specs,
         .filter = filter,
+        .hooks = hooks,
         .selection = selection,
         .patterns = TC_NEW(&arena, tc_pattern, filter->n_patterns),
         .has_matched = TC_NEW(&arena, bool, filter->n_patterns),

@@ -22,12 +22,15 @@ typedef struct {
     const char *failed_in; /* a run folder, or NULL */
     bool has_nightly;
     tc_shard shard;
+} tc_filter;
+
+typedef struct {
     void (*report)(const tc_error *error, void *context); /* called for each error in a case */
     void *report_context;
     /* If set, sees each case that matches, even if it is left to the night or another shard. */
     bool (*visit)(void *context, const tc_case *c, tc_error *err);
     void *visit_context;
-} tc_filter;
+} tc_selection_hooks;
 
 typedef struct {
     tc_ordinals cases; /* this shard's */
@@ -40,7 +43,7 @@ typedef struct {
 } tc_selection;
 
 /* Selecting nothing is an error, but a shard may be empty. Free `cases` whatever it returns. */
-bool tc_select(const tc_specs *specs, const tc_filter *filter, tc_selection *selection,
-               tc_error *err);
+bool tc_select(const tc_specs *specs, const tc_filter *filter, const tc_selection_hooks *hooks,
+               tc_selection *selection, tc_error *err);
 
 #endif

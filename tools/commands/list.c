@@ -1,3 +1,4 @@
+#include "tools/run/console.h"
 #include "tools/run/request.h"
 
 #include <inttypes.h>
@@ -20,20 +21,17 @@ static bool print_ids(const tc_specs *specs, const tc_ordinals *cases, tc_error 
 static int list(const tc_args *args)
 {
     tc_error err;
-    tc_request request;
-    if (!tc_request_parse(&request, args, TC_PURPOSE_RUN, &err))
+    tc_batch_options options;
+    if (!tc_request_parse(&options, args, TC_PURPOSE_RUN, &err))
         return tc_command_fail(&err);
-    tc_specs *specs;
-    tc_selection selection = {0};
-    int status = tc_request_load(&request, &specs);
-    if (status == TC_EXIT_OK)
-        status = tc_request_select(&request, specs, &selection);
-    if (status == TC_EXIT_OK && !print_ids(specs, &selection.cases, &err))
+    tc_batch_result batch;
+    int status = tc_console_batch(tc_batch_select, &options, &batch);
+    const tc_selection *selection = &batch.selection;
+    if (status == TC_EXIT_OK && !print_ids(batch.specs, &selection->cases, &err))
         status = tc_command_fail(&err);
-    if (status == TC_EXIT_OK && selection.n_nightly_left)
-        fprintf(stderr, "tilecheck: %" PRIu64 " more with --nightly\n", selection.n_nightly_left);
-    tc_ordinals_free(&selection.cases);
-    tc_specs_free(specs);
+    if (status == TC_EXIT_OK && selection->n_nightly_left)
+        fprintf(stderr, "tilecheck: %" PRIu64 " more with --nightly\n", selection->n_nightly_left);
+    tc_batch_result_free(&batch);
     return status;
 }
 

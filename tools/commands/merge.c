@@ -1,6 +1,6 @@
-#include "tools/run/merge.h"
-
-#include "tools/run/execute.h"
+#include "tools/run/command_line.h"
+#include "tools/run/conclude.h"
+#include "tools/run/console.h"
 
 static const tc_option options[] = {
     {"--out", "RUN", "the folder of the joined run (required)", false},
@@ -10,16 +10,22 @@ static const tc_option options[] = {
 static int merge(const tc_args *args)
 {
     tc_error err;
-    tc_execution execution = {.lock = -1};
+    tc_execution execution;
     const char *out = tc_args_value(args, "--out");
     if (!out) {
         tc_fail(&err, TC_NOWHERE, "--out is missing; usage: tilecheck merge --out RUN SHARD...");
         return tc_command_fail(&err);
     }
+    const tc_merge_options merging = {
+        .command = tc_recorded_command(args),
+        .shards = args->operands,
+        .n_shards = args->n_operands,
+        .out = out,
+    };
     if (!tc_execution_prepare(args, &execution, &err))
         return tc_command_fail(&err);
     bool is_written;
-    int status = tc_merge(args, out, &is_written);
+    int status = tc_console_merge(&merging, &is_written);
     execution.folder = is_written ? out : NULL;
     return tc_execution_conclude(args, &execution, status);
 }

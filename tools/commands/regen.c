@@ -31,8 +31,8 @@ static int accept_results(const tc_args *args, const tc_execution *execution, tc
     tc_error err;
     tc_acceptance acceptance = {
         .run = tc_run_open(execution->folder, &err),
-        .specs = execution->specs,
-        .golden_dir = execution->golden_dir,
+        .specs = execution->batch.specs,
+        .golden_dir = execution->options.golden_dir,
         .is_dry_run = tc_args_has(args, "--dry-run"),
     };
     /* A new run holds only what -k selected; a stored one may hold more. */

@@ -2,6 +2,9 @@
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
 #include "engine/trace/run.h"
+#include "tools/run/command_line.h"
+#include "tools/run/conclude.h"
+#include "tools/run/console.h"
 #include "tools/run/request.h"
 #include "tools/slurm/jobs.h"
 
@@ -83,15 +86,11 @@ static bool check_folders(const tc_slurm_batch *batch, bool resumes, tc_arena *a
 }
 
 /* A mistake in a spec should show now, not after hours in the queue. */
-static int vet(const tc_request *request)
+static int vet(const tc_batch_options *options)
 {
-    tc_specs *specs;
-    tc_selection selection = {0};
-    int status = tc_request_load(request, &specs);
-    if (status == TC_EXIT_OK)
-        status = tc_request_select(request, specs, &selection);
-    tc_ordinals_free(&selection.cases);
-    tc_specs_free(specs);
+    tc_batch_result result;
+    const int status = tc_console_batch(tc_batch_select, options, &result);
+    tc_batch_result_free(&result);
     return status;
 }
 
@@ -115,15 +114,15 @@ static int report(const tc_args *args, const tc_slurm_batch *batch, tc_execution
 static int submit(const tc_args *args)
 {
     tc_error err;
-    tc_request request;
+    tc_batch_options options;
     tc_slurm_batch batch;
     tc_execution execution;
-    if (!tc_request_parse(&request, args, TC_PURPOSE_RUN, &err) ||
-        !describe_batch(args, request.out, &batch, &err) ||
+    if (!tc_request_parse(&options, args, TC_PURPOSE_RUN, &err) ||
+        !describe_batch(args, options.out, &batch, &err) ||
         !tc_execution_prepare(args, &execution, &err) ||
-        !check_folders(&batch, request.resumes, args->arena, &err))
+        !check_folders(&batch, options.resumes, args->arena, &err))
         return tc_command_fail(&err);
-    int status = vet(&request);
+    int status = vet(&options);
     if (status != TC_EXIT_OK)
         return status;
     if (!tc_file_make_dirs(batch.shards, &err) || !tc_slurm_submit(&batch, args->arena, &err))

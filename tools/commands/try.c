@@ -1,6 +1,6 @@
 #include "engine/diff/diff.h"
+#include "tools/run/execute.h"
 #include "tools/run/inspect.h"
-#include "tools/run/request.h"
 
 static const tc_option options[] = {
     {"--print-buffers", NULL, "print each case's tensors", false},
@@ -17,27 +17,33 @@ static const tc_option options[] = {
     {0},
 };
 
-/* The same command with --set device=DEVICE, which keeps the ids, and a folder of its own. */
+static bool set_device(tc_spec_options *specs, const char *device, tc_arena *arena, tc_error *err)
+{
+    const char **sets = TC_NEW(arena, const char *, specs->n_sets + 1);
+    const char *set = tc_arena_printf(arena, "device=%s", device);
+    if (!sets || !set)
+        return tc_fail_memory(err);
+    for (size_t i = 0; i < specs->n_sets; i++)
+        sets[i] = specs->sets[i];
+    sets[specs->n_sets++] = set;
+    specs->sets = sets;
+    return true;
+}
+
+/* The same batch with --set device=DEVICE, which keeps the ids, and a folder of its own. */
 static int run_on_device(const tc_args *args, const char *device, const char **folder)
 {
     tc_error err;
-    tc_parsed_option *given = TC_NEW(args->arena, tc_parsed_option, args->n_options + 1);
-    const char *set = tc_arena_printf(args->arena, "device=%s", device);
-    if (!given || !set) {
-        tc_fail_memory(&err);
-        return tc_command_fail(&err);
-    }
-    tc_args other = *args;
-    other.options = given;
-    other.n_options = 0;
-    for (size_t i = 0; i < args->n_options; i++)
-        if (strcmp(args->options[i].name, "--out") != 0)
-            given[other.n_options++] = args->options[i];
-    given[other.n_options++] = (tc_parsed_option){"--set", set};
-
     tc_execution execution;
-    int status = tc_execute(&other, TC_PURPOSE_TRY, &execution);
-    *folder = execution.folder;
+    if (!tc_execute_parse(args, TC_PURPOSE_TRY, &execution, &err) ||
+        !set_device(&execution.options.specs, device, args->arena, &err))
+        return tc_command_fail(&err);
+    tc_request_use_try_folder(&execution.options);
+    int status = tc_execute_batch(args, &execution);
+    if (status == TC_EXIT_OK && !(*folder = tc_arena_printf(args->arena, "%s", execution.folder))) {
+        tc_fail_memory(&err);
+        status = tc_command_fail(&err);
+    }
     tc_execution_free(&execution);
     return status;
 }

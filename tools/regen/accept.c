@@ -1,10 +1,10 @@
 #include "tools/regen/accept.h"
 
+#include "engine/batch/goldens.h"
 #include "engine/golden/update.h"
 #include "engine/support/file.h"
 #include "engine/support/sorter.h"
 #include "tools/report/common_axes.h"
-#include "tools/run/goldens.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,10 +1,11 @@
 #include "tools/regen/stored.h"
 
 #include "engine/batch/path.h"
+#include "engine/batch/provenance.h"
 #include "engine/compile/loader.h"
 #include "engine/spec/limits.h"
 #include "engine/support/file.h"
-#include "tools/run/facts.h"
+#include "tools/run/console.h"
 
 static bool check_kind_of_run(const tc_run *run, tc_error *err)
 {
@@ -23,13 +24,13 @@ static bool check_kind_of_run(const tc_run *run, tc_error *err)
            tc_fail(err, at, "cannot accept this run: it is unfinished; finish it with --resume");
 }
 
-static bool check_file(const char *fact, const char *folder, tc_error *err)
+static bool check_file(const char *hash_and_path, const char *folder, tc_error *err)
 {
     tc_hash then;
     tc_text text = {0};
-    if (strlen(fact) <= TC_HASH_DIGITS || !tc_hash_parse(fact, &then))
+    if (strlen(hash_and_path) <= TC_HASH_DIGITS || !tc_hash_parse(hash_and_path, &then))
         return tc_fail(err, TC_IN_FILE(folder), "the run's manifest is damaged");
-    const char *path = fact + TC_HASH_DIGITS + 1;
+    const char *path = hash_and_path + TC_HASH_DIGITS + 1;
     const bool is_read = tc_file_read(path, TC_NPY_BYTES_MAX, &text, err);
     const bool is_same =
         is_read && tc_hash_equal(then, tc_hash_bytes(tc_text_string(&text), text.length));
@@ -77,24 +78,23 @@ static bool check_suites(const tc_run *run, const tc_specs *specs, tc_error *err
 static int adopt(const tc_args *args, const tc_run *run, tc_execution *execution)
 {
     tc_error err;
-    tc_request request;
-    if (!tc_request_parse(&request, args, TC_PURPOSE_REGEN, &err) ||
-        !check_kind_of_run(run, &err) || !check_files(run, &err))
+    tc_batch_options *options = &execution->options;
+    if (!tc_request_parse(options, args, TC_PURPOSE_REGEN, &err) || !check_kind_of_run(run, &err) ||
+        !check_files(run, &err))
         return tc_command_fail(&err);
+    options->n_kept = 0; /* no run is added, so none is pruned */
     const tc_manifest *manifest = tc_run_manifest(run);
     const char *its_golden = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN);
-    execution->golden_dir = its_golden && !tc_args_has(args, "--golden")
-                                ? tc_arena_string(args->arena, its_golden, strlen(its_golden))
-                                : request.golden_dir;
+    if (its_golden && !tc_args_has(args, "--golden"))
+        options->golden_dir = tc_arena_string(args->arena, its_golden, strlen(its_golden));
     if (args->n_operands == 0)
-        request.specs.paths =
-            tc_facts_values(manifest, TC_MANIFEST_KEY_SPEC, args->arena, &request.specs.n_paths);
+        tc_provenance_recall_specs(manifest, args->arena, &options->specs);
     if (args->arena->failed) {
         tc_fail_memory(&err);
         return tc_command_fail(&err);
     }
-    const int status = tc_request_load(&request, &execution->specs);
-    return status != TC_EXIT_OK || check_suites(run, execution->specs, &err)
+    const int status = tc_console_batch(tc_batch_load, options, &execution->batch);
+    return status != TC_EXIT_OK || check_suites(run, execution->batch.specs, &err)
                ? status
                : tc_command_fail(&err);
 }

@@ -1,9 +1,11 @@
+/* Finds the baseline, and makes the summary and the reports from the run as it is stored. */
+#include "tools/run/conclude.h"
+
 #include "engine/batch/folder.h"
 #include "engine/batch/path.h"
 #include "engine/support/escape.h"
-#include "tools/report/reports.h"
 #include "tools/report/summary.h"
-#include "tools/run/request.h"
+#include "tools/run/command_line.h"
 
 #include <unistd.h>
 
@@ -45,7 +47,7 @@ static bool find_baseline(const tc_args *args, tc_execution *execution, tc_error
 
 bool tc_execution_prepare(const tc_args *args, tc_execution *execution, tc_error *err)
 {
-    *execution = (tc_execution){.lock = -1};
+    *execution = (tc_execution){0};
     return find_baseline(args, execution, err) && tc_reports_check(args, err) &&
            (!args->arena->failed || tc_fail_memory(err));
 }
@@ -81,10 +83,14 @@ int tc_execution_conclude(const tc_args *args, const tc_execution *execution, in
     tc_run_close(tally.baseline);
     tc_tally_free(&tally);
     status = TC_MAX(status, its_status);
-    if (status <= TC_EXIT_FAILED && execution->n_kept &&
-        !tc_folder_prune(TC_TRACES_DIR, execution->label, execution->n_kept, execution->folder,
-                         &err))
+    if (status <= TC_EXIT_FAILED && !tc_batch_prune(&execution->options, execution->folder, &err))
         tc_print(stderr, "tilecheck: warning: old runs were not all pruned: %s: %s\n", err.file,
                  err.msg);
     return status;
+}
+
+void tc_execution_free(tc_execution *execution)
+{
+    tc_batch_result_free(&execution->batch);
+    *execution = (tc_execution){0};
 }

@@ -52,9 +52,8 @@ static void draw_bar(tc_progress *progress, double fraction, bool has_failures, 
     progress->is_drawn = true;
 }
 
-void tc_progress_update(void *context, uint64_t n_judged, uint64_t n_failed, double seconds)
+void tc_progress_update(tc_progress *progress, uint64_t n_judged, uint64_t n_failed, double seconds)
 {
-    tc_progress *progress = context;
     if (seconds < progress->due_seconds || seconds <= 0)
         return;
     uint64_t n_done = progress->n_earlier + n_judged;

@@ -14,8 +14,9 @@ typedef struct {
 } tc_progress;
 
 void tc_progress_start(tc_progress *progress, FILE *out, uint64_t n_earlier, uint64_t n_cases);
-/* A pool's callback. The counts are of this sitting. */
-void tc_progress_update(void *context, uint64_t n_judged, uint64_t n_failed, double seconds);
+/* The counts leave out a resumed run's stored cases. */
+void tc_progress_update(tc_progress *progress, uint64_t n_judged, uint64_t n_failed,
+                        double seconds);
 void tc_progress_end(tc_progress *progress); /* wipes the bar */
 
 #endif

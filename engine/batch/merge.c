@@ -1,9 +1,9 @@
-#include "tools/run/merge.h"
+/* Checks that the shards are of one batch, and then copies their blocks without inflating them. */
+#include "engine/batch/merge.h"
 
+#include "engine/batch/agreement.h"
 #include "engine/batch/folder.h"
-#include "engine/support/escape.h"
 #include "engine/trace/writer.h"
-#include "tools/run/facts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,7 +15,10 @@ typedef struct {
 } shard_state;
 
 typedef struct {
-    const tc_args *args;
+    const tc_merge_options *options;
+    const tc_batch_listener *listener;
+    tc_batch_status status;
+    tc_arena arena;
     const char *first_folder;
     tc_manifest first; /* the others must agree with it */
     uint32_t n_shards;
@@ -30,24 +33,15 @@ static bool check_is_of_batch(const merger *m, const tc_manifest *manifest, cons
         return tc_fail(err, TC_IN_FILE(folder),
                        "foreign shard: it is %" PRIu32 "/%" PRIu32 ", but %s is one of %" PRIu32,
                        shard.index, shard.count, m->first_folder, m->n_shards);
-    tc_arena scratch = {0};
-    tc_text changes = {0};
-    tc_facts_compare(&m->first, manifest, &scratch, &changes);
-    bool ok = !(scratch.failed || changes.failed) || tc_fail_memory(err);
-    if (ok && changes.length)
-        ok = tc_fail(err, TC_IN_FILE(folder), "foreign shard: compared with %s,\n%.*s",
-                     m->first_folder, (int)changes.length - 1, changes.bytes);
-    tc_text_free(&changes);
-    tc_arena_free(&scratch);
-    return ok;
+    return tc_agreement_check_shard(&m->first, m->first_folder, manifest, folder, err);
 }
 
 static bool take_as_first(merger *m, const char *folder, tc_shard shard, tc_error *err)
 {
-    m->shards = TC_NEW(m->args->arena, shard_state, shard.count);
+    m->shards = TC_NEW(&m->arena, shard_state, shard.count);
     if (!m->shards)
         return tc_fail_memory(err);
-    if (!tc_manifest_read(&m->first, folder, m->args->arena, err))
+    if (!tc_manifest_read(&m->first, folder, &m->arena, err))
         return false;
     if (!tc_manifest_get(&m->first, TC_MANIFEST_KEY_BATCH))
         return tc_fail(err, TC_IN_FILE(folder), "the manifest does not say what batch this is of");
@@ -82,7 +76,8 @@ static bool examine(merger *m, const char *folder, tc_error *err)
     if (!tc_folder_inspect(folder, &use, err))
         return false;
     if (use == TC_FOLDER_FREE) {
-        tc_print(stderr, "%s: warning: there is no run here\n", folder);
+        if (m->listener->shard_is_absent)
+            m->listener->shard_is_absent(m->listener->context, folder);
         return true;
     }
     tc_run *run = tc_run_open(folder, err);
@@ -93,19 +88,23 @@ static bool examine(merger *m, const char *folder, tc_error *err)
     return ok;
 }
 
-static int name_gaps(const merger *m)
+static void report(merger *m, const tc_error *error)
 {
-    int status = TC_EXIT_OK;
+    tc_listener_fail(m->listener, error, &m->status);
+}
+
+static void report_gaps(merger *m)
+{
     for (uint32_t i = 0; i < m->n_shards; i++) {
         const shard_state *shard = &m->shards[i];
         if (shard->is_finished)
             continue;
-        status = TC_EXIT_UNFINISHED;
-        tc_print(stderr, "%s: error: shard %" PRIu32 "/%" PRIu32 " is %s\n",
-                 shard->folder ? shard->folder : "tilecheck", i + 1, m->n_shards,
-                 shard->folder ? "unfinished" : "missing");
+        tc_error gap;
+        tc_error_set(&gap, TC_IN_FILE(shard->folder), "shard %" PRIu32 "/%" PRIu32 " is %s", i + 1,
+                     m->n_shards, shard->folder ? "unfinished" : "missing");
+        gap.is_system = true;
+        report(m, &gap);
     }
-    return status;
 }
 
 /* Only an unfinished merge to which nothing was added holds nothing that the shards do not. */
@@ -131,18 +130,18 @@ static uint64_t batch_size(const merger *m)
     return strtoull(tc_manifest_get(&m->first, TC_MANIFEST_KEY_BATCH), NULL, 10);
 }
 
-static bool write_manifest(const merger *m, const char *out, tc_error *err)
+static bool write_manifest(merger *m, const char *out, tc_error *err)
 {
-    tc_arena *arena = m->args->arena;
+    tc_arena *arena = &m->arena;
     tc_manifest manifest = {0};
-    tc_facts_add_command(&manifest, m->args);
+    tc_manifest_add(&manifest, arena, TC_MANIFEST_KEY_COMMAND, "%s", m->options->command);
     for (size_t i = 0; i < m->first.n_lines; i++) {
-        const tc_manifest_line *fact = &m->first.lines[i];
-        if (strcmp(fact->key, TC_MANIFEST_KEY_SELECTED) == 0)
-            tc_manifest_add(&manifest, arena, fact->key, "%" PRIu64, batch_size(m));
-        else if (strcmp(fact->key, TC_MANIFEST_KEY_SHARD) != 0 &&
-                 strcmp(fact->key, TC_MANIFEST_KEY_COMMAND) != 0)
-            tc_manifest_add(&manifest, arena, fact->key, "%s", fact->value);
+        const tc_manifest_line *line = &m->first.lines[i];
+        if (strcmp(line->key, TC_MANIFEST_KEY_SELECTED) == 0)
+            tc_manifest_add(&manifest, arena, line->key, "%" PRIu64, batch_size(m));
+        else if (strcmp(line->key, TC_MANIFEST_KEY_SHARD) != 0 &&
+                 strcmp(line->key, TC_MANIFEST_KEY_COMMAND) != 0)
+            tc_manifest_add(&manifest, arena, line->key, "%s", line->value);
     }
     tc_manifest_add(&manifest, arena, TC_MANIFEST_KEY_MERGED, "%" PRIu64, m->n_stored);
     return arena->failed ? tc_fail_memory(err) : tc_manifest_write(&manifest, out, err);
@@ -164,7 +163,7 @@ static bool copy_shards(const merger *m, const char *out, tc_error *err)
     return ok;
 }
 
-static bool write_run(const merger *m, const char *out, bool is_whole, tc_error *err)
+static bool write_run(merger *m, const char *out, bool is_whole, tc_error *err)
 {
     tc_folder_use use;
     int lock = tc_folder_lock(out, &use, err);
@@ -177,31 +176,34 @@ static bool write_run(const merger *m, const char *out, bool is_whole, tc_error 
     return ok;
 }
 
-int tc_merge(const tc_args *args, const char *out, bool *is_written)
+/* Returns whether the run was written. */
+static bool merge(merger *m)
 {
-    merger m = {.args = args};
     tc_error err;
-    int status = TC_EXIT_OK;
-    *is_written = false;
-    for (size_t i = 0; i < args->n_operands; i++) {
-        if (!examine(&m, args->operands[i], &err)) {
-            int its_status = tc_command_fail(&err);
-            status = TC_MAX(status, its_status);
-        }
+    for (size_t i = 0; i < m->options->n_shards; i++)
+        if (!examine(m, m->options->shards[i], &err))
+            report(m, &err);
+    if (m->status != TC_BATCH_DONE)
+        return false;
+    if (!m->first_folder) {
+        tc_error_set(&err, TC_NOWHERE, "every shard is missing, so there is nothing to merge");
+        report(m, &err);
+        return false;
     }
-    if (status != TC_EXIT_OK)
-        return status;
-    if (!m.first_folder) {
-        tc_fail(&err, TC_NOWHERE, "every shard is missing, so there is nothing to merge");
-        return tc_command_fail(&err);
-    }
-    status = name_gaps(&m);
-    *is_written = write_run(&m, out, status == TC_EXIT_OK, &err);
-    if (!*is_written)
-        return tc_command_fail(&err);
-    if (status != TC_EXIT_OK)
-        fputs("tilecheck: finish those shards and merge again, or run their cases here with "
-              "--resume on the merged run\n",
-              stderr);
-    return status;
+    report_gaps(m);
+    if (write_run(m, m->options->out, m->status == TC_BATCH_DONE, &err))
+        return true;
+    /* With nothing written there is no unfinished run, so this error alone gives the status. */
+    m->status = TC_BATCH_DONE;
+    report(m, &err);
+    return false;
+}
+
+tc_batch_status tc_merge(const tc_merge_options *options, const tc_batch_listener *listener,
+                         bool *is_written)
+{
+    merger m = {.options = options, .listener = listener};
+    *is_written = merge(&m);
+    tc_arena_free(&m.arena);
+    return m.status;
 }

@@ -1,6 +1,4 @@
-#include "tools/run/goldens.h"
-
-#include "tools/run/facts.h"
+#include "engine/batch/goldens.h"
 
 #include <inttypes.h>
 #include <sys/resource.h>
@@ -32,13 +30,13 @@ static bool open_suite(tc_goldens *goldens, size_t suite, tc_error *err)
     return path ? tc_golden_open(reader, path, err) : tc_fail_memory(err);
 }
 
-bool tc_goldens_start(tc_goldens *goldens, const tc_request *request, const tc_specs *specs,
+bool tc_goldens_start(tc_goldens *goldens, const tc_batch_options *options, const tc_specs *specs,
                       tc_arena *arena, tc_error *err)
 {
     *goldens = (tc_goldens){
-        .dir = request->golden_dir,
+        .dir = options->golden_dir,
         .is_narrow =
-            request->filter.n_patterns || request->filter.failed_in || request->specs.n_sets,
+            options->filter.n_patterns || options->filter.failed_in || options->specs.n_sets,
         .arena = arena,
     };
     goldens->suites = tc_specs_suites(specs, &goldens->n_suites);

@@ -1,11 +1,11 @@
 /* The golden files that judge a run. They are opened and checked while cases are selected, and the
  * runners inherit them open, so a file that is replaced meanwhile still reads as it was. */
-#ifndef TC_RUN_GOLDENS_H
-#define TC_RUN_GOLDENS_H
+#ifndef TC_BATCH_GOLDENS_H
+#define TC_BATCH_GOLDENS_H
 
+#include "engine/batch/options.h"
 #include "engine/golden/lookup.h"
 #include "engine/trace/manifest.h"
-#include "tools/run/request.h"
 
 typedef struct {
     tc_golden_lookup lookup;
@@ -24,7 +24,7 @@ typedef struct {
 
 const char *tc_golden_path(const char *dir, const tc_suite *suite, tc_arena *arena);
 
-bool tc_goldens_start(tc_goldens *goldens, const tc_request *request, const tc_specs *specs,
+bool tc_goldens_start(tc_goldens *goldens, const tc_batch_options *options, const tc_specs *specs,
                       tc_arena *arena, tc_error *err);
 /* A selection's callback. */
 bool tc_goldens_expect(void *goldens, const tc_case *c, tc_error *err);

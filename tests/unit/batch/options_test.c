@@ -1,5 +1,5 @@
+#include "engine/batch/options.h"
 #include "tests/unit/test.h"
-#include "tools/run/request.h"
 
 TEST(durations_take_falling_units)
 {

@@ -1,0 +1,311 @@
+/* The steps of a batch, in order. Nothing is written until every case has been vetted. */
+#include "engine/batch/batch.h"
+
+#include "engine/batch/agreement.h"
+#include "engine/batch/folder.h"
+#include "engine/batch/goldens.h"
+#include "engine/batch/interrupt.h"
+#include "engine/batch/path.h"
+#include "engine/batch/pool.h"
+#include "engine/batch/provenance.h"
+#include "engine/numeric/simd.h"
+#include "engine/trace/writer.h"
+
+#include <unistd.h>
+
+typedef struct {
+    const tc_batch_options *options;
+    const tc_batch_listener *listener;
+    tc_batch_result *result;
+    tc_batch_status status;
+    const char *golden_off; /* why the golden judge is off; NULL if it is on */
+    tc_goldens goldens;
+    tc_manifest manifest;
+    uint64_t n_selected;
+} batch;
+
+static batch new_batch(const tc_batch_options *options, const tc_batch_listener *listener,
+                       tc_batch_result *result)
+{
+    *result = (tc_batch_result){0};
+    return (batch){.options = options, .listener = listener, .result = result};
+}
+
+static void report(batch *b, const tc_error *error)
+{
+    tc_listener_fail(b->listener, error, &b->status);
+}
+
+/* After a signal, the error is only that a compiler got it too. */
+static void report_unless_interrupted(const tc_error *error, void *context)
+{
+    if (!tc_interrupted())
+        report(context, error);
+}
+
+static void report_stop(batch *b, const char *how, const char *cause)
+{
+    tc_error err;
+    tc_error_set(&err, TC_NOWHERE, "%s by %s", how, cause);
+    err.is_system = true;
+    report(b, &err);
+}
+
+/* Ends a step whose errors went to report_unless_interrupted. */
+static bool fail_vetting(batch *b)
+{
+    if (tc_interrupted())
+        report_stop(b, "stopped", tc_interrupted());
+    return false;
+}
+
+static bool load_specs(batch *b)
+{
+    tc_spec_options options = b->options->specs;
+    options.report = report_unless_interrupted;
+    options.report_context = b;
+    b->result->specs = tc_specs_load(&options);
+    if (!b->result->specs)
+        return fail_vetting(b);
+    if (b->listener->loaded)
+        b->listener->loaded(b->listener->context, b->result->specs);
+    return true;
+}
+
+static bool select_cases(batch *b, bool expects_golden_lines)
+{
+    tc_error err;
+    const tc_selection_hooks hooks = {
+        .report = report_unless_interrupted,
+        .report_context = b,
+        .visit = expects_golden_lines ? tc_goldens_expect : NULL,
+        .visit_context = &b->goldens,
+    };
+    if (!tc_select(b->result->specs, &b->options->filter, &hooks, &b->result->selection, &err)) {
+        report_unless_interrupted(&err, b);
+        return fail_vetting(b);
+    }
+    b->n_selected = tc_ordinals_count(&b->result->selection.cases);
+    if (b->listener->selected)
+        b->listener->selected(b->listener->context, &b->result->selection);
+    return true;
+}
+
+static const char *why_golden_is_off(const batch *b)
+{
+    if (b->options->purpose != TC_PURPOSE_RUN)
+        return b->options->purpose == TC_PURPOSE_REGEN ? TC_REGEN_REASON : TC_TRY_REASON;
+    if (b->options->ignores_golden)
+        return TC_NO_GOLDEN_REASON;
+    const char *key = tc_specs_golden_off_key(b->result->specs);
+    return key ? tc_arena_printf(&b->result->arena, "--set %s", key) : NULL;
+}
+
+static bool open_goldens(batch *b)
+{
+    tc_error err;
+    b->golden_off = why_golden_is_off(b);
+    /* regen reads them too, so as to refuse a damaged file before the work rather than after. */
+    if ((b->golden_off && b->options->purpose != TC_PURPOSE_REGEN) ||
+        tc_goldens_start(&b->goldens, b->options, b->result->specs, &b->result->arena, &err))
+        return true;
+    report(b, &err);
+    return false;
+}
+
+static bool describe_run(batch *b, tc_error *err)
+{
+    tc_batch_result *result = b->result;
+    return tc_provenance_record(&b->manifest, b->options, b->golden_off, result->specs,
+                                &result->selection, &result->arena, err) &&
+           (b->golden_off ||
+            tc_goldens_describe(&b->goldens, &b->manifest, &result->golden_remarks, err));
+}
+
+static void announce_start(const batch *b, bool is_new)
+{
+    const tc_batch_start start = {
+        .folder = b->result->folder,
+        .is_new = is_new,
+        .n_selected = b->n_selected,
+        .n_stored = b->n_selected - tc_ordinals_count(&b->result->selection.cases),
+    };
+    if (b->listener->starting)
+        b->listener->starting(b->listener->context, &start);
+}
+
+/* A one-off try must not bury the last real run, but it may take the place of an earlier try. */
+static bool link_as_latest(const batch *b, const char *folder, tc_error *err)
+{
+    const tc_batch_options *options = b->options;
+    if (options->out)
+        return true;
+    if (options->purpose == TC_PURPOSE_TRY) {
+        tc_arena *arena = &b->result->arena;
+        const char *latest = tc_arena_printf(arena, "%s/" TC_LINK_LATEST, options->traces_dir);
+        const char *earlier_try = tc_arena_printf(arena, "%s/" TC_LINK_TRY, options->traces_dir);
+        if (!latest || !earlier_try)
+            return tc_fail_memory(err);
+        if (access(latest, F_OK) == 0 && !tc_path_is_same(latest, earlier_try))
+            return true;
+    }
+    return tc_folder_link(options->traces_dir, TC_LINK_LATEST, folder, err);
+}
+
+/* The links come first, so that a run killed at any moment is found by its names. */
+static bool start_run(batch *b, const char *folder, tc_error *err)
+{
+    const char *label = b->options->label;
+    b->result->folder = folder;
+    announce_start(b, true);
+    return link_as_latest(b, folder, err) &&
+           (!label || tc_folder_label(b->options->traces_dir, label, folder, err)) &&
+           tc_manifest_write(&b->manifest, folder, err);
+}
+
+static bool resume_run(batch *b, const char *folder, tc_error *err)
+{
+    tc_ordinals stored = {0};
+    if (!tc_agreement_check_resume(&b->manifest, folder, err))
+        return false;
+    b->result->folder = folder;
+    const bool ok = tc_ordinals_of_run(&stored, folder, err);
+    if (ok) {
+        tc_ordinals_subtract(&b->result->selection.cases, &stored);
+        announce_start(b, false);
+    }
+    tc_ordinals_free(&stored);
+    return ok;
+}
+
+static bool fail_used(const char *folder, tc_error *err)
+{
+    return tc_fail(err, TC_IN_FILE(folder),
+                   "the folder already holds a run; name a new one, or add --resume to go on with "
+                   "that run");
+}
+
+/* A run may be killed before it has a folder, so resuming also starts one. */
+static bool open_folder(batch *b, tc_error *err)
+{
+    tc_batch_result *result = b->result;
+    const char *folder = b->options->out;
+    if (!folder && !(folder = tc_folder_make_timed(b->options->traces_dir, &result->arena, err)))
+        return false;
+    tc_folder_use use;
+    result->lock = tc_folder_lock(folder, &use, err);
+    result->is_locked = result->lock >= 0;
+    if (!result->is_locked)
+        return false;
+    if (use == TC_FOLDER_FREE)
+        return start_run(b, folder, err);
+    return b->options->resumes ? resume_run(b, folder, err) : fail_used(folder, err);
+}
+
+static void note_progress(void *context, uint64_t n_judged, uint64_t n_failed, double seconds)
+{
+    const batch *b = context;
+    b->result->n_judged = n_judged;
+    b->result->n_failed = n_failed;
+    if (b->listener->progress)
+        b->listener->progress(b->listener->context, n_judged, n_failed, seconds);
+}
+
+static tc_pool_end run_pool(batch *b, tc_error *err)
+{
+    const tc_batch_options *options = b->options;
+    const tc_pool_job job = {
+        .specs = b->result->specs,
+        .cases = &b->result->selection.cases,
+        .folder = b->result->folder,
+        .n_runners = (uint32_t)options->n_runners,
+        .judge = options->judge,
+        .find_golden = b->golden_off ? NULL : tc_goldens_find,
+        .golden = &b->goldens,
+        .timeout_seconds = options->timeout_seconds,
+        .stop_after_seconds = options->stop_after_seconds,
+        .max_failures = options->max_failures,
+        .progress = note_progress,
+        .progress_context = b,
+    };
+    return tc_pool_run(&job, err);
+}
+
+static void run_cases(batch *b)
+{
+    tc_error err;
+    if (!describe_run(b, &err) || !open_folder(b, &err)) {
+        report(b, &err);
+        return;
+    }
+    b->result->has_run = true;
+    const tc_pool_end end = run_pool(b, &err);
+    if (end == TC_POOL_INTERRUPTED) {
+        report_stop(b, "stopped", tc_interrupted());
+    } else if (end == TC_POOL_OUT_OF_TIME) {
+        report_stop(b, "stopped early", "--stop-after");
+    } else if (end == TC_POOL_TOO_MANY_FAILURES) {
+        report_stop(b, "stopped early", "--max-failures");
+    } else if (end == TC_POOL_ERROR || !tc_trace_finish(b->result->folder, b->n_selected, &err)) {
+        err.is_system = true;
+        report(b, &err);
+    }
+}
+
+/* Before specs are loaded and sources compiled, which can take a while. */
+static bool check_destination(const tc_batch_options *options, tc_error *err)
+{
+    tc_folder_use use;
+    if (options->label && !tc_label_check(options->traces_dir, options->label, err))
+        return false;
+    if (!options->out || options->resumes)
+        return true;
+    return tc_folder_inspect(options->out, &use, err) &&
+           (use != TC_FOLDER_RUN || fail_used(options->out, err));
+}
+
+tc_batch_status tc_batch_load(const tc_batch_options *options, const tc_batch_listener *listener,
+                              tc_batch_result *result)
+{
+    batch b = new_batch(options, listener, result);
+    load_specs(&b);
+    return b.status;
+}
+
+tc_batch_status tc_batch_select(const tc_batch_options *options, const tc_batch_listener *listener,
+                                tc_batch_result *result)
+{
+    batch b = new_batch(options, listener, result);
+    if (load_specs(&b))
+        select_cases(&b, false);
+    return b.status;
+}
+
+tc_batch_status tc_batch_run(const tc_batch_options *options, const tc_batch_listener *listener,
+                             tc_batch_result *result)
+{
+    tc_error err;
+    batch b = new_batch(options, listener, result);
+    if (!tc_simd_select(&err) || !check_destination(options, &err))
+        report(&b, &err);
+    else if (load_specs(&b) && open_goldens(&b) && select_cases(&b, !b.golden_off))
+        run_cases(&b);
+    tc_goldens_close(&b.goldens);
+    return b.status;
+}
+
+void tc_batch_result_free(tc_batch_result *result)
+{
+    tc_ordinals_free(&result->selection.cases);
+    tc_specs_free(result->specs);
+    if (result->is_locked)
+        close(result->lock);
+    tc_arena_free(&result->arena);
+    *result = (tc_batch_result){0};
+}
+
+bool tc_batch_prune(const tc_batch_options *options, const char *folder, tc_error *err)
+{
+    return !options->n_kept ||
+           tc_folder_prune(options->traces_dir, options->label, options->n_kept, folder, err);
+}

@@ -1,0 +1,56 @@
+/* Everything that a caller can ask of a batch. Start from tc_batch_defaults and change what you
+ * need. The strings and arrays must outlive the batch's result. */
+#ifndef TC_BATCH_OPTIONS_H
+#define TC_BATCH_OPTIONS_H
+
+#include "engine/batch/defaults.h"
+#include "engine/batch/selection.h"
+#include "engine/judge/judge.h"
+
+#define TC_REGEN_REASON "regen"
+#define TC_TRY_REASON "try"
+#define TC_TRACE_LEVEL_NORMAL "normal"
+#define TC_TRACE_LEVEL_FULL "full"
+
+typedef enum {
+    TC_PURPOSE_RUN,
+    TC_PURPOSE_REGEN, /* golden files are about to be rewritten, so they judge nothing */
+    TC_PURPOSE_TRY,   /* a one-off test, which has no golden file and is not the latest run */
+} tc_purpose;
+
+typedef struct {
+    tc_purpose purpose;
+    const char *command;   /* what the run records as its command line; it is never parsed */
+    tc_spec_options specs; /* its errors go to the batch's listener, not to `report` */
+    tc_filter filter;
+
+    const char *traces_dir; /* holds time-named runs, and the links to runs */
+    const char *out;        /* the run folder; NULL: a new one that is named after the time */
+    const char *label;      /* the name of a link to the run, or NULL */
+    bool resumes;           /* goes on with the run in `out`, if there is one */
+    uint64_t n_kept;        /* by tc_batch_prune; 0: all */
+
+    const char *golden_dir;
+    bool ignores_golden;
+    tc_judge_options judge;
+    const char *results; /* the folder that `judge` takes final buffers from, to record; or NULL */
+
+    uint64_t n_runners; /* from 1 to TC_SEATS_MAX */
+    double timeout_seconds;
+    double stop_after_seconds; /* 0: never */
+    uint64_t max_failures;     /* 0: any number */
+} tc_batch_options;
+
+/* A run of the specs in spec/, on every core that is allowed. */
+tc_batch_options tc_batch_defaults(tc_codelets codelets);
+
+/* These read a value as both a command line and a manifest spell it. NULL changes nothing. */
+bool tc_batch_set_shard(tc_batch_options *options, const char *text, tc_error *err);
+bool tc_batch_set_timeout(tc_batch_options *options, const char *text, tc_error *err);
+bool tc_batch_set_stop_after(tc_batch_options *options, const char *text, tc_error *err);
+bool tc_batch_set_trace_level(tc_batch_options *options, const char *text, tc_error *err);
+
+/* Seconds, or numbers with the units d, h, m, s and ms: "90", "1.5h", "7h30m". */
+bool tc_duration_parse(const char *text, double *seconds);
+
+#endif

@@ -1,0 +1,190 @@
+/* Writes the lines of a manifest that say how a run was made, and reads them back as options. */
+#include "engine/batch/provenance.h"
+
+#include "engine/batch/path.h"
+#include "engine/compile/loader.h"
+#include "engine/numeric/simd.h"
+#include "engine/support/file.h"
+#include "engine/support/process.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+#ifdef __clang__
+#define BUILT_BY __VERSION__
+#else
+#define BUILT_BY "gcc " __VERSION__
+#endif
+
+enum { EXECUTABLE_BYTES_MAX = 1 << 30 };
+
+static bool add_tool(tc_manifest *manifest, const tc_loader *loader, tc_arena *arena, tc_error *err)
+{
+    tc_text executable = {0};
+    bool ok = tc_file_read("/proc/self/exe", EXECUTABLE_BYTES_MAX, &executable, err);
+    char digits[TC_HASH_DIGITS + 1];
+    tc_hash_format(tc_hash_bytes(executable.bytes, executable.length), digits);
+    tc_text_free(&executable);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TOOL, "%s", TC_VERSION);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TOOL_HASH, "%s", digits);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMPILER, "%s", BUILT_BY);
+    if (*tc_loader_compilers(loader))
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMPILER, "%s",
+                        tc_loader_compilers(loader));
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SIMD, "%s", tc_simd_name());
+    return ok;
+}
+
+/* Without git, or outside a repository, a run has no revision. */
+static void add_time_and_revision(tc_manifest *manifest, tc_arena *arena)
+{
+    char started[32];
+    struct tm utc;
+    time_t now = time(NULL);
+    strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_STARTED, "%s", started);
+
+    static const char *const git[] = {"git", "rev-parse", "--verify", "-q", "HEAD", NULL};
+    tc_text output = {0};
+    tc_error ignored;
+    int status;
+    if (tc_process_run(git, &output, &status, &ignored) && status == 0) {
+        const char *revision = tc_text_string(&output);
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_REVISION, "%.*s",
+                        (int)strcspn(revision, "\n"), revision);
+    }
+    tc_text_free(&output);
+}
+
+static void add_each(tc_manifest *manifest, tc_arena *arena, const char *key,
+                     const char *const *values, size_t n_values)
+{
+    for (size_t i = 0; i < n_values; i++)
+        tc_manifest_add(manifest, arena, key, "%s", values[i]);
+}
+
+static void add_options(tc_manifest *manifest, const tc_batch_options *options,
+                        const char *golden_off, tc_arena *arena)
+{
+    const tc_spec_options *specs = &options->specs;
+    const tc_filter *filter = &options->filter;
+    for (size_t i = 0; !specs->try_words && i < specs->n_paths; i++)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SPEC, "%s",
+                        tc_path_recorded(specs->paths[i], arena));
+    add_each(manifest, arena, TC_MANIFEST_KEY_TRY, specs->try_words, specs->n_try_words);
+    add_each(manifest, arena, TC_MANIFEST_KEY_SET, specs->sets, specs->n_sets);
+    add_each(manifest, arena, TC_MANIFEST_KEY_PATTERN, filter->patterns, filter->n_patterns);
+    if (filter->failed_in)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_FAILED_IN, "%s",
+                        tc_path_recorded(filter->failed_in, arena));
+    if (filter->shard.count)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SHARD, "%" PRIu32 "/%" PRIu32,
+                        filter->shard.index, filter->shard.count);
+    if (filter->has_nightly)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_NIGHTLY, "yes");
+    if (golden_off)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_GOLDEN_OFF, "%s", golden_off);
+    if (!golden_off || options->purpose == TC_PURPOSE_REGEN)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_GOLDEN, "%s",
+                        tc_path_recorded(options->golden_dir, arena));
+    if (options->results)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_EXTERNAL, "%s",
+                        tc_path_recorded(options->results, arena));
+    if (options->label)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_LABEL, "%s", options->label);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TIMEOUT, "%.3f",
+                    TC_MAX(options->timeout_seconds, 0.001));
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TRACE_LEVEL, "%s",
+                    options->judge.keeps_whole_tensors ? TC_TRACE_LEVEL_FULL
+                                                       : TC_TRACE_LEVEL_NORMAL);
+}
+
+static void add_sources(tc_manifest *manifest, const tc_specs *specs, tc_arena *arena)
+{
+    size_t n_suites, n_files;
+    const tc_suite *suites = tc_specs_suites(specs, &n_suites);
+    for (size_t i = 0; i < n_suites; i++)
+        if (suites[i].path)
+            tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SUITE, "%s %s", suites[i].name,
+                            tc_path_recorded(suites[i].path, arena));
+    const tc_loaded_file *const *files = tc_loader_files(tc_specs_loader(specs), &n_files);
+    for (size_t i = 0; i < n_files; i++) {
+        char digits[TC_HASH_DIGITS + 1];
+        tc_hash_format(files[i]->hash, digits);
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_FILE, "%s %s", digits,
+                        tc_path_relative(files[i]->path, ".", arena));
+    }
+}
+
+static void add_selection(tc_manifest *manifest, const tc_selection *selection, tc_arena *arena)
+{
+    char digits[TC_HASH_DIGITS + 1];
+    tc_hash_format(selection->hash, digits);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_BATCH, "%" PRIu64 " %s", selection->n_cases,
+                    digits);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SELECTED, "%zu",
+                    tc_ordinals_count(&selection->cases));
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_UNDEFINED, "%" PRIu64, selection->n_undefined);
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_NIGHTLY_LEFT, "%" PRIu64,
+                    selection->n_nightly_left);
+}
+
+bool tc_provenance_record(tc_manifest *manifest, const tc_batch_options *options,
+                          const char *golden_off, const tc_specs *specs,
+                          const tc_selection *selection, tc_arena *arena, tc_error *err)
+{
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMMAND, "%s", options->command);
+    add_time_and_revision(manifest, arena);
+    if (!add_tool(manifest, tc_specs_loader(specs), arena, err))
+        return false;
+    add_options(manifest, options, golden_off, arena);
+    add_selection(manifest, selection, arena);
+    add_sources(manifest, specs, arena);
+    return !arena->failed || tc_fail_memory(err);
+}
+
+const char **tc_provenance_values(const tc_manifest *manifest, const char *key, tc_arena *arena,
+                                  size_t *n_values)
+{
+    const char **values = TC_NEW(arena, const char *, manifest->n_lines);
+    *n_values = 0;
+    for (size_t i = 0; values && i < manifest->n_lines; i++)
+        if (strcmp(manifest->lines[i].key, key) == 0)
+            values[(*n_values)++] = manifest->lines[i].value;
+    return values;
+}
+
+void tc_provenance_recall_specs(const tc_manifest *manifest, tc_arena *arena,
+                                tc_spec_options *specs)
+{
+    specs->paths = tc_provenance_values(manifest, TC_MANIFEST_KEY_SPEC, arena, &specs->n_paths);
+    specs->sets = tc_provenance_values(manifest, TC_MANIFEST_KEY_SET, arena, &specs->n_sets);
+    specs->try_words =
+        tc_provenance_values(manifest, TC_MANIFEST_KEY_TRY, arena, &specs->n_try_words);
+    if (!specs->n_try_words)
+        specs->try_words = NULL;
+}
+
+bool tc_provenance_recall(const tc_manifest *manifest, tc_arena *arena, tc_batch_options *options,
+                          tc_error *err)
+{
+    tc_filter *filter = &options->filter;
+    tc_provenance_recall_specs(manifest, arena, &options->specs);
+    filter->patterns =
+        tc_provenance_values(manifest, TC_MANIFEST_KEY_PATTERN, arena, &filter->n_patterns);
+    if (arena->failed)
+        return tc_fail_memory(err);
+    filter->failed_in = tc_manifest_get(manifest, TC_MANIFEST_KEY_FAILED_IN);
+    filter->has_nightly = tc_manifest_get(manifest, TC_MANIFEST_KEY_NIGHTLY) != NULL;
+
+    const char *golden_dir = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN);
+    const char *golden_off = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF);
+    if (golden_dir)
+        options->golden_dir = golden_dir;
+    options->ignores_golden = golden_off && strcmp(golden_off, TC_NO_GOLDEN_REASON) == 0;
+    options->results = tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL);
+    return tc_batch_set_shard(options, tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD), err) &&
+           tc_batch_set_timeout(options, tc_manifest_get(manifest, TC_MANIFEST_KEY_TIMEOUT), err) &&
+           tc_batch_set_trace_level(options, tc_manifest_get(manifest, TC_MANIFEST_KEY_TRACE_LEVEL),
+                                    err);
+}

@@ -1,0 +1,24 @@
+/* A run's provenance is what its manifest records of how it was made: the command, the options, the
+ * tool and the sources. */
+#ifndef TC_BATCH_PROVENANCE_H
+#define TC_BATCH_PROVENANCE_H
+
+#include "engine/batch/options.h"
+#include "engine/trace/manifest.h"
+
+/* Records all but the golden files. `golden_off` is why they judge nothing, or NULL if they do. */
+bool tc_provenance_record(tc_manifest *manifest, const tc_batch_options *options,
+                          const char *golden_off, const tc_specs *specs,
+                          const tc_selection *selection, tc_arena *arena, tc_error *err);
+
+/* These set options to what a run recorded. The strings are the manifest's. */
+void tc_provenance_recall_specs(const tc_manifest *manifest, tc_arena *arena,
+                                tc_spec_options *specs); /* failure shows in the arena */
+bool tc_provenance_recall(const tc_manifest *manifest, tc_arena *arena, tc_batch_options *options,
+                          tc_error *err);
+
+/* Every value of a key. NULL: out of memory. */
+const char **tc_provenance_values(const tc_manifest *manifest, const char *key, tc_arena *arena,
+                                  size_t *n_values);
+
+#endif
