@@ -1,3 +1,4 @@
+/* Escapes text for JSON, XML, the shell, case ids and the terminal, by its UTF-8 characters. */
 #include "engine/support/escape.h"
 
 #include <stdarg.h>
@@ -37,14 +38,16 @@ static bool is_control(int32_t code)
     return code < 0x20 || (code >= 0x7f && code < 0xa0);
 }
 
-void tc_escape_json(tc_text *out, const char *text)
+static void escape_json(tc_text *out, const char *text, bool escapes_less_than)
 {
     tc_text_puts(out, "\"");
     const char *plain = text;
     for (size_t length; *text; text += length) {
         const int32_t code = next_character(text, &length);
         const bool is_quoting = code == '"' || code == '\\';
-        if (!is_quoting && !is_control(code) && code != '<' && code != 0x2028 && code != 0x2029)
+        const bool harms_script =
+            (code == '<' && escapes_less_than) || code == 0x2028 || code == 0x2029;
+        if (!is_quoting && !is_control(code) && !harms_script)
             continue;
         tc_text_append(out, plain, (size_t)(text - plain));
         plain = text + length;
@@ -55,6 +58,16 @@ void tc_escape_json(tc_text *out, const char *text)
     }
     tc_text_puts(out, plain);
     tc_text_puts(out, "\"");
+}
+
+void tc_escape_json(tc_text *out, const char *text)
+{
+    escape_json(out, text, true);
+}
+
+void tc_escape_plain_json(tc_text *out, const char *text)
+{
+    escape_json(out, text, false);
 }
 
 static const char *xml_replacement(int32_t code)

@@ -8,6 +8,8 @@
 
 /* A JSON string with its quotes. '<' is escaped too, so it may stand inside an HTML script. */
 void tc_escape_json(tc_text *out, const char *text);
+/* The same, but '<' stays as it is. */
+void tc_escape_plain_json(tc_text *out, const char *text);
 /* XML or HTML content or attribute value. What XML 1.0 forbids becomes U+FFFD. */
 void tc_escape_xml(tc_text *out, const char *text);
 /* One word of a shell command, quoted only if it must be. */

@@ -1,3 +1,4 @@
+/* Tests that users' text stays text in each place where it is written. */
 #include "engine/support/escape.h"
 #include "tests/unit/test.h"
 
