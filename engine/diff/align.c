@@ -1,3 +1,5 @@
+/* Pairs the steps at the common start and end directly, and those between them by a weighted
+ * longest common subsequence. */
 #include "engine/diff/align.h"
 
 /* Past this, what lies between the common start and end is paired by position. */
@@ -17,10 +19,10 @@ static uint32_t likeness(const tc_step_key *a, const tc_step_key *b)
 typedef struct {
     const tc_step_key *a, *b;
     size_t start, n_a, n_b;
-} middle;
+} unpaired_steps;
 
 /* A weighted longest common subsequence: best[i][j] scores what follows i and j. */
-static bool pair_by_likeness(middle m, size_t *partners, tc_arena *arena)
+static bool pair_by_likeness(unpaired_steps m, size_t *partners, tc_arena *arena)
 {
     const tc_step_key *a = m.a + m.start, *b = m.b + m.start;
     const size_t width = m.n_b + 1;
@@ -63,7 +65,7 @@ size_t *tc_align_steps(const tc_step_key *a, size_t n_a, const tc_step_key *b, s
     while (n_a > start && n_b > start && likeness(&a[n_a - 1], &b[n_b - 1]) == IDENTICAL)
         partners[--n_a] = --n_b;
 
-    middle m = {a, b, start, n_a - start, n_b - start};
+    unpaired_steps m = {a, b, start, n_a - start, n_b - start};
     if (m.n_a == 0 || m.n_b == 0)
         return partners;
     if (m.n_a <= TABLE_CELLS_MAX / m.n_b)

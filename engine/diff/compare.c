@@ -1,8 +1,12 @@
+/* Compares verdicts, parameters, hashes, cycles and placement, and decides which tensors and steps
+ * can be compared at all. */
 #include "engine/diff/compare.h"
 
+#include "engine/diff/guards.h"
+#include "engine/diff/steps.h"
+#include "engine/diff/values.h"
 #include "engine/trace/entry.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* What made a case fail, or what it passed in spite of. */
@@ -13,66 +17,44 @@ static uint32_t verdict_kinds(const tc_entry_summary *entry)
     return entry->note_kinds & ~(TC_KIND_BIT(TC_NOTE) | TC_GOLDEN_KINDS);
 }
 
-static void compare_verdicts(const tc_comparison *c)
+static void compare_verdicts(tc_changes *changes)
 {
-    tc_entry_summary a = tc_entry_of(c->a), b = tc_entry_of(c->b);
+    tc_entry_summary a = tc_entry_of(changes->a), b = tc_entry_of(changes->b);
     if (a.status == b.status && verdict_kinds(&a) == verdict_kinds(&b))
         return;
-    tc_phrase was = tc_phrase_verdict(a.status, verdict_kinds(&a));
-    tc_phrase now = tc_phrase_verdict(b.status, verdict_kinds(&b));
-    tc_change change = tc_change_of(TC_CHANGE_VERDICT);
-    change.a = was.text;
-    change.b = now.text;
-    tc_changes_add(c->changes, change, "%s -> %s", was.text, now.text);
+    tc_change change = tc_change_of(TC_CHANGE_VERDICT, TC_CHANGED_VERDICT);
+    change.verdict.a = (tc_compared_verdict){a.status, verdict_kinds(&a)};
+    change.verdict.b = (tc_compared_verdict){b.status, verdict_kinds(&b)};
+    tc_changes_add(changes, &change);
 }
 
 /* Hashes cover every piece of a case, and bytes that the trace does not keep. */
 typedef enum { HASHES_EQUAL, HASHES_DIFFER, HASHES_ABSENT } hash_evidence;
 
-static hash_evidence weigh(const tc_comparison *c, tc_hash a, tc_hash b)
+static hash_evidence weigh(const tc_changes *changes, tc_hash a, tc_hash b)
 {
-    if (!c->a->has_hashes || !c->b->has_hashes)
+    if (!changes->a->has_hashes || !changes->b->has_hashes)
         return HASHES_ABSENT;
     return tc_hash_equal(a, b) ? HASHES_EQUAL : HASHES_DIFFER;
 }
 
-static void add_hash_change(const tc_comparison *c, tc_change_kind kind, tc_hash a, tc_hash b)
+static void add_hash_change(tc_changes *changes, tc_change_kind kind, tc_hash a, tc_hash b)
 {
-    char was[TC_HASH_DIGITS + 1], now[TC_HASH_DIGITS + 1];
-    tc_hash_format(a, was);
-    tc_hash_format(b, now);
-    tc_change change = tc_change_of(kind);
-    change.a = was;
-    change.b = now;
-    tc_changes_add(c->changes, change,
-                   "the hash differs (%.8s -> %.8s), in a part that the traces do not keep%s", was,
-                   now, c->b->n_pieces > 1 ? "; the case runs in pieces" : "");
+    tc_change change = tc_change_of(kind, TC_CHANGED_HASH);
+    change.hash.a = a;
+    change.hash.b = b;
+    tc_changes_add(changes, &change);
 }
 
-/* Long values, such as `fields`, are shown from the item in which they first differ. */
-static size_t shared_items_length(const char *a, const char *b)
-{
-    enum { SHORT_LENGTH = 80 };
-    size_t length = 0;
-    if (!a || !b || strlen(a) <= SHORT_LENGTH)
-        return 0;
-    const char opener = strchr(a, '{') ? '{' : ',';
-    for (size_t i = 0; a[i] && a[i] == b[i]; i++)
-        length = a[i] == opener ? i : length;
-    return length > 1 ? length : 0;
-}
-
-static bool compare_param(const tc_comparison *c, const char *name, const char *a, const char *b)
+static bool compare_param(tc_changes *changes, const char *name, const char *a, const char *b)
 {
     if (a && b && strcmp(a, b) == 0)
         return false;
-    tc_change change = tc_change_of(TC_CHANGE_INPUTS);
-    change.a = a;
-    change.b = b;
-    const size_t skipped = shared_items_length(a, b);
-    const char *cut = skipped ? "..." : "";
-    tc_changes_add(c->changes, change, "%s: %s%.200s -> %s%.200s", name, cut,
-                   a ? a + skipped : "not set", cut, b ? b + skipped : "not set");
+    tc_change change = tc_change_of(TC_CHANGE_INPUTS, TC_CHANGED_PARAM);
+    change.param.name = name;
+    change.param.a = a;
+    change.param.b = b;
+    tc_changes_add(changes, &change);
     return true;
 }
 
@@ -82,9 +64,10 @@ static bool is_input(const tc_record_param *param)
     return !param->is_method && strcmp(param->name, "device") != 0;
 }
 
-static bool is_on_one_device(const tc_comparison *c)
+static bool is_on_one_device(const tc_changes *changes)
 {
-    const char *a = tc_record_find_param(c->a, "device"), *b = tc_record_find_param(c->b, "device");
+    const char *a = tc_record_find_param(changes->a, "device"),
+               *b = tc_record_find_param(changes->b, "device");
     return !a || !b || strcmp(a, b) == 0;
 }
 
@@ -96,25 +79,24 @@ static const char *find_param(const tc_record *record, const char *name, size_t 
     return tc_record_find_param(record, name);
 }
 
-static bool compare_params(const tc_comparison *c)
+static bool compare_params(tc_changes *changes)
 {
-    bool differs = compare_param(c, "codelet", c->a->codelet, c->b->codelet);
-    for (size_t i = 0; i < c->a->n_params; i++) {
-        const tc_record_param *param = &c->a->params[i];
+    bool differs = compare_param(changes, "codelet", changes->a->codelet, changes->b->codelet);
+    for (size_t i = 0; i < changes->a->n_params; i++) {
+        const tc_record_param *param = &changes->a->params[i];
         if (is_input(param))
-            differs |=
-                compare_param(c, param->name, param->value, find_param(c->b, param->name, i));
+            differs |= compare_param(changes, param->name, param->value,
+                                     find_param(changes->b, param->name, i));
     }
-    for (size_t i = 0; i < c->b->n_params; i++) {
-        const tc_record_param *param = &c->b->params[i];
-        if (is_input(param) && !find_param(c->a, param->name, i))
-            differs |= compare_param(c, param->name, NULL, param->value);
+    for (size_t i = 0; i < changes->b->n_params; i++) {
+        const tc_record_param *param = &changes->b->params[i];
+        if (is_input(param) && !find_param(changes->a, param->name, i))
+            differs |= compare_param(changes, param->name, NULL, param->value);
     }
     return differs;
 }
 
-static bool compare_presence(const tc_comparison *c, const tc_record *having,
-                             const tc_record *lacking)
+static bool compare_presence(tc_changes *changes, const tc_record *having, const tc_record *lacking)
 {
     bool differs = false;
     for (size_t i = 0; i < having->n_tensors; i++) {
@@ -122,110 +104,93 @@ static bool compare_presence(const tc_comparison *c, const tc_record *having,
         if (tc_record_find_tensor(lacking, tensor->name))
             continue;
         bool is_scratch = tensor->role == TC_ROLE_SCRATCH;
-        tc_change change = tc_change_of(is_scratch ? TC_CHANGE_MEMORY : TC_CHANGE_INPUTS);
-        change.tensor = tensor->name;
-        tc_changes_add(c->changes, change, "only %s has the tensor %s, %s",
-                       having == c->a ? "A" : "B", tensor->name, tc_phrase_layout(tensor).text);
+        tc_change change =
+            tc_change_of(is_scratch ? TC_CHANGE_MEMORY : TC_CHANGE_INPUTS, TC_CHANGED_LAYOUT);
+        change.tensor = tensor;
+        *(having == changes->a ? &change.layout.a : &change.layout.b) = tensor;
+        tc_changes_add(changes, &change);
         differs |= !is_scratch;
     }
     return differs;
 }
 
-static bool compare_tensors(const tc_comparison *c, tc_change_kind kind)
+static bool compare_tensors(tc_changes *changes, tc_change_kind kind)
 {
     bool differs = false;
-    for (size_t i = 0; i < c->b->n_tensors; i++) {
-        const tc_record_tensor *b = &c->b->tensors[i], *a = tc_record_find_tensor(c->a, b->name);
+    for (size_t i = 0; i < changes->b->n_tensors; i++) {
+        const tc_record_tensor *b = &changes->b->tensors[i],
+                               *a = tc_record_find_tensor(changes->a, b->name);
         if (!a || a->piece_start != b->piece_start)
             continue;
         if (kind == TC_CHANGE_GUARDS) {
             bool was_modified =
                 a->role == TC_ROLE_IN && b->role == TC_ROLE_IN &&
                 (tc_record_has_values(&a->final) || tc_record_has_values(&b->final));
-            differs |= tc_compare_guards(c, a, b);
-            differs |= was_modified && tc_compare_values(c, kind, a, b);
+            differs |= tc_compare_guards(changes, a, b);
+            differs |= was_modified && tc_compare_values(changes, kind, a, b);
         } else if (kind == TC_CHANGE_INPUTS ? b->role != TC_ROLE_SCRATCH
                                             : tc_role_has_result(b->role)) {
-            differs |= tc_compare_values(c, kind, a, b);
+            differs |= tc_compare_values(changes, kind, a, b);
         }
     }
     return differs;
 }
 
-static void compare_data(const tc_comparison *c)
+static void compare_data(tc_changes *changes)
 {
-    const tc_case_hashes *a = &c->a->hashes, *b = &c->b->hashes;
-    bool has_new_inputs = compare_presence(c, c->a, c->b);
-    has_new_inputs |= compare_presence(c, c->b, c->a);
+    const tc_case_hashes *a = &changes->a->hashes, *b = &changes->b->hashes;
+    bool has_new_inputs = compare_presence(changes, changes->a, changes->b);
+    has_new_inputs |= compare_presence(changes, changes->b, changes->a);
 
-    hash_evidence inputs = weigh(c, a->inputs, b->inputs);
+    hash_evidence inputs = weigh(changes, a->inputs, b->inputs);
     if (inputs != HASHES_EQUAL) {
-        has_new_inputs |= compare_params(c);
-        has_new_inputs |= compare_tensors(c, TC_CHANGE_INPUTS);
-        if (!has_new_inputs && inputs == HASHES_DIFFER && is_on_one_device(c))
-            add_hash_change(c, TC_CHANGE_INPUTS, a->inputs, b->inputs);
+        has_new_inputs |= compare_params(changes);
+        has_new_inputs |= compare_tensors(changes, TC_CHANGE_INPUTS);
+        if (!has_new_inputs && inputs == HASHES_DIFFER && is_on_one_device(changes))
+            add_hash_change(changes, TC_CHANGE_INPUTS, a->inputs, b->inputs);
     }
-    hash_evidence results = weigh(c, a->results, b->results);
-    if (results != HASHES_EQUAL && !compare_tensors(c, TC_CHANGE_RESULTS) &&
+    hash_evidence results = weigh(changes, a->results, b->results);
+    if (results != HASHES_EQUAL && !compare_tensors(changes, TC_CHANGE_RESULTS) &&
         results == HASHES_DIFFER)
-        add_hash_change(c, TC_CHANGE_RESULTS, a->results, b->results);
+        add_hash_change(changes, TC_CHANGE_RESULTS, a->results, b->results);
 
     /* Other tensors or another device have other guards, intact as they may be. */
-    bool has_same_guards = !has_new_inputs && is_on_one_device(c);
-    if (!compare_tensors(c, TC_CHANGE_GUARDS) && has_same_guards &&
-        weigh(c, a->guards, b->guards) == HASHES_DIFFER)
-        add_hash_change(c, TC_CHANGE_GUARDS, a->guards, b->guards);
+    bool has_same_guards = !has_new_inputs && is_on_one_device(changes);
+    if (!compare_tensors(changes, TC_CHANGE_GUARDS) && has_same_guards &&
+        weigh(changes, a->guards, b->guards) == HASHES_DIFFER)
+        add_hash_change(changes, TC_CHANGE_GUARDS, a->guards, b->guards);
 }
 
-static void add_number_change(const tc_comparison *c, tc_change change, const char *what,
-                              uint64_t a, uint64_t b)
+static void compare_numbers(tc_changes *changes, tc_change_kind kind, tc_change_subject subject,
+                            bool is_minor, uint64_t a, uint64_t b)
 {
-    char was[24], now[24];
-    snprintf(was, sizeof was, "%" PRIu64, a);
-    snprintf(now, sizeof now, "%" PRIu64, b);
-    change.a = was;
-    change.b = now;
-    tc_phrase share = {""};
-    if (a > 0)
-        tc_phrase_add(&share, " (%+.1f%%)", 100 * ((double)b - (double)a) / (double)a);
-    tc_changes_add(c->changes, change, "%s%s -> %s%s", what, was, now, share.text);
-}
-
-static void compare_cycles(const tc_comparison *c, double threshold)
-{
-    const tc_outcome *a = &c->a->outcome, *b = &c->b->outcome;
-    if (!a->has_cycles || !b->has_cycles || a->cycles == b->cycles)
+    if (a == b)
         return;
-    tc_change change = tc_change_of(TC_CHANGE_CYCLES);
-    change.is_minor =
+    tc_change change = tc_change_of(kind, subject);
+    change.is_minor = is_minor;
+    change.number.a = a;
+    change.number.b = b;
+    tc_changes_add(changes, &change);
+}
+
+static void compare_cycles(tc_changes *changes, double threshold)
+{
+    const tc_outcome *a = &changes->a->outcome, *b = &changes->b->outcome;
+    if (!a->has_cycles || !b->has_cycles)
+        return;
+    const bool is_minor =
         100 * fabs((double)b->cycles - (double)a->cycles) < threshold * (double)a->cycles;
-    add_number_change(c, change, "estimated ", a->cycles, b->cycles);
+    compare_numbers(changes, TC_CHANGE_CYCLES, TC_CHANGED_CYCLES, is_minor, a->cycles, b->cycles);
 }
 
-static void compare_fp_flags(const tc_comparison *c)
+static void compare_fp_flags(tc_changes *changes)
 {
-    if (c->a->outcome.fp_flags == c->b->outcome.fp_flags)
-        return;
-    tc_phrase was = tc_phrase_fp_flags(c->a->outcome.fp_flags);
-    tc_phrase now = tc_phrase_fp_flags(c->b->outcome.fp_flags);
-    tc_change change = tc_change_of(TC_CHANGE_RESULTS);
-    change.is_minor = true; /* with `traps: true` they change the verdict */
-    change.a = was.text;
-    change.b = now.text;
-    tc_changes_add(c->changes, change, "FP flags: %s -> %s", was.text, now.text);
+    const bool is_minor = true; /* with `traps: true` they change the verdict */
+    compare_numbers(changes, TC_CHANGE_RESULTS, TC_CHANGED_FP_FLAGS, is_minor,
+                    changes->a->outcome.fp_flags, changes->b->outcome.fp_flags);
 }
 
-static tc_phrase phrase_block(const tc_record_tensor *tensor, size_t i)
-{
-    if (i >= tensor->n_blocks)
-        return (tc_phrase){"absent"};
-    tc_phrase phrase = {""};
-    tc_phrase_add(&phrase, "%" PRIu64 " bytes on tile %" PRIu32,
-                  tensor->blocks[i].n_elems * tc_type_size(tensor->type), tensor->blocks[i].tile);
-    return phrase;
-}
-
-static void compare_mapping(const tc_comparison *c, const tc_record_tensor *a,
+static void compare_mapping(tc_changes *changes, const tc_record_tensor *a,
                             const tc_record_tensor *b)
 {
     size_t i = 0;
@@ -234,53 +199,52 @@ static void compare_mapping(const tc_comparison *c, const tc_record_tensor *a,
         i++;
     if (i == a->n_blocks && i == b->n_blocks)
         return;
-    tc_phrase was = phrase_block(a, i), now = phrase_block(b, i);
-    tc_change change = tc_change_of(TC_CHANGE_MEMORY);
-    change.tensor = b->name;
-    change.a = was.text;
-    change.b = now.text;
-    tc_changes_add(c->changes, change, "region %zu of %s: %s -> %s", i, b->name, was.text,
-                   now.text);
+    tc_change change = tc_change_of(TC_CHANGE_MEMORY, TC_CHANGED_REGION);
+    change.tensor = b;
+    change.region.block = i;
+    change.region.a = a;
+    change.region.b = b;
+    tc_changes_add(changes, &change);
 }
 
 /* A long case traces its first failing piece, which may be another one in each run. */
-static bool traces_same_piece(const tc_comparison *c)
+static bool traces_same_piece(const tc_changes *changes)
 {
-    if (c->a->n_pieces <= 1 && c->b->n_pieces <= 1)
+    if (changes->a->n_pieces <= 1 && changes->b->n_pieces <= 1)
         return true;
-    for (size_t i = 0; i < c->a->n_tensors && i < c->b->n_tensors; i++)
-        if (c->a->tensors[i].piece_start != c->b->tensors[i].piece_start)
+    for (size_t i = 0; i < changes->a->n_tensors && i < changes->b->n_tensors; i++)
+        if (changes->a->tensors[i].piece_start != changes->b->tensors[i].piece_start)
             return false;
-    uint32_t a = tc_findings_kinds(c->a->findings, c->a->n_findings);
-    uint32_t b = tc_findings_kinds(c->b->findings, c->b->n_findings);
+    uint32_t a = tc_findings_kinds(changes->a->findings, changes->a->n_findings);
+    uint32_t b = tc_findings_kinds(changes->b->findings, changes->b->n_findings);
     return ((a ^ b) & ~TC_GOLDEN_KINDS) == 0;
 }
 
 void tc_compare_records(const tc_record *a, const tc_record *b, double cycle_threshold,
                         tc_changes *changes)
 {
-    const tc_comparison c = {a, b, changes};
-    compare_verdicts(&c);
+    changes->a = a;
+    changes->b = b;
+    compare_verdicts(changes);
     /* A case that was skipped, lost or never placed has a verdict and parameters, and no more. */
     if ((a->n_tensors == 0 && !a->has_hashes) || (b->n_tensors == 0 && !b->has_hashes)) {
-        compare_params(&c);
+        compare_params(changes);
         return;
     }
-    compare_data(&c);
-    compare_cycles(&c, cycle_threshold);
-    if (a->max_tile_bytes != b->max_tile_bytes)
-        add_number_change(&c, tc_change_of(TC_CHANGE_MEMORY),
-                          "bytes on the fullest tile: ", a->max_tile_bytes, b->max_tile_bytes);
-    if (!traces_same_piece(&c))
+    compare_data(changes);
+    compare_cycles(changes, cycle_threshold);
+    compare_numbers(changes, TC_CHANGE_MEMORY, TC_CHANGED_FULLEST_TILE, false, a->max_tile_bytes,
+                    b->max_tile_bytes);
+    if (!traces_same_piece(changes))
         return;
     for (size_t i = 0; i < b->n_tensors; i++) {
         const tc_record_tensor *twin = tc_record_find_tensor(a, b->tensors[i].name);
         if (twin)
-            compare_mapping(&c, twin, &b->tensors[i]);
+            compare_mapping(changes, twin, &b->tensors[i]);
     }
     /* Results from elsewhere come without steps. */
     if (a->outcome.n_steps > 0 && b->outcome.n_steps > 0) {
-        tc_compare_steps(&c);
-        compare_fp_flags(&c);
+        tc_compare_steps(changes);
+        compare_fp_flags(changes);
     }
 }

@@ -1,3 +1,4 @@
+/* Sorts both runs' indexes and joins them, so that only records that may differ are read. */
 #include "engine/diff/diff.h"
 
 #include "engine/diff/compare.h"
@@ -17,31 +18,33 @@ typedef struct {
     uint64_t digest; /* of the whole record but its id */
     uint64_t has_hashes;
     tc_hash inputs;
-} handle;
+} case_handle;
 
 #define ABSENT UINT64_MAX
 
 /* Positions of records to read and compare. */
 typedef struct {
     uint64_t positions[SIDES];
-} job;
+} record_pair;
 
 typedef struct {
     const tc_diff_request *request;
     tc_run *runs[SIDES];
     tc_sorter *by_id[SIDES], *by_inputs[SIDES];
-    tc_sorter *jobs; /* by ordinal, which is near the order on disk in both runs */
-    size_t filling;  /* the side whose index is being read */
+    tc_sorter *pairs; /* by ordinal, which is near the order on disk in both runs */
+    size_t filling;   /* the side whose index is being read */
     uint64_t n_selected[SIDES], n_common;
     tc_arena arena;
     tc_changes changes;
 } differ;
 
+/* Equal digests mean equal records, but unequal ones prove nothing: the same record has other
+ * bytes in another version of the trace format. */
 static uint64_t digest_of(const tc_entry_summary *entry)
 {
-    const uint64_t facts[] = {entry->body_hash, entry->status, entry->has_cycles, entry->cycles};
+    const uint64_t fields[] = {entry->body_hash, entry->status, entry->has_cycles, entry->cycles};
     return tc_hash_short(&entry->hashes, sizeof entry->hashes,
-                         tc_hash_short(facts, sizeof facts, 0));
+                         tc_hash_short(fields, sizeof fields, 0));
 }
 
 static bool sort_entry(const tc_entry_summary *entry, void *context, tc_error *err)
@@ -50,8 +53,8 @@ static bool sort_entry(const tc_entry_summary *entry, void *context, tc_error *e
     if (!tc_patterns_select(d->request->patterns, d->request->n_patterns, entry->id))
         return true;
     d->n_selected[d->filling]++;
-    handle h = {entry->ordinal, entry->position, digest_of(entry), entry->has_hashes,
-                entry->hashes.inputs};
+    case_handle h = {entry->ordinal, entry->position, digest_of(entry), entry->has_hashes,
+                     entry->hashes.inputs};
     return tc_sorter_add(d->by_id[d->filling], entry->id, &h, sizeof h, err);
 }
 
@@ -69,7 +72,7 @@ static bool find_exact_patterns(const differ *d, tc_error *err)
 
 static bool sort_indexes(differ *d, tc_error *err)
 {
-    if (!find_exact_patterns(d, err) || !(d->jobs = tc_sorter_new(SORTER_BYTES, err)))
+    if (!find_exact_patterns(d, err) || !(d->pairs = tc_sorter_new(SORTER_BYTES, err)))
         return false;
     for (d->filling = A; d->filling < SIDES; d->filling++)
         if (!(d->by_id[d->filling] = tc_sorter_new(SORTER_BYTES, err)) ||
@@ -80,7 +83,7 @@ static bool sort_indexes(differ *d, tc_error *err)
 }
 
 /* Meets two cases with one key, or one case and NULL. */
-typedef bool (*meeting)(differ *d, const char *key, const handle *a, const handle *b,
+typedef bool (*meeting)(differ *d, const char *key, const case_handle *a, const case_handle *b,
                         tc_error *err);
 
 static bool join(differ *d, tc_sorter *const sorters[SIDES], meeting meet, tc_error *err)
@@ -89,7 +92,7 @@ static bool join(differ *d, tc_sorter *const sorters[SIDES], meeting meet, tc_er
     bool ok = tc_sorter_next(sorters[A], &a, err) && tc_sorter_next(sorters[B], &b, err);
     while (ok && (a.key || b.key)) {
         int order = !a.key ? 1 : !b.key ? -1 : strcmp(a.key, b.key);
-        handle from_a, from_b;
+        case_handle from_a, from_b;
         ok = meet(d, order <= 0 ? a.key : b.key,
                   order <= 0 ? memcpy(&from_a, a.payload, sizeof from_a) : NULL,
                   order >= 0 ? memcpy(&from_b, b.payload, sizeof from_b) : NULL, err) &&
@@ -99,17 +102,19 @@ static bool join(differ *d, tc_sorter *const sorters[SIDES], meeting meet, tc_er
     return ok;
 }
 
-static bool add_job(differ *d, const char *key, const handle *a, const handle *b, tc_error *err)
+static bool add_pair(differ *d, const char *key, const case_handle *a, const case_handle *b,
+                     tc_error *err)
 {
     (void)key;
     d->n_common += a && b;
-    job j = {{a ? a->position : ABSENT, b ? b->position : ABSENT}};
+    record_pair pair = {{a ? a->position : ABSENT, b ? b->position : ABSENT}};
     char ordinal[17];
     snprintf(ordinal, sizeof ordinal, "%016" PRIx64, b ? b->ordinal : a ? a->ordinal : 0);
-    return tc_sorter_add(d->jobs, ordinal, &j, sizeof j, err);
+    return tc_sorter_add(d->pairs, ordinal, &pair, sizeof pair, err);
 }
 
-static bool meet_by_id(differ *d, const char *id, const handle *a, const handle *b, tc_error *err)
+static bool meet_by_id(differ *d, const char *id, const case_handle *a, const case_handle *b,
+                       tc_error *err)
 {
     if (a && b && a->digest == b->digest) {
         d->n_common++;
@@ -121,9 +126,9 @@ static bool meet_by_id(differ *d, const char *id, const handle *a, const handle 
         return d->request->visit(&same, d->request->context, err);
     }
     /* What an unfinished run lacks has not been renamed; it has not been run. */
-    const handle *lone = a && b ? NULL : a ? a : b;
+    const case_handle *lone = a && b ? NULL : a ? a : b;
     if (!lone || !lone->has_hashes || !tc_run_is_finished(d->runs[a ? B : A]))
-        return add_job(d, id, a, b, err);
+        return add_pair(d, id, a, b, err);
     char inputs[TC_HASH_DIGITS + 1];
     tc_hash_format(lone->inputs, inputs);
     return tc_sorter_add(d->by_inputs[a ? A : B], inputs, lone, sizeof *lone, err);
@@ -145,24 +150,24 @@ static bool check_overlap(const differ *d, tc_error *err)
                    tc_run_is_finished(d->runs[B]) ? "" : ", unfinished");
 }
 
-static bool do_job(differ *d, job j, tc_error *err)
+static bool compare_pair(differ *d, record_pair pair, tc_error *err)
 {
     tc_arena_reset(&d->arena);
     tc_changes_start(&d->changes, d->request->ignored, &d->arena);
     d->changes.is_terse = d->request->is_terse;
     tc_record records[SIDES];
     for (size_t side = A; side < SIDES; side++)
-        if (j.positions[side] != ABSENT &&
-            !tc_run_read(d->runs[side], j.positions[side], &d->arena, &records[side], err))
+        if (pair.positions[side] != ABSENT &&
+            !tc_run_read(d->runs[side], pair.positions[side], &d->arena, &records[side], err))
             return false;
 
-    const bool is_in_a = j.positions[A] != ABSENT, is_in_b = j.positions[B] != ABSENT;
+    const bool is_in_a = pair.positions[A] != ABSENT, is_in_b = pair.positions[B] != ABSENT;
     tc_case_diff diff = {.id = records[is_in_b ? B : A].id,
                          .a = is_in_a ? &records[A] : NULL,
                          .b = is_in_b ? &records[B] : NULL,
                          .changes = &d->changes,
-                         .position_a = j.positions[A],
-                         .position_b = j.positions[B]};
+                         .position_a = pair.positions[A],
+                         .position_b = pair.positions[B]};
     if (is_in_a && is_in_b) {
         tc_compare_records(diff.a, diff.b, d->request->cycle_threshold, &d->changes);
         diff.status = d->changes.kinds ? TC_DIFF_CHANGED : TC_DIFF_SAME;
@@ -177,15 +182,15 @@ static bool do_job(differ *d, job j, tc_error *err)
     return d->request->visit(&diff, d->request->context, err);
 }
 
-static bool do_jobs(differ *d, tc_error *err)
+static bool compare_pairs(differ *d, tc_error *err)
 {
     tc_sorted next;
-    while (tc_sorter_next(d->jobs, &next, err)) {
+    while (tc_sorter_next(d->pairs, &next, err)) {
         if (!next.key)
             return true;
-        job j;
-        memcpy(&j, next.payload, sizeof j);
-        if (!do_job(d, j, err))
+        record_pair pair;
+        memcpy(&pair, next.payload, sizeof pair);
+        if (!compare_pair(d, pair, err))
             return false;
     }
     return false;
@@ -195,13 +200,13 @@ bool tc_diff_runs(tc_run *a, tc_run *b, const tc_diff_request *request, tc_error
 {
     differ d = {.request = request, .runs = {a, b}};
     bool ok = sort_indexes(&d, err) && join(&d, d.by_id, meet_by_id, err) &&
-              join(&d, d.by_inputs, add_job, err) && check_overlap(&d, err);
+              join(&d, d.by_inputs, add_pair, err) && check_overlap(&d, err);
     for (size_t side = A; side < SIDES; side++) {
         tc_sorter_free(d.by_id[side]);
         tc_sorter_free(d.by_inputs[side]);
     }
-    ok = ok && do_jobs(&d, err);
-    tc_sorter_free(d.jobs);
+    ok = ok && compare_pairs(&d, err);
+    tc_sorter_free(d.pairs);
     tc_arena_free(&d.arena);
     return ok;
 }

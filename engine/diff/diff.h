@@ -36,7 +36,7 @@ typedef struct {
     tc_pattern *patterns;   /* `is_exact` is worked out here */
     uint32_t ignored;       /* a set of TC_CHANGE_BIT */
     double cycle_threshold; /* percent */
-    bool is_terse;          /* see tc_changes; wording a change costs more than finding it */
+    bool is_terse;          /* see tc_changes */
     tc_diff_visit visit;
     void *context;
 } tc_diff_request;
@@ -44,16 +44,5 @@ typedef struct {
 /* Visits each selected case once: identical ones by id, then the others in the order of their
  * specs. Having no case in common is an error, found before any visit. */
 bool tc_diff_runs(tc_run *a, tc_run *b, const tc_diff_request *request, tc_error *err);
-
-/* A difference in how two runs were made. */
-typedef struct {
-    const char *key;
-    const char *path;  /* for a file, whose values are then its hashes; else NULL */
-    const char *a, *b; /* NULL: that run has no such fact */
-} tc_manifest_change;
-
-/* Points into the manifests. Failure shows in the arena. */
-const tc_manifest_change *tc_diff_manifests(const tc_manifest *a, const tc_manifest *b,
-                                            tc_arena *arena, size_t *n_changes);
 
 #endif

@@ -1,7 +1,7 @@
 #include "engine/support/file.h"
 #include "engine/support/suggest.h"
 #include "tools/cli/command.h"
-#include "tools/diff/json.h"
+#include "tools/diff/json_line.h"
 #include "tools/html/diff_page.h"
 
 #include <strings.h>

@@ -1,15 +1,15 @@
 #include "tools/show/show.h"
 
-#include "engine/diff/phrase.h"
 #include "engine/support/escape.h"
 #include "engine/support/pattern.h"
 #include "engine/support/suggest.h"
-#include "tools/report/finding_text.h"
 #include "tools/report/ordered.h"
-#include "tools/report/rerun.h"
 #include "tools/report/summary.h"
 #include "tools/run/execute.h"
 #include "tools/show/pick.h"
+#include "tools/wording/findings.h"
+#include "tools/wording/record.h"
+#include "tools/wording/rerun.h"
 
 static const tc_option options[] = {
     {"-k", "TEXT", "list the verdict of each case that matches", true},

@@ -1,12 +1,16 @@
+/* Groups the cases as they stream past. It keeps only where each group's examples are stored, and
+ * compares those again to print them. */
 #include "tools/diff/summary.h"
 
 #include "engine/diff/compare.h"
+#include "engine/diff/manifests.h"
 #include "engine/support/escape.h"
 #include "tools/report/summary.h"
+#include "tools/wording/change.h"
 
 #include <inttypes.h>
 
-enum { FACTS_SHOWN = 24 };
+enum { MANIFEST_CHANGES_SHOWN = 24 };
 
 bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err)
 {
@@ -23,7 +27,7 @@ bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_
     if (diff->status == TC_DIFF_CHANGED) {
         const char *tensor = "";
         for (size_t i = changes->n_items; i-- > 0;)
-            tensor = changes->items[i].tensor ? changes->items[i].tensor : tensor;
+            tensor = changes->items[i].tensor ? changes->items[i].tensor->name : tensor;
         cause.detail = tc_hash_short(tensor, strlen(tensor),
                                      tc_hash_short(record->codelet, strlen(record->codelet), 0));
     }
@@ -48,7 +52,7 @@ static void print_making(FILE *out, const tc_diff_summary *summary, tc_arena *ar
         tc_run_manifest(summary->a), tc_run_manifest(summary->b), arena, &n_changes);
     fputs(n_changes ? "How the runs were made differs:\n" : "The runs were made in the same way.\n",
           out);
-    for (size_t i = 0; i < TC_MIN(n_changes, FACTS_SHOWN); i++) {
+    for (size_t i = 0; i < TC_MIN(n_changes, MANIFEST_CHANGES_SHOWN); i++) {
         const tc_manifest_change *it = &changes[i];
         if (it->path)
             tc_print(out, "  %s: %s\n", it->path,
@@ -59,8 +63,8 @@ static void print_making(FILE *out, const tc_diff_summary *summary, tc_arena *ar
             tc_print(out, "  %s: %s -> %s\n", it->key, it->a ? it->a : "(none)",
                      it->b ? it->b : "(none)");
     }
-    if (n_changes > FACTS_SHOWN)
-        fprintf(out, "  and %zu more\n", n_changes - FACTS_SHOWN);
+    if (n_changes > MANIFEST_CHANGES_SHOWN)
+        fprintf(out, "  and %zu more\n", n_changes - MANIFEST_CHANGES_SHOWN);
     fputc('\n', out);
 }
 
@@ -78,9 +82,13 @@ static bool print_changes(FILE *out, const tc_diff_summary *summary, const tc_gr
         return tc_fail_memory(err);
     if (strcmp(a.id, b.id) != 0)
         tc_print(out, "    renamed from %s\n", a.id);
-    for (const tc_change *it = changes.items; it < changes.items + changes.n_items; it++)
+    for (const tc_change *it = changes.items; it < changes.items + changes.n_items; it++) {
+        const char *message = tc_change_in_words(&changes, it).message;
+        if (arena->failed)
+            return tc_fail_memory(err);
         tc_print(out, "    %s%s: %s\n", it->is_minor ? "note: " : "", tc_change_names[it->kind],
-                 it->message);
+                 message);
+    }
     if (changes.n_left_out)
         fprintf(out, "    and %zu more\n", changes.n_left_out);
     return true;

@@ -1,6 +1,6 @@
 #include "tools/html/detail.h"
 
-#include "tools/report/rerun.h"
+#include "tools/wording/rerun.h"
 
 enum { FINDINGS_SHOWN = 24 };
 

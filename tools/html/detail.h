@@ -2,9 +2,9 @@
 #ifndef TC_HTML_DETAIL_H
 #define TC_HTML_DETAIL_H
 
-#include "engine/diff/phrase.h"
 #include "engine/trace/run.h"
 #include "tools/html/emit.h"
+#include "tools/wording/record.h"
 
 /* One object. With a `rival`, the other side of a diff, bytes are marked where they differ from
  * it; else where they are wrong. Failure shows in the text and the arena. */

@@ -1,7 +1,9 @@
 #include "tools/html/diff_page.h"
 
 #include "engine/diff/compare.h"
+#include "engine/diff/manifests.h"
 #include "tools/html/detail.h"
+#include "tools/wording/change.h"
 
 bool tc_diff_page_start(tc_diff_page *page, const tc_diff_summary *summary, tc_error *err)
 {
@@ -33,7 +35,7 @@ static bool add_detail(tc_diff_page *page, const tc_case_diff *diff, tc_page_sha
         tc_emit_raw(json, NULL, "[");
         tc_emit_string(json, NULL, tc_change_names[change->kind]);
         tc_emit_count(json, NULL, change->is_minor);
-        tc_emit_string(json, NULL, change->message);
+        tc_emit_string(json, NULL, tc_change_in_words(diff->changes, change).message);
         tc_text_puts(json, "]");
     }
     tc_text_puts(json, "]");
@@ -44,7 +46,7 @@ static bool add_detail(tc_diff_page *page, const tc_case_diff *diff, tc_page_sha
         tc_html_detail(json, "b", page->summary->b, diff->b, diff->a, &page->arena);
     tc_text_puts(json, "}");
     tc_page_add_detail(page->page, share, json);
-    const bool ok = !page->arena.failed || tc_fail_memory(err);
+    const bool ok = !(page->arena.failed || diff->changes->arena->failed) || tc_fail_memory(err);
     tc_arena_reset(&page->arena);
     return ok;
 }

@@ -3,8 +3,8 @@
 #include "tools/html/detail.h"
 #include "tools/html/page.h"
 #include "tools/report/cast_pair.h"
-#include "tools/report/finding_text.h"
 #include "tools/report/tally.h"
+#include "tools/wording/findings.h"
 
 typedef struct {
     tc_run *run;

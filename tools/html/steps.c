@@ -1,6 +1,6 @@
 /* A case's timeline, on a few tiles of each step. */
 #include "tools/html/detail.h"
-#include "tools/report/timeline.h"
+#include "tools/show/timeline.h"
 
 enum { STEPS_SHOWN = 12, COMPUTE_TILES_SHOWN = 3, EXCHANGE_TILES_SHOWN = 6, SLICES_SHOWN = 60 };
 

@@ -1,8 +1,8 @@
 #include "tools/report/json.h"
 
-#include "engine/diff/phrase.h"
 #include "engine/support/escape.h"
 #include "tools/report/ordered.h"
+#include "tools/wording/record.h"
 
 #include <inttypes.h>
 

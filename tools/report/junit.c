@@ -2,8 +2,8 @@
 
 #include "engine/support/escape.h"
 #include "tools/report/common_axes.h"
-#include "tools/report/finding_text.h"
 #include "tools/report/ordered.h"
+#include "tools/wording/findings.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
-#include "tools/report/timeline.h"
+#include "tools/show/timeline.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "tools/report/summary.h"
 
 #include "engine/support/escape.h"
-#include "tools/report/finding_text.h"
+#include "tools/wording/findings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "engine/diff/phrase.h"
 #include "engine/support/escape.h"
 #include "tools/show/show.h"
+#include "tools/wording/record.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
-#include "engine/diff/phrase.h"
 #include "engine/ipu/machine.h"
 #include "engine/numeric/element.h"
 #include "engine/support/escape.h"
 #include "tools/show/show.h"
+#include "tools/wording/record.h"
 
 #include <inttypes.h>
 

@@ -1,25 +1,27 @@
+/* Tests how the cases, and the manifests, of two runs are matched. */
 #include "engine/diff/diff.h"
+#include "engine/diff/manifests.h"
 #include "tests/unit/test.h"
 #include "tests/unit/trace/sample.h"
 
 typedef struct {
     uint64_t n[TC_DIFF_STATUS_COUNT], n_renamed, n_read;
-} counts;
+} diff_counts;
 
 static bool count(const tc_case_diff *diff, void *context, tc_error *err)
 {
     (void)err;
-    counts *c = context;
+    diff_counts *c = context;
     c->n[diff->status]++;
     c->n_renamed += diff->old_id != NULL;
     c->n_read += diff->a || diff->b;
     return true;
 }
 
-static bool diff(const char *folder_a, const char *folder_b, tc_diff_request request, counts *c,
-                 tc_error *err)
+static bool diff(const char *folder_a, const char *folder_b, tc_diff_request request,
+                 diff_counts *c, tc_error *err)
 {
-    *c = (counts){0};
+    *c = (diff_counts){0};
     request.visit = count;
     request.context = c;
     tc_run *a = tc_run_open(folder_a, err), *b = tc_run_open(folder_b, err);
@@ -54,9 +56,9 @@ TEST(cases_are_matched_by_id_and_then_by_inputs)
     const char *a = make_run("diff-a", 0, 30, true, NULL);
     const char *b = make_run("diff-b", 2, 33, true, edit_some);
     tc_error err;
-    counts c;
+    diff_counts c;
     REQUIRE(diff(a, b, (tc_diff_request){0}, &c, &err));
-    const counts wanted = {{26, 2, 3, 2, 0}, .n_renamed = 2, .n_read = 8};
+    const diff_counts wanted = {{26, 2, 3, 2, 0}, .n_renamed = 2, .n_read = 8};
     CHECK(memcmp(&c, &wanted, sizeof c) == 0);
 
     REQUIRE(diff(a, b, (tc_diff_request){.ignored = TC_CHANGE_BIT(TC_CHANGE_CYCLES)}, &c, &err));
@@ -67,10 +69,25 @@ TEST(cases_are_matched_by_id_and_then_by_inputs)
     CHECK(c.n[TC_DIFF_SAME] == 1 && c.n_read == 0);
 }
 
+static void edit_method(sample *s, uint64_t number)
+{
+    (void)number;
+    s->params[1].value = "other.c";
+}
+
+TEST(records_that_are_stored_as_other_bytes_can_be_the_same)
+{
+    tc_error err;
+    diff_counts c;
+    REQUIRE(diff(make_run("plain", 0, 4, true, NULL), make_run("moved", 0, 4, true, edit_method),
+                 (tc_diff_request){0}, &c, &err));
+    CHECK(c.n[TC_DIFF_SAME] == 4 && c.n_read == 4);
+}
+
 TEST(what_an_unfinished_run_lacks_is_not_removed)
 {
     tc_error err;
-    counts c;
+    diff_counts c;
     REQUIRE(diff(make_run("whole", 0, 9, true, NULL), make_run("part", 0, 4, false, NULL),
                  (tc_diff_request){0}, &c, &err));
     CHECK(c.n[TC_DIFF_SAME] == 4 && c.n[TC_DIFF_NOT_RUN] == 5 && c.n[TC_DIFF_REMOVED] == 0);
@@ -79,14 +96,14 @@ TEST(what_an_unfinished_run_lacks_is_not_removed)
 TEST(no_case_in_common_is_an_error)
 {
     tc_error err;
-    counts c;
+    diff_counts c;
     CHECK(!diff(make_run("low", 0, 4, true, NULL), make_run("high", 4, 8, true, NULL),
                 (tc_diff_request){0}, &c, &err));
     CHECK_CONTAINS(err.msg, "no case in common");
     CHECK_EQUAL(c.n_read, 0);
 }
 
-TEST(manifests_differ_by_fact_and_by_file)
+TEST(manifests_differ_by_line_and_by_file)
 {
     tc_manifest_line a[] = {
         {"started", "1"}, {"file", "11 a.c"}, {"file", "22 b c"}, {"simd", "avx2"}};

@@ -1,22 +1,25 @@
-#include "engine/diff/diff.h"
+/* Pairs the lines of two manifests: equal lines first, and then those with the same key or file. */
+#include "engine/diff/manifests.h"
+
+#include <string.h>
 
 /* These differ between any two runs, or only count cases. */
-static bool is_incidental(const tc_manifest_line *fact)
+static bool is_incidental(const tc_manifest_line *line)
 {
     static const char *const keys[] = {TC_MANIFEST_KEY_STARTED, TC_MANIFEST_KEY_SELECTED,
                                        TC_MANIFEST_KEY_UNDEFINED, TC_MANIFEST_KEY_NIGHTLY_LEFT,
                                        TC_MANIFEST_KEY_MERGED};
     for (size_t i = 0; i < TC_COUNT(keys); i++)
-        if (strcmp(fact->key, keys[i]) == 0)
+        if (strcmp(line->key, keys[i]) == 0)
             return true;
     return false;
 }
 
-static const char *path_of(const tc_manifest_line *fact)
+static const char *path_of(const tc_manifest_line *line)
 {
-    const bool is_hashed = strcmp(fact->key, TC_MANIFEST_KEY_FILE) == 0 ||
-                           strcmp(fact->key, TC_MANIFEST_KEY_GOLDEN_FILE) == 0;
-    const char *space = is_hashed ? strchr(fact->value, ' ') : NULL;
+    const bool is_hashed = strcmp(line->key, TC_MANIFEST_KEY_FILE) == 0 ||
+                           strcmp(line->key, TC_MANIFEST_KEY_GOLDEN_FILE) == 0;
+    const char *space = is_hashed ? strchr(line->value, ' ') : NULL;
     return space ? space + 1 : NULL;
 }
 
@@ -31,7 +34,7 @@ static bool has_same_subject(const tc_manifest_line *a, const tc_manifest_line *
     return strcmp(a->key, b->key) == 0 && (!a_path || !b_path || strcmp(a_path, b_path) == 0);
 }
 
-/* Takes the first fact that is still free and fits. */
+/* Takes the first line that is still free and fits. */
 static const tc_manifest_line *
 take(const tc_manifest *from, bool *is_taken, const tc_manifest_line *like,
      bool (*fits)(const tc_manifest_line *, const tc_manifest_line *))
@@ -45,13 +48,13 @@ take(const tc_manifest *from, bool *is_taken, const tc_manifest_line *like,
     return NULL;
 }
 
-static const char *value_of(const tc_manifest_line *fact, tc_arena *arena)
+static const char *value_of(const tc_manifest_line *line, tc_arena *arena)
 {
-    if (!fact)
+    if (!line)
         return NULL;
-    const char *path = path_of(fact);
-    return path ? tc_arena_string(arena, fact->value, (size_t)(path - 1 - fact->value))
-                : fact->value;
+    const char *path = path_of(line);
+    return path ? tc_arena_string(arena, line->value, (size_t)(path - 1 - line->value))
+                : line->value;
 }
 
 const tc_manifest_change *tc_diff_manifests(const tc_manifest *a, const tc_manifest *b,

@@ -1,4 +1,6 @@
-#include "engine/diff/phrase.h"
+/* These phrases are shared by `show`, `diff` and the reports, so that a thing reads alike in all.
+ */
+#include "tools/wording/record.h"
 
 #include "engine/ipu/machine.h"
 #include "engine/numeric/real.h"
@@ -12,7 +14,6 @@ const char *const tc_step_kind_names[] = {
 
 tc_phrase tc_phrase_verdict(tc_status status, uint32_t kinds)
 {
-
     tc_phrase phrase = {""};
     tc_phrase_add(&phrase, "%s", tc_status_names[status]);
     const char *separator = status == TC_FAIL ? " (" : " (tolerating ";

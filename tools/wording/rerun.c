@@ -1,4 +1,5 @@
-#include "tools/report/rerun.h"
+/* Rebuilds a command line from a run's manifest, with only the options that affect the one case. */
+#include "tools/wording/rerun.h"
 
 #include "engine/batch/defaults.h"
 #include "engine/support/escape.h"

@@ -1,7 +1,9 @@
-#include "tools/report/finding_text.h"
+/* After the findings of a failed case come the commands that rerun it, show its values and accept
+ * them. */
+#include "tools/wording/findings.h"
 
 #include "engine/support/escape.h"
-#include "tools/report/rerun.h"
+#include "tools/wording/rerun.h"
 
 #include <inttypes.h>
 

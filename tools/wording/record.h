@@ -1,6 +1,6 @@
-/* The parts of a record in words. A phrase is a value, so it can be made inside a printf. */
-#ifndef TC_DIFF_PHRASE_H
-#define TC_DIFF_PHRASE_H
+/* Puts the parts of a record into words. A phrase is a value, so it can be made inside a printf. */
+#ifndef TC_WORDING_RECORD_H
+#define TC_WORDING_RECORD_H
 
 #include "engine/support/phrase.h"
 #include "engine/trace/inspect.h"

@@ -1,4 +1,4 @@
-#include "tools/report/timeline.h"
+#include "tools/show/timeline.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

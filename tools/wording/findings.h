@@ -1,6 +1,6 @@
-/* Findings as people read them. */
-#ifndef TC_REPORT_FINDING_TEXT_H
-#define TC_REPORT_FINDING_TEXT_H
+/* Puts a case's findings into words. */
+#ifndef TC_WORDING_FINDINGS_H
+#define TC_WORDING_FINDINGS_H
 
 #include "engine/trace/run.h"
 

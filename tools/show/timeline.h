@@ -1,8 +1,8 @@
 /* A case's steps laid end to end, as slices on tracks. The Perfetto file and the page draw it. */
-#ifndef TC_REPORT_TIMELINE_H
-#define TC_REPORT_TIMELINE_H
+#ifndef TC_SHOW_TIMELINE_H
+#define TC_SHOW_TIMELINE_H
 
-#include "engine/diff/phrase.h"
+#include "tools/wording/record.h"
 
 /* A tile's tracks: its workers, then these. */
 enum { TC_TRACK_SEND = TC_WORKERS_MAX, TC_TRACK_RECEIVE, TC_TRACK_CONTROL, TC_TRACK_COUNT };

@@ -1,6 +1,6 @@
-/* Commands to copy, made from what a run recorded. */
-#ifndef TC_REPORT_RERUN_H
-#define TC_REPORT_RERUN_H
+/* Makes commands for the user to paste, from what a run recorded. */
+#ifndef TC_WORDING_RERUN_H
+#define TC_WORDING_RERUN_H
 
 #include "engine/support/text.h"
 #include "engine/trace/manifest.h"
