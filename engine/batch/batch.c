@@ -1,4 +1,4 @@
-/* The steps of a batch, in order. Nothing is written until every case has been vetted. */
+/* Takes a batch through its steps. No run folder is touched until every case has been vetted. */
 #include "engine/batch/batch.h"
 
 #include "engine/batch/agreement.h"

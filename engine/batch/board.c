@@ -1,3 +1,4 @@
+/* Deals cases to seats. A claim is one compare-and-swap on the case's owner. */
 #include "engine/batch/board.h"
 
 #include <sys/mman.h>

@@ -1,5 +1,5 @@
-/* The memory that a pool's processes share. Runners take work from it without a system call or a
- * lock, so one may be killed at any instruction and leave it sound.
+/* A board is the memory that a pool's processes share. Runners take work from it without a system
+ * call or a lock, so one may be killed at any instruction and leave it sound.
  *
  * A seat outlives its runners. Each case is claimed by one seat, for good; the seat numbers its
  * claims, and its trace lane holds them in that order. So a new runner needs only the lane's count

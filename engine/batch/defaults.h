@@ -1,4 +1,4 @@
-/* What a batch uses when it is not told otherwise. A rerun command leaves these out. */
+/* A batch uses these when it is not told otherwise, so a rerun command leaves them out. */
 #ifndef TC_BATCH_DEFAULTS_H
 #define TC_BATCH_DEFAULTS_H
 

@@ -1,3 +1,4 @@
+/* Links are replaced, and runs removed, by renaming, so that neither is ever seen half done. */
 #include "engine/batch/folder.h"
 
 #include "engine/batch/path.h"

@@ -1,4 +1,4 @@
-/* Run folders: their names, locks, links and pruning. */
+/* Names, locks, links and prunes run folders. */
 #ifndef TC_BATCH_FOLDER_H
 #define TC_BATCH_FOLDER_H
 

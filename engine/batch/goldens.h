@@ -1,4 +1,4 @@
-/* The golden files that judge a run. They are opened and checked while cases are selected, and the
+/* The golden files that judge a run are opened and checked while cases are selected, and the
  * runners inherit them open, so a file that is replaced meanwhile still reads as it was. */
 #ifndef TC_BATCH_GOLDENS_H
 #define TC_BATCH_GOLDENS_H

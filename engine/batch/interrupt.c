@@ -1,3 +1,4 @@
+/* The handler only notes which signal came. SIGHUP stays ignored under nohup. */
 #include "engine/batch/interrupt.h"
 
 #include "engine/support/common.h"

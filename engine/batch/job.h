@@ -1,4 +1,4 @@
-/* The work that a pool is to do. Its runners are forked, so each of them sees all of it. */
+/* A job is the work that a pool is to do. Its runners are forked, so each sees all of it. */
 #ifndef TC_BATCH_JOB_H
 #define TC_BATCH_JOB_H
 

@@ -1,4 +1,4 @@
-/* The defaults of a batch, and the options whose values have a spelling of their own. */
+/* Gives a batch its defaults, and parses the options whose values have a spelling of their own. */
 #include "engine/batch/options.h"
 
 #include "engine/batch/board.h"

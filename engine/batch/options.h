@@ -1,5 +1,5 @@
-/* Everything that a caller can ask of a batch. Start from tc_batch_defaults and change what you
- * need. The strings and arrays must outlive the batch's result. */
+/* The options hold all that a caller can ask of a batch. Start from tc_batch_defaults and change
+ * what you need. The strings and arrays must outlive the batch's result. */
 #ifndef TC_BATCH_OPTIONS_H
 #define TC_BATCH_OPTIONS_H
 

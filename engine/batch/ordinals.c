@@ -1,3 +1,4 @@
+/* Keeps a set of ordinals as a sorted array. */
 #include "engine/batch/ordinals.h"
 
 #include "engine/trace/run.h"

@@ -1,4 +1,5 @@
-/* A set of cases, by their ordinals in the specs. A zeroed set is empty. */
+/* Holds a set of cases by their ordinals, which are their numbers in the specs. A zeroed set is
+ * empty. */
 #ifndef TC_BATCH_ORDINALS_H
 #define TC_BATCH_ORDINALS_H
 

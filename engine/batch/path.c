@@ -1,3 +1,4 @@
+/* Resolves two paths, and then steps up from one and down to the other. */
 #include "engine/batch/path.h"
 
 #include "engine/support/text.h"

@@ -1,4 +1,4 @@
-/* Relative paths, so that a workspace and its runs can move together. */
+/* Makes paths relative, so that a workspace and its runs can move together. */
 #ifndef TC_BATCH_PATH_H
 #define TC_BATCH_PATH_H
 

@@ -1,3 +1,5 @@
+/* This is the parent's side of a pool. It forks runners, replaces those that die, and enforces the
+ * time limits. */
 #include "engine/batch/pool.h"
 
 #include "engine/batch/interrupt.h"

@@ -1,3 +1,4 @@
+/* Commits the judged cases in blocks, often enough that a runner's death loses little work. */
 #include "engine/batch/runner.h"
 
 #include "engine/trace/writer.h"

@@ -1,4 +1,4 @@
-/* The life of one runner. */
+/* A runner is one process of a pool. It judges one case after another until none is left. */
 #ifndef TC_BATCH_RUNNER_H
 #define TC_BATCH_RUNNER_H
 

@@ -1,3 +1,4 @@
+/* Applies -k, --failed-in, --nightly and --shard, and expands no more cases than they need. */
 #include "engine/batch/selection.h"
 
 #include "engine/batch/interrupt.h"

@@ -1,4 +1,4 @@
-/* Which cases a command is about. Every one is vetted here, before any runs. */
+/* Selects the cases of a batch. Every one is vetted here, before any runs. */
 #ifndef TC_BATCH_SELECTION_H
 #define TC_BATCH_SELECTION_H
 

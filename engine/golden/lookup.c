@@ -1,3 +1,4 @@
+/* Holds the two searches of a golden file: bisection, and a hash table of the lines' offsets. */
 #include "engine/golden/lookup.h"
 
 #include <stdlib.h>

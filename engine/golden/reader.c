@@ -1,3 +1,4 @@
+/* Parses and writes the lines of a golden file, and says what is wrong with a damaged one. */
 #include "engine/golden/reader.h"
 
 #include <errno.h>

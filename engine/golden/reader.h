@@ -1,5 +1,5 @@
-/* A golden file's text: a header, then `ID INPUTS RESULTS GUARDS` for each case, sorted by id.
- * It is read a buffer at a time and only by pread, so forked processes may share one reader. */
+/* A golden file has a header, and then `ID INPUTS RESULTS GUARDS` for each case, sorted by id. It
+ * is read a buffer at a time and only by pread, so forked processes may share one reader. */
 #ifndef TC_GOLDEN_READER_H
 #define TC_GOLDEN_READER_H
 

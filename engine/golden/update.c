@@ -1,3 +1,4 @@
+/* Merges the sorted new lines with the old file into a temporary one, which then replaces it. */
 #include "engine/golden/update.h"
 
 #include "engine/support/file.h"

@@ -1,4 +1,4 @@
-/* The model's conversions between element types. They neither read nor change the host's
+/* These are the model's conversions between element types. They neither read nor change the host's
  * floating-point flags, which belong to the running kernel. */
 #ifndef TC_NUMERIC_CONVERT_H
 #define TC_NUMERIC_CONVERT_H

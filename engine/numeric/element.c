@@ -1,3 +1,4 @@
+/* Classifies, orders, converts and describes single elements of any type. */
 #include "engine/numeric/element.h"
 
 #include "engine/numeric/real.h"

@@ -1,4 +1,5 @@
-/* One element as a number: for specs, messages and tolerances. `metadata` matters for quarter. */
+/* Treats one element as a number, for specs, messages and tolerances. `metadata` matters for
+ * quarter. */
 #ifndef TC_NUMERIC_ELEMENT_H
 #define TC_NUMERIC_ELEMENT_H
 

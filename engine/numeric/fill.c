@@ -1,3 +1,5 @@
+/* Fills arrays with random, counting or edge values. Golden files depend on every value made
+ * here. */
 #include "engine/numeric/fill.h"
 
 #include "engine/numeric/element.h"

@@ -1,4 +1,5 @@
-/* Generated data. It depends on the recipe and the generator alone, never on the host's libm. */
+/* Generates tensors' data, which depends on the recipe and the generator alone, never on the host's
+ * libm. */
 #ifndef TC_NUMERIC_FILL_H
 #define TC_NUMERIC_FILL_H
 

@@ -1,5 +1,5 @@
-/* Rounding to half in the host's floating point, for references. It shares nothing with the
- * model's conversions, which kernels use. */
+/* Rounds to half in the host's floating point, for references. It shares nothing with the model's
+ * conversions, which kernels use. */
 #ifndef TC_NUMERIC_PLAIN_HALF_H
 #define TC_NUMERIC_PLAIN_HALF_H
 

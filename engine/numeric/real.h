@@ -1,4 +1,4 @@
-/* The exact value of an element, and rounding to a floating-point format. Integer arithmetic
+/* Holds the exact value of an element, and rounds it to a floating-point format. Integer arithmetic
  * alone, so that results do not depend on the host and its flags stay as they were. */
 #ifndef TC_NUMERIC_REAL_H
 #define TC_NUMERIC_REAL_H

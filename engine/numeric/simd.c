@@ -1,3 +1,4 @@
+/* Picks the widest instruction set that the processor has, unless TILECHECK_SIMD names another. */
 #include "engine/numeric/simd.h"
 
 #include <stdlib.h>

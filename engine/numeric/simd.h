@@ -1,4 +1,4 @@
-/* The instruction sets that tc_convert_array can use. Every path gives the same bits and flags. */
+/* tc_convert_array can use several instruction sets, which all give the same bits and flags. */
 #ifndef TC_NUMERIC_SIMD_H
 #define TC_NUMERIC_SIMD_H
 

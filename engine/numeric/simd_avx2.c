@@ -1,3 +1,4 @@
+/* Compiles the conversion loops for AVX2. */
 #include "engine/numeric/simd.h"
 
 #ifdef __x86_64__

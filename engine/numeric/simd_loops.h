@@ -1,4 +1,4 @@
-/* The conversion loops, included once for each instruction set with TC_SIMD_TARGET and
+/* The conversion loops are included once for each instruction set with TC_SIMD_TARGET and
  * TC_SIMD_ENTRY defined. They have no branches, so the compiler vectorises them; only the two F16C
  * conversions are spelt out. Long arrays first try simd_shortcuts.c.
  *

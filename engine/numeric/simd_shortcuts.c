@@ -1,4 +1,4 @@
-/* AVX2 by hand, where compiled loops fall short: half to and from quarter in 16-bit lanes, and
+/* Uses AVX2 by hand where compiled loops fall short: half to and from quarter in 16-bit lanes, and
  * floats that fit their destination. Whatever these decline, simd_loops.h converts. */
 #include "engine/numeric/simd.h"
 

@@ -1,3 +1,4 @@
+/* Finds an element type by its name, and says which casts are defined. */
 #include "engine/numeric/type.h"
 
 #include <strings.h>

@@ -1,4 +1,4 @@
-/* Facts about the element types, and elements as bit patterns. */
+/* Describes the element types, and reads and writes elements as bit patterns. */
 #ifndef TC_NUMERIC_TYPE_H
 #define TC_NUMERIC_TYPE_H
 

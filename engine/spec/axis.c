@@ -1,3 +1,4 @@
+/* Turns a list, a range or `all` into an axis's choices, and spells each one for case ids. */
 #include "engine/spec/axis.h"
 
 #include "engine/codelet/expression.h"

@@ -1,3 +1,4 @@
+/* Parses a test's `inputs`, `expect`, `allow`, `tolerance`, `skip`, `golden` and `nightly`. */
 #include "engine/spec/case_keys.h"
 
 #include "engine/spec/keys.h"

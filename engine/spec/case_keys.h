@@ -1,4 +1,5 @@
-/* The keys of a test that say what goes in and what is demanded: from `inputs` to `nightly`. */
+/* The keys of a test from `inputs` to `nightly` are no parameters. They give a case its data, and
+ * say whether it runs and how it is judged. */
 #ifndef TC_SPEC_CASE_KEYS_H
 #define TC_SPEC_CASE_KEYS_H
 

@@ -1,3 +1,5 @@
+/* Picks one value from each axis, substitutes the variables and applies `exclude`. It also works
+ * back from an id to those values. */
 #include "engine/spec/expand.h"
 
 #include "engine/codelet/case.h"

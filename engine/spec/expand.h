@@ -1,4 +1,4 @@
-/* From a test and a number to a case. The first axis written changes slowest. */
+/* Makes a case from a test and a number. The first axis written changes slowest. */
 #ifndef TC_SPEC_EXPAND_H
 #define TC_SPEC_EXPAND_H
 

@@ -1,3 +1,4 @@
+/* Walks folders for spec files. It knows a file by its inode, so links cannot repeat one. */
 #include "engine/spec/find_files.h"
 
 #include <dirent.h>

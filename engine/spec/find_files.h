@@ -1,4 +1,4 @@
-/* The spec files that a command line names. */
+/* Finds the spec files that a list of files and folders stands for. */
 #ifndef TC_SPEC_FIND_FILES_H
 #define TC_SPEC_FIND_FILES_H
 

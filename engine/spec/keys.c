@@ -1,3 +1,4 @@
+/* Holds the tables of the keys that suites, tests and `expect` take. */
 #include "engine/spec/keys.h"
 
 const tc_param tc_test_keys[TC_TEST_KEY_COUNT] = {

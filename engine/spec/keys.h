@@ -1,4 +1,5 @@
-/* The keys of a spec that are not a codelet's parameters, and how a key finds its parameters. */
+/* Lists the keys of a spec that are not a codelet's parameters, and finds the parameters that any
+ * other key sets. */
 #ifndef TC_SPEC_KEYS_H
 #define TC_SPEC_KEYS_H
 

@@ -1,4 +1,5 @@
-/* What a spec may hold. Input past a limit is refused before it costs time or memory. */
+/* These limit what a spec may hold. Input past a limit is refused before it costs time or
+ * memory. */
 #ifndef TC_SPEC_LIMITS_H
 #define TC_SPEC_LIMITS_H
 

@@ -1,3 +1,4 @@
+/* Parses the header of a .npy file, and puts a column-major array into row-major order. */
 #include "engine/spec/npy.h"
 
 #include "engine/codelet/expression.h"

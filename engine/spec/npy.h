@@ -1,4 +1,4 @@
-/* NumPy's .npy files, versions 1 to 3. */
+/* Reads NumPy's .npy files, versions 1 to 3. */
 #ifndef TC_SPEC_NPY_H
 #define TC_SPEC_NPY_H
 

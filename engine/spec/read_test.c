@@ -1,3 +1,5 @@
+/* Gives each parameter its value or its axis, from --set, the test, the suite's defaults or the
+ * codelet's own. */
 #include "engine/spec/read_test.h"
 
 #include "engine/spec/axis.h"

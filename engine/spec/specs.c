@@ -1,3 +1,5 @@
+/* Reads each file's suites, numbers the combinations of their tests, and finds a case by its number
+ * or its id. */
 #include "engine/spec/specs.h"
 
 #include "engine/compile/loader.h"

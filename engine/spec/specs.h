@@ -1,4 +1,4 @@
-/* Spec files as a numbered range of combinations, which expand into cases on demand. */
+/* Loads spec files as a numbered range of combinations, which expand into cases on demand. */
 #ifndef TC_SPEC_SPECS_H
 #define TC_SPEC_SPECS_H
 

@@ -1,3 +1,4 @@
+/* Flattens a tensor's nested values and finds their shape, or loads the file that a spec names. */
 #include "engine/spec/tensor_data.h"
 
 #include "engine/codelet/case.h"

@@ -1,4 +1,4 @@
-/* Tensor data as a spec writes it: nested values, {bits: [...]} or {file: x.npy}. */
+/* Parses tensor data as a spec writes it: nested values, {bits: [...]} or {file: x.npy}. */
 #ifndef TC_SPEC_TENSOR_DATA_H
 #define TC_SPEC_TENSOR_DATA_H
 

@@ -1,4 +1,5 @@
-/* A test, read and ready to expand. Whatever does not depend on an axis is parsed just once. */
+/* These types hold a test that has been read and is ready to expand. Whatever does not depend on an
+ * axis is parsed just once. */
 #ifndef TC_SPEC_TEST_H
 #define TC_SPEC_TEST_H
 

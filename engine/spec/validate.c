@@ -1,3 +1,4 @@
+/* Expands each combination once, to find errors, unused values and ids that collide. */
 #include "engine/spec/validate.h"
 
 #include "engine/codelet/case.h"

@@ -1,3 +1,4 @@
+/* Finds the variables in a node's strings, and puts the axes' values in their place. */
 #include "engine/spec/variables.h"
 
 #include "engine/numeric/type.h"

@@ -1,3 +1,4 @@
+/* Builds the nodes that a YAML spec would give, so that one reader checks both. */
 #include "engine/spec/words.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* Spec text from the command line: the words of `try`, and --set. */
+/* Reads the parts of a spec that come from the command line: the words of `try`, and --set. */
 #ifndef TC_SPEC_WORDS_H
 #define TC_SPEC_WORDS_H
 

@@ -1,3 +1,4 @@
+/* Resolves anchors, aliases and merge keys while it holds a document to the limits of limits.h. */
 #include "engine/spec/yaml.h"
 
 #include "engine/spec/limits.h"

@@ -1,5 +1,5 @@
-/* YAML text to nodes. The tree is built from libyaml's events, because its document API has no
- * limits, accepts duplicate keys and knows no merge keys. */
+/* Parses YAML text into nodes. The tree is built from libyaml's events, because its document API
+ * has no limits, accepts duplicate keys and knows no merge keys. */
 #ifndef TC_SPEC_YAML_H
 #define TC_SPEC_YAML_H
 

@@ -1,3 +1,4 @@
+/* Hands out memory from large blocks, and reuses some of them after a reset. */
 #include "engine/support/arena.h"
 
 #include <stdio.h>

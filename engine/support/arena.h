@@ -1,5 +1,5 @@
-/* Memory that dies together. Whatever a case allocates dies with the case, so error paths have
- * nothing to free. A zeroed tc_arena is ready to use.
+/* An arena is memory that is freed all at once. Whatever a case allocates dies with the case, so
+ * error paths have nothing to free. A zeroed tc_arena is ready to use.
  *
  * Failure is sticky: after one NULL, `failed` stays set until the next reset, so a long run of
  * calls that tolerate NULL needs one check at its end. */

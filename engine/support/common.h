@@ -1,4 +1,4 @@
-/* Macros that every layer uses. */
+/* Every layer uses these macros and small functions. */
 #ifndef TC_SUPPORT_COMMON_H
 #define TC_SUPPORT_COMMON_H
 

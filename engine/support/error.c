@@ -1,3 +1,4 @@
+/* Formats and prints errors, and tells a user's mistake from a failure of the machine. */
 #include "engine/support/error.h"
 
 #include "engine/support/escape.h"

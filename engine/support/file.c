@@ -1,3 +1,4 @@
+/* Reads and writes files. A replacement is written beside its target, synced and then renamed. */
 #include "engine/support/file.h"
 
 #include <dirent.h>

@@ -1,4 +1,4 @@
-/* Whole files, folders, and files that are replaced atomically. */
+/* Reads whole files, makes and removes folders, and replaces files atomically. */
 #ifndef TC_SUPPORT_FILE_H
 #define TC_SUPPORT_FILE_H
 

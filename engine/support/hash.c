@@ -1,3 +1,4 @@
+/* Wraps the xxHash library, and spells hashes in hexadecimal. */
 #include "engine/support/hash.h"
 
 #include <xxhash.h>

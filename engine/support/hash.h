@@ -1,4 +1,4 @@
-/* XXH3-128. It catches accidents, not tampering. */
+/* Hashes bytes with XXH3-128, which catches accidents, not tampering. */
 #ifndef TC_SUPPORT_HASH_H
 #define TC_SUPPORT_HASH_H
 

@@ -1,3 +1,4 @@
+/* Takes locks with fcntl's open file description locks, and polls while another holds one. */
 #include "engine/support/lock.h"
 
 #include <errno.h>

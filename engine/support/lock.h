@@ -1,4 +1,4 @@
-/* Exclusive locks that work over NFS and die with their owner. A lock belongs to its descriptor,
+/* These exclusive locks work over NFS and die with their owner. A lock belongs to its descriptor,
  * so forked children hold it too, until the last of them has gone. */
 #ifndef TC_SUPPORT_LOCK_H
 #define TC_SUPPORT_LOCK_H

@@ -1,5 +1,5 @@
-/* A parsed document: untyped scalars, lists and mappings, each with its place in the file.
- * Aliases and merge keys are already resolved. */
+/* A parsed document is a tree of untyped scalars, lists and mappings, each with its place in the
+ * file. Aliases and merge keys are already resolved. */
 #ifndef TC_SUPPORT_NODE_H
 #define TC_SUPPORT_NODE_H
 

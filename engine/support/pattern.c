@@ -1,3 +1,4 @@
+/* Matches case ids against the patterns of -k. */
 #include "engine/support/pattern.h"
 
 #include <string.h>

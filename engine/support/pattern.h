@@ -1,5 +1,5 @@
-/* What -k means: an exact id, else a substring, in which `*` stands for any run of bytes. Several
- * patterns select what any of them does. */
+/* A pattern of -k is an exact id, or else a substring, in which `*` stands for any run of bytes.
+ * Several patterns select what any of them does. */
 #ifndef TC_SUPPORT_PATTERN_H
 #define TC_SUPPORT_PATTERN_H
 

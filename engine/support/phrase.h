@@ -1,4 +1,5 @@
-/* A few words of a message. A phrase is a value, so it can be made inside a call of printf. */
+/* A phrase is a few words of a message. It is a value, so it can be made inside a call of
+ * printf. */
 #ifndef TC_SUPPORT_PHRASE_H
 #define TC_SUPPORT_PHRASE_H
 

@@ -1,3 +1,4 @@
+/* Starts a program with posix_spawn, and collects its output through a pipe. */
 #include "engine/support/process.h"
 
 #include <errno.h>

@@ -1,4 +1,5 @@
-/* SplitMix64. Golden files depend on this sequence, so it never changes. */
+/* Draws random numbers with SplitMix64. Golden files depend on this sequence, so it never
+ * changes. */
 #ifndef TC_SUPPORT_RANDOM_H
 #define TC_SUPPORT_RANDOM_H
 

@@ -1,3 +1,5 @@
+/* This is an external merge sort: it spills sorted stretches to disk and merges them with a
+ * heap. */
 #include "engine/support/sorter.h"
 
 #include "engine/support/file.h"

@@ -1,3 +1,4 @@
+/* Picks the valid name that is the fewest edits away from what was typed. */
 #include "engine/support/suggest.h"
 
 #include <ctype.h>

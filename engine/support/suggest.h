@@ -1,4 +1,5 @@
-/* "Did you mean" for a misspelt name. Start, offer every valid name, then take the hint. */
+/* Makes a "did you mean" hint for a misspelt name. Start, offer every valid name, then take the
+ * hint. */
 #ifndef TC_SUPPORT_SUGGEST_H
 #define TC_SUPPORT_SUGGEST_H
 

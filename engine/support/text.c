@@ -1,3 +1,4 @@
+/* Grows a text's buffer as it fills, and keeps it terminated. */
 #include "engine/support/text.h"
 
 #include <stdarg.h>

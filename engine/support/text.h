@@ -1,5 +1,5 @@
-/* A growing buffer of text or bytes. A zeroed tc_text is empty. Running out of memory is sticky:
- * appends then do nothing, and the owner checks `failed` once. */
+/* A tc_text is a growing buffer of text or bytes. A zeroed one is empty. Running out of memory is
+ * sticky: appends then do nothing, and the owner checks `failed` once. */
 #ifndef TC_SUPPORT_TEXT_H
 #define TC_SUPPORT_TEXT_H
 

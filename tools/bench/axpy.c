@@ -1,3 +1,4 @@
+/* The benchmark builds this one kernel both with and without tilecheck's checks. */
 #include "axpy.h"
 
 void axpy(const struct axpy *v, unsigned worker, unsigned workers)

@@ -1,4 +1,4 @@
-/* The streaming loop on which the access checker's cost is measured. */
+/* The access checker's cost is measured on this streaming loop. */
 #ifndef TC_BENCH_AXPY_H
 #define TC_BENCH_AXPY_H
 

@@ -1,4 +1,4 @@
-/* ctest_case SEED: one small cast between guards, as a ctest user would register it. */
+/* `ctest_case SEED` runs one small cast between guards, as a ctest user would register it. */
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

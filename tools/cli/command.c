@@ -1,3 +1,4 @@
+/* Looks up the options of a parsed command line, and checks those that are numbers. */
 #include "tools/cli/command.h"
 
 #include <ctype.h>

@@ -1,5 +1,5 @@
-/* A command and its options. One table gives parsing, --help, the man page and completion.
- * Each file NAME.c of tools/commands/ defines `const tc_command tc_command_NAME`. */
+/* Describes a command and its options. One table gives parsing, --help, the man page and
+ * completion. Each file NAME.c of tools/commands/ defines `const tc_command tc_command_NAME`. */
 #ifndef TC_CLI_COMMAND_H
 #define TC_CLI_COMMAND_H
 

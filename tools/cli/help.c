@@ -1,3 +1,4 @@
+/* Lays out the help text, folded to 80 columns. */
 #include "tools/cli/help.h"
 
 #include "tools/cli/parse.h"

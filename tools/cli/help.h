@@ -1,4 +1,4 @@
-/* --help, from the commands' tables. */
+/* Prints --help from the commands' tables. */
 #ifndef TC_CLI_HELP_H
 #define TC_CLI_HELP_H
 

@@ -1,3 +1,4 @@
+/* The program starts here. It finds the command, answers --help and --version, and runs it. */
 #include "tools/cli/help.h"
 #include "tools/cli/parse.h"
 #include "tools/cli/registry.h"

@@ -1,3 +1,4 @@
+/* Matches each word against the command's option tables, and suggests a name for a misspelt one. */
 #include "tools/cli/parse.h"
 
 #include "engine/support/suggest.h"

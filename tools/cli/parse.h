@@ -1,4 +1,4 @@
-/* From the words of a command line to tc_args. */
+/* Parses the words of a command line into tc_args. */
 #ifndef TC_CLI_PARSE_H
 #define TC_CLI_PARSE_H
 

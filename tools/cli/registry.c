@@ -1,3 +1,4 @@
+/* Expands the generated registry.inc into the lists of commands and codelets. */
 #include "tools/cli/registry.h"
 
 #include <assert.h>

@@ -1,4 +1,4 @@
-/* The commands and codelets that this binary has. Make lists them in registry.inc. */
+/* Lists the commands and codelets of this binary. Make finds them by their files' names. */
 #ifndef TC_CLI_REGISTRY_H
 #define TC_CLI_REGISTRY_H
 

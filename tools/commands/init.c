@@ -1,3 +1,4 @@
+/* `tilecheck init` makes a new workspace with a working example. */
 #include "engine/support/embed.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"

@@ -1,3 +1,4 @@
+/* `tilecheck list` prints the ids of the selected cases, and runs none. */
 #include "tools/run/console.h"
 #include "tools/run/request.h"
 

@@ -1,3 +1,4 @@
+/* `tilecheck merge` joins the shards of a batch into one run, and sums it up. */
 #include "tools/run/command_line.h"
 #include "tools/run/conclude.h"
 #include "tools/run/console.h"

@@ -1,3 +1,4 @@
+/* `tilecheck plan` assembles an exchange plan, or explains an existing one. */
 #include "engine/codelet/expression.h"
 #include "engine/exchange/assembler.h"
 #include "engine/exchange/explain.h"

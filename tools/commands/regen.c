@@ -1,3 +1,5 @@
+/* `tilecheck regen` runs the specs, or takes a stored run, and rewrites the golden files from
+ * it. */
 #include "tools/regen/accept.h"
 #include "tools/regen/stored.h"
 #include "tools/show/pick.h"

@@ -1,3 +1,4 @@
+/* `tilecheck run` runs, traces and judges the cases of the specs. */
 #include "tools/run/execute.h"
 
 static int run(const tc_args *args)

@@ -1,3 +1,4 @@
+/* `tilecheck submit` checks a batch here, and then sends it to Slurm in shards. */
 #include "engine/batch/folder.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"

@@ -1,3 +1,4 @@
+/* `tilecheck try` runs a one-off test that is written on the command line. */
 #include "engine/diff/diff.h"
 #include "tools/run/execute.h"
 #include "tools/run/inspect.h"

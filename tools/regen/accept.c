@@ -1,3 +1,5 @@
+/* Sorts a run's hashes by case id, feeds them to each suite's golden file, and counts the changes
+ * by test. */
 #include "tools/regen/accept.h"
 
 #include "engine/batch/goldens.h"

@@ -1,3 +1,5 @@
+/* Refuses a stored run that is partial, or whose specs or sources have changed since it was
+ * made. */
 #include "tools/regen/stored.h"
 
 #include "engine/batch/path.h"

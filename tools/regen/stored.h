@@ -1,4 +1,4 @@
-/* `regen --from RUN`: stands a stored run in for a new one, if that is sound. */
+/* Lets `regen --from RUN` use a stored run in place of a new one, if that is sound. */
 #ifndef TC_REGEN_STORED_H
 #define TC_REGEN_STORED_H
 

@@ -1,5 +1,6 @@
-/* What `run`, `regen`, `try`, `merge` and `submit` do around their run. Beforehand they check the
- * baseline and the reports' paths; afterwards they write reports, print the summary and prune. */
+/* `run`, `regen`, `try`, `merge` and `submit` share these steps around their run. Beforehand they
+ * check the baseline and the reports' paths; afterwards they write reports, print the summary and
+ * prune. */
 #ifndef TC_RUN_CONCLUDE_H
 #define TC_RUN_CONCLUDE_H
 

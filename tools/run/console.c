@@ -1,4 +1,4 @@
-/* The listener that turns a batch's events into errors, warnings and a progress bar. */
+/* This listener turns a batch's events into errors, warnings and a progress bar. */
 #include "tools/run/console.h"
 
 #include "engine/support/escape.h"

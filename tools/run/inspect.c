@@ -1,3 +1,4 @@
+/* Prints each case's tensors and cycles, and compares the cycles with those on another device. */
 #include "tools/run/inspect.h"
 
 #include "engine/support/escape.h"

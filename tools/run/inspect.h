@@ -1,4 +1,4 @@
-/* What `try` prints about each case, beyond the summary. */
+/* Prints what `try` has to say about each case, beyond the summary. */
 #ifndef TC_RUN_INSPECT_H
 #define TC_RUN_INSPECT_H
 

@@ -1,3 +1,4 @@
+/* Works out the rate and the time left, and decides when to draw or log them. */
 #include "tools/run/progress.h"
 
 #include <inttypes.h>

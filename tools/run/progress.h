@@ -1,4 +1,4 @@
-/* A bar with the rate and the time left on a terminal; a line now and then in a log. */
+/* Shows a run's progress as a bar on a terminal, or as a line now and then in a log. */
 #ifndef TC_RUN_PROGRESS_H
 #define TC_RUN_PROGRESS_H
 

@@ -1,4 +1,4 @@
-/* The options that commands share for a batch, and how each of them fills in tc_batch_options. */
+/* Holds the tables of flags that commands share, and maps each flag to its field of the options. */
 #include "tools/run/request.h"
 
 #include "engine/batch/board.h"

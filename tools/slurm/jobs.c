@@ -1,3 +1,4 @@
+/* Writes the two job scripts beside the shards, and hands them to sbatch. */
 #include "tools/slurm/jobs.h"
 
 #include "engine/support/embed.h"
