@@ -142,7 +142,7 @@ TEST(two_batches_run_from_a_struct_and_their_results_live_side_by_side)
 TEST(a_stopped_batch_goes_on_from_the_options_that_it_recorded)
 {
     heard h;
-    tc_batch_options options = options_for(spec, "stopped");
+    tc_batch_options options = options_for(spec, "batch-stopped");
     options.n_runners = 1;
     options.max_failures = 1;
     options.timeout_seconds = 77;
@@ -176,12 +176,12 @@ TEST(a_refused_batch_reports_every_error_and_makes_no_folder)
 {
     heard h;
     tc_batch_options options =
-        options_for("tests: [{name: a, codelet: none}, {name: b, codelet: cats}]", "refused");
+        options_for("tests: [{name: a, codelet: none}, {name: b, codelet: cats}]", "batch-refused");
     CHECK_EQUAL(run_and_free(&options, &h), TC_BATCH_REFUSED);
     CHECK(h.n_errors == 2 && h.n_loads == 0 && h.n_starts == 0);
     CHECK_CONTAINS(h.last_error.msg, "'cats'");
 
-    options = options_for(spec, "refused");
+    options = options_for(spec, "batch-refused");
     options.label = "a/b";
     CHECK_EQUAL(run_and_free(&options, &h), TC_BATCH_REFUSED);
     CHECK_CONTAINS(h.last_error.msg, "cannot name a link");
@@ -191,9 +191,9 @@ TEST(a_refused_batch_reports_every_error_and_makes_no_folder)
 TEST(shards_merge_from_a_struct)
 {
     heard h;
-    const char *const names[] = {"shard-1", "shard-2"};
+    const char *const names[] = {"batch-shard-1", "batch-shard-2"};
     const char *const shards[] = {tc_test_path(names[0]), tc_test_path(names[1])};
-    const tc_merge_options merging = {"merging", shards, 2, tc_test_path("merged")};
+    const tc_merge_options merging = {"merging", shards, 2, tc_test_path("batch-merged")};
     for (uint32_t i = 0; i < 2; i++) {
         tc_batch_options options = options_for(spec, names[i]);
         options.filter.shard = (tc_shard){i + 1, 2};
@@ -221,14 +221,14 @@ static int next_descriptor(void)
 TEST(a_batch_prints_nothing_and_leaves_nothing_open)
 {
     heard h;
-    tc_batch_options options = options_for(spec, "quiet");
+    tc_batch_options options = options_for(spec, "batch-quiet");
     options.resumes = true;
     options.filter.patterns = (const char *[]){"s/", "matches-nothing"};
     options.filter.n_patterns = 2;
 
     fflush(NULL);
     const int out = dup(STDOUT_FILENO), errors = dup(STDERR_FILENO);
-    const int log = open(tc_test_path("quiet.log"), O_WRONLY | O_CREAT, 0666);
+    const int log = open(tc_test_path("batch-quiet.log"), O_WRONLY | O_CREAT, 0666);
     REQUIRE(out >= 0 && errors >= 0 && log >= 0);
     const int next_before = next_descriptor();
     dup2(log, STDOUT_FILENO);
