@@ -68,10 +68,12 @@ static void add_options(tc_manifest *manifest, const tc_batch_options *options,
 {
     const tc_spec_options *specs = &options->specs;
     const tc_filter *filter = &options->filter;
-    for (size_t i = 0; !specs->try_words && i < specs->n_paths; i++)
-        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SPEC, "%s",
-                        tc_path_recorded(specs->paths[i], arena));
-    add_each(manifest, arena, TC_MANIFEST_KEY_TRY, specs->try_words, specs->n_try_words);
+    if (specs->try_words)
+        add_each(manifest, arena, TC_MANIFEST_KEY_TRY, specs->try_words, specs->n_try_words);
+    else
+        for (size_t i = 0; i < specs->n_paths; i++)
+            tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SPEC, "%s",
+                            tc_path_recorded(specs->paths[i], arena));
     add_each(manifest, arena, TC_MANIFEST_KEY_SET, specs->sets, specs->n_sets);
     add_each(manifest, arena, TC_MANIFEST_KEY_PATTERN, filter->patterns, filter->n_patterns);
     if (filter->failed_in)
