@@ -72,6 +72,13 @@ class TranscriptTest(WorkspaceTest):
         workspace = self.replay("docs/tutorial.md", self.dir)
         self.replay("docs/diff.md", workspace)
 
+    def test_the_reference_pages(self):
+        for folder in "spec", "golden", "tests/known_bugs":
+            shutil.copytree(ROOT / folder, self.dir / folder)
+        for page in "casts", "codelets", "exchange", "known-bugs", "poplar", "specs":
+            with self.subTest(page):
+                self.replay(f"docs/{page}.md", self.dir)
+
     def test_only_set_up_commands_go_unrun(self):
         for page in "README.md", "docs/tutorial.md":
             for line in "".join(blocks(page, "sh")).splitlines():
@@ -116,6 +123,64 @@ class ReferenceTest(WorkspaceTest):
         for page in "kernels", "specs":
             self.write(f"spec/{page}.yaml", blocks(f"docs/{page}.md", "yaml")[0].encode())
         self.tilecheck("regen")
+
+    def test_the_examples_of_built_in_codelets_pass(self):
+        shutil.copytree(ROOT / "spec/plans", self.dir / "spec/plans")
+        shutil.copy(ROOT / "codelets/ctc/rank_kernel.c", self.dir / "spec/rank.c")
+        for page in "casts", "codelets", "exchange":
+            examples = blocks(f"docs/{page}.md", "yaml")
+            self.assertTrue(examples, page)
+            for i, text in enumerate(examples):
+                spec = text if text.startswith("tests:") else "tests:\n" + text
+                self.write(f"spec/{page}-{i}.yaml", spec.encode())
+        self.tilecheck("run", "--no-golden")
+
+
+class BitLayoutTest(WorkspaceTest):
+    """Words that are built from exchange.md's table disassemble as the table says."""
+
+    LAYOUT = re.compile(r"^\| `([^`]+)`[^|]*\| `(0x\w+)` \| `(0x\w+)` \|(.*)\|(.*)\|(.*)\|$", re.M)
+
+    def setUp(self):
+        super().setUp()
+        self.layouts = self.LAYOUT.findall(prose(ROOT / "docs/exchange.md"))
+        self.assertEqual(len(self.layouts), 11)
+
+    def explain(self, word):
+        """The word comes after a send, which some instructions continue, and is 8-byte aligned."""
+        row = [0x41800003, 0x78000001, word, 0, 0, 0, 0, 0, 0]
+        self.write("plan.txt", f"sender 0: {' '.join(map(hex, row))}\n".encode())
+        return self.tilecheck("plan", "--explain", "plan.txt").stdout
+
+    def disassemble(self, word):
+        return re.search(rf"^ +2 +0x{word:08x}  (.*?)(?:  |$)", self.explain(word), re.M)[1]
+
+    def operands(self, word):
+        listed = re.match(r"\w+( \w+(, (mux |pointer )?\w+)*)", self.disassemble(word))[1]
+        return [int(number, 0) for number in re.findall(r" (\d\w*)", listed)]
+
+    def test_the_mask_and_the_opcode_pick_the_instruction(self):
+        for name, mask, opcode, *_ in self.layouts:
+            with self.subTest(name):
+                word = int(opcode, 16) | ~int(mask, 16) & 0xffffffff
+                self.assertRegex(self.disassemble(word), rf"^{re.escape(name)}( |$)")
+
+    def test_each_bit_of_an_operand_has_its_weight(self):
+        for name, _, opcode, n, others, _ in self.layouts:
+            fields = [n, *others.split(",")]
+            for position, field in enumerate(fields):
+                spans = re.findall(r"(\d+):(\d+)", field)
+                bits = [bit for high, low in spans[::-1] for bit in range(int(low), int(high) + 1)]
+                for weight, bit in enumerate(bits):
+                    with self.subTest(name, field=field, bit=bit):
+                        operands = self.operands(int(opcode, 16) | 1 << bit)
+                        self.assertEqual((operands[position], sum(operands)), (1 << weight,) * 2)
+
+    def test_the_mode_bits_are_refused(self):
+        for name, _, opcode, _, _, modes in self.layouts:
+            self.assertNotIn("64-bit", self.explain(int(opcode, 16)), name)
+            for bit in re.findall(r"\d+", modes):
+                self.assertIn("64-bit", self.explain(int(opcode, 16) | 1 << int(bit)), name)
 
 
 class LinkTest(unittest.TestCase):
