@@ -1,3 +1,5 @@
+/* The `describe` command lists what specs can say, and prints the schema, man page and completion
+ * script. */
 #include "tools/describe/describe.h"
 
 #include "engine/support/suggest.h"

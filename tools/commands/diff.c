@@ -1,8 +1,10 @@
+/* The `diff` command compares two runs once, and feeds its summary, JSON and page from that pass.
+ */
 #include "engine/support/file.h"
 #include "engine/support/suggest.h"
 #include "tools/cli/command.h"
 #include "tools/diff/json_line.h"
-#include "tools/html/diff_page.h"
+#include "tools/diff/page.h"
 
 #include <strings.h>
 
@@ -25,7 +27,7 @@ typedef struct {
     tc_atomic_file json, html;
     tc_diff_page page;
     tc_text line;
-} comparison;
+} diff_outputs;
 
 static bool parse_ignored(const char *list, uint32_t *ignored, tc_arena *arena, tc_error *err)
 {
@@ -65,7 +67,7 @@ static bool parse_request(const tc_args *args, tc_diff_request *request, tc_erro
 
 static bool visit(const tc_case_diff *diff, void *context, tc_error *err)
 {
-    comparison *c = context;
+    diff_outputs *c = context;
     if (c->json.stream) {
         tc_text_truncate(&c->line, 0);
         tc_diff_json_line(&c->line, diff);
@@ -89,7 +91,7 @@ static int status_of(const tc_diff_summary *summary)
 static int diff(const tc_args *args)
 {
     tc_error err;
-    comparison c = {0};
+    diff_outputs c = {0};
     tc_diff_request request = {
         .cycle_threshold = TC_CYCLE_THRESHOLD, .visit = visit, .context = &c};
     tc_diff_summary *summary = &c.summary;

@@ -1,15 +1,18 @@
-/* A trace keeps neither large tensors nor every piece, so the cases are built again from the run's
- * specs, and their inputs checked against its hashes. */
+/* The `export` command writes a run's initial buffers. A trace keeps neither large tensors nor
+ * every piece, so the cases are built again from the run's specs, and their inputs are checked
+ * against its hashes. */
 #include "engine/batch/folder.h"
+#include "engine/batch/provenance.h"
 #include "engine/numeric/simd.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
 #include "engine/support/pattern.h"
 #include "engine/trace/run.h"
 #include "tools/external/buffers.h"
-#include "tools/external/describe.h"
 #include "tools/external/layout.h"
-#include "tools/run/facts.h"
+#include "tools/external/manifest.h"
+#include "tools/run/console.h"
+#include "tools/run/request.h"
 #include "tools/show/pick.h"
 
 #include <inttypes.h>
@@ -30,7 +33,8 @@ typedef struct {
     tc_text wanted; /* of wanted_case */
     tc_arena scratch;
     tc_atomic_file manifest;
-    tc_text json; /* on its way to the manifest */
+    tc_text unwritten; /* on its way to the manifest */
+    tc_json json;
     uint64_t n_exported, n_left_out, n_pieces_of_case;
 } exporter;
 
@@ -74,9 +78,9 @@ static bool select_cases(exporter *e, const tc_args *args, tc_error *err)
 
 static bool flush(exporter *e, tc_error *err)
 {
-    fputs(tc_text_string(&e->json), e->manifest.stream);
-    tc_text_truncate(&e->json, 0);
-    return !e->json.failed || tc_fail_memory(err);
+    fputs(tc_text_string(&e->unwritten), e->manifest.stream);
+    tc_text_truncate(&e->unwritten, 0);
+    return !e->unwritten.failed || tc_fail_memory(err);
 }
 
 static bool export_piece(const tc_case *c, uint64_t piece, tc_machine *machine, void *context,
@@ -87,10 +91,7 @@ static bool export_piece(const tc_case *c, uint64_t piece, tc_machine *machine, 
     const char *folder = tc_layout_folder(c->id, piece, program->arena);
     if (!folder)
         return tc_fail_memory(err);
-    if (!e->n_pieces_of_case)
-        tc_text_puts(&e->json, e->n_exported ? ",\n{\"pieces\":[" : "\n{\"pieces\":[");
-    tc_text_puts(&e->json, e->n_pieces_of_case++ ? ",\n" : "");
-    tc_describe_piece(&e->json, program, piece, folder);
+    tc_export_add_piece(&e->json, program, piece, e->n_pieces_of_case++ == 0, folder);
     return flush(e, err) && tc_buffers_write(machine, e->root, folder, err);
 }
 
@@ -111,9 +112,7 @@ static bool export_case(exporter *e, tc_judge *judge, const wanted_case *wanted,
     if (wanted->has_hash && !tc_hash_equal(wanted->inputs, record.hashes.inputs))
         return fail_changed(e, c.id, "has other inputs", err);
     e->n_exported++;
-    tc_text_puts(&e->json, "],");
-    tc_describe_case(&e->json, &record);
-    tc_text_puts(&e->json, "}");
+    tc_export_close_case(&e->json, &record);
     return true;
 }
 
@@ -123,11 +122,13 @@ static bool write_export(exporter *e, tc_arena *arena, tc_error *err)
     tc_judge *judge = tc_judge_new(&(tc_judge_options){.execute = export_piece, .context = e});
     bool ok = ((path && judge) || tc_fail_memory(err)) && tc_file_make_dirs(e->root, err) &&
               tc_atomic_open(&e->manifest, path, err);
-    tc_text_printf(&e->json, "{\"version\":%d,\"cases\":[", TC_EXPORT_VERSION);
+    e->json = (tc_json){.text = &e->unwritten};
+    tc_export_open(&e->json);
     const wanted_case *wanted = (const void *)e->wanted.bytes;
     for (size_t i = 0; ok && i < e->wanted.length / sizeof *wanted; i++)
         ok = export_case(e, judge, &wanted[i], err);
-    tc_text_puts(&e->json, "\n]}\n");
+    if (ok)
+        tc_export_close(&e->json);
     ok = ok && flush(e, err) && tc_atomic_commit(&e->manifest, err);
     tc_atomic_abandon(&e->manifest);
     tc_judge_free(judge);
@@ -137,14 +138,19 @@ static bool write_export(exporter *e, tc_arena *arena, tc_error *err)
 static int load_specs(exporter *e, const tc_args *args)
 {
     const tc_manifest *manifest = tc_run_manifest(e->run);
-    tc_request request = {.specs.codelets = args->codelets};
-    tc_spec_options *specs = &request.specs;
-    specs->paths = tc_facts_values(manifest, TC_MANIFEST_KEY_SPEC, args->arena, &specs->n_paths);
-    specs->sets = tc_facts_values(manifest, TC_MANIFEST_KEY_SET, args->arena, &specs->n_sets);
+    tc_batch_options options = {.specs.codelets = args->codelets};
+    tc_spec_options *specs = &options.specs;
+    specs->paths =
+        tc_provenance_values(manifest, TC_MANIFEST_KEY_SPEC, args->arena, &specs->n_paths);
+    specs->sets = tc_provenance_values(manifest, TC_MANIFEST_KEY_SET, args->arena, &specs->n_sets);
     if (tc_manifest_get(manifest, TC_MANIFEST_KEY_TRY))
         specs->try_words =
-            tc_facts_values(manifest, TC_MANIFEST_KEY_TRY, args->arena, &specs->n_try_words);
-    const int status = tc_request_load(&request, &e->specs);
+            tc_provenance_values(manifest, TC_MANIFEST_KEY_TRY, args->arena, &specs->n_try_words);
+    tc_batch_result loaded;
+    const int status = tc_console_batch(tc_batch_load, &options, &loaded);
+    e->specs = loaded.specs;
+    loaded.specs = NULL;
+    tc_batch_result_free(&loaded);
     if (status != TC_EXIT_OK)
         fputs("tilecheck: export reads the run's specs, from the folder where it was made\n",
               stderr);
@@ -188,7 +194,7 @@ static int export(const tc_args *args)
 {
     exporter e = {.root = args->operands[1]};
     const int status = export_run(&e, args);
-    tc_text_free(&e.json);
+    tc_text_free(&e.unwritten);
     tc_text_free(&e.wanted);
     tc_arena_free(&e.scratch);
     tc_specs_free(e.specs);

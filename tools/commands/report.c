@@ -1,3 +1,4 @@
+/* The `report` command writes a stored run as JSON, JUnit, HTML or a Perfetto timeline. */
 #include "tools/report/perfetto.h"
 #include "tools/report/reports.h"
 #include "tools/report/summary.h"

@@ -1,3 +1,4 @@
+/* The `show` command prints a stored run's summary, notes or verdicts, or one of its cases. */
 #include "tools/show/show.h"
 
 #include "engine/support/escape.h"
@@ -35,13 +36,13 @@ typedef struct {
     const tc_pattern *patterns;
     size_t n_patterns;
     bool has_matched;
-} listing;
+} verdict_listing;
 
 static void render_verdict(tc_text *out, const tc_entry_summary *entry, const tc_record *record,
                            void *context)
 {
     (void)record;
-    const listing *list = context;
+    const verdict_listing *list = context;
     if (tc_patterns_select(list->patterns, list->n_patterns, entry->id))
         tc_text_printf(out, "%s: %s\n", entry->id,
                        tc_phrase_verdict(entry->status, entry->kinds).text);
@@ -49,13 +50,13 @@ static void render_verdict(tc_text *out, const tc_entry_summary *entry, const tc
 
 static void emit_verdict(const char *rendered, size_t length, void *context)
 {
-    ((listing *)context)->has_matched |= length > 0;
+    ((verdict_listing *)context)->has_matched |= length > 0;
     tc_print(stdout, "%s", rendered);
 }
 
 static bool list_verdicts(const tc_args *args, tc_run *run, tc_error *err)
 {
-    listing list = {0};
+    verdict_listing list = {0};
     if (!tc_pick_patterns(args, run, &list.patterns, &list.n_patterns, err) ||
         !tc_ordered_each(run, &(tc_ordered_walk){render_verdict, emit_verdict, &list}, err))
         return false;

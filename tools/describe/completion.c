@@ -1,3 +1,4 @@
+/* Writes the bash completion script: a function that lists the words, and then completion.sh. */
 #include "engine/spec/keys.h"
 #include "engine/support/embed.h"
 #include "tools/cli/parse.h"

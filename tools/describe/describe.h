@@ -1,4 +1,4 @@
-/* The tables of codelets, parameters and commands, written out for people and for other tools. */
+/* Writes out the tables of codelets, parameters and commands, for people and for other tools. */
 #ifndef TC_DESCRIBE_DESCRIBE_H
 #define TC_DESCRIBE_DESCRIBE_H
 

@@ -1,3 +1,4 @@
+/* Writes the man page in roff, from the same tables as `--help`. */
 #include "tools/cli/help.h"
 #include "tools/cli/parse.h"
 #include "tools/describe/describe.h"

@@ -1,92 +1,169 @@
 /* The schema is for editors: it offers keys and values and catches misspellings. Whatever it cannot
  * follow, such as $names and expressions, it lets through for the loader to judge. */
 #include "engine/spec/keys.h"
-#include "engine/support/escape.h"
+#include "engine/support/json.h"
 #include "tools/describe/describe.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 
-static void put_any_case(tc_text *out, const char *before, const char *word)
+#define MERGE_KEY "<<" /* YAML's */
+#define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+static void put_strings(tc_json *json, const char *key, const char *const *strings)
 {
-    tc_text_puts(out, word ? before : "");
+    tc_json_open_array(json, key);
+    for (; *strings; strings++)
+        tc_json_string(json, NULL, *strings);
+    tc_json_close(json);
+}
+
+static void open_on_new_line(tc_json *json, const char *key)
+{
+    tc_json_break_line(json);
+    tc_json_open_object(json, key);
+}
+
+/* The empty schema, which accepts anything. */
+static void put_anything(tc_json *json, const char *key)
+{
+    tc_json_open_object(json, key);
+    tc_json_close(json);
+}
+
+/* Refers to a definition or, unless `property` is NULL, to one of its properties. */
+static void put_reference(tc_json *json, const char *key, const char *definition,
+                          const char *property)
+{
+    tc_json_open_object(json, key);
+    tc_json_format(json, "$ref", "#/definitions/%s%s%s", definition, property ? "/properties/" : "",
+                   property ? property : "");
+    tc_json_close(json);
+}
+
+static void put_required(tc_json *json, const char *key, const char *property)
+{
+    tc_json_open_object(json, key);
+    put_strings(json, "required", STRINGS(property));
+    tc_json_close(json);
+}
+
+/* Adds an alternative to a regular expression, which matches the word in any letter case. */
+static void add_any_case(tc_text *pattern, const char *word)
+{
+    tc_text_puts(pattern, word && pattern->length ? "|" : "");
     for (const char *at = word; at && *at; at++) {
-        if (isalpha((unsigned char)*at))
-            tc_text_printf(out, "[%c%c]", tolower((unsigned char)*at), toupper((unsigned char)*at));
+        const int c = (unsigned char)*at;
+        if (isalpha(c))
+            tc_text_printf(pattern, "[%c%c]", tolower(c), toupper(c));
         else
-            tc_text_append(out, at, 1);
+            tc_text_append(pattern, at, 1);
     }
 }
 
-static void put_choices(tc_text *out, const tc_param *param)
+/* Editors offer the words of an "enum", and the pattern lets other spellings through. The words go
+ * between these two calls. The second frees the pattern. */
+static void open_words(tc_json *json)
 {
-    tc_text_puts(out, "\"anyOf\":[{\"enum\":[\"all\"");
-    for (size_t i = 0; tc_param_choice(param, i); i++)
-        tc_text_printf(out, ",\"%s\"", tc_param_choice(param, i));
-    tc_text_puts(out, "]},{\"type\":\"string\",\"pattern\":\"^(.*[$].*");
-    put_any_case(out, "|", "all");
+    tc_json_open_array(json, "anyOf");
+    tc_json_open_object(json, NULL);
+    tc_json_open_array(json, "enum");
+}
+
+static void close_words(tc_json *json, tc_text *pattern)
+{
+    tc_json_close(json);
+    tc_json_close(json);
+    tc_json_open_object(json, NULL);
+    tc_json_string(json, "type", "string");
+    tc_json_format(json, "pattern", "^(%s)$", tc_text_string(pattern));
+    tc_json_close(json);
+    tc_json_close(json);
+    json->text->failed |= pattern->failed;
+    tc_text_free(pattern);
+}
+
+static void put_choices(tc_json *json, const tc_param *param)
+{
+    tc_text pattern = {0};
+    tc_text_puts(&pattern, ".*[$].*");
+    open_words(json);
+    tc_json_string(json, NULL, "all");
+    add_any_case(&pattern, "all");
     for (size_t i = 0; tc_param_choice(param, i); i++) {
         const char *choice = tc_param_choice(param, i);
         tc_type type;
-        put_any_case(out, "|", choice);
+        tc_json_string(json, NULL, choice);
+        add_any_case(&pattern, choice);
         if (param->kind == TC_PARAM_TYPE && tc_type_find(choice, &type))
-            put_any_case(out, "|", tc_types[type].alias);
+            add_any_case(&pattern, tc_types[type].alias);
         for (size_t j = 0; param->kind == TC_PARAM_DEVICE && tc_devices[i].aliases[j]; j++)
-            put_any_case(out, "|", tc_devices[i].aliases[j]);
+            add_any_case(&pattern, tc_devices[i].aliases[j]);
     }
-    tc_text_puts(out, ")$\"}]");
+    close_words(json, &pattern);
 }
 
-static void put_properties(tc_text *out, const tc_param *params, size_t n_params);
+static void put_properties(tc_json *json, const tc_param *params, size_t n_params);
 
-/* A mapping, or a list of mappings. Only `expect` also has keys that the user names. */
-static void put_nested(tc_text *out, const tc_param *param)
+static void close_properties(tc_json *json)
 {
-    for (int is_item = 0; is_item < 2; is_item++) {
-        tc_text_puts(out, is_item ? ",\"items\":{\"properties\":{" : "\"properties\":{");
-        put_properties(out, param->keys, param->n_keys);
-        tc_text_printf(out, "\"<<\":{}},\"additionalProperties\":%s%s",
-                       param->keys == tc_expect_keys ? "true" : "false", is_item ? "}" : "");
-    }
+    put_anything(json, MERGE_KEY);
+    tc_json_close(json);
 }
 
-static void put_type(tc_text *out, const tc_param *param)
+/* Only `expect` also has keys that the user names. */
+static void put_mapping(tc_json *json, const tc_param *param)
+{
+    tc_json_open_object(json, "properties");
+    put_properties(json, param->keys, param->n_keys);
+    close_properties(json);
+    tc_json_bool(json, "additionalProperties", param->keys == tc_expect_keys);
+}
+
+static void put_mapping_or_list(tc_json *json, const tc_param *param)
+{
+    put_mapping(json, param);
+    tc_json_open_object(json, "items");
+    put_mapping(json, param);
+    tc_json_close(json);
+}
+
+static void put_type(tc_json *json, const tc_param *param)
 {
     switch (param->kind) {
     case TC_PARAM_INT:
-        tc_text_printf(out, "\"type\":[\"integer\",\"string\"],\"minimum\":%" PRId64, param->min);
+        put_strings(json, "type", STRINGS("integer", "string"));
+        tc_json_signed(json, "minimum", param->min);
         if (param->max && param->max < UINT32_MAX)
-            tc_text_printf(out, ",\"maximum\":%" PRId64, param->max);
+            tc_json_signed(json, "maximum", param->max);
         break;
     case TC_PARAM_BOOL:
-        tc_text_puts(out, "\"type\":[\"boolean\",\"string\",\"integer\"]");
+        put_strings(json, "type", STRINGS("boolean", "string", "integer"));
         break;
     case TC_PARAM_REAL:
     case TC_PARAM_TEXT:
-        tc_text_puts(out, "\"type\":[\"string\",\"number\",\"boolean\"]");
+        put_strings(json, "type", STRINGS("string", "number", "boolean"));
         break;
     case TC_PARAM_INTS:
     case TC_PARAM_SIZE:
-        tc_text_puts(out, "\"type\":[\"integer\",\"string\",\"array\"]");
+        put_strings(json, "type", STRINGS("integer", "string", "array"));
         break;
     case TC_PARAM_NODE:
         if (param->keys)
-            put_nested(out, param);
+            put_mapping_or_list(json, param);
         else
-            tc_text_puts(out, "\"type\":[\"object\",\"array\",\"string\",\"number\",\"boolean\"]");
+            put_strings(json, "type", STRINGS("object", "array", "string", "number", "boolean"));
         break;
     default:
-        put_choices(out, param);
+        put_choices(json, param);
     }
 }
 
-static void put_property(tc_text *out, const char *name, const tc_param *param)
+static void put_property(tc_json *json, const char *name, const tc_param *param)
 {
-    tc_text_printf(out, "\n\"%s\":{\"description\":", name);
-    tc_escape_json(out, param->help);
-    tc_text_puts(out, ",");
-    put_type(out, param);
-    tc_text_puts(out, "},");
+    open_on_new_line(json, name);
+    tc_json_string(json, "description", param->help);
+    put_type(json, param);
+    tc_json_close(json);
 }
 
 static bool is_first_with_shorthand(const tc_param *params, const tc_param *param)
@@ -96,147 +173,233 @@ static bool is_first_with_shorthand(const tc_param *params, const tc_param *para
     return params == param;
 }
 
-/* Each is followed by a comma. */
-static void put_properties(tc_text *out, const tc_param *params, size_t n_params)
+static void put_properties(tc_json *json, const tc_param *params, size_t n_params)
 {
     for (const tc_param *param = params; param < params + n_params; param++) {
-        put_property(out, param->name, param);
+        put_property(json, param->name, param);
         if (param->alias)
-            put_property(out, param->alias, param);
+            put_property(json, param->alias, param);
         if (param->shorthand && is_first_with_shorthand(params, param))
-            put_property(out, param->shorthand, param);
+            put_property(json, param->shorthand, param);
     }
 }
 
-static void put_shared_names(tc_text *out, const tc_param *params, size_t n_params)
+/* Any name can be an axis, and its items can be mappings that set several keys. */
+static void put_axis(tc_json *json, const char *definition, const char *name)
+{
+    open_on_new_line(json, name);
+    tc_json_open_object(json, "items");
+    tc_json_open_array(json, "anyOf");
+    put_reference(json, NULL, definition, name);
+    tc_json_open_object(json, NULL);
+    tc_json_string(json, "type", "object");
+    tc_json_close(json);
+    tc_json_close(json);
+    tc_json_close(json);
+    tc_json_close(json);
+}
+
+static void put_matrix(tc_json *json, const char *definition, const tc_param *params,
+                       size_t n_params)
+{
+    open_on_new_line(json, tc_test_keys[TC_TEST_MATRIX].name);
+    tc_json_string(json, "type", "object");
+    tc_json_string(json, "description", tc_test_keys[TC_TEST_MATRIX].help);
+    tc_json_open_object(json, "properties");
+    for (const tc_param *param = params; param < params + n_params; param++)
+        put_axis(json, definition, param->name);
+    close_properties(json);
+    tc_json_close(json);
+}
+
+static void allow_only_other_keys_like(tc_json *json, const char *pattern)
+{
+    tc_json_bool(json, "additionalProperties", false);
+    tc_json_open_object(json, "patternProperties");
+    put_anything(json, pattern);
+    tc_json_close(json);
+}
+
+static void add_names(tc_text *pattern, const tc_param *params, size_t n_params)
 {
     for (const tc_param *param = params; param < params + n_params; param++)
-        tc_text_printf(out, "|%s%s%s", param->name, param->alias ? "|" : "",
+        tc_text_printf(pattern, "|%s%s%s", param->name, param->alias ? "|" : "",
                        param->alias ? param->alias : "");
 }
 
-/* Any name can be an axis, and its items can be mappings that set several keys. */
-static void put_matrix(tc_text *out, const char *definition, const tc_param *params,
-                       size_t n_params)
+static void allow_only_shared_keys(tc_json *json)
 {
-    tc_text_printf(
-        out, "\n\"%s\":{\"type\":\"object\",\"description\":", tc_test_keys[TC_TEST_MATRIX].name);
-    tc_escape_json(out, tc_test_keys[TC_TEST_MATRIX].help);
-    tc_text_puts(out, ",\"properties\":{");
-    for (const tc_param *param = params; param < params + n_params; param++)
-        tc_text_printf(
-            out,
-            "\n\"%s\":{\"items\":{\"anyOf\":[{\"$ref\":\"#/definitions/%s/properties/%s\"},"
-            "{\"type\":\"object\"}]}},",
-            param->name, definition, param->name);
-    tc_text_puts(out, "\"<<\":{}}},");
+    tc_text pattern = {0};
+    tc_text_puts(&pattern, "^(" MERGE_KEY);
+    add_names(&pattern, tc_test_keys, TC_TEST_KEY_COUNT);
+    add_names(&pattern, tc_common_params, TC_COMMON_COUNT);
+    tc_text_puts(&pattern, ")$");
+    tc_json_break_line(json);
+    allow_only_other_keys_like(json, tc_text_string(&pattern));
+    json->text->failed |= pattern.failed;
+    tc_text_free(&pattern);
 }
 
-/* Closes an object of "properties", and lets it have no others but the keys of every test. */
-static void end_properties(tc_text *out)
+static void put_codelet(tc_json *json, const tc_codelet *codelet)
 {
-    tc_text_puts(out, "\"<<\":{}},\n\"additionalProperties\":false,\"patternProperties\":{\"^(<<");
-    put_shared_names(out, tc_test_keys, TC_TEST_KEY_COUNT);
-    put_shared_names(out, tc_common_params, TC_COMMON_COUNT);
-    tc_text_puts(out, ")$\":{}}");
-}
-
-static void put_codelet(tc_text *out, const tc_codelet *codelet)
-{
-    tc_text_printf(out, ",\n\"%s\":{\"description\":", codelet->name);
-    tc_escape_json(out, codelet->help);
-    tc_text_puts(out, ",\"properties\":{");
-    put_properties(out, codelet->params, codelet->n_params);
-    put_matrix(out, codelet->name, codelet->params, codelet->n_params);
-    end_properties(out);
-    tc_text_puts(out, "}");
+    open_on_new_line(json, codelet->name);
+    tc_json_string(json, "description", codelet->help);
+    tc_json_open_object(json, "properties");
+    put_properties(json, codelet->params, codelet->n_params);
+    put_matrix(json, codelet->name, codelet->params, codelet->n_params);
+    close_properties(json);
+    allow_only_shared_keys(json);
+    tc_json_close(json);
 }
 
 /* Written once, for the first of the codelets that have it. */
-static void put_default(tc_text *out, tc_codelets codelets, size_t first, const char *name)
+static void put_default(tc_json *json, tc_codelets codelets, size_t first, const char *name)
 {
     if (!name ||
         tc_keys_is_parameter((tc_codelets){.items = codelets.items, .n_items = first}, name))
         return;
-    tc_text_printf(out, "\n\"%s\":{\"anyOf\":[", name);
+    open_on_new_line(json, name);
+    tc_json_open_array(json, "anyOf");
     for (size_t i = first; i < codelets.n_items; i++)
         if (tc_keys_resolve(codelets.items[i], name).n_slots)
-            tc_text_printf(out, "%s{\"$ref\":\"#/definitions/%s/properties/%s\"}",
-                           i > first ? "," : "", codelets.items[i]->name, name);
-    tc_text_puts(out, "]},");
+            put_reference(json, NULL, codelets.items[i]->name, name);
+    tc_json_close(json);
+    tc_json_close(json);
 }
 
 /* A default need not suit every test, but some codelet must have it. */
-static void put_defaults(tc_text *out, tc_codelets codelets)
+static void put_defaults(tc_json *json, tc_codelets codelets)
 {
-    tc_text_puts(out,
-                 ",\n\"defaults\":{\"allOf\":[{\"$ref\":\"#/definitions/keys\"}],\"properties\":{");
+    open_on_new_line(json, "defaults");
+    tc_json_open_array(json, "allOf");
+    put_reference(json, NULL, "keys", NULL);
+    tc_json_close(json);
+    tc_json_open_object(json, "properties");
     for (size_t i = 0; i < codelets.n_items; i++) {
         const tc_param *params = codelets.items[i]->params;
         for (const tc_param *param = params; param < params + codelets.items[i]->n_params;
              param++) {
-            put_default(out, codelets, i, param->name);
-            put_default(out, codelets, i, param->alias);
+            put_default(json, codelets, i, param->name);
+            put_default(json, codelets, i, param->alias);
             if (param->shorthand && is_first_with_shorthand(params, param))
-                put_default(out, codelets, i, param->shorthand);
+                put_default(json, codelets, i, param->shorthand);
         }
     }
-    end_properties(out);
-    tc_text_puts(out, "}");
+    close_properties(json);
+    allow_only_shared_keys(json);
+    tc_json_close(json);
 }
 
-static void put_shared_keys(tc_text *out, tc_codelets codelets)
+static void put_codelet_key(tc_json *json, tc_codelets codelets)
 {
-    tc_text_puts(out, "\n\"keys\":{\"type\":\"object\",\"properties\":{");
-    put_properties(out, &tc_test_keys[TC_TEST_NAME], 1);
-    put_matrix(out, "keys", tc_common_params, TC_COMMON_COUNT);
-    put_properties(out, &tc_test_keys[TC_TEST_EXCLUDE], TC_TEST_KEY_COUNT - TC_TEST_EXCLUDE);
-    put_properties(out, tc_common_params, TC_COMMON_COUNT);
-    tc_text_puts(out, "\n\"codelet\":{\"anyOf\":[{\"enum\":[");
-    for (size_t i = 0; i < codelets.n_items; i++)
-        tc_text_printf(out, "%s\"%s\"", i ? "," : "", codelets.items[i]->name);
-    tc_text_puts(out, "]},{\"type\":\"string\",\"pattern\":\"^(");
-    for (size_t i = 0; i < codelets.n_items; i++)
-        put_any_case(out, i ? "|" : "", codelets.items[i]->name);
-    tc_text_puts(out, ")$\"}]}}}");
+    tc_text pattern = {0};
+    open_on_new_line(json, "codelet");
+    open_words(json);
+    for (size_t i = 0; i < codelets.n_items; i++) {
+        tc_json_string(json, NULL, codelets.items[i]->name);
+        add_any_case(&pattern, codelets.items[i]->name);
+    }
+    close_words(json, &pattern);
+    tc_json_close(json);
+}
+
+static void put_shared_keys(tc_json *json, tc_codelets codelets)
+{
+    open_on_new_line(json, "keys");
+    tc_json_string(json, "type", "object");
+    tc_json_open_object(json, "properties");
+    put_properties(json, &tc_test_keys[TC_TEST_NAME], 1);
+    put_matrix(json, "keys", tc_common_params, TC_COMMON_COUNT);
+    put_properties(json, &tc_test_keys[TC_TEST_EXCLUDE], TC_TEST_KEY_COUNT - TC_TEST_EXCLUDE);
+    put_properties(json, tc_common_params, TC_COMMON_COUNT);
+    put_codelet_key(json, codelets);
+    tc_json_close(json);
+    tc_json_close(json);
 }
 
 /* A test that takes its codelet from `defaults` must fit some codelet. */
-static void put_test(tc_text *out, tc_codelets codelets)
+static void put_rule_for_no_codelet(tc_json *json, tc_codelets codelets)
 {
-    tc_text_puts(out,
-                 ",\n\"test\":{\"anyOf\":[{\"required\":[\"name\"]},{\"required\":[\"<<\"]}],"
-                 "\"allOf\":[{\"$ref\":\"#/definitions/"
-                 "keys\"},\n{\"if\":{\"not\":{\"required\":[\"codelet\"]}},\"then\":{\"anyOf\":[");
+    open_on_new_line(json, NULL);
+    tc_json_open_object(json, "if");
+    put_required(json, "not", "codelet");
+    tc_json_close(json);
+    tc_json_open_object(json, "then");
+    tc_json_open_array(json, "anyOf");
     for (size_t i = 0; i < codelets.n_items; i++)
-        tc_text_printf(out, "%s{\"$ref\":\"#/definitions/%s\"}", i ? "," : "",
-                       codelets.items[i]->name);
-    tc_text_puts(out, "]}}");
+        put_reference(json, NULL, codelets.items[i]->name, NULL);
+    tc_json_close(json);
+    tc_json_close(json);
+    tc_json_close(json);
+}
+
+/* A test that names a codelet must fit that one. */
+static void put_rule_for_codelet(tc_json *json, const char *name)
+{
+    open_on_new_line(json, NULL);
+    tc_json_open_object(json, "if");
+    put_strings(json, "required", STRINGS("codelet"));
+    tc_json_open_object(json, "properties");
+    tc_json_open_object(json, "codelet");
+    tc_json_string(json, "const", name);
+    tc_json_close(json);
+    tc_json_close(json);
+    tc_json_close(json);
+    put_reference(json, "then", name, NULL);
+    tc_json_close(json);
+}
+
+static void put_test(tc_json *json, tc_codelets codelets)
+{
+    open_on_new_line(json, "test");
+    tc_json_open_array(json, "anyOf");
+    put_required(json, NULL, "name");
+    put_required(json, NULL, MERGE_KEY);
+    tc_json_close(json);
+    tc_json_open_array(json, "allOf");
+    put_reference(json, NULL, "keys", NULL);
+    put_rule_for_no_codelet(json, codelets);
     for (size_t i = 0; i < codelets.n_items; i++)
-        tc_text_printf(out,
-                       ",\n{\"if\":{\"required\":[\"codelet\"],\"properties\":{\"codelet\":{"
-                       "\"const\":\"%s\"}}},\"then\":{\"$ref\":\"#/definitions/%s\"}}",
-                       codelets.items[i]->name, codelets.items[i]->name);
-    tc_text_puts(out, "]}");
+        put_rule_for_codelet(json, codelets.items[i]->name);
+    tc_json_close(json);
+    tc_json_close(json);
+}
+
+static void put_suite(tc_json *json)
+{
+    tc_json_string(json, "type", "object");
+    put_strings(json, "required", STRINGS("tests"));
+    allow_only_other_keys_like(json, "^(x-|[.]|" MERGE_KEY "$)");
+    tc_json_open_object(json, "properties");
+    put_properties(json, &tc_suite_keys[TC_SUITE_NAME], 1);
+    put_properties(json, &tc_test_keys[TC_TEST_SKIP], TC_TEST_KEY_COUNT - TC_TEST_SKIP);
+    tc_json_break_line(json);
+    put_reference(json, "defaults", "defaults", NULL);
+    open_on_new_line(json, "tests");
+    tc_json_string(json, "type", "array");
+    tc_json_unsigned(json, "minItems", 1);
+    put_reference(json, "items", "test", NULL);
+    tc_json_close(json);
+    tc_json_close(json);
 }
 
 void tc_describe_schema(tc_text *out, tc_codelets codelets)
 {
-    tc_text_puts(
-        out,
-        "{\"$schema\":\"http://json-schema.org/draft-07/schema#\",\"title\":\"tilecheck spec\",\n"
-        "\"$comment\":\"Generated by `tilecheck describe --schema`.\",\n"
-        "\"type\":\"object\",\"required\":[\"tests\"],\"additionalProperties\":false,"
-        "\"patternProperties\":{\"^(x-|[.]|<<$)\":{}},\"properties\":{");
-    put_properties(out, &tc_suite_keys[TC_SUITE_NAME], 1);
-    put_properties(out, &tc_test_keys[TC_TEST_SKIP], TC_TEST_KEY_COUNT - TC_TEST_SKIP);
-    tc_text_puts(out, "\n\"defaults\":{\"$ref\":\"#/definitions/defaults\"},"
-                      "\n\"tests\":{\"type\":\"array\",\"minItems\":1,\"items\":{\"$ref\":\"#/"
-                      "definitions/test\"}}},\n\"definitions\":{");
-    put_shared_keys(out, codelets);
-    put_defaults(out, codelets);
-    put_test(out, codelets);
+    tc_json *json = &(tc_json){.text = out, .keeps_less_than = true};
+    tc_json_open_object(json, NULL);
+    tc_json_string(json, "$schema", "http://json-schema.org/draft-07/schema#");
+    tc_json_string(json, "title", "tilecheck spec");
+    tc_json_break_line(json);
+    tc_json_string(json, "$comment", "Generated by `tilecheck describe --schema`.");
+    tc_json_break_line(json);
+    put_suite(json);
+    open_on_new_line(json, "definitions");
+    put_shared_keys(json, codelets);
+    put_defaults(json, codelets);
+    put_test(json, codelets);
     for (size_t i = 0; i < codelets.n_items; i++)
-        put_codelet(out, codelets.items[i]);
-    tc_text_puts(out, "}}\n");
+        put_codelet(json, codelets.items[i]);
+    tc_json_close(json);
+    tc_json_close(json);
+    tc_json_end(json);
 }

@@ -1,3 +1,4 @@
+/* Prints what `describe` and `describe CODELET` show: keys, parameters, devices and findings. */
 #include "engine/spec/keys.h"
 #include "tools/cli/help.h"
 #include "tools/describe/describe.h"

@@ -31,9 +31,9 @@ bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_
         cause.detail = tc_hash_short(tensor, strlen(tensor),
                                      tc_hash_short(record->codelet, strlen(record->codelet), 0));
     }
-    const tc_grouped_case member = {
+    const tc_grouped_case example = {
         diff->id, tc_entry_of(record).size_bytes, {diff->position_a, diff->position_b}};
-    return tc_groups_add(&summary->groups, cause, member, err);
+    return tc_groups_add(&summary->groups, cause, example, err);
 }
 
 bool tc_diff_summary_finish(tc_diff_summary *summary, tc_error *err)
@@ -68,13 +68,13 @@ static void print_making(FILE *out, const tc_diff_summary *summary, tc_arena *ar
     fputc('\n', out);
 }
 
-static bool print_changes(FILE *out, const tc_diff_summary *summary, const tc_grouped_case *member,
+static bool print_changes(FILE *out, const tc_diff_summary *summary, const tc_grouped_case *example,
                           tc_arena *arena, tc_error *err)
 {
     tc_record a, b;
     tc_changes changes;
-    if (!tc_run_read(summary->a, member->positions[0], arena, &a, err) ||
-        !tc_run_read(summary->b, member->positions[1], arena, &b, err))
+    if (!tc_run_read(summary->a, example->positions[0], arena, &a, err) ||
+        !tc_run_read(summary->b, example->positions[1], arena, &b, err))
         return false;
     tc_changes_start(&changes, summary->request->ignored, arena);
     tc_compare_records(&a, &b, summary->request->cycle_threshold, &changes);
@@ -123,14 +123,15 @@ static bool print_group(FILE *out, const tc_diff_summary *summary, const tc_grou
 {
     const bool has_both =
         group->cause.section == TC_DIFF_CHANGED || group->cause.section == TC_DIFF_MINOR;
-    const size_t n_shown = has_both && group->n_cases > TC_GROUP_MEMBERS / 2 ? 1 : group->n_members;
+    const size_t n_shown =
+        has_both && group->n_cases > TC_GROUP_EXAMPLES / 2 ? 1 : group->n_examples;
     if (!print_heading(out, group, err))
         return false;
     for (size_t i = 0; i < n_shown; i++) {
-        tc_print(out, "  %s%s\n", group->members[i].id,
+        tc_print(out, "  %s%s\n", group->examples[i].id,
                  n_shown == 1 && group->n_cases > 1 ? " (the smallest)" : "");
         tc_arena_reset(arena);
-        if (has_both && !print_changes(out, summary, &group->members[i], arena, err))
+        if (has_both && !print_changes(out, summary, &group->examples[i], arena, err))
             return false;
     }
     if (!has_both && group->n_cases > n_shown)

@@ -1,4 +1,5 @@
-/* What `diff` prints: how the runs were made, groups of cases that changed alike, and counts. */
+/* Gathers and prints the summary of `diff`: how the runs were made, groups of cases that changed
+ * alike, and counts. */
 #ifndef TC_DIFF_SUMMARY_H
 #define TC_DIFF_SUMMARY_H
 

@@ -1,7 +1,10 @@
-/* Rows of a tensor's bytes and guards, around those that are bad. */
+/* Looks at each block with its guards, 16 bytes a row, and keeps the rows that are bad, named by a
+ * finding or at an edge. */
+#include "tools/html/bytes.h"
+
 #include "engine/ipu/machine.h"
 #include "engine/numeric/element.h"
-#include "tools/html/detail.h"
+#include "tools/wording/record.h"
 
 enum { ROW_BYTES = 16, BAD_ROWS_SHOWN = 8, SMALL_BLOCK_ROWS = 8, VIEWS_PER_TENSOR = 2 };
 
@@ -15,14 +18,14 @@ typedef struct {
     const tc_record_bytes *values, *wanted; /* NULL: unknown */
     bool may_differ, marks_unwritten;
     const uint8_t *guards, *guard_authors, *wanted_guards;
-} view;
+} block_view;
 
 typedef struct {
     int actual, wanted; /* -1: unknown */
     bool is_bad;
-} cell;
+} byte_cell;
 
-static const uint8_t *data_at(const view *v, const tc_record_bytes *values, int64_t offset)
+static const uint8_t *data_at(const block_view *v, const tc_record_bytes *values, int64_t offset)
 {
     const uint64_t at = v->block->first * tc_type_size(v->tensor->type) + (uint64_t)offset;
     if (!values || at >= tc_record_tensor_bytes(v->tensor))
@@ -31,20 +34,20 @@ static const uint8_t *data_at(const view *v, const tc_record_bytes *values, int6
     return chunk ? chunk + at % TC_CHUNK_BYTES : NULL;
 }
 
-static bool is_data(const view *v, int64_t offset)
+static bool is_data(const block_view *v, int64_t offset)
 {
     return offset >= 0 && offset < v->data_bytes;
 }
 
 /* -1 outside the guards. */
-static int64_t guard_index(const view *v, int64_t offset)
+static int64_t guard_index(const block_view *v, int64_t offset)
 {
     const int64_t index = v->block->guard_before + (offset < 0 ? offset : offset - v->data_bytes);
     return index >= 0 && (uint64_t)index < tc_block_guard_bytes(v->block) ? index : -1;
 }
 
 /* A TC_BY_ mark, or -1 if the trace keeps none. */
-static int stored_author(const view *v, int64_t offset)
+static int stored_author(const block_view *v, int64_t offset)
 {
     if (!is_data(v, offset))
         return v->guard_authors && guard_index(v, offset) >= 0
@@ -54,19 +57,20 @@ static int stored_author(const view *v, int64_t offset)
     return mark && v->values ? *mark : -1;
 }
 
-static cell cell_at(const view *v, int64_t offset)
+static byte_cell cell_at(const block_view *v, int64_t offset)
 {
     if (!is_data(v, offset)) {
         const int64_t i = guard_index(v, offset);
         return i < 0 || !v->guards || !v->wanted_guards
-                   ? (cell){-1, -1, false}
-                   : (cell){v->guards[i], v->wanted_guards[i], v->guards[i] != v->wanted_guards[i]};
+                   ? (byte_cell){-1, -1, false}
+                   : (byte_cell){v->guards[i], v->wanted_guards[i],
+                                 v->guards[i] != v->wanted_guards[i]};
     }
     const tc_type type = v->tensor->type;
     const int64_t into = offset % tc_type_size(type);
     const uint8_t *actual = data_at(v, v->values, offset - into);
     const uint8_t *wanted = data_at(v, v->wanted, offset - into);
-    cell c = {actual ? actual[into] : -1, wanted ? wanted[into] : -1, false};
+    byte_cell c = {actual ? actual[into] : -1, wanted ? wanted[into] : -1, false};
     /* A trace does not say which elements should stay unwritten, but its findings do. */
     if (v->wanted == &v->tensor->expected && stored_author(v, offset) == TC_BY_NOBODY)
         c.is_bad = v->marks_unwritten;
@@ -77,7 +81,7 @@ static cell cell_at(const view *v, int64_t offset)
 }
 
 /* A worker's digit, x: the exchange, n: nobody, ?: unknown. */
-static char author_at(const view *v, int64_t offset, bool is_bad)
+static char author_at(const block_view *v, int64_t offset, bool is_bad)
 {
     const int mark = stored_author(v, offset);
     if (mark >= TC_BY_WORKER)
@@ -91,7 +95,7 @@ static char author_at(const view *v, int64_t offset, bool is_bad)
     return (char)(origin.worker >= 0 ? '0' + origin.worker : origin.step >= 0 ? 'x' : '?');
 }
 
-static bool is_named_by_finding(const view *v, int64_t offset)
+static bool is_named_by_finding(const block_view *v, int64_t offset)
 {
     const int64_t size = tc_type_size(v->tensor->type);
     const int64_t index =
@@ -110,7 +114,7 @@ static bool is_named_by_finding(const view *v, int64_t offset)
     return false;
 }
 
-static bool is_bad_row(const view *v, int64_t row)
+static bool is_bad_row(const block_view *v, int64_t row)
 {
     const int64_t start = row * ROW_BYTES;
     if (!v->may_differ && is_data(v, start) && is_data(v, start + ROW_BYTES - 1))
@@ -121,7 +125,7 @@ static bool is_bad_row(const view *v, int64_t row)
     return false;
 }
 
-static bool is_named_row(const view *v, int64_t row)
+static bool is_named_row(const block_view *v, int64_t row)
 {
     for (int64_t i = 0; i < ROW_BYTES; i += tc_type_size(v->tensor->type))
         if (is_named_by_finding(v, row * ROW_BYTES + i))
@@ -129,11 +133,12 @@ static bool is_named_row(const view *v, int64_t row)
     return false;
 }
 
-static void put_value(tc_text *json, const view *v, const tc_record_bytes *values, int64_t offset)
+static void put_value(tc_json *json, const block_view *v, const tc_record_bytes *values,
+                      int64_t offset)
 {
     const tc_record_tensor *tensor = v->tensor;
     const uint8_t *bytes = data_at(v, values, offset);
-    tc_emit_string(json, NULL,
+    tc_json_string(json, NULL,
                    bytes ? tc_element_value(tensor->type, tensor->metadata,
                                             tc_element_get(tensor->type, bytes, 0))
                                .text
@@ -142,12 +147,12 @@ static void put_value(tc_text *json, const view *v, const tc_record_bytes *value
 
 /* [offset, hex, wanted hex, marks, authors], then the first bad element's name and both values. A
  * mark is !: bad, ^: named by a finding, or a dot. */
-static void put_row(tc_text *json, const view *v, int64_t row)
+static void put_row(tc_json *json, const block_view *v, int64_t row)
 {
     tc_phrase actual = {""}, wanted = {""}, marks = {""}, authors = {""};
     int64_t first_bad = -1;
     for (int64_t offset = row * ROW_BYTES; offset < (row + 1) * ROW_BYTES; offset++) {
-        const cell c = cell_at(v, offset);
+        const byte_cell c = cell_at(v, offset);
         tc_phrase_add(&actual, c.actual < 0 ? "--" : "%02x", (unsigned)c.actual);
         tc_phrase_add(&wanted, c.wanted < 0 ? "--" : "%02x", (unsigned)c.wanted);
         tc_phrase_add(&marks, c.is_bad ? "!" : is_named_by_finding(v, offset) ? "^" : ".");
@@ -155,40 +160,40 @@ static void put_row(tc_text *json, const view *v, int64_t row)
         if (c.is_bad && first_bad < 0 && is_data(v, offset))
             first_bad = offset;
     }
-    tc_emit_raw(json, NULL, "[");
-    tc_emit_signed(json, NULL, row * ROW_BYTES);
-    tc_emit_string(json, NULL, actual.text);
-    tc_emit_string(json, NULL, strchr(marks.text, '!') ? wanted.text : "");
-    tc_emit_string(json, NULL, marks.text);
-    tc_emit_string(json, NULL, authors.text);
+    tc_json_open_array(json, NULL);
+    tc_json_signed(json, NULL, row * ROW_BYTES);
+    tc_json_string(json, NULL, actual.text);
+    tc_json_string(json, NULL, strchr(marks.text, '!') ? wanted.text : "");
+    tc_json_string(json, NULL, marks.text);
+    tc_json_string(json, NULL, authors.text);
     if (first_bad >= 0) {
         const int64_t size = tc_type_size(v->tensor->type), element = first_bad / size;
-        tc_emit_string(json, NULL,
+        tc_json_string(json, NULL,
                        tc_phrase_element(v->tensor, v->block->first + (uint64_t)element).text);
         put_value(json, v, v->values, element * size);
         put_value(json, v, v->wanted, element * size);
     }
-    tc_text_puts(json, "]");
+    tc_json_close(json);
 }
 
 /* Writes nothing, and returns false, if the block has nothing to show. */
-static bool put_view(tc_text *json, const view *v, bool is_forced)
+static bool put_view(tc_json *json, const block_view *v, bool is_forced)
 {
-    const size_t start = json->length;
+    const tc_json_mark start = tc_json_mark_here(json);
     const tc_block *block = v->block;
-    tc_emit_raw(json, NULL, "{");
-    tc_emit_string(json, "tensor", v->tensor->name);
-    tc_emit_string(json, "layout", tc_phrase_layout(v->tensor).text);
-    tc_emit_string(json, "role", tc_role_names[v->tensor->role]);
-    tc_emit_count(json, "element_bytes", tc_type_size(v->tensor->type));
-    tc_emit_signed(json, "data_bytes", v->data_bytes);
+    tc_json_open_object(json, NULL);
+    tc_json_string(json, "tensor", v->tensor->name);
+    tc_json_string(json, "layout", tc_phrase_layout(v->tensor).text);
+    tc_json_string(json, "role", tc_role_names[v->tensor->role]);
+    tc_json_unsigned(json, "element_bytes", tc_type_size(v->tensor->type));
+    tc_json_signed(json, "data_bytes", v->data_bytes);
     if (v->is_placed) {
-        tc_emit_count(json, "tile", block->tile);
-        tc_emit_count(json, "address", block->address);
+        tc_json_unsigned(json, "tile", block->tile);
+        tc_json_unsigned(json, "address", block->address);
     }
     if (v->is_placed && v->tensor->n_blocks > 1)
-        tc_emit_signed(json, v->tensor->has_rows ? "row" : "region", block - v->tensor->blocks);
-    tc_emit_raw(json, "rows", "[");
+        tc_json_signed(json, v->tensor->has_rows ? "row" : "region", block - v->tensor->blocks);
+    tc_json_open_array(json, "rows");
     const int64_t n_rows = (v->data_bytes + ROW_BYTES - 1) / ROW_BYTES;
     const int64_t end = (v->data_bytes + block->guard_after + ROW_BYTES - 1) / ROW_BYTES;
     uint64_t n_bad = 0, n_named = 0;
@@ -201,12 +206,13 @@ static bool put_view(tc_text *json, const view *v, bool is_forced)
             (n_rows <= SMALL_BLOCK_ROWS && row > 0 && row < n_rows))
             put_row(json, v, row);
     }
-    tc_text_puts(json, "]");
-    tc_emit_count(json, "n_bad_rows", n_bad);
-    tc_text_puts(json, "}");
-    if (!n_bad && !n_named && !is_forced)
-        tc_text_truncate(json, start);
-    return json->length > start;
+    tc_json_close(json);
+    tc_json_unsigned(json, "n_bad_rows", n_bad);
+    tc_json_close(json);
+    const bool is_kept = n_bad || n_named || is_forced;
+    if (!is_kept)
+        tc_json_rewind(json, start);
+    return is_kept;
 }
 
 static const uint8_t *guards_of(const tc_record_tensor *tensor, size_t block,
@@ -222,10 +228,10 @@ static const uint8_t *guards_of(const tc_record_tensor *tensor, size_t block,
     return tc_record_intact_guards(tensor, &tensor->blocks[block], arena);
 }
 
-static view view_of_tensor(const tc_record *record, const tc_record_tensor *tensor,
-                           const tc_record_tensor *twin)
+static block_view view_of_tensor(const tc_record *record, const tc_record_tensor *tensor,
+                                 const tc_record_tensor *twin)
 {
-    view v = {.record = record, .tensor = tensor, .values = tc_record_last_values(tensor)};
+    block_view v = {.record = record, .tensor = tensor, .values = tc_record_last_values(tensor)};
     if (twin)
         v.wanted = tc_record_last_values(twin);
     else
@@ -241,10 +247,10 @@ static view view_of_tensor(const tc_record *record, const tc_record_tensor *tens
     return v;
 }
 
-static size_t put_tensor(tc_text *json, const tc_record *record, const tc_record_tensor *tensor,
+static size_t put_tensor(tc_json *json, const tc_record *record, const tc_record_tensor *tensor,
                          const tc_record_tensor *twin, bool is_forced, tc_arena *arena)
 {
-    view v = view_of_tensor(record, tensor, twin);
+    block_view v = view_of_tensor(record, tensor, twin);
     const tc_block whole = {.n_elems = tensor->n_elems};
     size_t n_views = 0;
     if (!tensor->is_in_order) {
@@ -280,11 +286,11 @@ static const tc_record_tensor *find_twin(const tc_record *rival, const tc_record
                : NULL;
 }
 
-void tc_html_bytes(tc_text *json, const tc_record *record, const tc_record *rival, tc_arena *arena)
+void tc_html_bytes(tc_json *json, const tc_record *record, const tc_record *rival, tc_arena *arena)
 {
     const tc_record_tensor *end = record->tensors + record->n_tensors;
     size_t n_views = 0;
-    tc_emit_raw(json, "bytes", "[");
+    tc_json_open_array(json, "bytes");
     for (const tc_record_tensor *it = record->tensors; it < end; it++)
         if (!rival || find_twin(rival, it))
             n_views += put_tensor(json, record, it, find_twin(rival, it), false, arena);
@@ -292,5 +298,5 @@ void tc_html_bytes(tc_text *json, const tc_record *record, const tc_record *riva
     for (const tc_record_tensor *it = record->tensors; it < end && !n_views && !rival; it++)
         if (tc_role_has_result(it->role))
             n_views += put_tensor(json, record, it, NULL, true, arena);
-    tc_text_puts(json, "]");
+    tc_json_close(json);
 }

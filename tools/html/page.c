@@ -1,11 +1,15 @@
+/* Keeps each list of the page's data as JSON within its budget, and at the end puts them into the
+ * template with the style sheet and scripts. */
 #include "tools/html/page.h"
 
 #include "engine/numeric/type.h"
 #include "engine/support/arena.h"
 #include "engine/support/embed.h"
-
 #include "engine/support/hash.h"
+#include "engine/support/json.h"
+#include "tools/wording/case_id.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 TC_EMBED(tc_page_html, "tools/html/page.html");
@@ -18,7 +22,7 @@ enum {
     N_CELLS = TC_TYPE_COUNT * TC_TYPE_COUNT,
     TEST_SLOTS = 4096,
     TESTS_MAX = TEST_SLOTS / 2,
-    SMALL_PART_BYTES = 200 * KB, /* for each of the tests' names, the groups and the facts */
+    SMALL_PART_BYTES = 200 * KB, /* for each of the tests' names, the groups and the manifest */
 };
 
 /* With the small parts and the page's own files, these stay below 10 MB. */
@@ -32,37 +36,38 @@ static const struct {
 
 typedef struct {
     uint64_t of[TC_PAGE_STATUSES_MAX];
-} counts;
+} status_counts;
 
 typedef struct {
     const char *name;
-    counts counts;
-} test;
+    status_counts counts;
+} counted_test;
 
 typedef struct {
-    tc_text json;
+    tc_text list; /* of JSON values */
     unsigned n_refused;
-} part;
+} page_part;
 
 struct tc_page {
     const char *const *statuses;
-    size_t n_statuses;
+    size_t n_statuses, n_groups_shown;
     tc_arena arena;
-    counts all, cells[N_CELLS], other_tests;
-    test tests[TEST_SLOTS];
+    status_counts all, cells[N_CELLS], other_tests;
+    counted_test tests[TEST_SLOTS];
     size_t n_tests, name_bytes;
     uint64_t n_groups;
     bool is_unfinished;
-    part cell_rows; /* each cell's first, so that no cell leads nowhere */
-    part rows[TC_SHARE_COUNT], details[TC_SHARE_COUNT], groups, facts, remarks;
+    page_part cell_rows; /* each cell's first, so that no cell leads nowhere */
+    page_part rows[TC_SHARE_COUNT], details[TC_SHARE_COUNT], groups, manifest, remarks;
 };
 
-tc_page *tc_page_new(const char *const *statuses, size_t n_statuses)
+tc_page *tc_page_new(const char *const *statuses, size_t n_statuses, size_t n_groups_shown)
 {
     tc_page *page = calloc(1, sizeof *page);
     if (page) {
         page->statuses = statuses;
         page->n_statuses = n_statuses;
+        page->n_groups_shown = n_groups_shown;
     }
     return page;
 }
@@ -72,34 +77,34 @@ void tc_page_free(tc_page *page)
     if (!page)
         return;
     for (size_t i = 0; i < TC_SHARE_COUNT; i++) {
-        tc_text_free(&page->rows[i].json);
-        tc_text_free(&page->details[i].json);
+        tc_text_free(&page->rows[i].list);
+        tc_text_free(&page->details[i].list);
     }
-    tc_text_free(&page->cell_rows.json);
-    tc_text_free(&page->groups.json);
-    tc_text_free(&page->facts.json);
-    tc_text_free(&page->remarks.json);
+    tc_text_free(&page->cell_rows.list);
+    tc_text_free(&page->groups.list);
+    tc_text_free(&page->manifest.list);
+    tc_text_free(&page->remarks.list);
     tc_arena_free(&page->arena);
     free(page);
 }
 
 /* One large item must not close a part, but trying for ever would read every record. */
-static bool is_open(const part *p)
+static bool is_open(const page_part *p)
 {
     return p->n_refused < 8;
 }
 
 /* Takes back what was added since `start` if that passed the budget. */
-static bool settle(part *p, size_t start, size_t budget_bytes)
+static bool settle(page_part *p, size_t start, size_t budget_bytes)
 {
-    if (p->json.length <= budget_bytes)
+    if (p->list.length <= budget_bytes)
         return true;
-    tc_text_truncate(&p->json, start);
+    tc_text_truncate(&p->list, start);
     p->n_refused++;
     return false;
 }
 
-static counts *counts_of_test(tc_page *page, const char *id)
+static status_counts *counts_of_test(tc_page *page, const char *id)
 {
     const size_t length = tc_id_test_length(id);
     size_t slot = tc_hash_short(id, length, 0) % TEST_SLOTS;
@@ -114,18 +119,19 @@ static counts *counts_of_test(tc_page *page, const char *id)
     return &page->tests[slot].counts;
 }
 
-static bool add_row(part *rows, size_t budget_bytes, const tc_page *page, const tc_page_case *c,
-                    int cell)
+static bool add_row(page_part *rows, size_t budget_bytes, const tc_page *page,
+                    const tc_page_case *c, int cell)
 {
-    const size_t start = rows->json.length;
+    const size_t start = rows->list.length;
     if (!is_open(rows))
         return false;
-    tc_emit_raw(&rows->json, NULL, "[");
-    tc_emit_string(&rows->json, NULL, c->id);
-    tc_emit_string(&rows->json, NULL, page->statuses[c->status]);
-    tc_emit_string(&rows->json, NULL, c->kinds);
-    tc_emit_signed(&rows->json, NULL, cell);
-    tc_text_puts(&rows->json, "]");
+    tc_json json = tc_json_extend_list(&rows->list);
+    tc_json_open_array(&json, NULL);
+    tc_json_string(&json, NULL, c->id);
+    tc_json_string(&json, NULL, page->statuses[c->status]);
+    tc_json_string(&json, NULL, c->kinds);
+    tc_json_signed(&json, NULL, cell);
+    tc_json_close(&json);
     return settle(rows, start, budget_bytes);
 }
 
@@ -148,50 +154,47 @@ bool tc_page_add_case(tc_page *page, const tc_page_case *c, tc_page_share *share
 
 void tc_page_add_detail(tc_page *page, tc_page_share share, const tc_text *detail)
 {
-    part *details = &page->details[share];
-    const size_t start = details->json.length;
-    tc_emit_raw(&details->json, NULL, tc_text_string(detail));
-    details->json.failed |= detail->failed;
+    page_part *details = &page->details[share];
+    const size_t start = details->list.length;
+    tc_json json = tc_json_extend_list(&details->list);
+    tc_json_copy_list(&json, detail);
     settle(details, start, budgets[share].detail_bytes);
 }
 
-bool tc_page_add_group(tc_page *page, const char *title, const tc_group *group)
+bool tc_page_add_group(tc_page *page, const tc_page_group *group)
 {
-    tc_text *json = &page->groups.json;
-    const size_t start = json->length;
-    if (++page->n_groups > TC_GROUPS_SHOWN)
+    const size_t start = page->groups.list.length;
+    if (++page->n_groups > page->n_groups_shown)
         return false;
-    tc_emit_raw(json, NULL, "{");
-    tc_emit_string(json, "title", title);
-    tc_text shared = {0};
-    tc_group_describe(group, &shared);
-    tc_emit_string(json, "shared", tc_text_string(&shared));
-    json->failed |= shared.failed;
-    tc_text_free(&shared);
-    tc_emit_count(json, "count", group->n_cases);
-    tc_emit_string(json, "id", group->members->id);
-    tc_text_puts(json, "}");
+    tc_json json = tc_json_extend_list(&page->groups.list);
+    tc_json_open_object(&json, NULL);
+    tc_json_string(&json, "title", group->title);
+    tc_json_string(&json, "shared", group->shared);
+    tc_json_unsigned(&json, "count", group->n_cases);
+    tc_json_string(&json, "id", group->example_id);
+    tc_json_close(&json);
     return settle(&page->groups, start, SMALL_PART_BYTES) &&
            is_open(&page->details[TC_SHARE_EXAMPLES]);
 }
 
-void tc_page_add_fact(tc_page *page, const char *key, const char *a, const char *b)
+void tc_page_add_manifest_line(tc_page *page, const char *key, const char *a, const char *b)
 {
-    tc_text *json = &page->facts.json;
-    const size_t start = json->length;
-    tc_emit_raw(json, NULL, "[");
-    tc_emit_string(json, NULL, key);
-    tc_emit_string(json, NULL, a);
-    tc_emit_string(json, NULL, b);
-    tc_text_puts(json, "]");
-    settle(&page->facts, start, SMALL_PART_BYTES);
+    const size_t start = page->manifest.list.length;
+    tc_json json = tc_json_extend_list(&page->manifest.list);
+    tc_json_open_array(&json, NULL);
+    tc_json_string(&json, NULL, key);
+    tc_json_string(&json, NULL, a);
+    tc_json_string(&json, NULL, b);
+    tc_json_close(&json);
+    settle(&page->manifest, start, SMALL_PART_BYTES);
 }
 
 void tc_page_add_remark(tc_page *page, const char *fmt, ...)
 {
+    tc_json json = tc_json_extend_list(&page->remarks.list);
     va_list args;
     va_start(args, fmt);
-    tc_emit_string(&page->remarks.json, NULL, tc_arena_vprintf(&page->arena, fmt, args));
+    tc_json_string(&json, NULL, tc_arena_vprintf(&page->arena, fmt, args));
     va_end(args);
 }
 
@@ -208,76 +211,77 @@ void tc_page_add_state(tc_page *page, const tc_run *run)
 }
 
 /* Ends an array that the caller has opened. */
-static void close_with_counts(tc_text *json, const tc_page *page, const counts *it)
+static void close_with_counts(tc_json *json, const tc_page *page, const status_counts *it)
 {
     for (size_t i = 0; i < page->n_statuses; i++)
-        tc_emit_count(json, NULL, it->of[i]);
-    tc_text_puts(json, "]");
+        tc_json_unsigned(json, NULL, it->of[i]);
+    tc_json_close(json);
 }
 
-static void put_totals(tc_text *json, const tc_page *page)
+static void put_totals(tc_json *json, const tc_page *page)
 {
-    tc_emit_raw(json, "statuses", "[");
+    tc_json_open_array(json, "statuses");
     for (size_t i = 0; i < page->n_statuses; i++)
-        tc_emit_string(json, NULL, page->statuses[i]);
-    tc_text_puts(json, "],\"counts\":[");
+        tc_json_string(json, NULL, page->statuses[i]);
+    tc_json_close(json);
+    tc_json_open_array(json, "counts");
     close_with_counts(json, page, &page->all);
-    tc_emit_raw(json, "types", "[");
+    tc_json_open_array(json, "types");
     for (size_t i = 0; i < TC_TYPE_COUNT; i++)
-        tc_emit_string(json, NULL, tc_types[i].name);
-    tc_text_puts(json, "],\"cells\":[");
+        tc_json_string(json, NULL, tc_types[i].name);
+    tc_json_close(json);
+    tc_json_open_array(json, "cells");
     for (size_t i = 0; i < N_CELLS; i++) {
-        tc_emit_raw(json, NULL, "[");
-        tc_emit_count(
+        tc_json_open_array(json, NULL);
+        tc_json_unsigned(
             json, NULL,
             tc_cast_is_defined((tc_type)(i / TC_TYPE_COUNT), (tc_type)(i % TC_TYPE_COUNT)));
         close_with_counts(json, page, &page->cells[i]);
     }
-    tc_text_puts(json, "],\"tests\":[");
-    for (const test *it = page->tests; it < page->tests + TEST_SLOTS; it++) {
+    tc_json_close(json);
+    tc_json_open_array(json, "tests");
+    for (const counted_test *it = page->tests; it < page->tests + TEST_SLOTS; it++) {
         if (!it->name)
             continue;
-        tc_emit_raw(json, NULL, "[");
-        tc_emit_string(json, NULL, it->name);
+        tc_json_open_array(json, NULL);
+        tc_json_string(json, NULL, it->name);
         close_with_counts(json, page, &it->counts);
     }
-    if (memcmp(&page->other_tests, &(counts){{0}}, sizeof(counts)) != 0) {
-        tc_emit_raw(json, NULL, "[\"\"");
+    if (memcmp(&page->other_tests, &(status_counts){{0}}, sizeof(status_counts)) != 0) {
+        tc_json_open_array(json, NULL);
+        tc_json_string(json, NULL, "");
         close_with_counts(json, page, &page->other_tests);
     }
-    tc_text_puts(json, "]");
+    tc_json_close(json);
 }
 
-static void put_items(tc_text *json, const part *parts, size_t n_parts)
+static void put_parts(tc_json *json, const char *key, const page_part *parts, size_t n_parts)
 {
-    for (size_t i = 0; i < n_parts; i++) {
-        json->failed |= parts[i].json.failed;
-        if (parts[i].json.length)
-            tc_emit_raw(json, NULL, parts[i].json.bytes);
-    }
+    tc_json_open_array(json, key);
+    for (size_t i = 0; i < n_parts; i++)
+        tc_json_copy_list(json, &parts[i].list);
+    tc_json_close(json);
 }
 
-static void put_data(tc_text *json, const tc_page *page, const tc_page_heading *heading)
+static void put_data(tc_json *json, const tc_page *page, const tc_page_heading *heading)
 {
-    tc_text_puts(json, "{");
-    tc_emit_string(json, "kind", heading->kind);
-    tc_emit_string(json, "title", heading->title);
-    tc_emit_string(json, "command", heading->command);
-    tc_emit_count(json, "unfinished", page->is_unfinished);
-    tc_emit_count(json, "n_groups", page->n_groups);
+    tc_json_open_object(json, NULL);
+    tc_json_string(json, "kind", heading->kind);
+    tc_json_string(json, "title", heading->title);
+    tc_json_string(json, "command", heading->command);
+    tc_json_unsigned(json, "unfinished", page->is_unfinished);
+    tc_json_unsigned(json, "n_groups", page->n_groups);
     put_totals(json, page);
-    tc_emit_raw(json, "remarks", "[");
-    put_items(json, &page->remarks, 1);
-    tc_text_puts(json, "],\"facts\":[");
-    put_items(json, &page->facts, 1);
-    tc_text_puts(json, "],\"groups\":[");
-    put_items(json, &page->groups, 1);
-    tc_text_puts(json, "],\"cases\":[");
-    put_items(json, &page->cell_rows, 1);
-    put_items(json, page->rows, TC_SHARE_COUNT);
-    tc_text_puts(json, "],\"details\":[");
-    put_items(json, page->details, TC_SHARE_COUNT);
-    tc_text_puts(json, "]}");
+    put_parts(json, "remarks", &page->remarks, 1);
+    put_parts(json, "manifest", &page->manifest, 1);
+    put_parts(json, "groups", &page->groups, 1);
+    tc_json_open_array(json, "cases");
+    tc_json_copy_list(json, &page->cell_rows.list);
+    for (size_t i = 0; i < TC_SHARE_COUNT; i++)
+        tc_json_copy_list(json, &page->rows[i].list);
+    tc_json_close(json);
+    put_parts(json, "details", page->details, TC_SHARE_COUNT);
+    tc_json_close(json);
 }
 
 /* Copies the template up to a marker, and returns what follows it. */
@@ -294,7 +298,7 @@ bool tc_page_write(tc_page *page, const tc_page_heading *heading, FILE *out, tc_
     const char *rest = copy_until(&html, tc_page_html, "{{style}}");
     tc_text_puts(&html, tc_page_css);
     rest = copy_until(&html, rest, "{{data}}");
-    put_data(&html, page, heading);
+    put_data(&(tc_json){.text = &html}, page, heading);
     rest = copy_until(&html, rest, "{{script}}");
     tc_text_printf(&html, "%s\n%s%s", tc_page_pictures_js, tc_page_js, rest);
     const bool ok = !(html.failed || page->arena.failed) || tc_fail_memory(err);

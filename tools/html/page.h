@@ -4,14 +4,14 @@
 #ifndef TC_HTML_PAGE_H
 #define TC_HTML_PAGE_H
 
-#include "tools/html/emit.h"
-#include "tools/report/groups.h"
+#include "engine/trace/run.h"
 
 enum { TC_PAGE_STATUSES_MAX = 5 };
 
 typedef struct tc_page tc_page;
 
-tc_page *tc_page_new(const char *const *statuses, size_t n_statuses); /* NULL: out of memory */
+/* NULL: out of memory */
+tc_page *tc_page_new(const char *const *statuses, size_t n_statuses, size_t n_groups_shown);
 void tc_page_free(tc_page *page);
 
 typedef struct {
@@ -35,10 +35,19 @@ typedef enum {
 bool tc_page_add_case(tc_page *page, const tc_page_case *c, tc_page_share *share);
 /* Takes one JSON object, if it fits. */
 void tc_page_add_detail(tc_page *page, tc_page_share share, const tc_text *detail);
+
+/* Cases that failed, or changed, alike. */
+typedef struct {
+    const char *title;
+    const char *shared; /* what they have in common */
+    uint64_t n_cases;
+    const char *example_id;
+} tc_page_group;
+
 /* In the order to show them. Returns whether there is room for the example's detail. */
-bool tc_page_add_group(tc_page *page, const char *title, const tc_group *group);
-/* `b` is read only in a diff. */
-void tc_page_add_fact(tc_page *page, const char *key, const char *a, const char *b);
+bool tc_page_add_group(tc_page *page, const tc_page_group *group);
+/* Adds to the table of how the run was made. `b` is read only in a diff. */
+void tc_page_add_manifest_line(tc_page *page, const char *key, const char *a, const char *b);
 void tc_page_add_remark(tc_page *page, const char *fmt, ...) TC_PRINTF(2, 3);
 /* Remarks on a run that is unfinished or external. */
 void tc_page_add_state(tc_page *page, const tc_run *run);

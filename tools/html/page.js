@@ -98,7 +98,7 @@ function showTables() {
   show("facts", el("details", isDiff ? { open: "" } : {},
     el("summary", {}, isDiff ? "What differs in how the runs were made" : "How the run was made"),
     el("table.plain", {}, isDiff && el("tr", {}, ["", "A", "B"].map((side) => el("th", {}, side))),
-      data.facts.map(([key, ...values]) => el("tr", {}, el("th", {}, key),
+      data.manifest.map(([key, ...values]) => el("tr", {}, el("th", {}, key),
         values.slice(0, isDiff ? 2 : 1).map((value) => el("td.id", {}, value ?? "none")))))));
 }
 

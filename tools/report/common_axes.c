@@ -1,3 +1,5 @@
+/* Each axis is summed up by a few values, its bounds and its remainders, so that a set of any size
+ * takes the same memory. */
 #include "tools/report/common_axes.h"
 
 #include <inttypes.h>
@@ -6,61 +8,55 @@
 
 enum { MODULUS = 24 };
 
-size_t tc_id_test_length(const char *id)
-{
-    const char *slash = strchr(id, '/');
-    return slash ? (size_t)(strchrnul(slash + 1, '/') - id) : strlen(id);
-}
-
 static bool spells(const char *whole, const char *part, size_t length)
 {
     return strncmp(whole, part, length) == 0 && !whole[length];
 }
 
-static size_t find_axis(const tc_common_axes *traits, const char *axis, size_t length)
+static size_t find_axis(const tc_common_axes *axes, const char *axis, size_t length)
 {
     size_t i = 0;
-    while (i < traits->n_items && !spells(traits->items[i].axis, axis, length))
+    while (i < axes->n_items && !spells(axes->items[i].axis, axis, length))
         i++;
     return i;
 }
 
-static void add_value(tc_axis_summary *trait, const char *value, size_t length, tc_arena *arena)
+static void add_value(tc_axis_summary *summary, const char *value, size_t length, tc_arena *arena)
 {
-    trait->n_cases++;
+    summary->n_cases++;
     char *end;
-    const int64_t number = trait->is_numeric ? strtoll(value, &end, 10) : 0;
-    trait->is_numeric = trait->is_numeric && length && end == value + length;
-    trait->least = TC_MIN(trait->least, number);
-    trait->most = TC_MAX(trait->most, number);
-    trait->residues |= UINT32_C(1) << (number % MODULUS + MODULUS) % MODULUS;
-    if (trait->n_values > TC_AXIS_VALUES_KEPT)
+    const int64_t number = summary->is_numeric ? strtoll(value, &end, 10) : 0;
+    summary->is_numeric = summary->is_numeric && length && end == value + length;
+    summary->least = TC_MIN(summary->least, number);
+    summary->most = TC_MAX(summary->most, number);
+    summary->residues |= UINT32_C(1) << (number % MODULUS + MODULUS) % MODULUS;
+    if (summary->n_values > TC_AXIS_VALUES_KEPT)
         return;
-    for (size_t i = 0; i < trait->n_values; i++)
-        if (spells(trait->values[i], value, length))
+    for (size_t i = 0; i < summary->n_values; i++)
+        if (spells(summary->values[i], value, length))
             return;
-    if (trait->n_values == TC_AXIS_VALUES_KEPT ||
-        (trait->values[trait->n_values] = tc_arena_string(arena, value, length)))
-        trait->n_values++;
+    if (summary->n_values == TC_AXIS_VALUES_KEPT ||
+        (summary->values[summary->n_values] = tc_arena_string(arena, value, length)))
+        summary->n_values++;
 }
 
-void tc_common_axes_add(tc_common_axes *traits, const char *id, tc_arena *arena)
+void tc_common_axes_add(tc_common_axes *axes, const char *id, tc_arena *arena)
 {
-    traits->n_cases++;
+    axes->n_cases++;
     for (const char *at = id + tc_id_test_length(id); *at;) {
         const char *axis = at + 1, *equals = axis + strcspn(axis, "=,");
         at = strchrnul(equals, ',');
-        const size_t length = (size_t)(equals - axis), i = find_axis(traits, axis, length);
+        const size_t length = (size_t)(equals - axis), i = find_axis(axes, axis, length);
         if (*equals != '=' || i == TC_COMMON_AXES_MAX)
             continue;
-        if (i == traits->n_items) {
+        if (i == axes->n_items) {
             const char *name = tc_arena_string(arena, axis, length);
             if (!name)
                 return;
-            traits->items[traits->n_items++] = (tc_axis_summary){
+            axes->items[axes->n_items++] = (tc_axis_summary){
                 .axis = name, .is_numeric = true, .least = INT64_MAX, .most = INT64_MIN};
         }
-        add_value(&traits->items[i], equals + 1, (size_t)(at - equals - 1), arena);
+        add_value(&axes->items[i], equals + 1, (size_t)(at - equals - 1), arena);
     }
 }
 
@@ -134,15 +130,15 @@ void tc_common_axes_describe(const tc_common_axes *own, const tc_common_axes *pe
     const size_t start = out->length;
     /* Single values first: they say the most. */
     for (size_t i = 0; i < 2 * own->n_items; i++) {
-        const tc_axis_summary *trait = &own->items[i < own->n_items ? i : i - own->n_items];
-        const size_t peer = find_axis(peers, trait->axis, strlen(trait->axis));
-        if ((trait->n_values == 1) != (i < own->n_items) || trait->n_cases != own->n_cases ||
+        const tc_axis_summary *summary = &own->items[i < own->n_items ? i : i - own->n_items];
+        const size_t peer = find_axis(peers, summary->axis, strlen(summary->axis));
+        if ((summary->n_values == 1) != (i < own->n_items) || summary->n_cases != own->n_cases ||
             peer == peers->n_items)
             continue;
         const size_t before = out->length;
         tc_text_puts(out, before > start ? " and " : "");
         const size_t after_and = out->length;
-        describe(*trait, &peers->items[peer], out);
+        describe(*summary, &peers->items[peer], out);
         if (out->length == after_and)
             tc_text_truncate(out, before);
     }

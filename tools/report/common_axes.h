@@ -1,9 +1,10 @@
-/* What a set of cases has in common, read from the axes in their ids. */
+/* Works out what a set of cases has in common, from the axes in their ids. */
 #ifndef TC_REPORT_COMMON_AXES_H
 #define TC_REPORT_COMMON_AXES_H
 
 #include "engine/support/arena.h"
 #include "engine/support/text.h"
+#include "tools/wording/case_id.h"
 
 enum { TC_AXIS_VALUES_KEPT = 3, TC_COMMON_AXES_MAX = 16 };
 
@@ -24,11 +25,8 @@ typedef struct {
     tc_axis_summary items[TC_COMMON_AXES_MAX];
 } tc_common_axes;
 
-/* The length of "suite/test" at the start of an id. */
-size_t tc_id_test_length(const char *id);
-
 /* Failure shows in the arena. */
-void tc_common_axes_add(tc_common_axes *traits, const char *id, tc_arena *arena);
+void tc_common_axes_add(tc_common_axes *axes, const char *id, tc_arena *arena);
 /* Appends what is true of all `own` but not of all `peers`, as in "to=half and size odd". */
 void tc_common_axes_describe(const tc_common_axes *own, const tc_common_axes *peers, tc_text *out);
 

@@ -1,3 +1,4 @@
+/* A group keeps a count, its smallest cases as examples, and a summary of their axes. */
 #include "tools/report/groups.h"
 
 #include <stdlib.h>
@@ -36,22 +37,22 @@ static bool is_smaller(const tc_grouped_case *a, const tc_grouped_case *b)
                                           : strverscmp(a->id, b->id) < 0;
 }
 
-static bool keep_if_small(tc_group *group, tc_grouped_case member)
+static bool keep_if_small(tc_group *group, tc_grouped_case example)
 {
-    size_t at = group->n_members;
-    if (at == TC_GROUP_MEMBERS && !is_smaller(&member, &group->members[--at]))
+    size_t at = group->n_examples;
+    if (at == TC_GROUP_EXAMPLES && !is_smaller(&example, &group->examples[--at]))
         return true;
-    group->n_members = at + 1;
+    group->n_examples = at + 1;
     tc_text id = group->ids[at];
-    for (; at > 0 && is_smaller(&member, &group->members[at - 1]); at--) {
-        group->members[at] = group->members[at - 1];
+    for (; at > 0 && is_smaller(&example, &group->examples[at - 1]); at--) {
+        group->examples[at] = group->examples[at - 1];
         group->ids[at] = group->ids[at - 1];
     }
     tc_text_truncate(&id, 0);
-    tc_text_puts(&id, member.id);
-    member.id = tc_text_string(&id);
+    tc_text_puts(&id, example.id);
+    example.id = tc_text_string(&id);
     group->ids[at] = id;
-    group->members[at] = member;
+    group->examples[at] = example;
     return !id.failed;
 }
 
@@ -64,16 +65,16 @@ static bool has_test_of(const tc_group *group, const char *id)
     return group->n_tests > TC_GROUP_TESTS;
 }
 
-bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case member, tc_error *err)
+bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case example, tc_error *err)
 {
     tc_group *group = find_or_make_group(groups, cause);
-    if (!group || !keep_if_small(group, member))
+    if (!group || !keep_if_small(group, example))
         return tc_fail_memory(err);
     group->n_cases++;
-    if (!has_test_of(group, member.id) && group->n_tests++ < TC_GROUP_TESTS)
+    if (!has_test_of(group, example.id) && group->n_tests++ < TC_GROUP_TESTS)
         group->tests[group->n_tests - 1] =
-            tc_arena_string(&groups->arena, member.id, tc_id_test_length(member.id));
-    tc_common_axes_add(&group->own, member.id, &groups->arena);
+            tc_arena_string(&groups->arena, example.id, tc_id_test_length(example.id));
+    tc_common_axes_add(&group->own, example.id, &groups->arena);
     return !groups->arena.failed || tc_fail_memory(err);
 }
 
@@ -84,7 +85,7 @@ static int compare_groups(const void *left, const void *right)
         return a->cause.section < b->cause.section ? -1 : 1;
     if (a->n_cases != b->n_cases)
         return a->n_cases > b->n_cases ? -1 : 1;
-    return strverscmp(a->members->id, b->members->id);
+    return strverscmp(a->examples->id, b->examples->id);
 }
 
 static int compare_tests(const void *a, const void *b)
@@ -135,10 +136,17 @@ void tc_group_describe(const tc_group *group, tc_text *out)
         tc_text_truncate(out, before);
 }
 
+const char *tc_group_description(const tc_group *group, tc_arena *arena)
+{
+    tc_text text = {0};
+    tc_group_describe(group, &text);
+    return tc_text_take(&text, arena);
+}
+
 void tc_groups_free(tc_groups *groups)
 {
     for (size_t i = 0; i < groups->n_items; i++)
-        for (size_t j = 0; j < TC_GROUP_MEMBERS; j++)
+        for (size_t j = 0; j < TC_GROUP_EXAMPLES; j++)
             tc_text_free(&groups->items[i]->ids[j]);
     tc_arena_free(&groups->arena);
     *groups = (tc_groups){0};

@@ -1,12 +1,13 @@
-/* Cases that failed, or changed, in the same way, in memory that does not grow with their number.
- * Add the cases, call tc_groups_sort, show it the runs' other cases, then describe each group. */
+/* Groups cases that failed, or changed, in the same way, in memory that does not grow with their
+ * number. Add the cases, call tc_groups_sort, show it the runs' other cases, then describe each
+ * group. */
 #ifndef TC_REPORT_GROUPS_H
 #define TC_REPORT_GROUPS_H
 
 #include "engine/trace/run.h"
 #include "tools/report/common_axes.h"
 
-enum { TC_GROUP_MEMBERS = 10, TC_GROUP_TESTS = 16, TC_GROUPS_MAX = 512, TC_GROUPS_SHOWN = 20 };
+enum { TC_GROUP_EXAMPLES = 10, TC_GROUP_TESTS = 16, TC_GROUPS_MAX = 512, TC_GROUPS_SHOWN = 20 };
 
 typedef struct {
     const char *id;
@@ -23,9 +24,9 @@ typedef struct {
 typedef struct {
     tc_cause cause;
     uint64_t n_cases;
-    size_t n_members; /* the smallest cases, in order */
-    tc_grouped_case members[TC_GROUP_MEMBERS];
-    tc_text ids[TC_GROUP_MEMBERS];
+    size_t n_examples; /* the smallest cases, in order */
+    tc_grouped_case examples[TC_GROUP_EXAMPLES];
+    tc_text ids[TC_GROUP_EXAMPLES];
     size_t n_tests; /* TC_GROUP_TESTS + 1: more than are kept */
     const char *tests[TC_GROUP_TESTS];
     tc_common_axes own, peers;
@@ -38,13 +39,15 @@ typedef struct {
     tc_group **items;
 } tc_groups;
 
-bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case member, tc_error *err);
+bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case example, tc_error *err);
 void tc_groups_sort(tc_groups *groups);
 /* Lets the first TC_GROUPS_SHOWN groups see all cases of their tests, to learn what sets theirs
  * apart. */
 bool tc_groups_meet_peers(tc_groups *groups, tc_run *run, tc_error *err);
 /* Appends " in cast/all-pairs, all to=half and size odd". */
 void tc_group_describe(const tc_group *group, tc_text *out);
+/* The same, kept in an arena. NULL: out of memory. */
+const char *tc_group_description(const tc_group *group, tc_arena *arena);
 void tc_groups_free(tc_groups *groups);
 
 #endif

@@ -1,3 +1,4 @@
+/* The XML goes to a temporary file first, where each element's counts can be filled in. */
 #include "tools/report/junit.h"
 
 #include "engine/support/escape.h"
@@ -13,7 +14,7 @@ enum { COUNTS_WIDTH = 72 };
 typedef struct {
     long offset;
     uint64_t n_by_status[TC_SKIP + 1], n_errors;
-} counts;
+} element_counts;
 
 typedef struct {
     const tc_run *run;
@@ -22,8 +23,8 @@ typedef struct {
     tc_text test; /* "suite/test" of the last case, escaped */
     tc_text scratch;
     uint64_t n_folded;
-    counts suite, all;
-} writer;
+    element_counts suite, all;
+} junit_writer;
 
 static void put_part(tc_text *out, const char *text, size_t length, tc_text *scratch)
 {
@@ -32,14 +33,14 @@ static void put_part(tc_text *out, const char *text, size_t length, tc_text *scr
     tc_escape_xml(out, tc_text_string(scratch));
 }
 
-static void put_findings(tc_text *out, writer *w, const tc_record *record)
+static void put_findings(tc_text *out, junit_writer *w, const tc_record *record)
 {
     tc_text_truncate(&w->scratch, 0);
     tc_findings_text(&w->scratch, "", "tilecheck", w->run, record);
     tc_escape_xml(out, tc_text_string(&w->scratch));
 }
 
-static void put_outcome(tc_text *out, writer *w, const tc_record *record)
+static void put_outcome(tc_text *out, junit_writer *w, const tc_record *record)
 {
     if (record->status == TC_PASS) {
         tc_text_puts(out, "<system-out>");
@@ -66,7 +67,7 @@ static void put_outcome(tc_text *out, writer *w, const tc_record *record)
 static void render(tc_text *out, const tc_entry_summary *entry, const tc_record *record,
                    void *context)
 {
-    writer *w = context;
+    junit_writer *w = context;
     const size_t test_length = tc_id_test_length(entry->id);
     tc_text_printf(out, "%d", (int)entry->status);
     put_part(out, entry->id, test_length, &w->scratch);
@@ -83,13 +84,13 @@ static void render(tc_text *out, const tc_entry_summary *entry, const tc_record 
     tc_text_puts(out, "</testcase>\n");
 }
 
-static void open_counts(writer *w, counts *of)
+static void open_counts(junit_writer *w, element_counts *of)
 {
-    *of = (counts){.offset = ftell(w->draft)};
+    *of = (element_counts){.offset = ftell(w->draft)};
     fprintf(w->draft, "%*s>\n", COUNTS_WIDTH, "");
 }
 
-static void close_counts(writer *w, const counts *of, const char *element)
+static void close_counts(junit_writer *w, const element_counts *of, const char *element)
 {
     const uint64_t *n = of->n_by_status;
     fseek(w->draft, of->offset, SEEK_SET);
@@ -102,14 +103,14 @@ static void close_counts(writer *w, const counts *of, const char *element)
     fprintf(w->draft, "</%s>\n", element);
 }
 
-static void count(writer *w, tc_status status)
+static void count(junit_writer *w, tc_status status)
 {
     w->suite.n_by_status[status]++;
     w->all.n_by_status[status]++;
 }
 
 /* `next` is "" after the last case. */
-static void move_to_test(writer *w, const char *next)
+static void move_to_test(junit_writer *w, const char *next)
 {
     const char *last = tc_text_string(&w->test);
     if (w->n_folded) {
@@ -133,7 +134,7 @@ static void move_to_test(writer *w, const char *next)
 
 static void emit(const char *rendered, size_t length, void *context)
 {
-    writer *w = context;
+    junit_writer *w = context;
     const char *test = rendered + 1, *element = test + strlen(test) + 1;
     if (strcmp(test, tc_text_string(&w->test)) != 0)
         move_to_test(w, test);
@@ -145,7 +146,7 @@ static void emit(const char *rendered, size_t length, void *context)
     fputs(element, w->draft);
 }
 
-static bool write_draft(writer *w, tc_run *run, tc_error *err)
+static bool write_draft(junit_writer *w, tc_run *run, tc_error *err)
 {
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tilecheck\"", w->draft);
     open_counts(w, &w->all);
@@ -166,7 +167,8 @@ static bool write_draft(writer *w, tc_run *run, tc_error *err)
 
 bool tc_junit_write(tc_run *run, FILE *out, tc_error *err)
 {
-    writer w = {.run = run, .draft = tmpfile(), .folds = tc_run_count(run) > TC_JUNIT_UNFOLDED_MAX};
+    junit_writer w = {
+        .run = run, .draft = tmpfile(), .folds = tc_run_count(run) > TC_JUNIT_UNFOLDED_MAX};
     if (!w.draft)
         return tc_fail_errno(err, P_tmpdir, "create a temporary file");
     bool ok = write_draft(&w, run, err);

@@ -1,4 +1,4 @@
-/* `--junit`: a testsuite for each suite, and a testcase for each case. */
+/* Writes the report of `--junit`, with a testsuite for each suite and a testcase for each case. */
 #ifndef TC_REPORT_JUNIT_H
 #define TC_REPORT_JUNIT_H
 

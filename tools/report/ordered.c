@@ -1,3 +1,4 @@
+/* The texts pass through a sorter, so memory does not grow with the run. */
 #include "tools/report/ordered.h"
 
 #include "engine/support/sorter.h"

@@ -1,4 +1,4 @@
-/* A text for each case of a run, in the specs' order whatever -j was, in bounded memory. */
+/* Makes a text for each case of a run, and hands them over in the specs' order whatever -j was. */
 #ifndef TC_REPORT_ORDERED_H
 #define TC_REPORT_ORDERED_H
 

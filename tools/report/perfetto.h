@@ -1,4 +1,5 @@
-/* One case as Chrome trace JSON, which ui.perfetto.dev opens. docs/pictures.md gives its tracks. */
+/* Writes one case as Chrome trace JSON, which ui.perfetto.dev opens. docs/pictures.md gives its
+ * tracks. */
 #ifndef TC_REPORT_PERFETTO_H
 #define TC_REPORT_PERFETTO_H
 

@@ -1,18 +1,19 @@
+/* One table gives each report its option, its help and its writer. */
 #include "tools/report/reports.h"
 
 #include "engine/support/file.h"
-#include "tools/html/run_page.h"
-#include "tools/report/json.h"
+#include "tools/report/json_lines.h"
 #include "tools/report/junit.h"
+#include "tools/report/run_page.h"
 
 #include <fnmatch.h>
 #include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define REPORTS(X)                                                   \
-    X("--json", tc_json_write, "write a line of JSON for each case") \
-    X("--junit", tc_junit_write, "write JUnit XML")                  \
+#define REPORTS(X)                                                         \
+    X("--json", tc_json_lines_write, "write a line of JSON for each case") \
+    X("--junit", tc_junit_write, "write JUnit XML")                        \
     X("--html", tc_run_page_write, "write a page that needs no network")
 
 #define AS_OPTION(option, function, help) {(option), "FILE", (help), false},

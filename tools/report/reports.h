@@ -1,4 +1,4 @@
-/* The files that `report`, `run` and `merge` write about a run. */
+/* Checks and writes the report files that `report`, `run` and `merge` are asked for. */
 #ifndef TC_REPORT_REPORTS_H
 #define TC_REPORT_REPORTS_H
 

@@ -1,3 +1,5 @@
+/* The summary has the table of casts, the failures, the notes, what was left out, and the counts,
+ * in that order. */
 #include "tools/report/summary.h"
 
 #include "engine/support/escape.h"
@@ -13,7 +15,7 @@ static bool put_group(tc_text *text, const tc_tally *tally, const tc_group *grou
 {
     static const char *const sections[] = {
         [TC_FAILURE_NEW] = "new: ", [TC_FAILURE_STILL] = "still failing: "};
-    const bool shows_all = tally->n_by_status[TC_FAIL] <= TC_GROUP_MEMBERS;
+    const bool shows_all = tally->n_by_status[TC_FAIL] <= TC_GROUP_EXAMPLES;
     tc_text_printf(text, "%s%" PRIu64 " failed",
                    tally->baseline ? sections[group->cause.section] : "", group->n_cases);
     tc_group_describe(group, text);
@@ -22,9 +24,9 @@ static bool put_group(tc_text *text, const tc_tally *tally, const tc_group *grou
     tc_text_puts(text, "\n");
     tc_arena arena = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < (shows_all ? group->n_members : 1); i++) {
+    for (size_t i = 0; ok && i < (shows_all ? group->n_examples : 1); i++) {
         tc_record record;
-        if (!(ok = tc_run_read(tally->run, group->members[i].positions[0], &arena, &record, err)))
+        if (!(ok = tc_run_read(tally->run, group->examples[i].positions[0], &arena, &record, err)))
             break;
         tc_text_printf(text, "  FAIL %s%s\n", record.id,
                        shows_all || group->n_cases == 1 ? "" : " (the smallest)");
@@ -140,19 +142,19 @@ static const char *count_of(const tc_manifest *manifest, const char *key)
 
 static void put_scope(tc_text *text, const tc_manifest *manifest)
 {
-    const char *fact;
-    if ((fact = count_of(manifest, TC_MANIFEST_KEY_UNDEFINED)))
-        tc_text_printf(text, "Left out: %s combination%s that the codelet does not define\n", fact,
-                       strcmp(fact, "1") ? "s" : "");
-    if ((fact = count_of(manifest, TC_MANIFEST_KEY_NIGHTLY_LEFT)))
-        tc_text_printf(text, "Left out: %s nightly case%s; add --nightly\n", fact,
-                       strcmp(fact, "1") ? "s" : "");
-    if ((fact = tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD)))
-        tc_text_printf(text, "This is only shard %s of its batch\n", fact);
-    if ((fact = tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL)))
-        tc_text_printf(text, "External results, from %s: no access was checked\n", fact);
-    if ((fact = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF)) && fact[0] == '-')
-        tc_text_printf(text, "The golden judge was off (%s)\n", fact);
+    const char *value;
+    if ((value = count_of(manifest, TC_MANIFEST_KEY_UNDEFINED)))
+        tc_text_printf(text, "Left out: %s combination%s that the codelet does not define\n", value,
+                       strcmp(value, "1") ? "s" : "");
+    if ((value = count_of(manifest, TC_MANIFEST_KEY_NIGHTLY_LEFT)))
+        tc_text_printf(text, "Left out: %s nightly case%s; add --nightly\n", value,
+                       strcmp(value, "1") ? "s" : "");
+    if ((value = tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD)))
+        tc_text_printf(text, "This is only shard %s of its batch\n", value);
+    if ((value = tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL)))
+        tc_text_printf(text, "External results, from %s: no access was checked\n", value);
+    if ((value = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF)) && value[0] == '-')
+        tc_text_printf(text, "The golden judge was off (%s)\n", value);
 }
 
 void tc_summary_print_unfinished(FILE *out, const tc_run *run)

@@ -1,4 +1,4 @@
-/* A run in a screen or two. Its last line is "N passed, N failed[, N skipped]". */
+/* Prints a run in a screen or two. The last line is "N passed, N failed[, N skipped]". */
 #ifndef TC_REPORT_SUMMARY_H
 #define TC_REPORT_SUMMARY_H
 

@@ -1,3 +1,4 @@
+/* Works from the run's index, and reads a record only for a failure or a note. */
 #include "tools/report/tally.h"
 
 #include "engine/batch/ordinals.h"

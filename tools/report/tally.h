@@ -1,4 +1,4 @@
-/* What one pass over a run finds: counts, failure groups, notes and the cast pairs covered. */
+/* Counts a run's verdicts, notes and casts, and groups its failures. */
 #ifndef TC_REPORT_TALLY_H
 #define TC_REPORT_TALLY_H
 

@@ -1,3 +1,4 @@
+/* An exact id is looked up directly. Any other text is matched against every id of the run. */
 #include "tools/show/pick.h"
 
 #include <inttypes.h>
@@ -8,11 +9,11 @@ typedef struct {
     tc_pattern pattern;
     uint64_t n_matches, position;
     tc_text named;
-} search;
+} case_search;
 
 static bool consider(const tc_entry_summary *entry, void *context, tc_error *err)
 {
-    search *s = context;
+    case_search *s = context;
     if (!tc_pattern_matches(s->pattern, entry->id))
         return true;
     s->position = entry->position;
@@ -23,7 +24,7 @@ static bool consider(const tc_entry_summary *entry, void *context, tc_error *err
 
 bool tc_pick_case(tc_run *run, const char *text, tc_arena *arena, tc_record *record, tc_error *err)
 {
-    search s = {.pattern = {.text = text ? text : "*"}};
+    case_search s = {.pattern = {.text = text ? text : "*"}};
     const tc_loc at = TC_IN_FILE(tc_run_folder(run));
     bool is_found;
     bool ok = tc_run_find(run, s.pattern.text, &is_found, &s.position, err) &&

@@ -1,3 +1,4 @@
+/* Prints the tables of `show --profile`: cycles by step, and memory by tile and by tensor. */
 #include "engine/support/escape.h"
 #include "tools/show/show.h"
 #include "tools/wording/record.h"

@@ -1,4 +1,4 @@
-/* One record, for people. */
+/* Prints one case's record for people to read. */
 #ifndef TC_SHOW_SHOW_H
 #define TC_SHOW_SHOW_H
 

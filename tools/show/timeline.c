@@ -1,3 +1,4 @@
+/* Sorts each step's slices, moves overlapping ones apart, and links each receive to its send. */
 #include "tools/show/timeline.h"
 
 #include <inttypes.h>

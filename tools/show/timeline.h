@@ -1,4 +1,5 @@
-/* A case's steps laid end to end, as slices on tracks. The Perfetto file and the page draw it. */
+/* Lays a case's steps end to end, as slices on tracks. The Perfetto file and the HTML page draw it.
+ */
 #ifndef TC_SHOW_TIMELINE_H
 #define TC_SHOW_TIMELINE_H
 

@@ -1,3 +1,4 @@
+/* Prints a case's parameters and outcome, where its tensors lie, and what happened in each step. */
 #include "engine/support/escape.h"
 #include "tools/show/show.h"
 #include "tools/wording/record.h"
@@ -24,7 +25,7 @@ static void show_rest(const printer *p, int indent, size_t n_left, const char *n
                 tc_plural(n_left));
 }
 
-static void show_facts(const printer *p)
+static void show_parameters_and_outcome(const printer *p)
 {
     const tc_record *record = p->record;
     tc_print(p->out, "\nParameters\n  codelet: %s\n", record->codelet);
@@ -145,7 +146,7 @@ static void show_step(const printer *p, size_t number)
 void tc_show_trace(FILE *out, const tc_record *record, bool is_full)
 {
     const printer p = {out, record, is_full};
-    show_facts(&p);
+    show_parameters_and_outcome(&p);
     if (record->n_tensors > 0)
         fputs("\nTensors (--tensor NAME prints the values)\n", out);
     for (size_t i = 0; i < record->n_tensors; i++)

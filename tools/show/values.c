@@ -1,3 +1,4 @@
+/* Prints a tensor's elements, and the guard bytes that were overwritten. */
 #include "engine/ipu/machine.h"
 #include "engine/numeric/element.h"
 #include "engine/support/escape.h"

@@ -1,14 +1,18 @@
-#include "tools/html/diff_page.h"
+/* Cases are added as the comparison meets them. The examples of groups are known only at its end,
+ * so those are read and compared again. */
+#include "tools/diff/page.h"
 
 #include "engine/diff/compare.h"
 #include "engine/diff/manifests.h"
+#include "engine/support/escape.h"
 #include "tools/html/detail.h"
 #include "tools/wording/change.h"
 
 bool tc_diff_page_start(tc_diff_page *page, const tc_diff_summary *summary, tc_error *err)
 {
-    *page = (tc_diff_page){.summary = summary,
-                           .page = tc_page_new(tc_diff_status_names, TC_DIFF_STATUS_COUNT)};
+    *page = (tc_diff_page){
+        .summary = summary,
+        .page = tc_page_new(tc_diff_status_names, TC_DIFF_STATUS_COUNT, TC_GROUPS_SHOWN)};
     return page->page || tc_fail_memory(err);
 }
 
@@ -17,35 +21,35 @@ void tc_diff_page_free(tc_diff_page *page)
     tc_page_free(page->page);
     tc_arena_free(&page->arena);
     tc_text_free(&page->text);
-    tc_text_free(&page->json);
+    tc_text_free(&page->detail);
 }
 
 static bool add_detail(tc_diff_page *page, const tc_case_diff *diff, tc_page_share share,
                        tc_error *err)
 {
-    tc_text *json = &page->json;
-    tc_text_truncate(json, 0);
-    tc_text_puts(json, "{");
-    tc_emit_string(json, "id", diff->id);
-    tc_emit_string(json, "old_id", diff->old_id);
-    tc_emit_string(json, "status", tc_diff_status_names[diff->status]);
-    tc_emit_raw(json, "changes", "[");
+    tc_json *json = &(tc_json){.text = &page->detail};
+    tc_text_truncate(&page->detail, 0);
+    tc_json_open_object(json, NULL);
+    tc_json_string(json, "id", diff->id);
+    tc_json_string(json, "old_id", diff->old_id);
+    tc_json_string(json, "status", tc_diff_status_names[diff->status]);
+    tc_json_open_array(json, "changes");
     for (size_t i = 0; i < diff->changes->n_items; i++) {
         const tc_change *change = &diff->changes->items[i];
-        tc_emit_raw(json, NULL, "[");
-        tc_emit_string(json, NULL, tc_change_names[change->kind]);
-        tc_emit_count(json, NULL, change->is_minor);
-        tc_emit_string(json, NULL, tc_change_in_words(diff->changes, change).message);
-        tc_text_puts(json, "]");
+        tc_json_open_array(json, NULL);
+        tc_json_string(json, NULL, tc_change_names[change->kind]);
+        tc_json_unsigned(json, NULL, change->is_minor);
+        tc_json_string(json, NULL, tc_change_in_words(diff->changes, change).message);
+        tc_json_close(json);
     }
-    tc_text_puts(json, "]");
-    tc_emit_count(json, "n_more_changes", diff->changes->n_left_out);
+    tc_json_close(json);
+    tc_json_unsigned(json, "n_more_changes", diff->changes->n_left_out);
     if (diff->a)
         tc_html_detail(json, "a", page->summary->a, diff->a, diff->b, &page->arena);
     if (diff->b)
         tc_html_detail(json, "b", page->summary->b, diff->b, diff->a, &page->arena);
-    tc_text_puts(json, "}");
-    tc_page_add_detail(page->page, share, json);
+    tc_json_close(json);
+    tc_page_add_detail(page->page, share, &page->detail);
     const bool ok = !(page->arena.failed || diff->changes->arena->failed) || tc_fail_memory(err);
     tc_arena_reset(&page->arena);
     return ok;
@@ -74,17 +78,17 @@ bool tc_diff_page_add(tc_diff_page *page, const tc_case_diff *diff, tc_error *er
 static bool add_example(tc_diff_page *page, const tc_group *group, tc_error *err)
 {
     const tc_diff_summary *summary = page->summary;
-    const tc_grouped_case *member = group->members;
+    const tc_grouped_case *example = group->examples;
     const uint32_t section = group->cause.section;
     tc_record a, b;
     tc_changes changes;
     tc_case_diff diff = {.status = section == TC_DIFF_MINOR ? TC_DIFF_SAME : section,
-                         .id = member->id,
+                         .id = example->id,
                          .a = section == TC_DIFF_ADDED ? NULL : &a,
                          .b = section == TC_DIFF_REMOVED ? NULL : &b,
                          .changes = &changes};
-    if ((diff.a && !tc_run_read(summary->a, member->positions[0], &page->arena, &a, err)) ||
-        (diff.b && !tc_run_read(summary->b, member->positions[1], &page->arena, &b, err)))
+    if ((diff.a && !tc_run_read(summary->a, example->positions[0], &page->arena, &a, err)) ||
+        (diff.b && !tc_run_read(summary->b, example->positions[1], &page->arena, &b, err)))
         return false;
     tc_changes_start(&changes, summary->request->ignored, &page->arena);
     if (diff.a && diff.b) {
@@ -104,8 +108,10 @@ static bool add_group(tc_diff_page *page, const tc_group *group, tc_error *err)
                    section == TC_DIFF_MINOR ? "same, with a note" : tc_diff_status_names[section],
                    group->cause.kinds ? ": " : "");
     tc_diff_kinds_text(&page->text, group->cause.kinds);
-    return !tc_page_add_group(page->page, tc_text_string(&page->text), group) ||
-           add_example(page, group, err);
+    const tc_page_group shown = {tc_text_string(&page->text),
+                                 tc_group_description(group, &page->arena), group->n_cases,
+                                 group->examples->id};
+    return !tc_page_add_group(page->page, &shown) || add_example(page, group, err);
 }
 
 static void add_making(tc_diff_page *page)
@@ -119,12 +125,12 @@ static void add_making(tc_diff_page *page)
     tc_diff_kinds_text(&page->text, summary->request->ignored);
     if (page->text.length)
         tc_page_add_remark(page->page, "Ignored: %s.", page->text.bytes);
-    size_t n_facts;
-    const tc_manifest_change *facts = tc_diff_manifests(
-        tc_run_manifest(summary->a), tc_run_manifest(summary->b), &page->arena, &n_facts);
-    for (size_t i = 0; facts && i < n_facts; i++)
-        tc_page_add_fact(page->page, facts[i].path ? facts[i].path : facts[i].key, facts[i].a,
-                         facts[i].b);
+    size_t n_changes;
+    const tc_manifest_change *changes = tc_diff_manifests(
+        tc_run_manifest(summary->a), tc_run_manifest(summary->b), &page->arena, &n_changes);
+    for (size_t i = 0; changes && i < n_changes; i++)
+        tc_page_add_manifest_line(page->page, changes[i].path ? changes[i].path : changes[i].key,
+                                  changes[i].a, changes[i].b);
 }
 
 bool tc_diff_page_write(tc_diff_page *page, FILE *out, tc_error *err)

@@ -1,6 +1,6 @@
-/* The page of `report --html`. */
-#ifndef TC_HTML_RUN_PAGE_H
-#define TC_HTML_RUN_PAGE_H
+/* Writes the page of `report --html`. */
+#ifndef TC_REPORT_RUN_PAGE_H
+#define TC_REPORT_RUN_PAGE_H
 
 #include "engine/trace/run.h"
 

@@ -1,6 +1,6 @@
-/* The page of `diff --html`, gathered during the comparison. */
-#ifndef TC_HTML_DIFF_PAGE_H
-#define TC_HTML_DIFF_PAGE_H
+/* Gathers the page of `diff --html` during the comparison, and writes it. */
+#ifndef TC_DIFF_PAGE_H
+#define TC_DIFF_PAGE_H
 
 #include "tools/diff/summary.h"
 #include "tools/html/page.h"
@@ -9,7 +9,7 @@ typedef struct {
     const tc_diff_summary *summary;
     tc_page *page;
     tc_arena arena;
-    tc_text text, json;
+    tc_text text, detail;
 } tc_diff_page;
 
 bool tc_diff_page_start(tc_diff_page *page, const tc_diff_summary *summary, tc_error *err);

@@ -1,0 +1,75 @@
+/* A case without findings or notes is written from the run's index alone. */
+#include "tools/report/json_lines.h"
+
+#include "engine/support/json.h"
+#include "tools/report/ordered.h"
+#include "tools/wording/record.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    FILE *out;
+    bool is_finished;
+} line_writer;
+
+static void put_finding(tc_json *json, const tc_finding *finding)
+{
+    const tc_source source = finding->source;
+    tc_json_open_object(json, NULL);
+    tc_json_string(json, "kind", tc_kinds[finding->kind].name);
+    tc_json_string(json, "message", finding->message);
+    tc_json_unsigned(json, "count", finding->count);
+    tc_json_number_if_known(json, "tile", finding->tile);
+    tc_json_number_if_known(json, "worker", finding->worker);
+    tc_json_string_if_known(json, "tensor", finding->tensor);
+    if (finding->has_index)
+        tc_json_signed(json, "index", finding->index);
+    tc_json_string_if_known(json, "expected", finding->expected);
+    tc_json_string_if_known(json, "actual", finding->actual);
+    if (source.file) {
+        tc_json_format(json, "source", "%s:%" PRIu32, source.file, source.line);
+        tc_json_string(json, "file", source.file);
+        tc_json_unsigned(json, "line", source.line);
+    }
+    tc_json_close(json);
+}
+
+static void put_findings(tc_json *json, const char *key, const tc_record *record, bool are_notes)
+{
+    tc_json_open_array(json, key);
+    for (size_t i = 0; record && i < record->n_findings; i++)
+        if (record->findings[i].is_note == are_notes)
+            put_finding(json, &record->findings[i]);
+    tc_json_close(json);
+}
+
+static void render(tc_text *out, const tc_entry_summary *entry, const tc_record *record,
+                   void *context)
+{
+    const line_writer *w = context;
+    tc_json json = {.text = out};
+    tc_json_open_object(&json, NULL);
+    tc_json_string(&json, "id", entry->id);
+    tc_json_string(&json, "status", tc_status_names[entry->status]);
+    if (entry->has_cycles)
+        tc_json_unsigned(&json, "cycles", entry->cycles);
+    else
+        tc_json_null(&json, "cycles");
+    put_findings(&json, "findings", record, false);
+    put_findings(&json, "notes", record, true);
+    if (!w->is_finished)
+        tc_json_bool(&json, "unfinished_run", true);
+    tc_json_close(&json);
+    tc_json_end(&json);
+}
+
+static void emit(const char *rendered, size_t length, void *context)
+{
+    fwrite(rendered, 1, length, ((const line_writer *)context)->out);
+}
+
+bool tc_json_lines_write(tc_run *run, FILE *out, tc_error *err)
+{
+    line_writer w = {out, tc_run_is_finished(run)};
+    return tc_ordered_each(run, &(tc_ordered_walk){render, emit, &w}, err);
+}
