@@ -4,6 +4,7 @@
 #include "engine/support/escape.h"
 #include "engine/support/pattern.h"
 #include "engine/support/suggest.h"
+#include "tools/report/notes.h"
 #include "tools/report/ordered.h"
 #include "tools/report/summary.h"
 #include "tools/run/execute.h"
@@ -14,6 +15,7 @@
 
 static const tc_option options[] = {
     {"-k", "TEXT", "list the verdict of each case that matches", true},
+    {"--notes", NULL, "list every note of the run, and how many cases have it", false},
     {"--tensor", "NAME", "print a tensor's values", false},
     {"--raw", NULL, "with --tensor: only its final little-endian bytes", false},
     {"--profile", NULL, "print estimated cycles by step, and memory by tile", false},
@@ -30,6 +32,14 @@ static bool show_summary(const tc_args *args, tc_run *run, tc_error *err)
     tc_run_close(tally.baseline);
     tc_tally_free(&tally);
     return ok;
+}
+
+static bool list_notes(tc_run *run, tc_error *err)
+{
+    if (!tc_notes_print_all(stdout, run, err))
+        return false;
+    tc_summary_print_unfinished(stdout, run);
+    return true;
 }
 
 typedef struct {
@@ -133,14 +143,21 @@ static int show(const tc_args *args)
         tc_fail(&err, TC_NOWHERE, "--raw needs --tensor NAME");
         return tc_command_fail(&err);
     }
+    if (tc_args_has(args, "--notes") && args->n_operands + args->n_options > 2) {
+        tc_fail(&err, TC_NOWHERE,
+                "--notes covers the whole run, and takes no case or other option; `show RUN CASE` "
+                "prints one case's notes");
+        return tc_command_fail(&err);
+    }
     tc_run *run = tc_run_open(args->operands[0], &err);
     if (!run)
         return tc_command_fail(&err);
     const bool is_of_one_case =
         args->n_operands > 1 || tc_args_has(args, "--tensor") || tc_args_has(args, "--profile");
-    const bool ok = is_of_one_case            ? show_case(args, run, &err)
-                    : tc_args_has(args, "-k") ? list_verdicts(args, run, &err)
-                                              : show_summary(args, run, &err);
+    const bool ok = is_of_one_case                 ? show_case(args, run, &err)
+                    : tc_args_has(args, "-k")      ? list_verdicts(args, run, &err)
+                    : tc_args_has(args, "--notes") ? list_notes(run, &err)
+                                                   : show_summary(args, run, &err);
     const bool is_whole = is_of_one_case || tc_run_is_finished(run);
     tc_run_close(run);
     return !ok ? tc_command_fail(&err) : is_whole ? TC_EXIT_OK : TC_EXIT_UNFINISHED;

@@ -6,7 +6,6 @@
 #include "tools/wording/findings.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { PAIRS_WORTH_A_TABLE = 8 };
 
@@ -87,34 +86,6 @@ static void put_cast_table(tc_text *text, const tc_tally *tally)
     tc_text_puts(text, "\n\n");
 }
 
-static int compare_notes(const void *a, const void *b)
-{
-    return strcmp(((const tc_tallied_note *)a)->message, ((const tc_tallied_note *)b)->message);
-}
-
-static void put_notes(tc_text *text, const tc_tally *tally)
-{
-    tc_tallied_note notes[TC_NOTES_KEPT];
-    memcpy(notes, tally->notes, sizeof notes);
-    qsort(notes, tally->n_notes, sizeof *notes, compare_notes);
-    for (const tc_tallied_note *note = notes; note < notes + tally->n_notes; note++) {
-        if (tally->notes_are_sampled)
-            tc_text_printf(text, "note: %s\n", note->message);
-        else if (note->n_cases == 1)
-            tc_text_printf(text, "note: %s (%s)\n", note->message, note->id);
-        else
-            tc_text_printf(text, "note: %s (%" PRIu64 " cases)\n", note->message, note->n_cases);
-    }
-    if (tally->has_more_notes || tally->notes_are_sampled)
-        tc_text_printf(text, "note: %" PRIu64 " cases have notes; --json has them all\n",
-                       tally->n_noted_by_kind[TC_NOTE]);
-    for (unsigned kind = TC_NOTE + 1; kind < TC_KIND_COUNT; kind++)
-        if (tally->n_noted_by_kind[kind])
-            tc_text_printf(text, "note: %s was allowed or expected in %" PRIu64 " case%s\n",
-                           tc_kinds[kind].name, tally->n_noted_by_kind[kind],
-                           tc_plural(tally->n_noted_by_kind[kind]));
-}
-
 static void put_baseline(tc_text *text, const tc_tally *tally)
 {
     tc_text_printf(
@@ -171,7 +142,7 @@ bool tc_summary_print(FILE *out, const tc_tally *tally, const char *program, con
     tc_text text = {0};
     put_cast_table(&text, tally);
     bool ok = put_failures(&text, tally, program, err);
-    put_notes(&text, tally);
+    tc_notes_summarise(&text, &tally->notes, program, tc_run_folder(tally->run));
     put_scope(&text, tc_run_manifest(tally->run));
     tc_text_puts(&text, remarks ? remarks : "");
     if (tally->baseline)

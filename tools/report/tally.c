@@ -58,33 +58,14 @@ static bool add_failure(counter *c, const tc_entry_summary *entry, tc_cause caus
                          (tc_grouped_case){entry->id, entry->size_bytes, {entry->position}}, err);
 }
 
-static void add_note(tc_tally *tally, const char *message, const char *id)
-{
-    size_t i = 0;
-    while (i < tally->n_notes && strcmp(tally->notes[i].message, message) != 0)
-        i++;
-    if (i == TC_NOTES_KEPT) {
-        tally->has_more_notes = true;
-        return;
-    }
-    if (i == tally->n_notes) {
-        tally->notes[i] =
-            (tc_tallied_note){.message = tc_arena_string(&tally->arena, message, strlen(message)),
-                              .id = tc_arena_string(&tally->arena, id, strlen(id))};
-        tally->n_notes += !tally->arena.failed;
-    }
-    tally->notes[i].n_cases++;
-}
-
 static bool add_notes(counter *c, const tc_entry_summary *entry, tc_error *err)
 {
-    for (unsigned kind = 0; kind < TC_KIND_COUNT; kind++)
-        c->tally->n_noted_by_kind[kind] += entry->note_kinds >> kind & 1;
+    tc_notes_count_kinds(&c->tally->notes, entry->note_kinds);
     if (!(entry->note_kinds & TC_KIND_BIT(TC_NOTE)))
         return true;
     const uint64_t test = tc_hash_short(entry->id, tc_id_test_length(entry->id), 0);
     if (c->n_noted_read >= NOTED_CASES_READ && test == c->last_noted_test) {
-        c->tally->notes_are_sampled = true;
+        c->tally->notes.are_sampled = true;
         return true;
     }
     c->n_noted_read++;
@@ -94,7 +75,7 @@ static bool add_notes(counter *c, const tc_entry_summary *entry, tc_error *err)
         return false;
     for (size_t i = 0; i < record.n_findings; i++)
         if (record.findings[i].kind == TC_NOTE)
-            add_note(c->tally, record.findings[i].message, entry->id);
+            tc_notes_add(&c->tally->notes, record.findings[i].message, entry->id, &c->tally->arena);
     return !c->tally->arena.failed || tc_fail_memory(err);
 }
 

@@ -83,3 +83,10 @@ void tc_rerun_show_command(tc_text *out, const char *program, const char *folder
     put_word(out, " show ", folder);
     put_word(out, " ", id);
 }
+
+void tc_rerun_notes_command(tc_text *out, const char *program, const char *folder)
+{
+    put_word(out, "", program);
+    put_word(out, folder[0] == '-' ? " show ./" : " show ", folder);
+    tc_text_puts(out, " --notes");
+}

@@ -14,5 +14,7 @@ void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest
                             const char *id);
 /* "PROGRAM show RUN ID" */
 void tc_rerun_show_command(tc_text *out, const char *program, const char *folder, const char *id);
+/* "PROGRAM show RUN --notes" */
+void tc_rerun_notes_command(tc_text *out, const char *program, const char *folder);
 
 #endif
