@@ -1,6 +1,7 @@
 /* Turns a cast's parameters into its two tensors and one vertex, laid out as upstream's
  * CastCodeletsTest lays them out. */
 #include "codelets/cast/parameters.h"
+#include "engine/host/kernel.h"
 #include "engine/numeric/element.h"
 
 enum {
@@ -258,13 +259,13 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     return true;
 }
 
-static void reference(const tc_case *c, tc_program *program)
+static bool reference(const tc_case *c, tc_program *program, tc_error *why)
 {
     const cast_case *cast = program->context;
     const tc_tensor *src = tc_program_find_tensor(program, "src");
     void *expected = tc_tensor_expect(tc_program_find_tensor(program, "dst"), program->arena);
     if (!expected)
-        return;
+        return tc_fail_memory(why);
     uint32_t choices =
         tc_cast_reference(expected, src->initial, src->n_elems, cast->how, program->fp_mode);
     for (size_t i = 0; i < cast->n_rows; i++)
@@ -276,6 +277,7 @@ static void reference(const tc_case *c, tc_program *program)
         choices &= ~TC_CAST_CHOICE(TC_CAST_QUIET_NAN);
     tc_cast_note_choices(choices, program->findings);
     tc_cast_note_unused_keys(c, program->findings);
+    return !program->arena->failed || tc_fail_memory(why);
 }
 
 static const tc_codelet cast_codelet = {

@@ -3,6 +3,7 @@
 
 #include "engine/codelet/case.h"
 #include "engine/codelet/kernel_pair.h"
+#include "engine/host/kernel.h"
 #include "engine/ipu/spread.h"
 
 TC_BUILT_IN_KERNEL(built_in_rank, tc_ctc_rank, "CTCRankCandidates");

@@ -17,8 +17,8 @@ bool tc_ctc_build_top_k(const tc_case *c, const tc_ctc_job *job, tc_program *pro
                         tc_error *err);
 
 /* These find the job in the program's context. */
-void tc_ctc_rank_reference(const tc_case *c, tc_program *program);
-void tc_ctc_reduce_reference(const tc_case *c, tc_program *program);
-void tc_ctc_top_k_reference(const tc_case *c, tc_program *program);
+bool tc_ctc_rank_reference(const tc_case *c, tc_program *program, tc_error *why);
+bool tc_ctc_reduce_reference(const tc_case *c, tc_program *program, tc_error *why);
+bool tc_ctc_top_k_reference(const tc_case *c, tc_program *program, tc_error *why);
 
 #endif

@@ -99,7 +99,7 @@ static void expect_first_slot(tc_program *program, const tc_ctc_set *in, const t
                         n_claims, winner);
 }
 
-void tc_ctc_rank_reference(const tc_case *c, tc_program *program)
+bool tc_ctc_rank_reference(const tc_case *c, tc_program *program, tc_error *why)
 {
     (void)c;
     const tc_ctc_job *job = program->context;
@@ -110,12 +110,12 @@ void tc_ctc_rank_reference(const tc_case *c, tc_program *program)
         tc_findings_add(program->findings, TC_NOTE,
                         "`complete` is set, so nothing is written, as in the portable codelet; "
                         "the assembly zeroes the outputs first");
-        return;
+        return true;
     }
     size_t n_sorted;
     const entry *sorted = sort_candidates(in.arrays[TC_CTC_TOTAL], program->arena, &n_sorted);
     if (!sorted || !expect_set(&out, program->arena))
-        return;
+        return tc_fail_memory(why);
     expect_first_slot(program, &in, &out, n_sorted ? sorted : NULL);
     for (size_t slot = 1; slot < TC_MIN(n_sorted, job->beamwidth); slot++)
         if (sorted[slot].index >= job->first && sorted[slot].index < job->last)
@@ -124,6 +124,7 @@ void tc_ctc_rank_reference(const tc_case *c, tc_program *program)
         tc_findings_add(program->findings, TC_NOTE,
                         "the beam is wider than the candidates, and the slots left at zero read "
                         "as candidates of probability one");
+    return !program->arena->failed || tc_fail_memory(why);
 }
 
 /* Expects a float sum, rounded to the output's type. */
@@ -146,13 +147,13 @@ static void note_sum_is_not_or(tc_program *program, const tc_tensor *out)
                     out->name);
 }
 
-void tc_ctc_reduce_reference(const tc_case *c, tc_program *program)
+bool tc_ctc_reduce_reference(const tc_case *c, tc_program *program, tc_error *why)
 {
     (void)c;
     const tc_ctc_set in = tc_ctc_find_set(program, tc_ctc_candidate_names);
     const tc_ctc_set out = tc_ctc_find_set(program, tc_ctc_reduced_names);
     if (!expect_set(&out, program->arena))
-        return;
+        return tc_fail_memory(why);
     for (size_t array = 0; array < TC_CTC_ARRAYS; array++) {
         const tc_tensor *from = in.arrays[array];
         double sum = input_value(from, 0);
@@ -167,9 +168,10 @@ void tc_ctc_reduce_reference(const tc_case *c, tc_program *program)
         if (sum_bits != ored && !(isnan(sum) && tc_element_is_nan(from->type, ored)))
             note_sum_is_not_or(program, out.arrays[array]);
     }
+    return !program->arena->failed || tc_fail_memory(why);
 }
 
-void tc_ctc_top_k_reference(const tc_case *c, tc_program *program)
+bool tc_ctc_top_k_reference(const tc_case *c, tc_program *program, tc_error *why)
 {
     (void)c;
     const tc_ctc_job *job = program->context;
@@ -181,12 +183,12 @@ void tc_ctc_top_k_reference(const tc_case *c, tc_program *program)
         want_in_set(&out, program->arena, job->beamwidth, TC_WANT_UNWRITTEN);
         tc_findings_add(program->findings, TC_NOTE,
                         "`complete` is set, so rank writes nothing, and reduce is not run");
-        return;
+        return true;
     }
     size_t n_sorted;
     const entry *sorted = sort_candidates(in.arrays[TC_CTC_TOTAL], program->arena, &n_sorted);
     if (!sorted || !expect_set(&out, program->arena))
-        return;
+        return tc_fail_memory(why);
     for (size_t slot = 0; slot < TC_MIN(n_sorted, job->beamwidth); slot++) {
         for (size_t array = 0; array < TC_CTC_ARRAYS; array++) {
             double value = input_value(in.arrays[array], sorted[slot].index);
@@ -203,4 +205,5 @@ void tc_ctc_top_k_reference(const tc_case *c, tc_program *program)
                         "NaN collision: a NaN total has rank 0, so slot 0 depends on the "
                         "partitions, and the reference does not judge it");
     }
+    return !program->arena->failed || tc_fail_memory(why);
 }

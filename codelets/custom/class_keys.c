@@ -1,3 +1,5 @@
+/* Fills in what a field leaves out from the class's own declaration, and checks the rest against
+ * it. */
 #include "codelets/custom/class_keys.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Turns one entry of `fields` into a tensor or a value of the state. */
 #include "codelets/custom/field.h"
 
 #include <inttypes.h>

@@ -1,7 +1,5 @@
 /* custom: a user's kernel over fields that the spec declares, on one tile. */
 #include "codelets/custom/class_keys.h"
-#include "codelets/custom/reference.h"
-#include "engine/compile/loader.h"
 #include "engine/support/suggest.h"
 
 #include <inttypes.h>
@@ -168,12 +166,15 @@ static bool keep_apart(tc_program *program, const tc_node *node, tc_error *err)
 
 static bool add_reference(const tc_case *c, tc_vertex vertex, tc_program *program, tc_error *err)
 {
-    const tc_value *source = &c->values[REFERENCE_SOURCE];
-    vertex.kernel =
-        tc_loader_function(c->loader, c, source->is_set ? source : &c->common[TC_COMMON_SOURCE],
-                           &c->values[REFERENCE], err);
+    tc_kernel_request request = tc_case_kernel_request(c);
+    if (c->values[REFERENCE_SOURCE].is_set)
+        request.source = &c->values[REFERENCE_SOURCE];
+    request.name = &c->values[REFERENCE];
+    request.is_class = false;
+    vertex.kernel = tc_loader_kernel(c->loader, &request, err);
+    vertex.named_at = request.name->at;
     vertex.n_workers = 1;
-    program->context = tc_arena_copy(program->arena, &vertex, sizeof vertex);
+    program->reference = tc_arena_copy(program->arena, &vertex, sizeof vertex);
     return vertex.kernel != NULL;
 }
 
@@ -183,7 +184,9 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     const tc_value *workers = &c->values[WORKERS], *apart = &c->values[APART];
     tc_vertex vertex = {.n_workers = workers->is_word ? program->device->n_workers
                                                       : (uint32_t)workers->number};
-    vertex.kernel = tc_case_kernel(c, NULL, err);
+    const tc_kernel_request request = tc_case_kernel_request(c);
+    vertex.kernel = tc_loader_kernel(c->loader, &request, err);
+    vertex.named_at = request.name->at;
     if (!vertex.kernel || !read_fields(c, program, &vertex, err) ||
         (apart->is_set && !keep_apart(program, apart->node, err)))
         return false;
@@ -204,7 +207,6 @@ static const tc_codelet custom = {
     .n_tensors = TC_COUNT(tensors),
     .check = check,
     .build = build,
-    .reference = tc_custom_reference,
 };
 
 const tc_codelet *const tc_family_custom[] = {&custom, NULL};

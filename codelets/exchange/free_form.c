@@ -1,7 +1,7 @@
 /* Hand-written rows of any length, over buffers at fixed addresses. */
 #include "codelets/exchange/exchange.h"
-#include "engine/codelet/spec_data.h"
 #include "engine/exchange/hazards.h"
+#include "engine/judge/checkpoint.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -220,23 +220,14 @@ static bool read_row(const free_form *f, const tc_node *node, tc_program *progra
     return true;
 }
 
+/* A buffer of which `expect` says nothing must have received nothing. */
 static bool meets_expectation(tc_traffic *traffic, const buffer *b, const tc_data *expected)
 {
+    if (expected)
+        return tc_checkpoint_meets(traffic->machine, b->tensor, expected, traffic->arena);
     const size_t size_bytes = (size_t)(b->end - b->start);
-    const uint8_t *bytes =
-        tc_machine_bytes(traffic->machine, b->tile, (uint32_t)b->start, size_bytes);
-    const uint8_t *authors =
-        tc_machine_authors(traffic->machine, b->tile, (uint32_t)b->start, size_bytes);
-    const uint8_t *values, *wants;
-    if (!expected)
-        return !memchr(authors, TC_BY_EXCHANGE, size_bytes);
-    if (!tc_spec_data_expected(expected, b->tensor, traffic->arena, &values, &wants, NULL))
-        return false;
-    for (size_t at = 0; at < size_bytes; at += 4)
-        if (wants[at / 4] == TC_WANT_UNWRITTEN ? authors[at] == TC_BY_EXCHANGE
-                                               : memcmp(bytes + at, values + at, 4) != 0)
-            return false;
-    return true;
+    return !memchr(tc_machine_authors(traffic->machine, b->tile, (uint32_t)b->start, size_bytes),
+                   TC_BY_EXCHANGE, size_bytes);
 }
 
 /* Only `expect` can say that odd rows do what their author meant. */

@@ -109,10 +109,11 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
                            : tc_lookup_build(c, piece, program, err);
 }
 
-static void reference(const tc_case *c, tc_program *program)
+static bool reference(const tc_case *c, tc_program *program, tc_error *why)
 {
     if (!is_free_form(c))
         tc_lookup_reference(program);
+    return !program->arena->failed || tc_fail_memory(why);
 }
 
 static const tc_tensor_help tensors[] = {

@@ -1,4 +1,4 @@
-/* One lookup: what the tiles do around their rows at run time, and the three verdicts. */
+/* One lookup: what the tiles do around their rows at run time, and why a wrong one went wrong. */
 #include "codelets/exchange/lookup.h"
 #include "engine/exchange/assembler.h"
 #include "engine/exchange/diagnosis.h"
@@ -83,91 +83,26 @@ static bool prepare_rows(const iteration *it)
     return true;
 }
 
-typedef struct {
-    int64_t index; /* of the first word that differs, from the block's start */
-    uint32_t expected, actual;
-    uint64_t count;
-    bool is_unwritten;
-} difference;
-
-/* Compares `n_words` of a block from `first` on with `wanted`, which advances by `stride` bytes. */
-static void compare(const iteration *it, const tc_block *block, int64_t first, size_t n_words,
-                    const void *wanted, size_t stride, difference *found)
+static tc_checkpoint checkpoint_of(const iteration *it)
 {
-    const uint32_t address = (uint32_t)(block->address + 4 * first);
-    const uint8_t *bytes = tc_machine_bytes(it->machine, block->tile, address, 4 * n_words);
-    const uint8_t *authors = tc_machine_authors(it->machine, block->tile, address, 4 * n_words);
-    if (stride ? !memcmp(bytes, wanted, 4 * n_words) && !memchr(authors, TC_BY_NOBODY, 4 * n_words)
-               : !memcmp(bytes, wanted, 4) && !memcmp(bytes, bytes + 4, 4 * n_words - 4))
-        return;
-    for (size_t i = 0; i < n_words; i++) {
-        difference here = {first + (int64_t)i, .is_unwritten = stride && !authors[4 * i]};
-        memcpy(&here.expected, (const uint8_t *)wanted + i * stride, 4);
-        memcpy(&here.actual, bytes + 4 * i, 4);
-        if (here.expected == here.actual && !here.is_unwritten)
-            continue;
-        if (!found->count)
-            *found = here;
-        found->count++;
-    }
-}
-
-/* Returns whether there was no difference. */
-static bool report(const iteration *it, tc_kind kind, const char *verdict, const tc_tensor *tensor,
-                   const tc_block *block, difference found)
-{
-    tc_finding **first = &it->lookup->first_of[kind];
-    if (!found.count)
-        return true;
-    if (*first) {
-        (*first)->count++;
-        return false;
-    }
-    tc_arena *arena = it->program->arena;
-    const char *expected = tc_arena_printf(arena, "0x%08" PRIx32, found.expected);
-    const char *actual =
-        found.is_unwritten ? "not written" : tc_arena_printf(arena, "0x%08" PRIx32, found.actual);
-    if (arena->failed)
-        return false;
-    tc_finding *finding = *first =
-        tc_findings_add(it->program->findings, kind,
-                        "iteration %" PRIu32 ": %s: word %" PRId64 " of %s on tile %" PRIu32
-                        " should be %s, and is %s; %" PRIu64 " word%s wrong",
-                        it->number, verdict, found.index, tensor->name, block->tile, expected,
-                        actual, found.count, found.count == 1 ? " is" : "s are");
-    finding->tile = (int32_t)block->tile;
-    finding->tensor = tensor->name;
-    finding->has_index = true;
-    finding->index = (int64_t)block->first + found.index;
-    finding->expected = expected;
-    finding->actual = actual;
-    return false;
+    return (tc_checkpoint){&it->lookup->checkpoints, it->machine, it->number};
 }
 
 static bool receiver_is_right(const iteration *it, size_t receiver)
 {
+    const tc_checkpoint at = checkpoint_of(it);
     const tc_tensor *result = it->lookup->result;
-    const tc_block *block = &result->blocks[receiver];
-    const size_t n_guard_words = TC_GUARD_BYTES / 4;
-    difference values = {0}, guards = {0};
-    compare(it, block, 0, block->n_elems, tc_lookup_wanted(it->lookup, it->number), 4, &values);
-    compare(it, block, -(int64_t)n_guard_words, n_guard_words, &result->guard_word, 0, &guards);
-    compare(it, block, (int64_t)block->n_elems, n_guard_words, &result->guard_word, 0, &guards);
     const bool values_are_right =
-        report(it, TC_MISMATCH, "the values are not correct", result, block, values);
-    return report(it, TC_GUARD_OVERWRITTEN, "the guards are not preserved", result, block,
-                  guards) &&
-           values_are_right;
+        tc_checkpoint_result(&at, result, receiver, tc_lookup_wanted(it->lookup, it->number));
+    return tc_checkpoint_guards(&at, result, receiver) && values_are_right;
 }
 
 static bool source_is_preserved(const iteration *it, size_t sender)
 {
-    const tc_tensor *data = it->lookup->data;
-    const tc_block *block = &data->blocks[sender];
-    difference found = {0};
-    if (it->traffic->timelines[sender].n_pointers) /* nothing else can store on its tile */
-        compare(it, block, 0, block->n_elems, data->initial + 4 * block->first, 4, &found);
-    return report(it, TC_INPUT_MODIFIED, "the source is not preserved", data, block, found);
+    const tc_checkpoint at = checkpoint_of(it);
+    /* Without an incoming pointer, nothing can store on its tile. */
+    return !it->traffic->timelines[sender].n_pointers ||
+           tc_checkpoint_source(&at, it->lookup->data, sender);
 }
 
 static bool diagnose(const iteration *it, size_t receiver)
@@ -186,7 +121,7 @@ static bool diagnose(const iteration *it, size_t receiver)
 static void report_faults(const iteration *it, bool includes_doubts)
 {
     tc_findings *findings = it->program->findings;
-    tc_finding **first = &it->lookup->first_of[TC_EXCHANGE_FAULT];
+    tc_finding **first = &it->lookup->checkpoints.first_of[TC_EXCHANGE_FAULT];
     const size_t *n_hazards = it->traffic->n_hazards, n_before = findings->n_items;
     if (!n_hazards[TC_HAZARD_FAULT] && !(includes_doubts && n_hazards[TC_HAZARD_DOUBT]))
         return;
@@ -202,7 +137,7 @@ static void report_faults(const iteration *it, bool includes_doubts)
     *first = &findings->items[n_before];
 }
 
-static void judge(const iteration *it)
+static void explain(const iteration *it)
 {
     bool is_right = true, has_cause = false;
     for (size_t i = 0; i < it->lookup->n_receivers; i++) {
@@ -222,11 +157,11 @@ static void judge(const iteration *it)
 
 static void summarise(const tc_lookup *lookup, tc_arena *arena)
 {
-    const char *summary =
-        tc_arena_printf(arena, "%s: values %scorrect, source %spreserved, guards %spreserved",
-                        lookup->summary->message, lookup->first_of[TC_MISMATCH] ? "not " : "",
-                        lookup->first_of[TC_INPUT_MODIFIED] ? "not " : "",
-                        lookup->first_of[TC_GUARD_OVERWRITTEN] ? "not " : "");
+    const char *summary = tc_arena_printf(
+        arena, "%s: values %scorrect, source %spreserved, guards %spreserved",
+        lookup->summary->message, lookup->checkpoints.first_of[TC_MISMATCH] ? "not " : "",
+        lookup->checkpoints.first_of[TC_INPUT_MODIFIED] ? "not " : "",
+        lookup->checkpoints.first_of[TC_GUARD_OVERWRITTEN] ? "not " : "");
     if (summary)
         lookup->summary->message = summary;
 }
@@ -247,7 +182,7 @@ uint64_t tc_lookup_iterate(tc_machine *machine, void *context)
     tc_arena scratch = {0};
     if (tc_fabric_run(machine, lookup->calls, lookup->n_senders + lookup->n_receivers, &scratch,
                       &traffic))
-        judge(&it);
+        explain(&it);
     it.program->arena->failed |= scratch.failed;
     tc_arena_free(&scratch);
     if (++lookup->iteration == lookup->n_iterations && !tc_machine_was_stopped(machine))

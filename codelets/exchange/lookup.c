@@ -1,3 +1,4 @@
+/* Checks a lookup's parameters, and declares its tensors, rows and steps. */
 #include "codelets/exchange/lookup.h"
 
 #include "engine/exchange/assembler.h"

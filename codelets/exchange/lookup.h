@@ -3,6 +3,7 @@
 #define TC_CODELETS_EXCHANGE_LOOKUP_H
 
 #include "codelets/exchange/exchange.h"
+#include "engine/judge/checkpoint.h"
 
 enum {
     TC_LOOKUP_FIRST_ELEMENT = 16,
@@ -18,10 +19,9 @@ typedef struct {
     tc_call *calls;
     tc_tensor *data, *result;
 
-    uint32_t iteration;  /* the next to run */
-    tc_finding *summary; /* the note that shows the nonce and the three verdicts */
-    /* A kind is reported from the first iteration that has it; later ones add to its count. */
-    tc_finding *first_of[TC_KIND_COUNT];
+    uint32_t iteration;         /* the next to run */
+    tc_finding *summary;        /* the note that shows the nonce and the three verdicts */
+    tc_checkpoints checkpoints; /* one after each iteration */
 } tc_lookup;
 
 /* lookup.c */
@@ -34,7 +34,7 @@ bool tc_lookup_build(const tc_case *c, uint64_t piece, tc_program *program, tc_e
 bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc_arena *arena,
                         tc_error *err);
 
-/* iteration.c: the exchange step, which runs and judges the next iteration. */
+/* iteration.c: the exchange step, which runs the next iteration and has it judged. */
 uint64_t tc_lookup_iterate(tc_machine *machine, void *context);
 
 /* reference.c: the words that an iteration must deliver, and the result after the last. */

@@ -1,3 +1,4 @@
+/* Gets a lookup's rows: from a plan file, from the spec, or from the assembler. */
 #include "codelets/exchange/lookup.h"
 #include "engine/compile/loader.h"
 #include "engine/exchange/assembler.h"

@@ -1,3 +1,4 @@
+/* The words that a lookup must deliver, taken straight from its data. */
 #include "codelets/exchange/lookup.h"
 
 const uint8_t *tc_lookup_wanted(const tc_lookup *lookup, uint32_t iteration)

@@ -5,6 +5,7 @@
 #include "codelets/slicing/frame.h"
 #include "engine/codelet/case.h"
 #include "engine/codelet/kernel_pair.h"
+#include "engine/host/kernel.h"
 
 TC_BUILT_IN_KERNEL(built_in_slice, tc_dynamic_slice, "DynamicSlice");
 TC_BUILT_IN_KERNEL(built_in_update, tc_dynamic_update, "DynamicUpdateSlice");

@@ -3,6 +3,7 @@
 
 #include "codelets/slicing/cycles.h"
 #include "engine/codelet/case.h"
+#include "engine/host/kernel.h"
 #include "engine/ipu/spread.h"
 
 TC_BUILT_IN_KERNEL(screen_kernel, tc_screen_offsets, "ScreenOffsets");

@@ -3,6 +3,7 @@
 #include "codelets/slicing/cycles.h"
 #include "codelets/slicing/frame.h"
 #include "engine/codelet/case.h"
+#include "engine/host/kernel.h"
 #include "engine/ipu/spread.h"
 
 #include <stdlib.h>

@@ -197,7 +197,7 @@ static void note_bad_offsets(tc_program *program, const tc_slicing_job *job)
     }
 }
 
-void tc_slicing_reference(const tc_case *c, tc_program *program)
+bool tc_slicing_reference(const tc_case *c, tc_program *program, tc_error *why)
 {
     (void)c;
     const tc_slicing_job *job = program->context;
@@ -206,11 +206,10 @@ void tc_slicing_reference(const tc_case *c, tc_program *program)
     if (job->slice_name)
         expect_slices(program, job, base);
     void *expected = job->update_name ? tc_tensor_expect(base, program->arena) : NULL;
-    if (!expected)
-        return;
-    const tc_tensor *update = tc_program_find_tensor(program, job->update_name);
-    if (job->does & TC_ADDS)
+    const tc_tensor *update = expected ? tc_program_find_tensor(program, job->update_name) : NULL;
+    if (update && job->does & TC_ADDS)
         expect_sums(program, job, update, expected);
-    else
+    else if (update)
         expect_updates(job, update, expected);
+    return !program->arena->failed || tc_fail_memory(why);
 }

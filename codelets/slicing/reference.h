@@ -5,6 +5,6 @@
 #include "engine/codelet/codelet.h"
 
 /* For all six codelets. The program's context is its tc_slicing_job. */
-void tc_slicing_reference(const tc_case *c, tc_program *program);
+bool tc_slicing_reference(const tc_case *c, tc_program *program, tc_error *why);
 
 #endif

@@ -1,6 +1,7 @@
 /* Defines block-transpose, which runs popsparse::BlockTransposeGradW on one tile. */
 #include "codelets/transpose/reference.h"
 #include "engine/codelet/case.h"
+#include "engine/host/kernel.h"
 
 #include <inttypes.h>
 

@@ -4,6 +4,6 @@
 
 #include "engine/codelet/codelet.h"
 
-void tc_transpose_reference(const tc_case *c, tc_program *program);
+bool tc_transpose_reference(const tc_case *c, tc_program *program, tc_error *why);
 
 #endif

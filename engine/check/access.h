@@ -1,17 +1,17 @@
-/* The access checker's rules: what a running kernel may load and store. */
+/* The rules on an access: what a context may load and store. An executor calls one of these before
+ * each access that it makes. A fault is reported, and the access still goes ahead, as it would on
+ * hardware. */
 #ifndef TC_CHECK_ACCESS_H
 #define TC_CHECK_ACCESS_H
 
-#include "engine/ipu/running.h"
+#include "engine/check/context.h"
 
-/* Judges any access and marks it in the shadow. It returns unless the access is wild. */
-void tc_access_check(const void *pointer, size_t size_bytes, uint32_t align, bool is_store,
-                     const void *site);
+/* Judges an access and marks it in the shadow. False, having done neither, if the access is wild:
+ * it leaves the tile's memory, or the vertex has no tensor at all. Unless the memory is the
+ * executor's own, it must then call tc_fault_wild and stop the vertex. */
+bool tc_access_check(tc_context *context, const tc_access *access);
 
-/* When a worker ends: a word that it loaded to merge, but never stored, was a plain bad load. */
-void tc_access_settle_merges(size_t first_merge);
-
-/* The running vertex's window that holds an address, or else the nearest; NULL if it has none. */
-tc_window *tc_access_nearest_window(int64_t address);
+/* For tc_checker_end_context: a word that was loaded to merge, but never stored, was a bad load. */
+void tc_access_finish_merges(const tc_context *context);
 
 #endif

@@ -1,14 +1,14 @@
+/* Walks a window's marks, run by run, and joins runs of equal length and spacing. */
 #include "engine/check/ranges.h"
 
-#include "engine/check/shadow.h"
 #include "engine/support/hash.h"
 
 typedef struct {
     tc_arena *arena;
     tc_step_outcome *step;
     int64_t address_to_start;
-    uint32_t opened_at[TC_WORKERS_MAX];
-    tc_range growing[TC_WORKERS_MAX];
+    uint32_t opened_at[TC_CONTEXTS_MAX];
+    tc_range growing[TC_CONTEXTS_MAX];
 } collector;
 
 static void emit(collector *c, const tc_range *range)
@@ -31,11 +31,11 @@ static void emit(collector *c, const tc_range *range)
     step->ranges = ranges;
 }
 
-static void add_run(collector *c, uint32_t worker, uint32_t end)
+static void add_run(collector *c, uint32_t context, uint32_t end)
 {
-    tc_range *range = &c->growing[worker];
-    const int64_t start = c->opened_at[worker] + c->address_to_start;
-    const uint32_t length = end - c->opened_at[worker];
+    tc_range *range = &c->growing[context];
+    const int64_t start = c->opened_at[context] + c->address_to_start;
+    const uint32_t length = end - c->opened_at[context];
     if (range->count == 1 && range->length == length)
         range->stride = (uint32_t)(start - range->start);
     if (range->count && range->length == length &&
@@ -50,26 +50,25 @@ static void add_run(collector *c, uint32_t worker, uint32_t end)
     range->count = 1;
 }
 
-static void collect(collector *c, const tc_window *window, bool is_write)
+static void collect(collector *c, const tc_window *window, const uint8_t *marks, bool is_write)
 {
-    const uint8_t *marks = is_write ? tc_shadow.writers : tc_shadow.readers;
     const tc_span span = window->span;
     uint32_t open = 0, seen = 0;
     for (uint32_t at = window->reach.start;; at = tc_shadow_run_end(marks, at, window->reach.end)) {
-        const uint32_t here = at < window->reach.end ? marks[at] & TC_MARK_WORKERS : 0;
+        const uint32_t here = at < window->reach.end ? marks[at] & TC_MARK_CONTEXTS : 0;
         for (uint32_t changed = here ^ open; changed; changed &= changed - 1) {
-            const uint32_t worker = (uint32_t)__builtin_ctz(changed), bit = 1u << worker;
+            const uint32_t context = (uint32_t)__builtin_ctz(changed), bit = 1u << context;
             if (!(seen & bit))
-                c->growing[worker] = (tc_range){.tile = span.tensor->blocks[span.block].tile,
-                                                .worker = worker,
-                                                .tensor = span.tensor->number,
-                                                .block = (uint32_t)span.block,
-                                                .is_write = is_write};
+                c->growing[context] = (tc_range){.tile = span.tensor->blocks[span.block].tile,
+                                                 .worker = context,
+                                                 .tensor = span.tensor->number,
+                                                 .block = (uint32_t)span.block,
+                                                 .is_write = is_write};
             seen |= bit;
             if (here & bit)
-                c->opened_at[worker] = at;
+                c->opened_at[context] = at;
             else
-                add_run(c, worker, at);
+                add_run(c, context, at);
         }
         open = here;
         if (at == window->reach.end)
@@ -79,7 +78,8 @@ static void collect(collector *c, const tc_window *window, bool is_write)
         emit(c, &c->growing[__builtin_ctz(seen)]);
 }
 
-void tc_ranges_collect(const tc_window *window, tc_arena *arena, tc_step_outcome *step)
+void tc_ranges_collect(const tc_shadow *shadow, const tc_window *window, tc_arena *arena,
+                       tc_step_outcome *step)
 {
     const tc_tensor *tensor = window->span.tensor;
     const tc_block *block = &tensor->blocks[window->span.block];
@@ -87,6 +87,6 @@ void tc_ranges_collect(const tc_window *window, tc_arena *arena, tc_step_outcome
                    .step = step,
                    .address_to_start =
                        (int64_t)(block->first * tc_type_size(tensor->type)) - block->address};
-    collect(&c, window, false);
-    collect(&c, window, true);
+    collect(&c, window, shadow->readers, false);
+    collect(&c, window, shadow->writers, true);
 }

@@ -1,90 +1,204 @@
+/* Reads and updates whole ranges of the shadow. Most loops here have no early exit, so that
+ * compilers vectorise them. */
 #include "engine/check/shadow.h"
 
 #include "engine/numeric/widest.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
-tc_shadow_memory tc_shadow;
+_Static_assert(TC_MARK_CONTEXTS < TC_MARK_MAY_LOAD, "a mark has a bit to spare");
 
-/* The loops here have no early exit, so that compilers vectorise them. */
-
-TC_WIDEST_VECTORS
-void tc_shadow_grant(uint32_t start, uint32_t end, const uint8_t *restrict authors, bool may_store)
+tc_shadow *tc_shadow_new(void)
 {
-    for (size_t at = start; at < end; at++)
-        tc_shadow.writers[at] |= (uint8_t)(authors[at] ? TC_MARK_MAY_LOAD : 0);
-    if (may_store)
-        for (size_t at = start; at < end; at++)
-            tc_shadow.readers[at] |= TC_MARK_MAY_STORE;
+    void *shadow = mmap(NULL, sizeof(tc_shadow), PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (shadow == MAP_FAILED)
+        return NULL;
+    madvise(shadow, sizeof(tc_shadow), MADV_NOHUGEPAGE);
+    return shadow;
 }
 
-static void retire(uint8_t *marks, uint32_t start, uint32_t end)
+void tc_shadow_free(tc_shadow *shadow)
 {
-    for (size_t at = start; at < end; at++) {
-        const uint8_t workers = marks[at] & TC_MARK_WORKERS;
-        marks[at] = (uint8_t)(workers ? workers | TC_MARK_EARLIER_VERTEX : 0);
-    }
+    if (shadow)
+        munmap(shadow, sizeof *shadow);
 }
 
-void tc_shadow_retire(uint32_t start, uint32_t end)
+static inline tc_interval whole_words(tc_interval range)
 {
-    retire(tc_shadow.readers, start, end);
-    retire(tc_shadow.writers, start, end);
+    return (tc_interval){range.start & ~3u, (range.end + 3) & ~3u};
 }
 
-void tc_shadow_clear(uint32_t start, uint32_t end)
+static inline uint32_t marks_of_word(const uint8_t *marks, size_t word)
 {
-    memset(tc_shadow.readers + start, 0, end - start);
-    memset(tc_shadow.writers + start, 0, end - start);
+    uint32_t four;
+    memcpy(&four, marks + 4 * word, sizeof four);
+    return four;
+}
+
+static inline uint32_t in_each_byte(uint32_t mark)
+{
+    return mark * (uint32_t)TC_EACH_BYTE;
 }
 
 /* Whether every mark, under `mask`, is `wanted`. */
-static inline bool all_are(const uint8_t *marks, uint32_t start, uint32_t end, uint8_t mask,
-                           uint8_t wanted)
+static inline bool all_are(const uint8_t *marks, tc_interval range, uint8_t mask, uint8_t wanted)
 {
     uint8_t wrong = 0;
-    for (size_t at = start; at < end; at++)
+    for (size_t at = range.start; at < range.end; at++)
         wrong |= marks[at] ^ wanted;
     return (wrong & mask) == 0;
 }
 
 TC_WIDEST_VECTORS
-bool tc_shadow_allows_load(uint32_t start, uint32_t end, uint8_t others)
+void tc_shadow_grant(tc_shadow *restrict shadow, tc_interval range, const uint8_t *restrict authors,
+                     bool may_store)
 {
-    return all_are(tc_shadow.writers, start, end, others | TC_MARK_MAY_LOAD, TC_MARK_MAY_LOAD);
+    for (size_t at = range.start; at < range.end; at++)
+        shadow->writers[at] |= (uint8_t)(authors[at] ? TC_MARK_MAY_LOAD : 0);
+    if (may_store)
+        for (size_t at = range.start; at < range.end; at++)
+            shadow->readers[at] |= TC_MARK_MAY_STORE;
 }
 
 TC_WIDEST_VECTORS
-bool tc_shadow_allows_store(uint32_t start, uint32_t end, uint8_t others)
+void tc_shadow_withhold(tc_shadow *shadow, tc_interval range, bool may_store)
 {
-    return all_are(tc_shadow.readers, start, end, others | TC_MARK_MAY_STORE, TC_MARK_MAY_STORE) &&
-           all_are(tc_shadow.writers, start & ~3u, (end + 3) & ~3u, others, 0);
-}
-
-TC_WIDEST_VECTORS
-void tc_shadow_mark_load(uint32_t start, uint32_t end, uint8_t me, uint8_t others, const void *site)
-{
-    /* Another worker's site stays: it is the one to name if this worker goes on to store. */
-    for (size_t word = start / 4; word < (end + 3) / 4; word++) {
-        uint32_t readers;
-        memcpy(&readers, tc_shadow.readers + 4 * word, sizeof readers);
-        const uint32_t earlier = tc_shadow.load_sites[word];
-        tc_shadow.load_sites[word] =
-            readers & (uint32_t)(others * TC_EACH_BYTE) ? earlier : (uint32_t)(uintptr_t)site;
+    /* A narrow store meets its whole word. Loads of what may be stored to are slowed down too, so
+     * that they keep the earlier vertex's stamp. */
+    const tc_interval words = whole_words(range);
+    const uint32_t earlier = in_each_byte(TC_MARK_EARLIER_VERTEX);
+    const uint32_t earlier_readers = may_store ? earlier : 0;
+    for (size_t word = words.start / 4; word < words.end / 4; word++) {
+        const bool is_met = (marks_of_word(shadow->past_writers, word) & earlier) |
+                            (marks_of_word(shadow->past_readers, word) & earlier_readers);
+        const uint32_t kept = is_met ? in_each_byte(TC_MARK_CONTEXTS) : UINT32_MAX;
+        const uint32_t readers = marks_of_word(shadow->readers, word) & kept;
+        const uint32_t writers = marks_of_word(shadow->writers, word) & kept;
+        memcpy(shadow->readers + 4 * word, &readers, sizeof readers);
+        memcpy(shadow->writers + 4 * word, &writers, sizeof writers);
     }
-    for (size_t at = start; at < end; at++)
-        tc_shadow.readers[at] |= me;
+}
+
+static inline void move_marks(uint8_t *restrict from, uint8_t *restrict to, tc_interval range,
+                              uint8_t moved, uint8_t kept)
+{
+    for (size_t at = range.start; at < range.end; at++) {
+        to[at] |= from[at] & moved;
+        from[at] &= kept;
+    }
 }
 
 TC_WIDEST_VECTORS
-void tc_shadow_mark_store(uint32_t start, uint32_t end, uint8_t me, const void *site)
+void tc_shadow_settle(tc_shadow *shadow, tc_interval range, uint8_t contexts)
 {
-    for (size_t word = start / 4; word < (end + 3) / 4; word++)
-        tc_shadow.store_sites[word] = (uint32_t)(uintptr_t)site;
+    move_marks(shadow->readers, shadow->past_readers, range, contexts, (uint8_t)~contexts);
+    move_marks(shadow->writers, shadow->past_writers, range, contexts, (uint8_t)~contexts);
+}
+
+static inline void retire(uint8_t *restrict live, uint8_t *restrict past, tc_interval range)
+{
+    for (size_t at = range.start; at < range.end; at++) {
+        const uint8_t contexts = (live[at] | past[at]) & TC_MARK_CONTEXTS;
+        past[at] = (uint8_t)(contexts ? contexts | TC_MARK_EARLIER_VERTEX : 0);
+        live[at] = 0;
+    }
+}
+
+TC_WIDEST_VECTORS
+void tc_shadow_retire(tc_shadow *shadow, tc_interval range)
+{
+    retire(shadow->readers, shadow->past_readers, range);
+    retire(shadow->writers, shadow->past_writers, range);
+}
+
+TC_WIDEST_VECTORS
+void tc_shadow_gather(tc_shadow *shadow, tc_interval range)
+{
+    move_marks(shadow->past_readers, shadow->readers, range, TC_MARK_CONTEXTS, 0);
+    move_marks(shadow->past_writers, shadow->writers, range, TC_MARK_CONTEXTS, 0);
+}
+
+void tc_shadow_clear(tc_shadow *shadow, tc_interval range)
+{
+    memset(shadow->readers + range.start, 0, range.end - range.start);
+    memset(shadow->writers + range.start, 0, range.end - range.start);
+}
+
+TC_WIDEST_VECTORS
+bool tc_shadow_allows_load(const tc_shadow *shadow, tc_interval range, uint8_t others)
+{
+    return all_are(shadow->writers, range, others | TC_MARK_MAY_LOAD, TC_MARK_MAY_LOAD);
+}
+
+TC_WIDEST_VECTORS
+bool tc_shadow_allows_store(const tc_shadow *shadow, tc_interval range, uint8_t others)
+{
+    return all_are(shadow->readers, range, others | TC_MARK_MAY_STORE, TC_MARK_MAY_STORE) &&
+           all_are(shadow->writers, whole_words(range), others, 0);
+}
+
+static inline void stamp_words(tc_stamp *stamps, tc_interval words, tc_stamp stamp)
+{
+    for (size_t word = words.start / 4; word < words.end / 4; word++)
+        stamps[word] = stamp;
+}
+
+/* Two stamps a word, so that whichever context goes on to store, another's load can be named. */
+static void stamp_shared_loads(tc_shadow *shadow, tc_interval words, tc_stamp stamp,
+                               bool minds_earlier_vertices)
+{
+    const uint32_t me = in_each_byte(1u << tc_stamp_context(stamp));
+    const uint32_t others = in_each_byte(TC_MARK_CONTEXTS) & ~me;
+    for (size_t word = words.start / 4; word < words.end / 4; word++) {
+        const uint32_t readers = marks_of_word(shadow->readers, word);
+        const bool follows_vertex =
+            minds_earlier_vertices &&
+            marks_of_word(shadow->past_readers, word) & in_each_byte(TC_MARK_EARLIER_VERTEX);
+        if (!(readers & others) && !follows_vertex)
+            shadow->first_loads[word] = stamp;
+        else if (!(readers & me))
+            shadow->later_loads[word] = stamp;
+    }
+}
+
+TC_WIDEST_VECTORS
+void tc_shadow_mark_load(tc_shadow *shadow, tc_interval range, tc_stamp stamp, bool was_allowed)
+{
+    const uint8_t me = (uint8_t)(1u << tc_stamp_context(stamp));
+    const tc_interval words = whole_words(range);
+    if (was_allowed && all_are(shadow->readers, words, TC_MARK_CONTEXTS & ~me, 0))
+        stamp_words(shadow->first_loads, words, stamp);
+    else
+        stamp_shared_loads(shadow, words, stamp, !was_allowed);
+    for (size_t at = range.start; at < range.end; at++)
+        shadow->readers[at] |= me;
+}
+
+/* So that a context that goes on using a word can still name the one whose store it overtook. */
+static void keep_overtaken_stores(tc_shadow *shadow, tc_interval words, tc_stamp stamp)
+{
+    for (uint32_t at = words.start; at < words.end; at++) {
+        const tc_stamp last = shadow->last_stores[at / 4];
+        const bool is_own =
+            tc_stamp_age(last, stamp) == 0 && tc_stamp_context(last) == tc_stamp_context(stamp);
+        if (!is_own && tc_shadow_writers(shadow, at) >> tc_stamp_context(last) & 1)
+            shadow->overtaken_stores[at] = last;
+    }
+}
+
+TC_WIDEST_VECTORS
+void tc_shadow_mark_store(tc_shadow *shadow, tc_interval range, tc_stamp stamp, bool was_allowed)
+{
+    const uint8_t me = (uint8_t)(1u << tc_stamp_context(stamp));
+    if (!was_allowed)
+        keep_overtaken_stores(shadow, whole_words(range), stamp);
+    stamp_words(shadow->last_stores, whole_words(range), stamp);
     /* What the vertex may store, it may now load back. */
     _Static_assert(TC_MARK_MAY_STORE == TC_MARK_MAY_LOAD, "the right is copied across");
-    for (size_t at = start; at < end; at++)
-        tc_shadow.writers[at] |= (uint8_t)(me | (tc_shadow.readers[at] & TC_MARK_MAY_STORE));
+    for (size_t at = range.start; at < range.end; at++)
+        shadow->writers[at] |= (uint8_t)(me | (shadow->readers[at] & TC_MARK_MAY_STORE));
 }
 
 uint32_t tc_shadow_run_end(const uint8_t *marks, uint32_t start, uint32_t end)
@@ -101,10 +215,4 @@ uint32_t tc_shadow_run_end(const uint8_t *marks, uint32_t start, uint32_t end)
             break;
     }
     return end;
-}
-
-const void *tc_shadow_site(uint32_t low_half, uintptr_t nearby)
-{
-    const intptr_t distance = (int32_t)(low_half - (uint32_t)nearby);
-    return (const void *)(nearby + (uintptr_t)distance); /* NOLINT(performance-no-int-to-ptr) */
 }

@@ -1,7 +1,7 @@
+/* Reads a case's common parameters, checks them, and has its harness build the program. */
 #include "engine/codelet/case.h"
 
 #include "engine/codelet/spec_data.h"
-#include "engine/compile/loader.h"
 
 #include <inttypes.h>
 
@@ -42,14 +42,27 @@ const tc_data *tc_case_expected(const tc_case *c, const char *tensor)
 
 const char *tc_case_path(const tc_case *c, const char *path, tc_arena *arena)
 {
-    if (path[0] == '/' || !c->dir || !c->dir[0] || strcmp(c->dir, ".") == 0)
-        return path;
-    return tc_arena_printf(arena, "%s/%s", c->dir, path);
+    return tc_files_path(c->dir, path, arena);
+}
+
+tc_kernel_request tc_case_kernel_request(const tc_case *c)
+{
+    const bool is_class = c->common[TC_COMMON_CLASS].is_set;
+    return (tc_kernel_request){.dir = c->dir,
+                               .source = &c->common[TC_COMMON_SOURCE],
+                               .name = &c->common[is_class ? TC_COMMON_CLASS : TC_COMMON_ENTRY],
+                               .is_class = is_class,
+                               .defines = &c->common[TC_COMMON_DEFINES],
+                               .include = &c->common[TC_COMMON_INCLUDE],
+                               .n_workers = tc_case_device(c)->n_workers};
 }
 
 const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_error *err)
 {
-    return c->common[TC_COMMON_SOURCE].is_set ? tc_loader_kernel(c->loader, c, err) : built_in;
+    if (!c->common[TC_COMMON_SOURCE].is_set)
+        return built_in;
+    const tc_kernel_request request = tc_case_kernel_request(c);
+    return tc_loader_kernel(c->loader, &request, err);
 }
 
 static uint64_t count_pieces(const tc_case *c)
@@ -133,7 +146,8 @@ static tc_case_state adapt_vertices(const tc_case *c, tc_program *program, tc_er
                 continue;
             /* A kernel serves many tests, so it cannot know where the spec named it. */
             if (!err->file[0] && !err->is_system)
-                tc_fail(err, c->common[TC_COMMON_CLASS].at, "%s", err->msg);
+                tc_fail(err, v->named_at.line ? v->named_at : c->common[TC_COMMON_CLASS].at, "%s",
+                        err->msg);
             return state;
         }
     }
@@ -168,7 +182,7 @@ static bool uses_users_kernel(const tc_program *program)
 {
     for (size_t i = 0; i < program->n_steps; i++)
         for (size_t j = 0; j < program->steps[i]->n_vertices; j++)
-            if (program->steps[i]->vertices[j].kernel->image)
+            if (program->steps[i]->vertices[j].kernel->is_users)
                 return true;
     return false;
 }

@@ -1,3 +1,4 @@
+/* The table of the parameters that every codelet has. */
 #include "engine/codelet/codelet.h"
 
 const tc_param tc_common_params[TC_COMMON_COUNT] = {

@@ -4,6 +4,7 @@
 
 #include "engine/codelet/data.h"
 #include "engine/codelet/param.h"
+#include "engine/compile/loader.h"
 #include "engine/ipu/program.h"
 
 /* Parameters that every codelet has. */
@@ -42,7 +43,6 @@ typedef struct {
 } tc_expect;
 
 typedef struct tc_codelet tc_codelet;
-typedef struct tc_loader tc_loader;
 
 typedef struct {
     const char *id;
@@ -84,8 +84,9 @@ struct tc_codelet {
     /* Declares a piece's tensors and steps. It generates no data. */
     bool (*build)(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err);
     /* Computes results from each input's `initial`, through tc_tensor_expect; may be NULL. It
-     * shares no arithmetic with the kernel. */
-    void (*reference)(const tc_case *c, tc_program *program);
+     * shares no arithmetic with the kernel. False, with the reason in `why`, if it cannot: the case
+     * then fails, or after a system error the run ends. */
+    bool (*reference)(const tc_case *c, tc_program *program, tc_error *why);
 };
 
 /* Each folder of codelets/ defines `const tc_codelet *const tc_family_FOLDER[]`, ended by NULL. */

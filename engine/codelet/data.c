@@ -1,3 +1,4 @@
+/* Encodes a spec's values as elements of a tensor's type. */
 #include "engine/codelet/data.h"
 
 #include "engine/codelet/expression.h"

@@ -1,3 +1,4 @@
+/* Evaluates integer expressions by recursive descent. */
 #include "engine/codelet/expression.h"
 
 #include <ctype.h>

@@ -1,3 +1,4 @@
+/* Decides which of two built-in kernels the user's one replaces. */
 #include "engine/codelet/kernel_pair.h"
 
 #include "engine/codelet/case.h"

@@ -1,3 +1,4 @@
+/* Parses each kind of parameter, and gives every value its canonical spelling. */
 #include "engine/codelet/param.h"
 
 #include "engine/codelet/expression.h"

@@ -1,10 +1,10 @@
-/* A parameter's description and its parsed value. One row feeds the spec loader, `try`,
+/* A parameter's description, and how to parse its value. One row feeds the spec loader, `try`,
  * `describe` and the schema. Harnesses parse their own nested mappings with the same rows. */
 #ifndef TC_CODELET_PARAM_H
 #define TC_CODELET_PARAM_H
 
 #include "engine/support/arena.h"
-#include "engine/support/node.h"
+#include "engine/support/value.h"
 
 typedef enum {
     TC_PARAM_INT,    /* number, within min..max; may be an expression; or one of `words` */
@@ -41,21 +41,6 @@ typedef struct tc_param {
     size_t n_keys;
     const char *help;
 } tc_param;
-
-typedef struct {
-    bool is_set;      /* by the user or by the fallback */
-    bool is_explicit; /* by the user */
-    bool is_default;  /* equal to the fallback, however it was set */
-    bool is_word;     /* an INT that is one of `words`; number is its index */
-    bool is_grid;
-    tc_loc at;        /* where it was written, or else where its test was */
-    const char *text; /* the canonical spelling, lists joined by '+'; NULL if unset */
-    int64_t number;
-    double real;
-    size_t n_list;
-    const int64_t *list;
-    const tc_node *node;
-} tc_value;
 
 /* Errors say what was wrong and what would be right. The value lives in the arena. */
 bool tc_param_parse(const tc_param *param, const tc_node *node, tc_arena *arena, tc_value *value,

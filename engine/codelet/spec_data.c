@@ -1,3 +1,4 @@
+/* Checks a spec's data against the tensors, and fills the inputs. */
 #include "engine/codelet/spec_data.h"
 
 #include "engine/codelet/case.h"

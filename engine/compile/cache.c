@@ -1,3 +1,5 @@
+/* Names the entries of the cache folder, and unpacks the headers that the binary carries into it.
+ */
 #include "engine/compile/cache.h"
 
 #include "engine/support/embed.h"

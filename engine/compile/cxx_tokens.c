@@ -1,3 +1,4 @@
+/* Splits preprocessed C++ into words, literals and punctuation. */
 #include "engine/compile/cxx_tokens.h"
 
 #include <ctype.h>

@@ -1,3 +1,4 @@
+/* Searches gcc's listing for calls that copy a struct which the hooks would not see. */
 #include "engine/compile/hidden_copy.h"
 
 #include "engine/support/file.h"

@@ -1,7 +1,8 @@
+/* Runs the compiler, objcopy and the linker, vets what the library imports, and opens it. */
 #include "engine/compile/library.h"
 
 #include "engine/compile/hidden_copy.h"
-#include "engine/compile/runtime.h"
+#include "engine/host/runtime.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
 

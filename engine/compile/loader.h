@@ -1,20 +1,14 @@
 /* Everything that cases take from outside their spec: data and plan files, and compiled sources.
- * Each is read once, while the specs are vetted, and kept. Worker processes inherit it, so a run
- * uses its files as they were at its start. */
+ * Each is read once, while the specs are vetted, and kept. The pool's processes inherit it, so a
+ * run uses its files as they were at its start. */
 #ifndef TC_COMPILE_LOADER_H
 #define TC_COMPILE_LOADER_H
 
-#include "engine/codelet/codelet.h"
-#include "engine/exchange/plan_file.h"
-#include "engine/support/hash.h"
+#include "engine/compile/files.h"
+#include "engine/compile/request.h"
+#include "engine/ipu/vertex.h"
 
-typedef struct {
-    const char *path;
-    tc_hash hash;
-    const char *bytes; /* followed by a NUL */
-    size_t size_bytes;
-    const tc_plan_file *plan; /* once it has been scanned as one */
-} tc_loaded_file;
+typedef struct tc_loader tc_loader;
 
 tc_loader *tc_loader_new(void); /* NULL: out of memory */
 void tc_loader_free(tc_loader *loader);
@@ -28,11 +22,9 @@ const tc_plan_file *tc_loader_plan(tc_loader *loader, const char *path, tc_loc n
 /* All files read so far, in order: specs, data, plans, sources and their headers. */
 const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_files);
 
-/* The kernel of a case that has `source`, compiled on first use. NULL on error. */
-const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_case *c, tc_error *err);
-/* Likewise any function of a kernel's form, such as a reference. */
-const tc_kernel *tc_loader_function(tc_loader *loader, const tc_case *c, const tc_value *source,
-                                    const tc_value *name, tc_error *err);
+/* A user's kernel or reference, compiled on first use. NULL on error. */
+const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *request,
+                                  tc_error *err);
 /* The versions of the compilers used so far; "" if none was. */
 const char *tc_loader_compilers(const tc_loader *loader);
 

@@ -1,6 +1,7 @@
 /* Builds a vertex's state: the object, never constructed; a metadata byte for each field; and then
  * each list's rows and each Vector's values, between fences that the checker watches. */
 #include "engine/compile/poplar_class.h"
+#include "engine/host/c_state.h"
 
 enum { FENCE_BYTES = 1024, STATE_ALIGN = 64 };
 

@@ -1,3 +1,4 @@
+/* Collects the members and constraints that a class's glue reports. */
 #include "engine/compile/poplar_class.h"
 
 #include "engine/compile/cxx_tokens.h"
@@ -99,16 +100,9 @@ tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name
     return arena->failed ? NULL : described;
 }
 
-void tc_poplar_class_attach(tc_poplar_class *described, tc_kernel *kernel)
-{
-    kernel->adapt = tc_poplar_adapt;
-    kernel->bind = tc_poplar_bind;
-    kernel->context = described;
-}
-
 const tc_poplar_class *tc_poplar_class_of(const tc_kernel *kernel)
 {
-    return kernel->bind == tc_poplar_bind ? kernel->context : NULL;
+    return kernel->adapt == tc_poplar_adapt ? kernel->context : NULL;
 }
 
 const tc_member *tc_poplar_member(const tc_poplar_class *described, const char *name, tc_loc at,

@@ -25,7 +25,6 @@ typedef struct {
 /* Asks a library with class glue. It lives as long as the library and the arena do. NULL: out of
  * memory. */
 tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name, tc_arena *arena);
-void tc_poplar_class_attach(tc_poplar_class *described, tc_kernel *kernel);
 /* The class that a kernel runs; NULL for a C function. */
 const tc_poplar_class *tc_poplar_class_of(const tc_kernel *kernel);
 

@@ -1,3 +1,4 @@
+/* Finds a class or function in preprocessed C++, and appends the code that exports it. */
 #include "engine/compile/poplar_glue.h"
 
 #include "engine/compile/cxx_tokens.h"

@@ -6,8 +6,8 @@
 #ifndef TC_COMPILE_POPLAR_GLUE_H
 #define TC_COMPILE_POPLAR_GLUE_H
 
-#include "engine/codelet/param.h"
 #include "engine/compile/library.h"
+#include "engine/support/value.h"
 
 #define TC_GLUE_ENTRY "tc_glue_entry"       /* a tc_entry */
 #define TC_GLUE_DESCRIBE "tc_glue_describe" /* of a class: void (tc_class_sink *) */

@@ -1,8 +1,10 @@
+/* Compiles a known kernel and runs it, to prove that the checker sees each of its accesses. */
 #include "engine/compile/probe.h"
 
 #include "engine/compile/library.h"
-#include "engine/ipu/machine.h"
+#include "engine/host/kernel.h"
 #include "engine/ipu/placement.h"
+#include "engine/model/model.h"
 
 enum { PROBED_BYTES = 64 };
 
@@ -18,9 +20,10 @@ static bool saw_every_access(const tc_outcome *outcome)
 static bool run_probe(const tc_library *library, tc_arena *arena)
 {
     static const uint8_t zeros[PROBED_BYTES];
-    const tc_kernel kernel = {.name = "probe",
-                              .entry = (tc_entry)tc_library_function(library, "tc_probe"),
-                              .image = &library->image};
+    const tc_host_code code = {.entry = (tc_entry)tc_library_function(library, "tc_probe"),
+                               .image = &library->image};
+    const tc_kernel kernel = {
+        .name = "probe", .executor = &tc_host_executor, .code = &code, .is_users = true};
     tc_findings findings;
     tc_findings_start(&findings, arena);
     tc_program program = {
@@ -41,14 +44,14 @@ static bool run_probe(const tc_library *library, tc_arena *arena)
         &program, tc_program_add_step(&program, TC_STEP_COMPUTE, "probe"),
         &(tc_vertex){
             .kernel = &kernel, .n_workers = 1, .n_fields = TC_COUNT(fields), .fields = fields});
-    tc_machine *machine = tc_machine_new();
+    tc_model model;
     uint64_t n_bytes;
     tc_outcome outcome = {0};
-    arena->failed |=
-        !machine || !tc_placement_assign(&program, &n_bytes) || !tc_machine_load(machine, &program);
-    if (!arena->failed && kernel.entry)
-        tc_machine_run(machine, &outcome);
-    tc_machine_free(machine);
+    arena->failed |= !tc_model_open(&model) || !tc_placement_assign(&program, &n_bytes) ||
+                     !tc_machine_load(model.machine, &program);
+    if (!arena->failed && code.entry)
+        tc_model_run(&model, &outcome);
+    tc_model_close(&model);
     return findings.n_items == 0 && saw_every_access(&outcome);
 }
 

@@ -1,6 +1,7 @@
+/* Finds the user's compiler, and the flags and renames that instrument its output. */
 #include "engine/compile/toolchain.h"
 
-#include "engine/compile/runtime.h"
+#include "engine/host/runtime.h"
 #include "engine/support/embed.h"
 #include "engine/support/process.h"
 

@@ -1,11 +1,11 @@
+/* Turns a request into a recipe, builds its library once, and finds the kernel in it. */
 #include "engine/compile/user_kernel.h"
 
-#include "engine/codelet/case.h"
 #include "engine/compile/library.h"
-#include "engine/compile/loader.h"
 #include "engine/compile/poplar_class.h"
 #include "engine/compile/poplar_glue.h"
 #include "engine/compile/probe.h"
+#include "engine/host/kernel.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,6 +17,7 @@ enum { SOURCE_BYTES_MAX = 64 * 1024 * 1024 };
 typedef struct named_kernel {
     struct named_kernel *next;
     tc_kernel kernel;
+    tc_host_code code;
 } named_kernel;
 
 typedef struct built {
@@ -31,6 +32,7 @@ typedef struct built {
 
 struct tc_user_kernels {
     tc_arena arena;
+    tc_loaded_files *files;
     tc_cache cache;
     bool has_cache;
     tc_toolchain toolchains[TC_LANGUAGE_COUNT];
@@ -40,18 +42,19 @@ struct tc_user_kernels {
 
 typedef struct {
     tc_user_kernels *all;
-    const tc_case *c;
-    const tc_value *source, *name;
-    bool is_class;
+    const tc_kernel_request *request;
     tc_arena scratch;
     tc_recipe recipe;
     built *result;
     tc_error *err;
 } maker;
 
-tc_user_kernels *tc_user_kernels_new(void)
+tc_user_kernels *tc_user_kernels_new(tc_loaded_files *files)
 {
-    return calloc(1, sizeof(tc_user_kernels));
+    tc_user_kernels *kernels = calloc(1, sizeof *kernels);
+    if (kernels)
+        kernels->files = files;
+    return kernels;
 }
 
 void tc_user_kernels_free(tc_user_kernels *kernels)
@@ -87,7 +90,7 @@ static const char *read_path(maker *m, const tc_value *value, size_t index)
         tc_fail(m->err, node->at, "expected a path, or a list of paths");
         return NULL;
     }
-    const char *path = tc_case_path(m->c, node->text, &m->scratch);
+    const char *path = tc_files_path(m->request->dir, node->text, &m->scratch);
     if (!path)
         tc_fail_memory(m->err);
     return path;
@@ -102,7 +105,7 @@ static const tc_toolchain *prepare_toolchain(maker *m, tc_language language)
     all->has_cache = all->has_cache || tc_cache_open(&all->cache, &all->arena, m->err);
     if (!all->has_cache ||
         !tc_toolchain_find(language, &all->cache, &all->arena, toolchain, m->err) ||
-        !tc_probe_toolchain(&all->cache, toolchain, language, m->source->at, m->err))
+        !tc_probe_toolchain(&all->cache, toolchain, language, m->request->source->at, m->err))
         return NULL;
     toolchain->is_proven = true;
     const size_t used = strlen(all->compilers);
@@ -113,7 +116,7 @@ static const tc_toolchain *prepare_toolchain(maker *m, tc_language language)
 
 static bool add_defines(maker *m)
 {
-    const tc_value *defines = &m->c->common[TC_COMMON_DEFINES];
+    const tc_value *defines = m->request->defines;
     if (defines->is_set && defines->node->kind != TC_NODE_MAP)
         return tc_fail(m->err, defines->at, "'defines' must be a mapping, such as {N: 4}");
     for (size_t i = 0; defines->is_set && i < defines->node->n_items; i++) {
@@ -148,18 +151,18 @@ static void look_for_ipu_code(built *in, const char *text)
 static bool write_recipe(maker *m)
 {
     tc_recipe *recipe = &m->recipe;
-    *recipe = (tc_recipe){
-        .cache = &m->all->cache, .n_units = count_paths(m->source), .at = m->source->at};
+    *recipe = (tc_recipe){.cache = &m->all->cache,
+                          .n_units = count_paths(m->request->source),
+                          .at = m->request->source->at};
     recipe->units = TC_NEW(&m->scratch, tc_unit, recipe->n_units);
     if (!recipe->units)
         return tc_fail_memory(m->err);
     if (recipe->n_units == 0)
-        return tc_fail(m->err, m->source->at, "'source' names no file; give one");
-    if (m->is_class)
-        tc_words_add(
-            &recipe->flags, &m->scratch,
-            tc_arena_printf(&m->scratch, "-DTC_WORKERS=%" PRIu32, tc_case_device(m->c)->n_workers));
-    const tc_value *include = &m->c->common[TC_COMMON_INCLUDE];
+        return tc_fail(m->err, m->request->source->at, "'source' names no file; give one");
+    if (m->request->is_class)
+        tc_words_add(&recipe->flags, &m->scratch,
+                     tc_arena_printf(&m->scratch, "-DTC_WORKERS=%" PRIu32, m->request->n_workers));
+    const tc_value *include = m->request->include;
     for (size_t i = 0; i < count_paths(include); i++) {
         const char *path = read_path(m, include, i);
         if (!path)
@@ -169,10 +172,10 @@ static bool write_recipe(maker *m)
     }
     for (size_t i = 0; i < recipe->n_units; i++) {
         tc_unit *unit = &recipe->units[i];
-        unit->path = read_path(m, m->source, i);
+        unit->path = read_path(m, m->request->source, i);
         const tc_loaded_file *file =
-            unit->path ? tc_loader_file(m->c->loader, unit->path, SOURCE_BYTES_MAX,
-                                        path_node(m->source, i)->at, m->err)
+            unit->path ? tc_files_load(m->all->files, unit->path, SOURCE_BYTES_MAX,
+                                       path_node(m->request->source, i)->at, m->err)
                        : NULL;
         if (!file)
             return false;
@@ -196,8 +199,8 @@ static bool load_headers(maker *m, const char *preprocessed)
         if (!path)
             return tc_fail_memory(m->err);
         const tc_loaded_file *file =
-            tc_loader_file(m->c->loader, path + (strncmp(path, "./", 2) == 0 ? 2 : 0),
-                           SOURCE_BYTES_MAX, m->source->at, m->err);
+            tc_files_load(m->all->files, path + (strncmp(path, "./", 2) == 0 ? 2 : 0),
+                          SOURCE_BYTES_MAX, m->request->source->at, m->err);
         if (!file)
             return false;
         look_for_ipu_code(m->result, file->bytes);
@@ -214,12 +217,13 @@ static bool make_library(maker *m)
         if (!load_headers(m, m->recipe.units[i].preprocessed))
             return false;
     if (m->result->is_glued &&
-        !tc_poplar_glue(&m->recipe, m->name, m->is_class, &m->scratch, m->err))
+        !tc_poplar_glue(&m->recipe, m->request->name, m->request->is_class, &m->scratch, m->err))
         return false;
     if (!tc_library_load(&m->recipe, &m->scratch, lasting, &m->result->library, m->err))
         return false;
-    if (m->is_class)
-        m->result->poplar_class = tc_poplar_class_new(&m->result->library, m->name->text, lasting);
+    if (m->request->is_class)
+        m->result->poplar_class =
+            tc_poplar_class_new(&m->result->library, m->request->name->text, lasting);
     return !lasting->failed || tc_fail_memory(m->err);
 }
 
@@ -235,10 +239,10 @@ static bool has_cxx_source(const tc_value *source)
 /* C++ is reached through glue that names it, whereas one C library serves every function in it. */
 static uint64_t key_of(const maker *m, bool is_glued)
 {
-    const tc_value *common = m->c->common;
-    const char *const texts[] = {m->c->dir, m->source->text, common[TC_COMMON_DEFINES].text,
-                                 common[TC_COMMON_INCLUDE].text, is_glued ? m->name->text : NULL};
-    uint64_t key = m->is_class ? tc_case_device(m->c)->n_workers : 0;
+    const char *const texts[] = {m->request->dir, m->request->source->text,
+                                 m->request->defines->text, m->request->include->text,
+                                 is_glued ? m->request->name->text : NULL};
+    uint64_t key = m->request->is_class ? m->request->n_workers : 0;
     for (size_t i = 0; i < TC_COUNT(texts); i++)
         key = tc_hash_short(texts[i] ? texts[i] : "", texts[i] ? strlen(texts[i]) + 1 : 0, key);
     return key;
@@ -246,7 +250,7 @@ static uint64_t key_of(const maker *m, bool is_glued)
 
 static built *find_library(maker *m)
 {
-    const bool is_glued = m->is_class || has_cxx_source(m->source);
+    const bool is_glued = m->request->is_class || has_cxx_source(m->request->source);
     const uint64_t key = key_of(m, is_glued);
     for (built *it = m->all->libraries; it; it = it->next)
         if (it->key == key)
@@ -258,13 +262,14 @@ static built *find_library(maker *m)
     m->all->libraries = made;
     if (!make_library(m)) {
         if (!m->err->is_system && (made->may_need_ipu || !m->err->file[0]))
-            tc_fail(
-                m->err,
-                m->err->line ? (tc_loc){m->err->file, m->err->line, m->err->col} : m->source->at,
-                "%s%s", m->err->msg,
-                made->may_need_ipu ? ". Only the portable path runs here: __IPU__ is undefined, "
-                                     "and there is no IPU assembly, built-in, vector type or header"
-                                   : "");
+            tc_fail(m->err,
+                    m->err->line ? (tc_loc){m->err->file, m->err->line, m->err->col}
+                                 : m->request->source->at,
+                    "%s%s", m->err->msg,
+                    made->may_need_ipu
+                        ? ". Only the portable path runs here: __IPU__ is undefined, "
+                          "and there is no IPU assembly, built-in, vector type or header"
+                        : "");
         made->failure = tc_arena_copy(&m->all->arena, m->err, sizeof *m->err);
     }
     tc_arena_free(&m->scratch);
@@ -282,17 +287,17 @@ static const char *note_for(const built *from)
 
 static const tc_kernel *find_kernel(const maker *m, built *from)
 {
-    const char *name = m->name->text;
+    const char *name = m->request->name->text;
     for (const named_kernel *it = from->kernels; it; it = it->next)
         if (strcmp(it->kernel.name, name) == 0)
             return &it->kernel;
     const tc_function glued = tc_library_function(&from->library, TC_GLUE_ENTRY);
     const tc_function entry = glued ? glued : tc_library_function(&from->library, name);
     if (!entry) {
-        tc_fail(m->err, m->name->at,
+        tc_fail(m->err, m->request->name->at,
                 "%s defines no function '%.80s'; it must not be static, and has the form void "
                 "%.80s(const struct ... *v, unsigned worker, unsigned workers)",
-                m->source->text, name, name);
+                m->request->source->text, name, name);
         return NULL;
     }
     named_kernel *added = TC_NEW(&m->all->arena, named_kernel, 1);
@@ -301,23 +306,26 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
         tc_fail_memory(m->err);
         return NULL;
     }
-    *added = (named_kernel){from->kernels,
-                            {.name = kept_name,
-                             .entry = (tc_entry)entry,
-                             .image = &from->library.image,
-                             .note = note_for(from)}};
-    if (m->is_class)
-        tc_poplar_class_attach(from->poplar_class, &added->kernel);
+    const bool is_class = m->request->is_class;
+    *added = (named_kernel){.next = from->kernels,
+                            .kernel = {.name = kept_name,
+                                       .executor = &tc_host_executor,
+                                       .code = &added->code,
+                                       .is_users = true,
+                                       .note = note_for(from),
+                                       .adapt = is_class ? tc_poplar_adapt : NULL,
+                                       .context = from->poplar_class},
+                            .code = {.entry = (tc_entry)entry,
+                                     .image = &from->library.image,
+                                     .bind = is_class ? tc_poplar_bind : NULL}};
     from->kernels = added;
     return &added->kernel;
 }
 
-const tc_kernel *tc_user_kernels_get(tc_user_kernels *kernels, const tc_case *c,
-                                     const tc_value *source, const tc_value *name, bool is_class,
+const tc_kernel *tc_user_kernels_get(tc_user_kernels *kernels, const tc_kernel_request *request,
                                      tc_error *err)
 {
-    maker m = {
-        .all = kernels, .c = c, .source = source, .name = name, .is_class = is_class, .err = err};
+    maker m = {.all = kernels, .request = request, .err = err};
     built *library = find_library(&m);
     if (!library || kernels->arena.failed)
         tc_fail_memory(err);

@@ -1,3 +1,4 @@
+/* Reads a loaded file's segments from its program headers. */
 #include "engine/host/image.h"
 
 #include <link.h>
@@ -29,6 +30,10 @@ static int describe_if_holding(struct dl_phdr_info *object, size_t size, void *c
     image.statics.start = TC_MIN(TC_MAX(image.statics.start, relro_end), image.statics.end);
     if (!tc_image_holds_constant(&image, s->address, 1))
         return 0;
+    image.whole = image.constants[0];
+    for (size_t i = 1; i < image.n_constants; i++)
+        image.whole = (tc_extent){TC_MIN(image.whole.start, image.constants[i].start),
+                                  TC_MAX(image.whole.end, image.constants[i].end)};
     s->image = image;
     return 1;
 }

@@ -4,11 +4,13 @@
 
 #include "engine/support/common.h"
 
+/* Host addresses start .. end - 1. */
 typedef struct {
     uintptr_t start, end;
 } tc_extent;
 
 typedef struct {
+    tc_extent whole;        /* from its first constant to its last, with the code among them */
     tc_extent constants[8]; /* may be read */
     size_t n_constants;
     tc_extent statics;           /* may be read and written */
@@ -20,6 +22,11 @@ tc_image tc_image_find(const void *address);
 /* Built-in kernels have constants but no statics, which would lie among the engine's. */
 const tc_image *tc_image_of_built_ins(void);
 bool tc_image_holds_constant(const tc_image *image, const void *start, size_t size_bytes);
+
+static inline size_t tc_extent_bytes(tc_extent extent)
+{
+    return extent.end - extent.start;
+}
 
 static inline bool tc_extent_holds(tc_extent extent, uintptr_t start, size_t size_bytes)
 {

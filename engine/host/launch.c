@@ -1,6 +1,8 @@
+/* Catches a kernel's signals, and leaves it by a long jump. */
 #include "engine/host/launch.h"
 
 #include "engine/check/fault.h"
+#include "engine/host/running.h"
 
 #include <execinfo.h>
 #include <setjmp.h>
@@ -8,7 +10,6 @@
 #include <stdlib.h>
 
 enum { POISONED_STACK_WORDS = 4096, BACKTRACE_DEPTH = 16 };
-enum { RETURNED = 1, STOPPED, SIGNALLED };
 
 static const struct {
     int number;
@@ -27,13 +28,12 @@ static const struct {
 
 static struct sigaction earlier_actions[TC_COUNT(signals)];
 static sigjmp_buf way_out;
-static bool has_crashed;
 static volatile sig_atomic_t in_kernel, alarm_is_held, alarm_waits, caught = -1;
 static const void *volatile caught_site;
 
-bool tc_launch_is_users_code(const void *address)
+static bool is_users_code(const void *address)
 {
-    const tc_image *image = tc_running.vertex->kernel->image;
+    const tc_image *image = tc_host_running.code->image;
     return image && tc_image_holds_constant(image, address, 1);
 }
 
@@ -43,7 +43,7 @@ static const void *find_interrupted_site(const void *signal_return)
     void *frames[BACKTRACE_DEPTH];
     const int n_frames = backtrace(frames, BACKTRACE_DEPTH);
     for (int i = 1; i < n_frames; i++)
-        if (tc_launch_is_users_code(frames[i]))
+        if (is_users_code(frames[i]))
             return (const char *)frames[i] + (frames[i - 1] == signal_return);
     return NULL;
 }
@@ -67,7 +67,7 @@ static void on_signal(int number)
         caught = row;
         caught_site = find_interrupted_site(__builtin_return_address(0));
     }
-    siglongjmp(way_out, SIGNALLED);
+    siglongjmp(way_out, TC_LAUNCH_SIGNALLED);
 }
 
 void tc_launch_prepare(void)
@@ -96,56 +96,57 @@ __attribute__((noinline, no_sanitize_address)) static void poison_stack(void)
 }
 
 /* It leaves by a jump, which restores our registers even if the kernel overran its own frame. */
-__attribute__((noinline, noreturn, no_sanitize_address)) static void call_kernel(const void *state)
+__attribute__((noinline, noreturn, no_sanitize_address)) static void call_kernel(void)
 {
-    const tc_vertex *vertex = tc_running.vertex;
-    tc_running.stack_top = (uintptr_t)__builtin_frame_address(0);
-    if (vertex->kernel->image)
+    tc_host_worker *worker = &tc_host_running;
+    const uint32_t n_workers = worker->vertex->n_workers;
+    worker->stack_top = (uintptr_t)__builtin_frame_address(0);
+    if (worker->vertex->kernel->is_users)
         poison_stack();
     in_kernel = 1;
-    vertex->kernel->entry(state, vertex->n_workers > 1 ? tc_running.worker : 0, vertex->n_workers);
-    siglongjmp(way_out, RETURNED);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    worker->code->entry((const void *)worker->state.start,
+                        n_workers > 1 ? worker->context.number : 0, n_workers);
+    siglongjmp(way_out, TC_LAUNCH_RETURNED);
 }
 
 static void report_signal(void)
 {
     in_kernel = 0;
-    has_crashed = true;
-    tc_fault_other(signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH, caught_site, -1,
-                   signals[caught].what);
+    tc_fault_report(&tc_host_running.context,
+                    signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH,
+                    tc_host_site(caught_site), TC_NO_ADDRESS, signals[caught].what);
     caught = -1;
     caught_site = NULL;
 }
 
-bool tc_launch_worker(const void *state)
+static tc_launch_end leave(tc_launch_end end)
+{
+    in_kernel = alarm_waits = 0;
+    return end;
+}
+
+tc_launch_end tc_launch_worker(void)
 {
     switch (sigsetjmp(way_out, 0)) {
     case 0:
-        call_kernel(state);
-    case RETURNED:
-        in_kernel = alarm_waits = 0;
-        return true;
-    case SIGNALLED:
+        call_kernel();
+    case TC_LAUNCH_RETURNED:
+        return leave(TC_LAUNCH_RETURNED);
+    case TC_LAUNCH_SIGNALLED:
         report_signal();
-        break;
+        return leave(TC_LAUNCH_SIGNALLED);
     default:
-        break;
+        return leave(TC_LAUNCH_STOPPED);
     }
-    in_kernel = alarm_waits = 0;
-    return false;
-}
-
-bool tc_launch_has_crashed(void)
-{
-    return has_crashed;
 }
 
 void tc_launch_stop(void)
 {
-    siglongjmp(way_out, STOPPED);
+    siglongjmp(way_out, TC_LAUNCH_STOPPED);
 }
 
-void tc_launch_fail(const char *why, const void *site)
+void tc_launch_fail(const char *why, const void *caller)
 {
     if (!in_kernel) {
         fprintf(stderr, "tilecheck: a kernel failed outside a case: %s\n", why);
@@ -153,7 +154,7 @@ void tc_launch_fail(const char *why, const void *site)
     }
     char what[1024];
     snprintf(what, sizeof what, "stops: %s", why);
-    tc_fault_other(TC_CRASH, site, -1, what);
+    tc_fault_report(&tc_host_running.context, TC_CRASH, tc_host_site(caller), TC_NO_ADDRESS, what);
     tc_launch_stop();
 }
 

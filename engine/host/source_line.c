@@ -1,8 +1,10 @@
+/* Asks addr2line for the line of an address, and remembers its answers. */
 #include "engine/host/source_line.h"
 
 #include "engine/support/process.h"
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <link.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +60,7 @@ static tc_source ask_addr2line(const void *site)
     return source;
 }
 
-tc_source tc_source_find(const void *site)
+static tc_source find_exactly(const void *site)
 {
     for (const known_site *known = known_sites; known; known = known->next)
         if (known->site == site)
@@ -69,12 +71,38 @@ tc_source tc_source_find(const void *site)
     return found.source;
 }
 
-tc_source tc_source_find_near(const void *site)
+/* An address in a library's function, such as std::copy, is the fault of the line that called it.
+ */
+static tc_source find_caller(const tc_image *image, const void *site)
+{
+    void *callers[32];
+    const int n_callers = backtrace(callers, TC_COUNT(callers));
+    tc_source source = {0};
+    for (int i = 0, is_outside = false; i < n_callers && !source.file;
+         is_outside |= callers[i++] == site)
+        if (is_outside && tc_image_holds_constant(image, callers[i], 1))
+            source = find_exactly(callers[i]);
+    return source;
+}
+
+/* clang gives no line to an access that it made out of several, as from the arms of an `if`. */
+static tc_source find_before(const void *site)
 {
     enum { STEP_BYTES = 8, REACH_BYTES = 128 };
     tc_source source = {0};
     for (int back = STEP_BYTES; !source.file && back <= REACH_BYTES; back += STEP_BYTES)
-        source = tc_source_find((const char *)site - back);
+        source = find_exactly((const char *)site - back);
     source.is_approximate = source.file != NULL;
     return source;
+}
+
+tc_source tc_source_line_find(const tc_image *image, uint32_t offset, bool may_guess)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const void *site = (const void *)(image->whole.start + offset);
+    tc_source source = find_exactly(site);
+    /* Beyond a built-in kernel, the callers in its image are the engine's own. */
+    if (!source.file && may_guess && image != tc_image_of_built_ins())
+        source = find_caller(image, site);
+    return !source.file && may_guess ? find_before(site) : source;
 }

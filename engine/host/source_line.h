@@ -2,12 +2,12 @@
 #ifndef TC_HOST_SOURCE_LINE_H
 #define TC_HOST_SOURCE_LINE_H
 
+#include "engine/host/image.h"
 #include "engine/support/finding.h"
 
-/* The file is NULL if the line is unknown, and otherwise stays valid for ever. */
-tc_source tc_source_find(const void *site);
-/* clang gives no line to an access that it made out of several, as from the arms of an `if`. This
- * is the line of the nearest code before it. */
-tc_source tc_source_find_near(const void *site);
+/* `offset` counts from the start of the image. The file is NULL if the line is unknown, and
+ * otherwise stays valid for ever. With `may_guess`, an address that has no line of the kernel's
+ * gets the line that called it, if that is still on the stack, or else one nearby. */
+tc_source tc_source_line_find(const tc_image *image, uint32_t offset, bool may_guess);
 
 #endif

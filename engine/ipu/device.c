@@ -1,8 +1,12 @@
+/* The table of devices, and the division of their memory into elements. */
 #include "engine/ipu/device.h"
 
 #include <strings.h>
 
 enum { PLAIN_ELEMENT_BYTES = 16 * 1024, INTERLEAVED_ELEMENT_BYTES = 32 * 1024 };
+
+const char *const tc_context_names[TC_CONTEXTS_MAX] = {
+    "worker 0", "worker 1", "worker 2", "worker 3", "worker 4", "worker 5", "the supervisor"};
 
 #define MK2_MEMORY \
     .first_address = 0x4c000, .interleaved_address = 0x80000, .end_address = TC_ADDRESS_END

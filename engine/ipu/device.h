@@ -6,6 +6,8 @@
 
 enum {
     TC_WORKERS_MAX = 6,
+    TC_SUPERVISOR = TC_WORKERS_MAX, /* a tile's contexts are its workers, and then this one */
+    TC_CONTEXTS_MAX = TC_WORKERS_MAX + 1,
     TC_TILES_MAX = 1472,
     TC_ADDRESS_END = 0xe8000, /* one past the highest address of any device */
     TC_SYNC_CYCLES = 0,       /* no figure is confirmed */
@@ -22,6 +24,9 @@ typedef struct {
     bool has_fp8_instructions;
     bool has_exchange_plans;
 } tc_device;
+
+/* "worker 0" to "worker 5", and "the supervisor". */
+extern const char *const tc_context_names[TC_CONTEXTS_MAX];
 
 enum { TC_DEVICE_COUNT = 4 };
 extern const tc_device tc_devices[TC_DEVICE_COUNT];

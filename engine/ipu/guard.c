@@ -1,3 +1,4 @@
+/* Generates the patterns of guards and poison. */
 #include "engine/ipu/guard.h"
 
 enum { PERIOD = 120, POISON_BYTE = 0xcd };

@@ -1,16 +1,13 @@
-#include "engine/check/shadow.h"
-#include "engine/host/launch.h"
-#include "engine/host/source_line.h"
+/* Lays a program's tensors and guards out in tile memory, and gives steps and judges access to it.
+ */
 #include "engine/ipu/guard.h"
 #include "engine/ipu/machine_state.h"
-#include "engine/ipu/running.h"
 #include "engine/support/hash.h"
 
 #include <stdlib.h>
 
 tc_machine *tc_machine_new(void)
 {
-    tc_launch_prepare();
     return calloc(1, sizeof(tc_machine));
 }
 
@@ -50,61 +47,12 @@ bool tc_machine_load(tc_machine *machine, const tc_program *program)
 {
     tc_memory_reset(&machine->memory);
     machine->program = program;
-    machine->last_vertex = NULL;
-    machine->was_stopped = machine->has_mixed_sites = false;
+    machine->was_stopped = false;
     for (size_t i = 0; i < program->n_tensors; i++)
         for (size_t j = 0; j < program->tensors[i]->n_blocks; j++)
             if (!load_block(machine, program->tensors[i], &program->tensors[i]->blocks[j]))
                 return false;
     return true;
-}
-
-/* So that one case's static variables never change another's result. */
-static void restore_statics(const tc_program *program)
-{
-    const tc_image *restored = NULL;
-    for (size_t i = 0; i < program->n_steps; i++) {
-        for (size_t j = 0; j < program->steps[i]->n_vertices; j++) {
-            const tc_image *image = program->steps[i]->vertices[j].kernel->image;
-            if (!image || image == restored || !image->initial_statics)
-                continue;
-            memcpy((void *)image->statics.start, /* NOLINT(performance-no-int-to-ptr) */
-                   image->initial_statics, image->statics.end - image->statics.start);
-            restored = image;
-        }
-    }
-}
-
-static void run_step(tc_machine *machine, const tc_step *step)
-{
-    *machine->step = (tc_step_outcome){.kind = step->kind, .name = step->name};
-    if (step->kind == TC_STEP_SYNC)
-        machine->step->cycles = TC_SYNC_CYCLES;
-    if (step->n_vertices)
-        tc_compute_set_run(machine, step);
-    if (step->n_copies)
-        tc_copies_run(machine, step);
-    if (step->exchange)
-        machine->step->cycles += step->exchange(machine, step->context);
-}
-
-void tc_machine_run(tc_machine *machine, tc_outcome *outcome)
-{
-    const tc_program *program = machine->program;
-    *outcome = (tc_outcome){.steps = TC_NEW(program->arena, tc_step_outcome, program->n_steps),
-                            .has_cycles = true};
-    machine->outcome = outcome;
-    tc_running.n_known = 0;
-    restore_statics(program);
-    while (outcome->n_steps < program->n_steps && !machine->was_stopped &&
-           !program->arena->failed) {
-        machine->step = &outcome->steps[outcome->n_steps];
-        run_step(machine, program->steps[outcome->n_steps++]);
-        outcome->cycles += machine->step->cycles;
-    }
-    outcome->was_stopped = machine->was_stopped;
-    machine->outcome = NULL;
-    machine->step = NULL;
 }
 
 const tc_program *tc_machine_program(const tc_machine *machine)
@@ -192,16 +140,4 @@ void tc_machine_read_tensor(tc_machine *machine, const tc_tensor *tensor, uint8_
                 memcpy(authors + index * size, tile->authors + address, run * size);
         }
     }
-}
-
-tc_source tc_machine_last_store(tc_machine *machine, uint32_t tile, uint32_t address,
-                                int32_t *worker)
-{
-    const uint8_t *author = tc_machine_authors(machine, tile, address, 1);
-    *worker = author && *author >= TC_BY_WORKER ? *author % TC_BY_WORKER : -1;
-    const tc_vertex *vertex = machine->last_vertex;
-    if (*worker < 0 || !vertex || vertex->tile != tile || machine->has_mixed_sites)
-        return (tc_source){0};
-    return tc_source_find(
-        tc_shadow_site(tc_shadow.store_sites[address / 4], (uintptr_t)vertex->kernel->entry));
 }

@@ -1,3 +1,4 @@
+/* Works out which tile gets which elements of a tensor that is to be sliced. */
 #include "engine/ipu/mapping.h"
 
 #include <assert.h>

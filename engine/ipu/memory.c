@@ -1,3 +1,4 @@
+/* Maps a tile's memory on first use, and tracks the ranges that need clearing. */
 #include "engine/ipu/memory.h"
 
 #include <string.h>

@@ -5,6 +5,16 @@
 
 #include "engine/ipu/device.h"
 
+/* Who last wrote a byte of tile memory. */
+enum {
+    TC_BY_NOBODY = 0,
+    TC_BY_HOST = 1,
+    TC_BY_EXCHANGE = 2,
+    TC_BY_WORKER = 8, /* plus the context */
+    TC_BY_MERGE = 16, /* plus the context: stored with a word that was loaded unwritten */
+};
+
+/* Addresses start .. end - 1. */
 typedef struct {
     uint32_t start, end;
 } tc_interval;

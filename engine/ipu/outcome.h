@@ -6,7 +6,7 @@
 
 enum { TC_RANGES_PER_STEP = 256, TC_EVENTS_PER_STEP = 4096 };
 
-/* One worker's share of one vertex. */
+/* One context's share of one vertex. Here and below, `worker` may be TC_SUPERVISOR. */
 typedef struct {
     const char *kernel;
     uint32_t tile, worker;
@@ -57,7 +57,7 @@ typedef struct {
     size_t n_steps;
     tc_step_outcome *steps;
     uint64_t cycles;
-    bool has_cycles; /* false if a user's kernel ran */
+    bool has_cycles; /* false if an executor could give none */
     uint32_t fp_flags;
     bool was_stopped; /* by a wild access, a crash or an exchange step: results mean nothing */
 } tc_outcome;

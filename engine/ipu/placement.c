@@ -1,3 +1,4 @@
+/* Gives each block an address on its tile, under its alignment and its constraints. */
 #include "engine/ipu/placement.h"
 
 #include <assert.h>

@@ -1,3 +1,4 @@
+/* Adds tensors, steps, vertices and copies to a program. */
 #include "engine/ipu/program.h"
 
 /* Far more than any device holds, and small enough that sizes in bytes cannot overflow. */

@@ -53,8 +53,9 @@ struct tc_program {
     int64_t n_regions;      /* what `max-regions` limits; -1 if the codelet has no slice */
     const char *identity;   /* what shapes the results beyond hashed parameters and tensors */
     const char *piece_name; /* "receiver 7": names this piece in findings */
-    bool checks_own_values; /* an exchange step judges values, so no reference is missed */
     void *context;          /* the harness's own, for its reference */
+    /* A reference that is itself a kernel. It runs alone, over the same tensors; may be NULL. */
+    const tc_vertex *reference;
 };
 
 /* Adds a tensor without blocks. Its element count comes from its shape or rows. */

@@ -1,3 +1,4 @@
+/* Turns a mapping into a tensor's blocks, and finds an element among them. */
 #include "engine/ipu/spread.h"
 
 #include "engine/ipu/machine.h"

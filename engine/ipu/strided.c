@@ -1,3 +1,4 @@
+/* Index arithmetic on shapes and strides. */
 #include "engine/ipu/strided.h"
 
 tc_strided tc_strided_whole(uint32_t rank, const uint64_t *shape)

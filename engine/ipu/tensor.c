@@ -1,3 +1,4 @@
+/* Locates and names a tensor's elements, and holds what a reference expects of them. */
 #include "engine/ipu/tensor.h"
 
 #include <inttypes.h>

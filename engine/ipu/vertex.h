@@ -2,7 +2,6 @@
 #ifndef TC_IPU_VERTEX_H
 #define TC_IPU_VERTEX_H
 
-#include "engine/host/image.h"
 #include "engine/ipu/tensor.h"
 #include "engine/support/error.h"
 
@@ -61,32 +60,23 @@ const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans);
 typedef struct tc_kernel tc_kernel;
 typedef struct tc_vertex tc_vertex;
 typedef struct tc_program tc_program;
-typedef void (*tc_entry)(const void *state, unsigned worker, unsigned workers);
-
-/* Where a tile's memory lies on the host: address a of the tile is at `origin + a`. */
-uint8_t *tc_span_pointer(tc_span span, uint8_t *origin);
+typedef struct tc_executor tc_executor;
 
 typedef enum { TC_CASE_OK, TC_CASE_UNDEFINED, TC_CASE_ERROR } tc_case_state;
 
 struct tc_kernel {
     const char *name;
-    tc_entry entry;
-    const tc_image *image; /* NULL: built in. A user's kernel has no cycle estimate */
-    const char *note;      /* for every case that runs it; may be NULL */
+    const tc_executor *executor;
+    const void *code; /* what the executor runs */
+    bool is_users;    /* rather than built in */
+    const char *note; /* for every case that runs it; may be NULL */
 
-    /* Both NULL for plain C, whose state is the fields as a struct, in order.
-     * adapt: before placement, applies what the kernel itself declares (workers, alignment,
-     * memory elements) to a vertex and its tensors, and says in `err` why they do not fit.
-     * bind: builds the state, in one writable piece of the arena. False: out of memory. */
+    /* Before placement, applies what the kernel itself declares (workers, alignment, memory
+     * elements) to a vertex and its tensors, and says in `err` why they do not fit. NULL if the
+     * kernel declares nothing. */
     tc_case_state (*adapt)(tc_vertex *vertex, tc_program *program, tc_error *err);
-    bool (*bind)(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);
-    void *context;
+    void *context; /* for `adapt` */
 };
-
-/* In a harness: declares a built-in kernel, whose struct only its own file knows. */
-#define TC_BUILT_IN_KERNEL(variable, function, name_)                    \
-    void function(const void *state, unsigned worker, unsigned workers); \
-    static const tc_kernel variable = {.name = (name_), .entry = (function)}
 
 /* A member of a class's state that no field sets, or a fence beside one of its arrays. */
 typedef struct {
@@ -97,6 +87,7 @@ typedef struct {
 
 struct tc_vertex {
     const tc_kernel *kernel;
+    tc_loc named_at; /* where a spec names the kernel, for errors; may be left out */
     uint32_t tile;
     uint32_t n_workers; /* 1: a plain vertex, given the least loaded worker; else workers 0..n-1 */
     uint64_t cycles;    /* the estimate: worker cycles for a plain vertex, else tile cycles */
@@ -105,9 +96,5 @@ struct tc_vertex {
     size_t n_unbound; /* set by `adapt`; in the order of their offsets */
     tc_unbound *unbound;
 };
-
-/* The state of a plain C kernel: the fields as a struct, then what its rows point to. */
-bool tc_vertex_bind_struct(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena,
-                           tc_extent *state);
 
 #endif

@@ -1,30 +1,32 @@
+/* Finds the context and the source line of the last store to a byte. */
 #include "engine/judge/blame.h"
 
 #include <inttypes.h>
 
-tc_blame tc_blame_address(tc_machine *machine, uint32_t tile, uint32_t address)
+tc_blame tc_blame_address(const tc_model *model, uint32_t tile, uint32_t address)
 {
-    tc_blame blame = {.tile = (int32_t)tile};
-    blame.source = tc_machine_last_store(machine, tile, address, &blame.worker);
-    const uint8_t *author = tc_machine_authors(machine, tile, address, 1);
+    tc_blame blame = {.tile = (int32_t)tile, .worker = -1};
+    const uint8_t *author = tc_machine_authors(model->machine, tile, address, 1);
+    if (author && *author == TC_BY_EXCHANGE)
+        tc_phrase_add(&blame.clause, "; stored by the exchange");
+    if (!author || *author < TC_BY_WORKER)
+        return blame;
+    blame.worker = *author % TC_BY_WORKER;
+    blame.source = tc_checker_last_store(model->checker, tile, address);
+    tc_phrase_add(&blame.clause, "; stored by %s", tc_context_names[blame.worker]);
     if (blame.source.file)
-        snprintf(blame.text, sizeof blame.text, "; stored by worker %" PRId32 " at %s:%" PRIu32,
-                 blame.worker, blame.source.file, blame.source.line);
-    else if (blame.worker >= 0)
-        snprintf(blame.text, sizeof blame.text, "; stored by worker %" PRId32, blame.worker);
-    else if (author && *author == TC_BY_EXCHANGE)
-        snprintf(blame.text, sizeof blame.text, "; stored by the exchange");
+        tc_phrase_add(&blame.clause, " at %s:%" PRIu32, blame.source.file, blame.source.line);
     return blame;
 }
 
-tc_blame tc_blame_element(tc_machine *machine, const tc_tensor *tensor, uint64_t index)
+tc_blame tc_blame_element(const tc_model *model, const tc_tensor *tensor, uint64_t index)
 {
     for (size_t i = 0; i < tensor->n_blocks; i++) {
         const tc_block *block = &tensor->blocks[i];
         for (uint64_t offset = 0, run; offset < block->n_elems; offset += run) {
             const uint64_t into_run = index - tc_tensor_locate(tensor, block, offset, &run);
             if (into_run < run)
-                return tc_blame_address(machine, block->tile,
+                return tc_blame_address(model, block->tile,
                                         block->address + (uint32_t)(offset + into_run) *
                                                              tc_type_size(tensor->type));
         }

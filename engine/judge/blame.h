@@ -2,16 +2,17 @@
 #ifndef TC_JUDGE_BLAME_H
 #define TC_JUDGE_BLAME_H
 
-#include "engine/ipu/machine.h"
+#include "engine/model/model.h"
+#include "engine/support/phrase.h"
 
 typedef struct {
     int32_t tile, worker; /* -1: unknown */
     tc_source source;
-    char text[400]; /* "; stored by worker 5 at k.c:12", or "" */
+    tc_phrase clause; /* "; stored by worker 5 at k.c:12", or "" */
 } tc_blame;
 
-tc_blame tc_blame_address(tc_machine *machine, uint32_t tile, uint32_t address);
-tc_blame tc_blame_element(tc_machine *machine, const tc_tensor *tensor, uint64_t index);
+tc_blame tc_blame_address(const tc_model *model, uint32_t tile, uint32_t address);
+tc_blame tc_blame_element(const tc_model *model, const tc_tensor *tensor, uint64_t index);
 /* Fills in a finding's place. `index` is within the piece. */
 void tc_blame_apply(const tc_blame *blame, const tc_tensor *tensor, int64_t index,
                     tc_finding *finding);

@@ -1,3 +1,4 @@
+/* Feeds a case's parameters, inputs and results to the hashes of its golden line. */
 #include "engine/judge/fingerprint.h"
 
 #include "engine/numeric/element.h"

@@ -1,3 +1,4 @@
+/* Compares guards and inputs with what was loaded, and words the differences. */
 #include "engine/judge/guards.h"
 
 #include "engine/ipu/guard.h"
@@ -31,7 +32,7 @@ static tc_place_text name_guard(const guard *g)
     return name;
 }
 
-static void report_guard(tc_piece *piece, tc_machine *machine, const guard *g,
+static void report_guard(tc_piece *piece, const tc_model *model, const guard *g,
                          const uint8_t *actual, const uint8_t *expected)
 {
     uint32_t offset = 0, n_changed = 0;
@@ -47,12 +48,12 @@ static void report_guard(tc_piece *piece, tc_machine *machine, const guard *g,
     char distance[48] = "";
     if (g->is_before)
         snprintf(distance, sizeof distance, " (%" PRId64 " before the data)", -from_start);
-    const tc_blame blame = tc_blame_address(machine, block->tile, g->address + offset);
+    const tc_blame blame = tc_blame_address(model, block->tile, g->address + offset);
     tc_finding *finding = tc_findings_add(
         &piece->findings, TC_GUARD_OVERWRITTEN,
         "%s, offset %" PRIu32 "%s: expected 0x%02x, got 0x%02x; %" PRIu32 " byte%s changed%s",
         name_guard(g).text, offset, distance, expected[offset], actual[offset], n_changed,
-        tc_plural(n_changed), blame.text);
+        tc_plural(n_changed), blame.clause.text);
     tc_blame_apply(&blame, g->tensor,
                    (int64_t)block->first + (from_start - (g->is_before ? size - 1 : 0)) / size,
                    finding);
@@ -60,14 +61,14 @@ static void report_guard(tc_piece *piece, tc_machine *machine, const guard *g,
     finding->actual = tc_arena_printf(&piece->arena, "0x%02x", actual[offset]);
 }
 
-static bool is_intact(tc_piece *piece, tc_machine *machine, const guard *g, tc_hasher *hasher)
+static bool is_intact(tc_piece *piece, const tc_model *model, const guard *g, tc_hasher *hasher)
 {
     const tc_tensor *tensor = g->tensor;
     uint8_t usual[2 * TC_GUARD_BYTES];
     uint8_t *expected =
         g->size_bytes <= sizeof usual ? usual : tc_arena_bytes(&piece->arena, g->size_bytes);
     const uint8_t *actual =
-        tc_machine_bytes(machine, tensor->blocks[g->block].tile, g->address, g->size_bytes);
+        tc_machine_bytes(model->machine, tensor->blocks[g->block].tile, g->address, g->size_bytes);
     if (!expected || !actual)
         return true; /* the arena has failed, so there will be no verdict */
     /* Scratch is part of how a case is computed, which golden lines leave out. */
@@ -77,11 +78,11 @@ static bool is_intact(tc_piece *piece, tc_machine *machine, const guard *g, tc_h
                        tensor->guard_word);
     if (memcmp(actual, expected, g->size_bytes) == 0)
         return true;
-    report_guard(piece, machine, g, actual, expected);
+    report_guard(piece, model, g, actual, expected);
     return false;
 }
 
-static void keep_damage(tc_piece *piece, tc_machine *machine, const guard sides[2])
+static void keep_damage(tc_piece *piece, const tc_model *model, const guard sides[2])
 {
     tc_final *final = &piece->finals[sides->tensor->number];
     const uint32_t tile = sides->tensor->blocks[sides->block].tile;
@@ -94,16 +95,16 @@ static void keep_damage(tc_piece *piece, tc_machine *machine, const guard sides[
         return;
     for (size_t i = 0, at = 0; i < 2; at += sides[i++].size_bytes) {
         const guard *g = &sides[i];
-        memcpy(bytes + at, tc_machine_bytes(machine, tile, g->address, g->size_bytes),
+        memcpy(bytes + at, tc_machine_bytes(model->machine, tile, g->address, g->size_bytes),
                g->size_bytes);
-        memcpy(authors + at, tc_machine_authors(machine, tile, g->address, g->size_bytes),
+        memcpy(authors + at, tc_machine_authors(model->machine, tile, g->address, g->size_bytes),
                g->size_bytes);
     }
     damaged[final->n_damaged++] = (tc_record_guard){sides->block, bytes, authors};
     final->damaged = damaged;
 }
 
-static void judge_block(tc_piece *piece, tc_machine *machine, const tc_tensor *tensor,
+static void judge_block(tc_piece *piece, const tc_model *model, const tc_tensor *tensor,
                         size_t number, tc_hasher *hasher)
 {
     const tc_block *block = &tensor->blocks[number];
@@ -112,18 +113,18 @@ static void judge_block(tc_piece *piece, tc_machine *machine, const tc_tensor *t
         {tensor, number, true, block->address - block->guard_before, block->guard_before},
         {tensor, number, false, end, block->guard_after},
     };
-    const bool before_is_intact = is_intact(piece, machine, &sides[0], hasher);
-    if (!is_intact(piece, machine, &sides[1], hasher) || !before_is_intact)
-        keep_damage(piece, machine, sides);
+    const bool before_is_intact = is_intact(piece, model, &sides[0], hasher);
+    if (!is_intact(piece, model, &sides[1], hasher) || !before_is_intact)
+        keep_damage(piece, model, sides);
 }
 
-static bool input_is_unchanged(tc_machine *machine, const tc_tensor *tensor)
+static bool input_is_unchanged(const tc_model *model, const tc_tensor *tensor)
 {
     const uint32_t size = tc_type_size(tensor->type);
     for (size_t i = 0; i < tensor->n_blocks; i++) {
         const tc_block *block = &tensor->blocks[i];
         const uint8_t *bytes =
-            tc_machine_bytes(machine, block->tile, block->address, block->n_elems * size);
+            tc_machine_bytes(model->machine, block->tile, block->address, block->n_elems * size);
         for (uint64_t offset = 0, run; offset < block->n_elems; offset += run) {
             const uint64_t index = tc_tensor_locate(tensor, block, offset, &run);
             if (memcmp(bytes + offset * size, tensor->initial + index * size, run * size) != 0)
@@ -144,14 +145,14 @@ static bool checker_saw_store(const tc_findings *findings, const tc_tensor *tens
     return false;
 }
 
-static void judge_input(tc_piece *piece, tc_machine *machine, const tc_tensor *tensor)
+static void judge_input(tc_piece *piece, const tc_model *model, const tc_tensor *tensor)
 {
-    if (input_is_unchanged(machine, tensor))
+    if (input_is_unchanged(model, tensor))
         return;
     uint8_t *values = tc_arena_bytes(&piece->arena, tc_tensor_bytes(tensor));
     if (!values)
         return;
-    tc_machine_read_tensor(machine, tensor, values, NULL);
+    tc_machine_read_tensor(model->machine, tensor, values, NULL);
     piece->finals[tensor->number].values = values;
     if (checker_saw_store(&piece->findings, tensor))
         return;
@@ -163,22 +164,22 @@ static void judge_input(tc_piece *piece, tc_machine *machine, const tc_tensor *t
         tc_element_describe(type, tensor->metadata, tc_element_get(type, tensor->initial, index));
     const tc_element_text is =
         tc_element_describe(type, tensor->metadata, tc_element_get(type, values, index));
-    const tc_blame blame = tc_blame_element(machine, tensor, index);
-    tc_finding *finding =
-        tc_findings_add(&piece->findings, TC_INPUT_MODIFIED, "the input %s was %s and is now %s%s",
-                        tc_tensor_name_element(tensor, index).text, was.text, is.text, blame.text);
+    const tc_blame blame = tc_blame_element(model, tensor, index);
+    tc_finding *finding = tc_findings_add(
+        &piece->findings, TC_INPUT_MODIFIED, "the input %s was %s and is now %s%s",
+        tc_tensor_name_element(tensor, index).text, was.text, is.text, blame.clause.text);
     tc_blame_apply(&blame, tensor, (int64_t)index, finding);
     finding->expected = tc_arena_printf(&piece->arena, "%s", was.text);
     finding->actual = tc_arena_printf(&piece->arena, "%s", is.text);
 }
 
-void tc_guards_judge(tc_piece *piece, tc_machine *machine, tc_hasher *hasher)
+void tc_guards_judge(tc_piece *piece, const tc_model *model, tc_hasher *hasher)
 {
     for (size_t i = 0; i < piece->program.n_tensors; i++) {
         const tc_tensor *tensor = piece->program.tensors[i];
         for (size_t block = 0; block < tensor->n_blocks; block++)
-            judge_block(piece, machine, tensor, block, hasher);
+            judge_block(piece, model, tensor, block, hasher);
         if (tensor->role == TC_ROLE_IN)
-            judge_input(piece, machine, tensor);
+            judge_input(piece, model, tensor);
     }
 }

@@ -5,6 +5,6 @@
 #include "engine/judge/piece.h"
 
 /* Also feeds the guards' final bytes to `hasher`, and notes damage in the piece's finals. */
-void tc_guards_judge(tc_piece *piece, tc_machine *machine, tc_hasher *hasher);
+void tc_guards_judge(tc_piece *piece, const tc_model *model, tc_hasher *hasher);
 
 #endif

@@ -1,3 +1,4 @@
+/* Takes a case through its pieces: build, place, run, and then each judge in turn. */
 #include "engine/judge/judge.h"
 
 #include "engine/codelet/case.h"
@@ -7,6 +8,7 @@
 #include "engine/judge/capture.h"
 #include "engine/judge/fingerprint.h"
 #include "engine/judge/guards.h"
+#include "engine/judge/reference.h"
 #include "engine/judge/results.h"
 #include "engine/judge/verdict.h"
 
@@ -14,7 +16,7 @@
 
 struct tc_judge {
     tc_judge_options options;
-    tc_machine *machine;
+    tc_model model;
     tc_hasher *inputs, *results, *guards;
     tc_arena arena; /* the case's */
     tc_findings findings;
@@ -27,11 +29,11 @@ tc_judge *tc_judge_new(const tc_judge_options *options)
     if (!judge)
         return NULL;
     judge->options = *options;
-    judge->machine = tc_machine_new();
+    tc_launch_prepare(); /* so that SIGALRM is ignored even in a case that runs no kernel */
     judge->inputs = tc_hasher_new();
     judge->results = tc_hasher_new();
     judge->guards = tc_hasher_new();
-    if (judge->machine && judge->inputs && judge->results && judge->guards)
+    if (tc_model_open(&judge->model) && judge->inputs && judge->results && judge->guards)
         return judge;
     tc_judge_free(judge);
     return NULL;
@@ -41,7 +43,7 @@ void tc_judge_free(tc_judge *judge)
 {
     if (!judge)
         return;
-    tc_machine_free(judge->machine);
+    tc_model_close(&judge->model);
     tc_hasher_free(judge->inputs);
     tc_hasher_free(judge->results);
     tc_hasher_free(judge->guards);
@@ -53,8 +55,7 @@ void tc_judge_free(tc_judge *judge)
 
 bool tc_judge_is_tainted(const tc_judge *judge)
 {
-    (void)judge;
-    return tc_launch_has_crashed();
+    return judge->model.has_tainted_process;
 }
 
 static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece *piece,
@@ -63,19 +64,18 @@ static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece
     if (!tc_spec_data_make_inputs(c, &piece->program, err))
         return false;
     tc_fingerprint_inputs(&piece->program, judge->inputs);
-    /* First, as a user's reference runs on the model too, and would overwrite the store sites. */
-    if (c->codelet->reference)
-        c->codelet->reference(c, &piece->program);
-    if (piece->arena.failed || !tc_machine_load(judge->machine, &piece->program))
+    /* First, as a user's reference runs on the same model. */
+    if (!tc_reference_compute(c, &piece->program, &judge->model, err))
+        return false;
+    if (!tc_machine_load(judge->model.machine, &piece->program))
         return tc_fail_memory(err);
     if (!judge->options.execute) {
-        tc_machine_run(judge->machine, &piece->outcome);
+        tc_model_run(&judge->model, &piece->outcome);
         return true;
     }
-    piece->program.checks_own_values = false; /* the step that would do so does not run */
-    if (!judge->options.execute(c, number, judge->machine, judge->options.context, err))
+    if (!judge->options.execute(c, number, judge->model.machine, judge->options.context, err))
         return false;
-    piece->outcome = (tc_outcome){.was_stopped = tc_machine_was_stopped(judge->machine)};
+    piece->outcome = (tc_outcome){.was_stopped = tc_machine_was_stopped(judge->model.machine)};
     return true;
 }
 
@@ -96,13 +96,22 @@ static bool gather_results(tc_piece *piece, tc_machine *machine)
     return !piece->arena.failed;
 }
 
-static void add_kernels_note(tc_piece *piece)
+static tc_finding *find_first(tc_findings *findings, tc_kind kind, const char *message)
+{
+    for (tc_finding *it = findings->items; it < findings->items + findings->n_items; it++)
+        if (it->kind == kind && (!message || strcmp(it->message, message) == 0))
+            return it;
+    return NULL;
+}
+
+static void add_kernels_notes(tc_piece *piece)
 {
     for (size_t i = 0; i < piece->program.n_steps; i++) {
         const tc_step *step = piece->program.steps[i];
-        if (step->n_vertices && step->vertices->kernel->note) {
-            tc_findings_add(&piece->findings, TC_NOTE, "%s", step->vertices->kernel->note);
-            return;
+        for (size_t j = 0; j < step->n_vertices; j++) {
+            const char *note = step->vertices[j].kernel->note;
+            if (note && !find_first(&piece->findings, TC_NOTE, note))
+                tc_findings_add(&piece->findings, TC_NOTE, "%s", note);
         }
     }
 }
@@ -120,14 +129,14 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
         return false;
     if (!tc_placement_assign(&piece->program, &piece->max_tile_bytes))
         return !piece->arena.failed || tc_fail_memory(err);
-    add_kernels_note(piece);
+    add_kernels_notes(piece);
     if (!execute(judge, c, number, piece, err))
         return false;
-    if (!gather_results(piece, judge->machine))
+    if (!gather_results(piece, judge->model.machine))
         return tc_fail_memory(err);
-    if (!piece->outcome.was_stopped && !tc_results_judge(c, piece, judge->machine, err))
+    if (!piece->outcome.was_stopped && !tc_results_judge(c, piece, &judge->model, err))
         return false;
-    tc_guards_judge(piece, judge->machine, judge->guards);
+    tc_guards_judge(piece, &judge->model, judge->guards);
     tc_fingerprint_results(piece, judge->results);
     return !piece->arena.failed || tc_fail_memory(err);
 }
@@ -135,14 +144,6 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
 static const char *keep_text(tc_arena *arena, const char *text)
 {
     return text ? tc_arena_string(arena, text, strlen(text)) : NULL;
-}
-
-static tc_finding *find_first(tc_findings *findings, tc_kind kind, const char *message)
-{
-    for (tc_finding *it = findings->items; it < findings->items + findings->n_items; it++)
-        if (it->kind == kind && (!message || strcmp(it->message, message) == 0))
-            return it;
-    return NULL;
 }
 
 /* A kind is reported from the first piece that has it; later pieces add to its count. */

@@ -3,7 +3,7 @@
 #define TC_JUDGE_PIECE_H
 
 #include "engine/codelet/codelet.h"
-#include "engine/ipu/machine.h"
+#include "engine/model/model.h"
 #include "engine/trace/record.h"
 
 /* A tensor after the run. */

@@ -6,6 +6,6 @@
 
 /* The piece's finals hold its results. False: `expect` does not fit its tensor, or memory ran out.
  */
-bool tc_results_judge(const tc_case *c, tc_piece *piece, tc_machine *machine, tc_error *err);
+bool tc_results_judge(const tc_case *c, tc_piece *piece, const tc_model *model, tc_error *err);
 
 #endif

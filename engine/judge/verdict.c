@@ -1,3 +1,4 @@
+/* Judges limits and the golden line, applies `allow` and negative tests, and sets the status. */
 #include "engine/judge/verdict.h"
 
 #include <inttypes.h>

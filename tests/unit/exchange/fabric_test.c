@@ -1,6 +1,7 @@
 /* The fabric moves runs of words. Here it is held to a model that steps through every cycle. */
 #include "engine/exchange/fabric.h"
 #include "engine/exchange/topology.h"
+#include "engine/model/model.h"
 #include "engine/support/random.h"
 #include "tests/unit/test.h"
 
@@ -159,11 +160,11 @@ TEST(random_programs_move_what_a_cycle_by_cycle_model_moves)
 {
     static scene s;
     static tc_findings findings;
-    tc_machine *machine = tc_machine_new();
+    tc_model model;
     tc_arena arena = {0};
     tc_random random = {3};
     size_t n_compared = 0;
-    REQUIRE(machine);
+    REQUIRE(tc_model_open(&model));
     for (size_t i = 0; i < 1000; i++) {
         set_scene(&s, &random);
         tc_arena_reset(&arena);
@@ -175,11 +176,11 @@ TEST(random_programs_move_what_a_cycle_by_cycle_model_moves)
         step->exchange = run_both;
         step->context = &s;
         tc_outcome outcome;
-        REQUIRE(tc_machine_load(machine, &program));
-        tc_machine_run(machine, &outcome);
+        REQUIRE(tc_machine_load(model.machine, &program));
+        tc_model_run(&model, &outcome);
         n_compared += s.has_conflict ? 0 : s.n_stored;
     }
     CHECK_THAT(n_compared > 5000, "only %zu words were compared", n_compared);
     tc_arena_free(&arena);
-    tc_machine_free(machine);
+    tc_model_close(&model);
 }

@@ -94,3 +94,16 @@ TEST(a_large_tensor_keeps_only_its_failing_chunks)
     CHECK(final.chunks[0].hash != record.tensors[1].expected.chunks[0].hash);
     CHECK_EQUAL(final.chunks[1].hash, record.tensors[1].expected.chunks[1].hash);
 }
+
+TEST(a_reference_that_fails_is_blamed_and_not_believed)
+{
+    const tc_error why = {.file = "ref.py", .line = 12, .msg = "x has no shape"};
+    const tc_record record =
+        tc_rig_judge(&(tc_rig){.entry = tc_test_gets_one_wrong, .reference_error = &why});
+    CHECK_EQUAL(record.status, TC_FAIL);
+    CHECK_EQUAL(kinds_of(record), TC_KIND_BIT(TC_CRASH));
+    const tc_finding *finding = tc_rig_finding(&record, TC_CRASH);
+    CHECK_TEXT(finding->message, "the reference, not the kernel, is at fault: x has no shape");
+    CHECK_TEXT(finding->source.file, "ref.py");
+    CHECK_EQUAL(finding->source.line, 12);
+}

@@ -13,8 +13,9 @@ static uint64_t count_pieces(const tc_case *c)
 static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err)
 {
     (void)err;
-    static tc_kernel kernel = {.name = "copy"};
-    kernel.entry = piece + 1 == count_pieces(c) ? rig.entry : tc_test_copies;
+    static tc_host_code code;
+    static const tc_kernel kernel = {.name = "copy", .executor = &tc_host_executor, .code = &code};
+    code.entry = piece + 1 == count_pieces(c) ? rig.entry : tc_test_copies;
     const uint64_t n = rig.n_elems ? rig.n_elems : 7;
     tc_tensor tensor = {.name = "x",
                         .type = TC_USHORT,
@@ -44,15 +45,18 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     return true;
 }
 
-static void reference(const tc_case *c, tc_program *program)
+static bool reference(const tc_case *c, tc_program *program, tc_error *why)
 {
     (void)c;
     tc_tensor *x = program->tensors[0], *y = program->tensors[1];
     if (rig.has_no_reference)
-        return;
+        return true;
     memcpy(tc_tensor_expect(y, program->arena), x->initial, tc_tensor_bytes(x));
     if (rig.leaves_first_unwritten)
         tc_tensor_want(y, program->arena, 0, 1, TC_WANT_UNWRITTEN);
+    if (rig.reference_error)
+        *why = *rig.reference_error;
+    return !rig.reference_error;
 }
 
 tc_record tc_rig_judge(const tc_rig *wanted)

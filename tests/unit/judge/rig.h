@@ -2,6 +2,7 @@
 #ifndef TC_TESTS_JUDGE_RIG_H
 #define TC_TESTS_JUDGE_RIG_H
 
+#include "engine/host/kernel.h"
 #include "engine/judge/judge.h"
 
 typedef struct {
@@ -13,6 +14,7 @@ typedef struct {
     uint64_t n_pieces; /* 0: one; only the last runs `entry`, and the others a correct kernel */
     bool traps, has_no_reference, leaves_first_unwritten;
     int64_t seed;
+    const tc_error *reference_error; /* what the reference fails with, once it has done its work */
     tc_expect expect;
     tc_golden_view golden;
 } tc_rig;

@@ -1,14 +1,17 @@
-#include "engine/compile/runtime.h"
+/* Checked stand-ins for the C library's functions, and the list of those that need none. */
+#include "engine/host/runtime.h"
 
-#include "engine/check/access.h"
 #include "engine/host/hooks.h"
 #include "engine/host/launch.h"
+#include "engine/host/pointer.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>
 #include <gnu/lib-names.h>
 #include <math.h>
 #include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
 
 /* Each NAME becomes tc_runtime_NAME, below. */
 static const char *const replaced[] = {
@@ -58,15 +61,15 @@ static const char *const unchecked_maths[] = {"fe*",     "frexp*",    "modf*",  
 
 DEFINE(int, memcmp, (const void *a, const void *b, size_t size))
 {
-    tc_access_check(a, size, 1, false, TC_CALLER);
-    tc_access_check(b, size, 1, false, TC_CALLER);
+    tc_pointer_check(a, size, 1, false, TC_CALLER);
+    tc_pointer_check(b, size, 1, false, TC_CALLER);
     return memcmp(a, b, size);
 }
 
 DEFINE(size_t, strlen, (const char *text))
 {
     for (size_t length = 0;; length++) {
-        tc_access_check(text + length, 1, 1, false, TC_CALLER);
+        tc_pointer_check(text + length, 1, 1, false, TC_CALLER);
         if (!text[length])
             return length;
     }
@@ -122,7 +125,7 @@ DEFINE(int, putchar, (int character))
     DEFINE(type, name,                                                                  \
            (type value, result_type * result)) /* NOLINT(bugprone-macro-parentheses) */ \
     {                                                                                   \
-        tc_access_check(result, sizeof *result, sizeof *result, true, TC_CALLER);       \
+        tc_pointer_check(result, sizeof *result, sizeof *result, true, TC_CALLER);      \
         return name(value, result);                                                     \
     }
 WITH_CHECKED_RESULT(double, frexp, int)
@@ -135,8 +138,8 @@ WITH_CHECKED_RESULT(float, modff, float)
     DEFINE(void, name,                                                                        \
            (type angle, type * sine, type * cosine)) /* NOLINT(bugprone-macro-parentheses) */ \
     {                                                                                         \
-        tc_access_check(sine, sizeof *sine, sizeof *sine, true, TC_CALLER);                   \
-        tc_access_check(cosine, sizeof *cosine, sizeof *cosine, true, TC_CALLER);             \
+        tc_pointer_check(sine, sizeof *sine, sizeof *sine, true, TC_CALLER);                  \
+        tc_pointer_check(cosine, sizeof *cosine, sizeof *cosine, true, TC_CALLER);            \
         name(angle, sine, cosine);                                                            \
     }
 SINCOS(sincos, double)
@@ -144,12 +147,12 @@ SINCOS(sincosf, float)
 
 DEFINE(void, __tsan_vptr_update, (void *pointer))
 {
-    tc_access_check(pointer, sizeof pointer, sizeof pointer, true, TC_CALLER);
+    tc_pointer_check(pointer, sizeof pointer, sizeof pointer, true, TC_CALLER);
 }
 
 DEFINE(void, __tsan_vptr_read, (void *pointer))
 {
-    tc_access_check(pointer, sizeof pointer, sizeof pointer, false, TC_CALLER);
+    tc_pointer_check(pointer, sizeof pointer, sizeof pointer, false, TC_CALLER);
 }
 
 void tc_runtime_list_renames(tc_text *out)

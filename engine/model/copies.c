@@ -1,4 +1,6 @@
 /* An exchange step's copies, as the compiler would schedule them: only volume costs cycles. */
+#include "engine/model/copies.h"
+
 #include "engine/ipu/machine_state.h"
 
 #include <assert.h>

@@ -1,6 +1,6 @@
 /* The part of the C library that a user's kernel may call. */
-#ifndef TC_COMPILE_RUNTIME_H
-#define TC_COMPILE_RUNTIME_H
+#ifndef TC_HOST_RUNTIME_H
+#define TC_HOST_RUNTIME_H
 
 #include "engine/support/text.h"
 

@@ -1,0 +1,164 @@
+/* Keeps the shadow in step with the program: rights when a vertex starts, and ranges and authors
+ * when a tile's work ends. */
+#include "engine/check/checker.h"
+
+#include "engine/check/access.h"
+#include "engine/check/ranges.h"
+#include "engine/check/state.h"
+#include "engine/ipu/guard.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+tc_checker *tc_checker_new(void)
+{
+    tc_checker *checker = calloc(1, sizeof *checker);
+    if (checker && (checker->shadow = tc_shadow_new()))
+        return checker;
+    free(checker);
+    return NULL;
+}
+
+void tc_checker_free(tc_checker *checker)
+{
+    if (checker)
+        tc_shadow_free(checker->shadow);
+    free(checker);
+}
+
+void tc_checker_start_program(tc_checker *checker, const tc_program *program)
+{
+    checker->program = program;
+    checker->sites = (tc_sites){0};
+    checker->n_known = checker->n_tiles_opened = 0;
+    checker->has_changed_tile = false;
+}
+
+tc_site tc_checker_add_code(tc_checker *checker, tc_line_map map)
+{
+    return tc_sites_add(&checker->sites, map, checker->program->arena);
+}
+
+void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile)
+{
+    checker->has_changed_tile |= checker->n_tiles_opened++ && checker->tile != tile;
+    checker->tile = tile;
+    checker->memory = memory;
+    checker->vertices = NULL;
+    checker->merges = NULL;
+    checker->n_vertices = checker->n_merges = 0;
+    checker->windows = (tc_windows){0};
+    checker->has_past_marks = false;
+}
+
+void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex)
+{
+    tc_arena *arena = checker->program->arena;
+    for (size_t i = 0; i < checker->windows.n_items; i++)
+        tc_shadow_retire(checker->shadow, checker->windows.items[i].reach);
+    checker->has_past_marks |= checker->windows.n_items > 0;
+    checker->n_vertices_seen++;
+
+    tc_windows *vertices =
+        tc_arena_grow(arena, checker->vertices, checker->n_vertices, sizeof *vertices);
+    const tc_windows windows = checker->windows =
+        vertices ? tc_windows_of(vertex, arena) : (tc_windows){0};
+    if (!vertices)
+        return;
+    vertices[checker->n_vertices++] = windows;
+    checker->vertices = vertices;
+    for (const tc_window *it = windows.items; it && it < windows.items + windows.n_items; it++) {
+        assert(it->span.tensor->blocks[it->span.block].tile == checker->tile);
+        const bool may_store = it->field->role != TC_ROLE_IN;
+        tc_shadow_grant(checker->shadow, it->bounds, tc_checker_tile(checker)->authors, may_store);
+        if (checker->has_past_marks)
+            tc_shadow_withhold(checker->shadow, it->bounds, may_store);
+    }
+}
+
+tc_context tc_checker_start_context(tc_checker *checker, uint32_t number)
+{
+    const uint32_t me = 1u << number;
+    return (tc_context){.shadow = checker->shadow,
+                        .me = me * TC_EACH_BYTE,
+                        .others = (TC_MARK_CONTEXTS & ~me) * TC_EACH_BYTE,
+                        .stamp = tc_stamp_make(checker->n_vertices_seen, number, TC_NO_SITE),
+                        .checker = checker,
+                        .number = number,
+                        .first_merge = checker->n_merges};
+}
+
+void tc_checker_end_context(const tc_context *context)
+{
+    tc_access_finish_merges(context);
+}
+
+void tc_checker_order(tc_checker *checker, uint8_t contexts)
+{
+    for (size_t i = 0; i < checker->windows.n_items; i++)
+        tc_shadow_settle(checker->shadow, checker->windows.items[i].reach,
+                         contexts & TC_MARK_CONTEXTS);
+    checker->has_past_marks = true;
+}
+
+/* Of the several contexts that stored to a byte. */
+static uint32_t last_writer(const tc_shadow *shadow, uint32_t address, uint32_t writers)
+{
+    const tc_stamp stamps[] = {shadow->last_stores[address / 4], shadow->overtaken_stores[address]};
+    for (size_t i = 0; i < TC_COUNT(stamps); i++)
+        if (writers >> tc_stamp_context(stamps[i]) & 1)
+            return tc_stamp_context(stamps[i]);
+    return (uint32_t)__builtin_ctz(writers);
+}
+
+static void record_authors(const tc_shadow *shadow, tc_interval reach, uint8_t *authors)
+{
+    for (uint32_t at = reach.start, end; at < reach.end; at = end) {
+        end = tc_shadow_run_end(shadow->writers, at, reach.end);
+        const uint32_t writers = shadow->writers[at] & TC_MARK_CONTEXTS;
+        if (writers & (writers - 1))
+            for (; at < end; at++)
+                authors[at] = (uint8_t)(TC_BY_WORKER + last_writer(shadow, at, writers));
+        else if (writers)
+            memset(authors + at, TC_BY_WORKER + __builtin_ctz(writers), end - at);
+    }
+}
+
+/* A merged byte that still holds poison may have been written with that value, or only kept. */
+static void record_merges(const tc_checker *checker)
+{
+    const tc_tile *tile = tc_checker_tile(checker);
+    for (size_t i = 0; i < checker->n_merges; i++) {
+        const tc_merge *merge = &checker->merges[i];
+        for (uint32_t byte = 0, at = merge->address; byte < 4; byte++, at++)
+            if (merge->unwritten >> byte & 1 && tile->authors[at] &&
+                tile->bytes[at] == tc_poison_bits(TC_UCHAR))
+                tile->authors[at] = (uint8_t)(TC_BY_MERGE + merge->context);
+    }
+}
+
+static void close_window(const tc_checker *checker, const tc_window *window, tc_step_outcome *step)
+{
+    if (checker->has_past_marks)
+        tc_shadow_gather(checker->shadow, window->reach);
+    tc_ranges_collect(checker->shadow, window, checker->program->arena, step);
+    record_authors(checker->shadow, window->reach, tc_checker_tile(checker)->authors);
+    tc_shadow_clear(checker->shadow, window->reach);
+    tc_memory_soil(checker->memory, checker->tile, window->reach.start, window->reach.end);
+}
+
+void tc_checker_close_tile(tc_checker *checker, tc_step_outcome *step)
+{
+    for (size_t i = 0; i < checker->n_vertices; i++)
+        for (size_t j = 0; j < checker->vertices[i].n_items; j++)
+            close_window(checker, &checker->vertices[i].items[j], step);
+    record_merges(checker);
+}
+
+tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32_t address)
+{
+    if (!checker->n_tiles_opened || checker->has_changed_tile || checker->tile != tile)
+        return (tc_source){0};
+    return tc_sites_find_line(&checker->sites,
+                              tc_stamp_site(checker->shadow->last_stores[address / 4]), false);
+}

@@ -1,0 +1,28 @@
+/* A context is one of a tile's hardware threads: a worker or the supervisor. An executor holds a
+ * tc_context for each one that it is running, and passes it with every access. */
+#ifndef TC_CHECK_CONTEXT_H
+#define TC_CHECK_CONTEXT_H
+
+#include "engine/check/shadow.h"
+
+typedef struct tc_checker tc_checker;
+
+typedef struct {
+    tc_shadow *shadow;
+    uint64_t me, others;    /* its mark, and those that race with it, in every byte */
+    tc_stamp stamp;         /* without a site */
+    uint64_t loads, stores; /* a wide access counts once for every 8 bytes */
+    tc_checker *checker;
+    uint32_t number;    /* a worker's, or TC_SUPERVISOR */
+    size_t first_merge; /* those before it in the checker's list are not its own */
+} tc_context;
+
+typedef struct {
+    int64_t address;   /* on the tile; anything for a wild access */
+    size_t size_bytes; /* at least 1 */
+    uint32_t align;    /* a power of two that must divide the address */
+    bool is_store;
+    tc_site site;
+} tc_access;
+
+#endif

@@ -1,0 +1,91 @@
+/* The fast path of tc_access_check, for an executor to inline: an access that is aligned, permitted
+ * and free of races costs a few instructions. If one of these returns false it has done nothing,
+ * and the access must go to tc_access_check.
+ *
+ * `size` is 1, 2, 4 or 8, and `address` is below TC_ADDRESS_END. */
+#ifndef TC_CHECK_QUICK_H
+#define TC_CHECK_QUICK_H
+
+#include "engine/check/context.h"
+
+#include <string.h>
+
+#define TC_ALWAYS_INLINE static inline __attribute__((always_inline))
+#define TC_LIKELY(condition) __builtin_expect(!!(condition), 1)
+
+/* The marks of `size` bytes, as one number. */
+TC_ALWAYS_INLINE uint64_t tc_quick_marks(const uint8_t *marks, size_t size)
+{
+    uint64_t number = 0;
+    memcpy(&number, marks, size);
+    return number;
+}
+
+/* The marks of the rest of a narrow access's word. They are read one by one, since a word-wide read
+ * after narrow writes would stall. */
+TC_ALWAYS_INLINE uint64_t tc_quick_neighbours(const uint8_t *marks, size_t address, size_t size)
+{
+    uint64_t neighbours = 0;
+    for (size_t step = size; step < 4; step += size)
+        neighbours |= tc_quick_marks(marks + (address ^ step), size);
+    return neighbours;
+}
+
+/* Whether each of `size` marks has the right, and no bit of `others`. */
+TC_ALWAYS_INLINE bool tc_quick_is_clear(uint64_t marks, size_t size, uint8_t right, uint64_t others)
+{
+    const uint64_t rights = right * TC_EACH_BYTE;
+    return ((marks ^ rights) & (others | rights) & (UINT64_MAX >> (64 - 8 * size))) == 0;
+}
+
+TC_ALWAYS_INLINE void tc_quick_stamp_load(const tc_context *context, size_t word, uint32_t readers,
+                                          tc_stamp stamp)
+{
+    if (TC_LIKELY(!(readers & context->others)))
+        context->shadow->first_loads[word] = stamp;
+    else if (!(readers & context->me))
+        context->shadow->later_loads[word] = stamp;
+}
+
+TC_ALWAYS_INLINE bool tc_quick_load(tc_context *context, size_t address, size_t size, tc_site site)
+{
+    tc_shadow *shadow = context->shadow;
+    if (!TC_LIKELY(address % size == 0 &&
+                   tc_quick_is_clear(tc_quick_marks(shadow->writers + address, size), size,
+                                     TC_MARK_MAY_LOAD, context->others)))
+        return false;
+    uint64_t readers = tc_quick_marks(shadow->readers + address, size);
+    tc_quick_stamp_load(context, address / 4,
+                        (uint32_t)(readers | tc_quick_neighbours(shadow->readers, address, size)),
+                        context->stamp | site);
+    if (size == 8)
+        tc_quick_stamp_load(context, address / 4 + 1, (uint32_t)(readers >> 32),
+                            context->stamp | site);
+    readers |= context->me;
+    context->loads++;
+    memcpy(shadow->readers + address, &readers, size);
+    return true;
+}
+
+TC_ALWAYS_INLINE bool tc_quick_store(tc_context *context, size_t address, size_t size, tc_site site)
+{
+    tc_shadow *shadow = context->shadow;
+    if (!TC_LIKELY(address % size == 0))
+        return false;
+    const uint64_t others = context->others;
+    uint64_t writers = tc_quick_marks(shadow->writers + address, size);
+    if (!TC_LIKELY(tc_quick_is_clear(tc_quick_marks(shadow->readers + address, size), size,
+                                     TC_MARK_MAY_STORE, others) &&
+                   !((writers | tc_quick_neighbours(shadow->writers, address, size)) & others)))
+        return false;
+    writers |= context->me | TC_MARK_MAY_LOAD * TC_EACH_BYTE;
+    const tc_stamp stamp = context->stamp | site;
+    context->stores++;
+    shadow->last_stores[address / 4] = stamp;
+    if (size == 8)
+        shadow->last_stores[address / 4 + 1] = stamp;
+    memcpy(shadow->writers + address, &writers, size);
+    return true;
+}
+
+#endif

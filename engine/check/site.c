@@ -1,0 +1,28 @@
+/* Gives each body of code a block of site numbers, in the order in which they are added. */
+#include "engine/check/site.h"
+
+tc_site tc_sites_add(tc_sites *sites, tc_line_map map, tc_arena *arena)
+{
+    tc_site first = TC_NO_SITE + 1;
+    for (size_t i = 0; i < sites->n_maps; first += sites->maps[i++].n_places)
+        if (sites->maps[i].code == map.code)
+            return first;
+    tc_line_map *maps = tc_arena_grow(arena, sites->maps, sites->n_maps, sizeof map);
+    arena->failed |= map.n_places > UINT32_MAX - first;
+    if (arena->failed)
+        return TC_NO_SITE;
+    maps[sites->n_maps++] = map;
+    sites->maps = maps;
+    return first;
+}
+
+tc_source tc_sites_find_line(const tc_sites *sites, tc_site site, bool may_guess)
+{
+    tc_site first = TC_NO_SITE + 1;
+    for (size_t i = 0; i < sites->n_maps && site >= first; first += sites->maps[i++].n_places) {
+        const tc_line_map *map = &sites->maps[i];
+        if (site - first < map->n_places)
+            return map->find_line(map->code, site - first, may_guess);
+    }
+    return (tc_source){0};
+}

@@ -1,0 +1,32 @@
+/* A site is a number for a place in a kernel's code: a host address, or an instruction of an
+ * assembly file. The checker only stores and compares sites. This table turns them into source
+ * lines, and only when a finding needs one. */
+#ifndef TC_CHECK_SITE_H
+#define TC_CHECK_SITE_H
+
+#include "engine/support/finding.h"
+
+typedef uint32_t tc_site;
+enum { TC_NO_SITE = 0 };
+
+/* A body of code whose places are numbered 0 .. n_places - 1. */
+typedef struct {
+    const void *code;
+    uint32_t n_places;
+    /* The file is NULL if the line is unknown. With `may_guess`, it may give the calling line, or
+     * a nearby one that is marked as approximate. The file must outlive the findings. */
+    tc_source (*find_line)(const void *code, uint32_t place, bool may_guess);
+} tc_line_map;
+
+/* A zeroed table is empty. */
+typedef struct {
+    size_t n_maps;
+    tc_line_map *maps;
+} tc_sites;
+
+/* Returns the site of the code's place 0; its other places follow. Adding the same code again gives
+ * the same answer. TC_NO_SITE: the arena has failed. */
+tc_site tc_sites_add(tc_sites *sites, tc_line_map map, tc_arena *arena);
+tc_source tc_sites_find_line(const tc_sites *sites, tc_site site, bool may_guess);
+
+#endif

@@ -1,0 +1,52 @@
+/* The checker's insides. Only engine/check includes this file. */
+#ifndef TC_CHECK_STATE_H
+#define TC_CHECK_STATE_H
+
+#include "engine/check/context.h"
+#include "engine/check/window.h"
+#include "engine/ipu/program.h"
+
+/* A word that a context loaded, unwritten or across a field's edge, and must go on to store. */
+typedef struct {
+    uint32_t address, context;
+    uint8_t unwritten; /* a bit for each of its bytes */
+    tc_site site;
+} tc_merge;
+
+/* A finding, by where it came from, so that a repeat is only counted. */
+typedef struct {
+    tc_kind kind;
+    tc_site site;
+    const tc_tensor *tensor;
+    tc_finding *finding;
+} tc_known_fault;
+
+struct tc_checker {
+    tc_shadow *shadow;
+    uint32_t n_vertices_seen; /* for stamps */
+
+    const tc_program *program;
+    tc_sites sites;
+    tc_known_fault known[64];
+    size_t n_known;
+    size_t n_tiles_opened;
+    bool has_changed_tile; /* one shadow serves all tiles, so its stamps are then mixed */
+
+    /* The open tile, in the current compute set. */
+    uint32_t tile;
+    tc_memory *memory;
+    tc_windows *vertices; /* the windows of each so far */
+    size_t n_vertices;
+    tc_windows windows; /* the running vertex's */
+    bool has_past_marks;
+    tc_merge *merges;
+    size_t n_merges;
+};
+
+/* The open tile's bytes and authors. */
+static inline tc_tile *tc_checker_tile(const tc_checker *checker)
+{
+    return &checker->memory->tiles[checker->tile];
+}
+
+#endif

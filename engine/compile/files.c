@@ -1,0 +1,46 @@
+/* Reads a file whole, within a limit, unless it has been read before. */
+#include "engine/compile/files.h"
+
+#include "engine/support/file.h"
+
+static tc_loaded_file *keep_file(tc_loaded_files *files, const char *path, const tc_text *text)
+{
+    tc_arena *arena = &files->arena;
+    const tc_loaded_file file = {tc_arena_string(arena, path, strlen(path)),
+                                 tc_hash_bytes(tc_text_string(text), text->length),
+                                 tc_arena_string(arena, text->bytes, text->length), text->length,
+                                 NULL};
+    tc_loaded_file **items = tc_arena_grow(arena, files->items, files->n_items, sizeof *items);
+    tc_loaded_file *kept = tc_arena_copy(arena, &file, sizeof file);
+    if (arena->failed)
+        return NULL;
+    files->items = items;
+    return items[files->n_items++] = kept;
+}
+
+tc_loaded_file *tc_files_load(tc_loaded_files *files, const char *path, size_t limit_bytes,
+                              tc_loc named_at, tc_error *err)
+{
+    for (size_t i = files->n_items; i-- > 0;)
+        if (strcmp(files->items[i]->path, path) == 0)
+            return files->items[i];
+    tc_text text = {0};
+    tc_error why;
+    tc_loaded_file *file = NULL;
+    if (tc_file_read(path, limit_bytes, &text, &why) && !(file = keep_file(files, path, &text)))
+        tc_fail_memory(&why);
+    tc_text_free(&text);
+    if (file || !err)
+        return file;
+    *err = why;
+    if (!why.is_system && named_at.line)
+        tc_fail(err, named_at, "%s: %s (paths are relative to the spec)", path, why.msg);
+    return NULL;
+}
+
+const char *tc_files_path(const char *dir, const char *path, tc_arena *arena)
+{
+    if (path[0] == '/' || !dir || !dir[0] || strcmp(dir, ".") == 0)
+        return path;
+    return tc_arena_printf(arena, "%s/%s", dir, path);
+}

@@ -1,0 +1,29 @@
+/* The files that specs name. Each is read once and kept, with its hash for the run's manifest. */
+#ifndef TC_COMPILE_FILES_H
+#define TC_COMPILE_FILES_H
+
+#include "engine/exchange/plan_file.h"
+#include "engine/support/hash.h"
+
+typedef struct {
+    const char *path;
+    tc_hash hash;
+    const char *bytes; /* followed by a NUL */
+    size_t size_bytes;
+    const tc_plan_file *plan; /* once it has been scanned as one */
+} tc_loaded_file;
+
+/* A zeroed set is empty; freeing its arena frees it. */
+typedef struct {
+    tc_arena arena;
+    size_t n_items;
+    tc_loaded_file **items; /* in the order in which they were read */
+} tc_loaded_files;
+
+/* Reads a file, or finds it read. An error is placed at `named_at`, where the path was written. */
+tc_loaded_file *tc_files_load(tc_loaded_files *files, const char *path, size_t limit_bytes,
+                              tc_loc named_at, tc_error *err);
+/* A path that a spec in `dir` wrote, as a path from the current folder. NULL: out of memory. */
+const char *tc_files_path(const char *dir, const char *path, tc_arena *arena);
+
+#endif

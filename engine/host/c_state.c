@@ -1,0 +1,79 @@
+/* Writes a vertex's fields into a struct, each at its natural alignment. */
+#include "engine/host/c_state.h"
+
+#include <tilecheck/kernel.h>
+
+uint8_t *tc_span_pointer(tc_span span, uint8_t *origin)
+{
+    return span.tensor ? origin + tc_span_address(span) : NULL;
+}
+
+static size_t member_bytes(const tc_field *field)
+{
+    if (field->kind == TC_FIELD_VALUE)
+        return tc_type_size(field->type);
+    return field->kind == TC_FIELD_ROWS ? sizeof(tc_rows) : sizeof(void *);
+}
+
+static size_t member_offset(const tc_field *field, size_t struct_bytes)
+{
+    const size_t align = TC_MIN(member_bytes(field), 8);
+    return (struct_bytes + align - 1) & ~(align - 1);
+}
+
+/* What a member points to, outside the struct. */
+static size_t pointee_bytes(const tc_field *field)
+{
+    if (field->kind == TC_FIELD_ROWS)
+        return field->n_rows * sizeof(tc_row);
+    if (field->kind == TC_FIELD_VALUES)
+        return tc_round_up(field->n_values * tc_type_size(field->type), 8);
+    return 0;
+}
+
+static void write_member(const tc_field *field, uint8_t *origin, void *member, void *pointee)
+{
+    switch (field->kind) {
+    case TC_FIELD_POINTER:
+        *(void **)member = tc_span_pointer(field->span, origin);
+        break;
+    case TC_FIELD_ROWS:
+        *(tc_rows *)member = (tc_rows){(unsigned)field->n_rows, pointee};
+        for (size_t i = 0; i < field->n_rows; i++)
+            ((tc_row *)pointee)[i] =
+                (tc_row){tc_span_pointer(field->rows[i], origin), (unsigned)field->rows[i].n_elems};
+        break;
+    case TC_FIELD_VALUE:
+        tc_element_set(field->type, member, 0, field->bits);
+        break;
+    case TC_FIELD_VALUES:
+        *(void **)member = pointee;
+        if (field->n_values)
+            memcpy(pointee, field->values, field->n_values * tc_type_size(field->type));
+        break;
+    }
+}
+
+bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state)
+{
+    const tc_field *const end = vertex->fields + vertex->n_fields;
+    size_t struct_bytes = 0, extra_bytes = 0;
+    for (const tc_field *field = vertex->fields; field < end; field++) {
+        struct_bytes = member_offset(field, struct_bytes) + member_bytes(field);
+        extra_bytes += pointee_bytes(field);
+    }
+    struct_bytes = tc_round_up(struct_bytes, 8);
+    uint8_t *bytes = TC_NEW(arena, uint8_t, struct_bytes + extra_bytes);
+    if (!bytes)
+        return false;
+    uint8_t *pointee = bytes + struct_bytes;
+    size_t offset = 0;
+    for (const tc_field *field = vertex->fields; field < end; field++) {
+        offset = member_offset(field, offset);
+        write_member(field, origin, bytes + offset, pointee);
+        offset += member_bytes(field);
+        pointee += pointee_bytes(field);
+    }
+    *state = (tc_extent){(uintptr_t)bytes, (uintptr_t)pointee};
+    return true;
+}

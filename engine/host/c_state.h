@@ -1,0 +1,13 @@
+/* The state of a plain C kernel, as the host's compiler lays it out. */
+#ifndef TC_HOST_C_STATE_H
+#define TC_HOST_C_STATE_H
+
+#include "engine/host/kernel.h"
+
+/* Where a span lies on the host, if address a of its tile is at `origin + a`. */
+uint8_t *tc_span_pointer(tc_span span, uint8_t *origin);
+
+/* A kernel's `bind`: the fields as a struct, then what its rows point to. */
+bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);
+
+#endif

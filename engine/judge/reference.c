@@ -1,0 +1,86 @@
+/* Runs a reference, and makes sure that its own faults are reported rather than believed. */
+#include "engine/judge/reference.h"
+
+static bool call_function(const tc_case *c, tc_program *program, tc_error *err)
+{
+    tc_error why;
+    if (c->codelet->reference(c, program, &why))
+        return true;
+    if (why.is_system) {
+        if (err)
+            *err = why;
+        return false;
+    }
+    tc_finding *finding = tc_findings_add(
+        program->findings, TC_CRASH, "the reference, not the kernel, is at fault: %s", why.msg);
+    for (size_t i = 0; i < program->n_tensors; i++)
+        program->tensors[i]->expected = program->tensors[i]->wants = NULL;
+    if (why.line)
+        finding->source = (tc_source){tc_arena_string(program->arena, why.file, strlen(why.file)),
+                                      why.line, false};
+    return true;
+}
+
+/* A reference runs on the host, so alignment is no concern of its. Returns whether it is sound. */
+static bool report_faults(const tc_findings *own, const char *name, tc_findings *findings)
+{
+    bool is_sound = true;
+    for (const tc_finding *it = own->items; it < own->items + own->n_items; it++) {
+        if (it->kind == TC_MISALIGNED)
+            continue;
+        tc_finding *finding =
+            tc_findings_add(findings, it->kind == TC_TIMEOUT ? TC_TIMEOUT : TC_CRASH,
+                            "the reference '%s', not the kernel, is at fault (%s): %s", name,
+                            tc_kinds[it->kind].name, it->message);
+        finding->source = it->source;
+        is_sound = false;
+    }
+    return is_sound;
+}
+
+static void take_results(tc_machine *machine, tc_tensor *tensor, tc_arena *arena)
+{
+    const uint32_t size = tc_type_size(tensor->type);
+    uint8_t *values = tc_tensor_expect(tensor, arena);
+    uint8_t *authors = tc_arena_bytes(arena, tc_tensor_bytes(tensor));
+    if (!values || !authors)
+        return;
+    tc_machine_read_tensor(machine, tensor, values, authors);
+    for (uint64_t i = 0; i < tensor->n_elems; i++)
+        if (tc_element_get(tensor->type, authors + i * size, 0) == TC_BY_NOBODY)
+            tc_tensor_want(tensor, arena, i, 1, TC_WANT_UNWRITTEN);
+}
+
+static void run_kernel(tc_program *program, tc_model *model)
+{
+    const tc_kernel *kernel = program->reference->kernel;
+    tc_findings findings;
+    tc_findings_start(&findings, program->arena);
+    tc_program own = *program;
+    own.findings = &findings;
+    own.traps = false;
+    own.n_steps = 0;
+    own.steps = NULL;
+    tc_program_add_vertex(&own, tc_program_add_step(&own, TC_STEP_COMPUTE, "reference"),
+                          program->reference);
+    if (kernel->note)
+        tc_findings_add(program->findings, TC_NOTE, "%s", kernel->note);
+    program->arena->failed |= !tc_machine_load(model->machine, &own);
+    if (program->arena->failed)
+        return;
+    tc_outcome outcome;
+    tc_model_run(model, &outcome);
+    const bool is_sound = report_faults(&findings, kernel->name, program->findings);
+    for (size_t i = 0; is_sound && !outcome.was_stopped && i < program->n_tensors; i++)
+        if (tc_role_has_result(program->tensors[i]->role))
+            take_results(model->machine, program->tensors[i], program->arena);
+}
+
+bool tc_reference_compute(const tc_case *c, tc_program *program, tc_model *model, tc_error *err)
+{
+    if (program->reference)
+        run_kernel(program, model);
+    else if (c->codelet->reference && !call_function(c, program, err))
+        return false;
+    return !program->arena->failed || tc_fail_memory(err);
+}
