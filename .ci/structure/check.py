@@ -19,6 +19,7 @@ LAYERS = [
     ["engine/numeric"],
     ["engine/ipu"],
     ["engine/check"],
+    ["engine/model"],
     ["engine/host"],
     ["engine/exchange"],
     ["engine/compile"],

@@ -1,6 +1,6 @@
 /* Hand-written rows of any length, over buffers at fixed addresses. */
 #include "codelets/exchange/exchange.h"
-#include "engine/exchange/hazards.h"
+#include "engine/exchange/fabric.h"
 #include "engine/judge/checkpoint.h"
 
 #include <inttypes.h>

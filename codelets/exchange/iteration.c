@@ -2,7 +2,7 @@
 #include "codelets/exchange/lookup.h"
 #include "engine/exchange/assembler.h"
 #include "engine/exchange/diagnosis.h"
-#include "engine/exchange/hazards.h"
+#include "engine/exchange/fabric.h"
 #include "engine/exchange/topology.h"
 #include "engine/ipu/guard.h"
 

@@ -3,6 +3,7 @@
 
 #include "engine/batch/interrupt.h"
 #include "engine/codelet/case.h"
+#include "engine/codelet/vet.h"
 #include "engine/support/pattern.h"
 #include "engine/trace/run.h"
 

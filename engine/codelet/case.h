@@ -22,9 +22,6 @@ const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_
 /* The quick check, for every combination: common parameters, then the codelet's own. `err` may be
  * NULL. */
 tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err);
-/* The thorough check, for cases that will run. Where a case has sources, data or limits, it builds
- * the first piece and so finds compile errors and data that does not fit its tensor. */
-tc_case_state tc_case_vet(const tc_case *c, tc_arena *arena, tc_error *err);
 
 /* The pieces first .. end - 1 that the case's `part` covers. */
 void tc_case_pieces(const tc_case *c, uint64_t *first, uint64_t *end);

@@ -2,7 +2,6 @@
  * direction, the mux, the timing, the pointer and the addresses, in that order. */
 #include "engine/exchange/diagnosis.h"
 
-#include "engine/exchange/hazards.h"
 #include "engine/exchange/topology.h"
 
 #include <inttypes.h>

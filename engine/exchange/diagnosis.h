@@ -3,7 +3,7 @@
 #ifndef TC_EXCHANGE_DIAGNOSIS_H
 #define TC_EXCHANGE_DIAGNOSIS_H
 
-#include "engine/exchange/fabric.h"
+#include "engine/exchange/traffic.h"
 
 /* What the rows were meant to do. */
 typedef struct {

@@ -3,6 +3,7 @@
 #include "engine/exchange/fabric.h"
 
 #include "engine/exchange/hazards.h"
+#include "engine/exchange/mux_hazards.h"
 #include "engine/exchange/topology.h"
 
 #include <inttypes.h>
@@ -26,19 +27,6 @@ static bool read_rows(tc_traffic *t)
         t->cycles = TC_MAX(t->cycles, (uint64_t)t->timelines[i].end_cycle);
     }
     return can_run && !t->arena->failed;
-}
-
-const tc_message *tc_message_from(const tc_timeline *timeline, int64_t cycle)
-{
-    size_t low = 0;
-    for (size_t high = timeline->n_messages; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (timeline->messages[middle].cycle + timeline->messages[middle].n_words <= cycle)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return timeline->messages + low;
 }
 
 typedef struct {
@@ -271,8 +259,10 @@ bool tc_fabric_run(tc_machine *machine, const tc_call *calls, size_t n_calls, tc
         move_words(traffic);
         record_events(traffic);
     }
-    if (can_run && !scratch->failed)
+    if (can_run && !scratch->failed) {
         tc_hazards_find(traffic);
+        tc_mux_hazards_find(traffic);
+    }
     tc_machine_program(machine)->arena->failed |= scratch->failed;
     if (can_run && !scratch->failed)
         return true;

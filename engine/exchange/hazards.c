@@ -1,48 +1,10 @@
-/* Finds the hazards of addresses, memory elements and pointers, and keeps the list of all
- * hazards. */
+/* Finds the hazards of addresses, memory elements and pointers. */
 #include "engine/exchange/hazards.h"
-
-#include "engine/exchange/mux_hazards.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 enum { FETCH_AHEAD_BYTES = 64, RETURN_MARGIN_CYCLES = 6 };
-
-void tc_hazard_add(tc_traffic *traffic, tc_hazard_level level, size_t call, const char *fmt, ...)
-{
-    size_t *n_hazards = &traffic->n_hazards[level];
-    if (*n_hazards == TC_HAZARDS_KEPT)
-        return;
-    va_list args;
-    va_start(args, fmt);
-    const char *text = tc_arena_vprintf(traffic->arena, fmt, args);
-    va_end(args);
-    for (size_t i = 0; text && i < *n_hazards; i++)
-        if (strcmp(traffic->hazards[level][i].text, text) == 0)
-            return;
-    if (text)
-        traffic->hazards[level][(*n_hazards)++] = (tc_hazard){traffic->calls[call].tile, text};
-}
-
-void tc_hazards_report(const tc_traffic *traffic, tc_hazard_level level, tc_kind kind,
-                       const char *prefix)
-{
-    tc_findings *findings = tc_machine_program(traffic->machine)->findings;
-    for (size_t i = 0; i < traffic->n_hazards[level]; i++) {
-        const tc_hazard *hazard = &traffic->hazards[level][i];
-        tc_findings_add(findings, kind, "%s%s", prefix, hazard->text)->tile = (int32_t)hazard->tile;
-    }
-}
-
-tc_phrase tc_arrival_name(const tc_traffic *traffic, const tc_arrival *words)
-{
-    tc_phrase name = {""};
-    tc_phrase_add(&name, "%s from tile %" PRIu32,
-                  tc_phrase_span("word", words->first, words->n_words).text,
-                  traffic->calls[words->sender].tile);
-    return name;
-}
 
 static const tc_device *device_of(const tc_traffic *t)
 {
@@ -247,5 +209,4 @@ void tc_hazards_find(tc_traffic *traffic)
     }
     for (size_t i = 0; i < traffic->n_deliveries; i++)
         check_delivery(traffic, &traffic->deliveries[i]);
-    tc_mux_hazards_find(traffic);
 }

@@ -1,7 +1,6 @@
 /* Examines each setting of each mux, together with the words that the setting lets through. */
 #include "engine/exchange/mux_hazards.h"
 
-#include "engine/exchange/hazards.h"
 #include "engine/exchange/topology.h"
 
 #include <inttypes.h>

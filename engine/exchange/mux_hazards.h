@@ -2,7 +2,7 @@
 #ifndef TC_EXCHANGE_MUX_HAZARDS_H
 #define TC_EXCHANGE_MUX_HAZARDS_H
 
-#include "engine/exchange/fabric.h"
+#include "engine/exchange/traffic.h"
 
 void tc_mux_hazards_find(tc_traffic *traffic);
 

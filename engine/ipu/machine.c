@@ -1,5 +1,7 @@
 /* Lays a program's tensors and guards out in tile memory, and gives steps and judges access to it.
  */
+#include "engine/ipu/machine.h"
+
 #include "engine/ipu/guard.h"
 #include "engine/ipu/machine_state.h"
 #include "engine/support/hash.h"

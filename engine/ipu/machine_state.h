@@ -2,7 +2,8 @@
 #ifndef TC_IPU_MACHINE_STATE_H
 #define TC_IPU_MACHINE_STATE_H
 
-#include "engine/ipu/machine.h"
+#include "engine/ipu/memory.h"
+#include "engine/ipu/outcome.h"
 
 struct tc_machine {
     tc_memory memory;

@@ -10,7 +10,6 @@
 #include "engine/judge/guards.h"
 #include "engine/judge/reference.h"
 #include "engine/judge/results.h"
-#include "engine/judge/verdict.h"
 
 #include <stdlib.h>
 

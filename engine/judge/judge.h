@@ -5,6 +5,7 @@
 
 #include "engine/codelet/codelet.h"
 #include "engine/ipu/machine.h"
+#include "engine/judge/verdict.h"
 #include "engine/trace/record.h"
 
 typedef struct tc_judge tc_judge;
@@ -18,11 +19,6 @@ typedef struct {
                     tc_error *err);
     void *context;
 } tc_judge_options;
-
-typedef struct {
-    bool is_judged;             /* false: the golden judge is off for this run */
-    const tc_case_hashes *line; /* NULL: the file has none for the case */
-} tc_golden_view;
 
 tc_judge *tc_judge_new(const tc_judge_options *options); /* NULL: out of memory */
 void tc_judge_free(tc_judge *judge);

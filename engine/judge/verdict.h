@@ -2,7 +2,13 @@
 #ifndef TC_JUDGE_VERDICT_H
 #define TC_JUDGE_VERDICT_H
 
-#include "engine/judge/judge.h"
+#include "engine/codelet/codelet.h"
+#include "engine/trace/record.h"
+
+typedef struct {
+    bool is_judged;             /* false: the golden judge is off for this run */
+    const tc_case_hashes *line; /* NULL: the file has none for the case */
+} tc_golden_view;
 
 typedef struct {
     int64_t n_regions;

@@ -2,6 +2,7 @@
 #include "engine/spec/validate.h"
 
 #include "engine/codelet/case.h"
+#include "engine/codelet/vet.h"
 #include "engine/spec/expand.h"
 #include "engine/support/hash.h"
 

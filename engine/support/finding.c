@@ -1,3 +1,4 @@
+/* Keeps a case's findings, and turns repeats and those past the cap into counts. */
 #include "engine/support/finding.h"
 
 #include <stdio.h>

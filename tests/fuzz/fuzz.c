@@ -1,6 +1,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "engine/codelet/case.h"
+#include "engine/codelet/vet.h"
 #include "engine/diff/compare.h"
 #include "engine/host/launch.h"
 #include "engine/judge/judge.h"

@@ -1,7 +1,10 @@
 // What the generated glue calls to describe a vertex class and to run it.
 #pragma once
 
-#include <poplar/Vertex.hpp>
+#include <array>
+#include <utility>
+
+#include <tilecheck/vertex_classes.hpp>
 
 namespace tilecheck::reflect
 {
