@@ -1,15 +1,21 @@
+/* Copies a case's parameters and tensors into its record, and cuts large tensors down to hashes. */
 #include "engine/judge/capture.h"
 
 enum { JOINED_ELEMS_MAX = 65536 };
 
+/* Types are indexed, as summaries group a run's cases by them. */
 static size_t add_params(const tc_param *params, const tc_value *values, size_t n_params,
                          tc_record_param *out)
 {
     size_t n_added = 0;
     for (size_t i = 0; i < n_params; i++)
         if (values[i].is_set)
-            out[n_added++] = (tc_record_param){params[i].name, values[i].text,
-                                               (params[i].flags & TC_PARAM_METHOD) != 0};
+            out[n_added++] = (tc_record_param){
+                .name = params[i].name,
+                .value = values[i].text,
+                .is_method = (params[i].flags & TC_PARAM_METHOD) != 0,
+                .is_indexed = params[i].kind == TC_PARAM_TYPE,
+            };
     return n_added;
 }
 

@@ -1,12 +1,18 @@
-/* A record as bytes: an index entry, and a body with all that the entry lacks. The layout is in
- * docs/trace-format.md. */
+/* Turns the contents of each section into bytes and back. docs/trace-format.md gives the layouts,
+ * and a layout never changes once it is released. */
 #ifndef TC_TRACE_CODEC_H
 #define TC_TRACE_CODEC_H
 
 #include "engine/trace/entry.h"
 #include "engine/trace/wire.h"
 
-enum { TC_ENTRY_HAS_HASHES = 1, TC_ENTRY_WANTS_GOLDEN = 2, TC_ENTRY_HAS_CYCLES = 4 };
+enum { TC_ENTRY_WANTS_GOLDEN = 1, TC_ENTRY_HAS_CYCLES = 2, TC_ENTRY_ALL_FLAGS = 3 };
+enum {
+    TC_STORED_PARAM_IS_METHOD = 1,
+    TC_STORED_PARAM_IS_INDEXED = 2,
+    TC_STORED_PARAM_ALL_FLAGS = 3
+};
+enum { TC_KIND_FAILS = 1, TC_KIND_IS_NOTED = 2, TC_KIND_ALL_USES = 3 };
 enum {
     TC_FINDING_IS_NOTE = 1,
     TC_FINDING_HAS_TENSOR = 2,
@@ -14,24 +20,39 @@ enum {
     TC_FINDING_HAS_EXPECTED = 8,
     TC_FINDING_HAS_ACTUAL = 16,
     TC_FINDING_HAS_SOURCE = 32,
+    TC_FINDING_ALL_FLAGS = 63,
 };
 enum {
     TC_TENSOR_IS_COPIED = 1,
     TC_TENSOR_HAS_ROWS = 2,
     TC_TENSOR_IS_IN_ORDER = 4,
     TC_TENSOR_HAS_AUTHORS = 8,
+    TC_TENSOR_ALL_FLAGS = 15,
 };
 enum { TC_BYTES_ABSENT, TC_BYTES_WHOLE, TC_BYTES_CHUNKED };
 
 /* Running out of memory shows in `out`. */
-void tc_encode_entry(tc_text *out, const tc_entry_summary *entry);
-void tc_encode_body(tc_text *out, const tc_record *record);
+void tc_encode_case(tc_text *out, const tc_entry_summary *entry);
+void tc_encode_hashes(tc_text *out, const tc_entry_summary *entry);
+void tc_encode_indexed_params(tc_text *out, const tc_entry_summary *entry);
+void tc_encode_kinds(tc_text *out, const tc_entry_summary *entry);
+void tc_encode_totals(tc_text *out, const tc_record *record);
+void tc_encode_params(tc_text *out, const tc_record *record);
+void tc_encode_findings(tc_text *out, const tc_record *record);
+void tc_encode_tensors(tc_text *out, const tc_record *record);
+void tc_encode_steps(tc_text *out, const tc_record *record);
 
-/* Any bytes are safe to decode, and results point into them. In a decoded record every enum and
+/* Any bytes are safe to decode, and results point into them. Unless `in` has failed, every enum and
  * every index of a tensor or block is in range, and every array has the size that record.h gives
- * it. False means damage, unless the arena has failed. */
-bool tc_decode_entry(tc_wire *in, tc_entry_summary *entry);
-bool tc_decode_body(const tc_entry_summary *entry, const uint8_t *body, tc_arena *arena,
-                    tc_record *record);
+ * it. Steps refer to tensors, so they are decoded after them. */
+void tc_decode_case(tc_wire *in, tc_entry_summary *entry);
+void tc_decode_hashes(tc_wire *in, tc_entry_summary *entry);
+void tc_decode_indexed_params(tc_wire *in, tc_entry_summary *entry);
+void tc_decode_kinds(tc_wire *in, tc_entry_summary *entry);
+void tc_decode_totals(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_params(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_findings(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_tensors(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_steps(tc_wire *in, tc_arena *arena, tc_record *record);
 
 #endif

@@ -1,3 +1,5 @@
+/* Reads the contents of each section, and checks every count and index so that no later code has
+ * to. */
 #include "engine/trace/codec.h"
 
 /* Eight times this, and the sum of a few of them, is far from overflowing. */
@@ -18,16 +20,6 @@ enum {
     EVENT_BYTES = 7,
 };
 
-static bool get_bool(tc_wire *in)
-{
-    return tc_wire_get(in, 1) != 0;
-}
-
-static int32_t get_signed32(tc_wire *in)
-{
-    return (int32_t)tc_wire_unzigzag(tc_wire_get32(in));
-}
-
 static int64_t get_signed64(tc_wire *in)
 {
     return tc_wire_unzigzag(tc_wire_get64(in));
@@ -36,14 +28,6 @@ static int64_t get_signed64(tc_wire *in)
 static uint32_t get_index(tc_wire *in, size_t count)
 {
     return (uint32_t)(count > 0 ? tc_wire_get(in, count - 1) : tc_wire_fail(in));
-}
-
-static int8_t get_optional_type(tc_wire *in)
-{
-    int32_t type = get_signed32(in);
-    if (type < -1 || type >= TC_TYPE_COUNT)
-        tc_wire_fail(in);
-    return (int8_t)type;
 }
 
 /* Reads a count and makes that many zeroed items; none on failure. */
@@ -57,50 +41,82 @@ static void *get_array(tc_wire *in, tc_arena *arena, size_t stored_bytes, size_t
     return items;
 }
 
-bool tc_decode_entry(tc_wire *in, tc_entry_summary *entry)
+void tc_decode_case(tc_wire *in, tc_entry_summary *entry)
 {
-    const uint32_t all_kinds = TC_KIND_BIT(TC_KIND_COUNT) - 1;
-    *entry = (tc_entry_summary){.id = tc_wire_get_string(in)};
-    entry->status = (tc_status)tc_wire_get(in, TC_SKIP);
-    uint32_t flags = tc_wire_get32(in);
-    entry->has_hashes = flags & TC_ENTRY_HAS_HASHES;
+    entry->id = tc_wire_get_string(in);
+    entry->status = (tc_status)tc_wire_get_enum(in, "status", TC_SKIP + 1);
+    const uint64_t flags = tc_wire_get(in, TC_ENTRY_ALL_FLAGS);
     entry->wants_golden = flags & TC_ENTRY_WANTS_GOLDEN;
     entry->has_cycles = flags & TC_ENTRY_HAS_CYCLES;
-    entry->kinds = (uint32_t)tc_wire_get(in, all_kinds);
-    entry->note_kinds = (uint32_t)tc_wire_get(in, all_kinds);
-    entry->cast_from = get_optional_type(in);
-    entry->cast_to = get_optional_type(in);
     entry->cycles = tc_wire_get64(in);
     entry->size_bytes = tc_wire_get64(in);
     entry->body_bytes = tc_wire_get64(in);
     entry->ordinal = tc_wire_get64(in);
     tc_wire_copy(in, &entry->body_hash, sizeof entry->body_hash);
-    if (entry->has_hashes)
-        tc_wire_copy(in, &entry->hashes, sizeof entry->hashes);
-    return !in->failed;
 }
 
-static void get_params(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_hashes(tc_wire *in, tc_entry_summary *entry)
+{
+    entry->has_hashes = true;
+    tc_wire_copy(in, &entry->hashes, sizeof entry->hashes);
+}
+
+void tc_decode_indexed_params(tc_wire *in, tc_entry_summary *entry)
+{
+    while (tc_wire_left(in) > 0) {
+        const char *name = tc_wire_get_string(in);
+        tc_entry_add_param(entry, name, tc_wire_get_string(in));
+    }
+}
+
+static tc_kind get_kind(tc_wire *in)
+{
+    return (tc_kind)tc_wire_get_enum(in, "finding kind", TC_KIND_COUNT);
+}
+
+void tc_decode_kinds(tc_wire *in, tc_entry_summary *entry)
+{
+    while (tc_wire_left(in) > 0) {
+        const uint32_t bit = TC_KIND_BIT(get_kind(in));
+        const uint64_t uses = tc_wire_get(in, TC_KIND_ALL_USES);
+        entry->kinds |= uses & TC_KIND_FAILS ? bit : 0;
+        entry->note_kinds |= uses & TC_KIND_IS_NOTED ? bit : 0;
+    }
+}
+
+void tc_decode_totals(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    (void)arena;
+    record->codelet = tc_wire_get_string(in);
+    record->n_pieces = tc_wire_get64(in);
+    record->max_tile_bytes = tc_wire_get64(in);
+    record->outcome.fp_flags = tc_wire_get32(in);
+    record->outcome.was_stopped = tc_wire_get_bool(in);
+}
+
+void tc_decode_params(tc_wire *in, tc_arena *arena, tc_record *record)
 {
     tc_record_param *params = get_array(in, arena, PARAM_BYTES, sizeof *params, &record->n_params);
     for (size_t i = 0; i < record->n_params; i++) {
         params[i].name = tc_wire_get_string(in);
         params[i].value = tc_wire_get_string(in);
-        params[i].is_method = get_bool(in);
+        const uint64_t flags = tc_wire_get(in, TC_STORED_PARAM_ALL_FLAGS);
+        params[i].is_method = flags & TC_STORED_PARAM_IS_METHOD;
+        params[i].is_indexed = flags & TC_STORED_PARAM_IS_INDEXED;
     }
     record->params = params;
 }
 
 static void get_finding(tc_wire *in, tc_finding *finding)
 {
-    finding->kind = (tc_kind)get_index(in, TC_KIND_COUNT);
-    uint32_t flags = tc_wire_get32(in);
+    finding->kind = get_kind(in);
+    const uint64_t flags = tc_wire_get(in, TC_FINDING_ALL_FLAGS);
     finding->is_note = flags & TC_FINDING_IS_NOTE;
     finding->has_index = flags & TC_FINDING_HAS_INDEX;
     finding->message = tc_wire_get_string(in);
     finding->count = tc_wire_get64(in);
-    finding->tile = get_signed32(in);
-    finding->worker = get_signed32(in);
+    finding->tile = tc_wire_get_signed32(in);
+    finding->worker = tc_wire_get_signed32(in);
     if (flags & TC_FINDING_HAS_TENSOR)
         finding->tensor = tc_wire_get_string(in);
     if (finding->has_index)
@@ -113,6 +129,15 @@ static void get_finding(tc_wire *in, tc_finding *finding)
         finding->source.file = tc_wire_get_string(in);
         finding->source.line = tc_wire_get32(in);
     }
+}
+
+void tc_decode_findings(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    tc_finding *findings =
+        get_array(in, arena, FINDING_BYTES, sizeof *findings, &record->n_findings);
+    for (size_t i = 0; i < record->n_findings; i++)
+        get_finding(in, &findings[i]);
+    record->findings = findings;
 }
 
 static tc_record_bytes get_values(tc_wire *in, tc_arena *arena, const tc_record_tensor *tensor)
@@ -128,7 +153,7 @@ static tc_record_bytes get_values(tc_wire *in, tc_arena *arena, const tc_record_
         tc_wire_fail(in);
     for (size_t i = 0; i < values.n_chunks; i++) {
         tc_wire_copy(in, &chunks[i].hash, sizeof chunks[i].hash);
-        if (get_bool(in))
+        if (tc_wire_get_bool(in))
             chunks[i].bytes = tc_wire_get_bytes(in, tc_record_chunk_bytes(tensor, i));
     }
     values.chunks = chunks;
@@ -161,11 +186,11 @@ static void get_blocks(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
 static void get_tensor(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
 {
     tensor->name = tc_wire_get_string(in);
-    tensor->type = (tc_type)get_index(in, TC_TYPE_COUNT);
+    tensor->type = (tc_type)tc_wire_get_enum(in, "element type", TC_TYPE_COUNT);
     tensor->metadata = (uint8_t)tc_wire_get(in, UINT8_MAX);
     tensor->guard_word = (uint32_t)tc_wire_get(in, UINT32_MAX);
-    tensor->role = (tc_role)tc_wire_get(in, TC_ROLE_SCRATCH);
-    uint32_t flags = tc_wire_get32(in);
+    tensor->role = (tc_role)tc_wire_get_enum(in, "tensor role", TC_ROLE_SCRATCH + 1);
+    const uint64_t flags = tc_wire_get(in, TC_TENSOR_ALL_FLAGS);
     tensor->is_copied = flags & TC_TENSOR_IS_COPIED;
     tensor->has_rows = flags & TC_TENSOR_HAS_ROWS;
     tensor->is_in_order = flags & TC_TENSOR_IS_IN_ORDER;
@@ -182,11 +207,20 @@ static void get_tensor(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
         tensor->authors = tc_wire_get_bytes(in, tc_record_tensor_bytes(tensor));
 }
 
+void tc_decode_tensors(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    tc_record_tensor *tensors =
+        get_array(in, arena, TENSOR_BYTES, sizeof *tensors, &record->n_tensors);
+    for (size_t i = 0; i < record->n_tensors; i++)
+        get_tensor(in, arena, &tensors[i]);
+    record->tensors = tensors;
+}
+
 static void get_activity(tc_wire *in, tc_activity *activity)
 {
     activity->kernel = tc_wire_get_string(in);
     activity->tile = get_index(in, TC_TILES_MAX);
-    activity->worker = get_index(in, TC_WORKERS_MAX);
+    activity->worker = tc_wire_get_enum(in, "worker", TC_WORKERS_MAX);
     activity->start_cycle = tc_wire_get64(in);
     activity->cycles = tc_wire_get64(in);
     activity->loads = tc_wire_get64(in);
@@ -197,12 +231,12 @@ static void get_activity(tc_wire *in, tc_activity *activity)
 static void get_range(tc_wire *in, const tc_record *record, tc_range *range)
 {
     range->tile = get_index(in, TC_TILES_MAX);
-    range->worker = get_index(in, TC_WORKERS_MAX);
+    range->worker = tc_wire_get_enum(in, "worker", TC_WORKERS_MAX);
     range->tensor = get_index(in, record->n_tensors);
     if (in->failed)
         return;
     range->block = get_index(in, record->tensors[range->tensor].n_blocks);
-    range->is_write = get_bool(in);
+    range->is_write = tc_wire_get_bool(in);
     range->start = tc_wire_unzigzag(tc_wire_get(in, ELEMS_MAX));
     range->length = tc_wire_get32(in);
     range->stride = tc_wire_get32(in);
@@ -211,9 +245,9 @@ static void get_range(tc_wire *in, const tc_record *record, tc_range *range)
 
 static void get_event(tc_wire *in, tc_event *event)
 {
-    event->kind = (tc_event_kind)tc_wire_get(in, TC_EVENT_POINTER);
+    event->kind = (tc_event_kind)tc_wire_get_enum(in, "event kind", TC_EVENT_POINTER + 1);
     event->tile = get_index(in, TC_TILES_MAX);
-    event->peer = get_signed32(in);
+    event->peer = tc_wire_get_signed32(in);
     event->address = tc_wire_get32(in);
     event->n_words = tc_wire_get32(in);
     event->cycle = get_signed64(in);
@@ -229,7 +263,7 @@ static void get_dropped(tc_wire *in, uint64_t *n_dropped, uint64_t *hash)
 
 static void get_step(tc_wire *in, tc_arena *arena, const tc_record *record, tc_step_outcome *step)
 {
-    step->kind = (tc_step_kind)tc_wire_get(in, TC_STEP_COMPUTE);
+    step->kind = (tc_step_kind)tc_wire_get_enum(in, "step kind", TC_STEP_COMPUTE + 1);
     step->name = tc_wire_get_string(in);
     step->cycles = tc_wire_get64(in);
     step->activities =
@@ -246,41 +280,10 @@ static void get_step(tc_wire *in, tc_arena *arena, const tc_record *record, tc_s
     get_dropped(in, &step->n_dropped_events, &step->dropped_events_hash);
 }
 
-bool tc_decode_body(const tc_entry_summary *entry, const uint8_t *body, tc_arena *arena,
-                    tc_record *record)
+void tc_decode_steps(tc_wire *in, tc_arena *arena, tc_record *record)
 {
-    tc_wire in = {.next = body, .end = body + entry->body_bytes};
-    *record = (tc_record){
-        .id = entry->id,
-        .status = entry->status,
-        .has_hashes = entry->has_hashes,
-        .wants_golden = entry->wants_golden,
-        .hashes = entry->hashes,
-        .outcome = {.cycles = entry->cycles, .has_cycles = entry->has_cycles},
-    };
-    record->codelet = tc_wire_get_string(&in);
-    get_params(&in, arena, record);
-
-    tc_finding *findings =
-        get_array(&in, arena, FINDING_BYTES, sizeof *findings, &record->n_findings);
-    for (size_t i = 0; i < record->n_findings; i++)
-        get_finding(&in, &findings[i]);
-    record->findings = findings;
-
     tc_outcome *outcome = &record->outcome;
-    record->n_pieces = tc_wire_get64(&in);
-    record->max_tile_bytes = tc_wire_get64(&in);
-    outcome->fp_flags = tc_wire_get32(&in);
-    outcome->was_stopped = get_bool(&in);
-
-    tc_record_tensor *tensors =
-        get_array(&in, arena, TENSOR_BYTES, sizeof *tensors, &record->n_tensors);
-    for (size_t i = 0; i < record->n_tensors; i++)
-        get_tensor(&in, arena, &tensors[i]);
-    record->tensors = tensors;
-
-    outcome->steps = get_array(&in, arena, STEP_BYTES, sizeof *outcome->steps, &outcome->n_steps);
+    outcome->steps = get_array(in, arena, STEP_BYTES, sizeof *outcome->steps, &outcome->n_steps);
     for (size_t i = 0; i < outcome->n_steps; i++)
-        get_step(&in, arena, record, &outcome->steps[i]);
-    return !in.failed && in.next == in.end;
+        get_step(in, arena, record, &outcome->steps[i]);
 }

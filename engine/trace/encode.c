@@ -1,3 +1,4 @@
+/* Writes the contents of each section. decode.c reads them in the same order. */
 #include "engine/trace/codec.h"
 
 static unsigned flag(bool is_set, unsigned bit)
@@ -5,24 +6,66 @@ static unsigned flag(bool is_set, unsigned bit)
     return is_set ? bit : 0;
 }
 
-void tc_encode_entry(tc_text *out, const tc_entry_summary *entry)
+void tc_encode_case(tc_text *out, const tc_entry_summary *entry)
 {
     tc_wire_put_string(out, entry->id);
     tc_wire_put(out, entry->status);
-    tc_wire_put(out, flag(entry->has_hashes, TC_ENTRY_HAS_HASHES) |
-                         flag(entry->wants_golden, TC_ENTRY_WANTS_GOLDEN) |
+    tc_wire_put(out, flag(entry->wants_golden, TC_ENTRY_WANTS_GOLDEN) |
                          flag(entry->has_cycles, TC_ENTRY_HAS_CYCLES));
-    tc_wire_put(out, entry->kinds);
-    tc_wire_put(out, entry->note_kinds);
-    tc_wire_put_signed(out, entry->cast_from);
-    tc_wire_put_signed(out, entry->cast_to);
     tc_wire_put(out, entry->cycles);
     tc_wire_put(out, entry->size_bytes);
     tc_wire_put(out, entry->body_bytes);
     tc_wire_put(out, entry->ordinal);
     tc_wire_put_bytes(out, &entry->body_hash, sizeof entry->body_hash);
+}
+
+void tc_encode_hashes(tc_text *out, const tc_entry_summary *entry)
+{
     if (entry->has_hashes)
         tc_wire_put_bytes(out, &entry->hashes, sizeof entry->hashes);
+}
+
+void tc_encode_indexed_params(tc_text *out, const tc_entry_summary *entry)
+{
+    for (size_t i = 0; i < entry->n_params; i++) {
+        tc_wire_put_string(out, entry->params[i].name);
+        tc_wire_put_string(out, entry->params[i].value);
+    }
+}
+
+/* A list rather than a set of bits, so that the format has room for any number of kinds. */
+void tc_encode_kinds(tc_text *out, const tc_entry_summary *entry)
+{
+    if (!entry->kinds && !entry->note_kinds)
+        return;
+    for (unsigned kind = 0; kind < TC_KIND_COUNT; kind++) {
+        const unsigned uses = flag(entry->kinds & TC_KIND_BIT(kind), TC_KIND_FAILS) |
+                              flag(entry->note_kinds & TC_KIND_BIT(kind), TC_KIND_IS_NOTED);
+        if (uses) {
+            tc_wire_put(out, kind);
+            tc_wire_put(out, uses);
+        }
+    }
+}
+
+void tc_encode_totals(tc_text *out, const tc_record *record)
+{
+    tc_wire_put_string(out, record->codelet);
+    tc_wire_put(out, record->n_pieces);
+    tc_wire_put(out, record->max_tile_bytes);
+    tc_wire_put(out, record->outcome.fp_flags);
+    tc_wire_put(out, record->outcome.was_stopped);
+}
+
+void tc_encode_params(tc_text *out, const tc_record *record)
+{
+    tc_wire_put(out, record->n_params);
+    for (size_t i = 0; i < record->n_params; i++) {
+        tc_wire_put_string(out, record->params[i].name);
+        tc_wire_put_string(out, record->params[i].value);
+        tc_wire_put(out, flag(record->params[i].is_method, TC_STORED_PARAM_IS_METHOD) |
+                             flag(record->params[i].is_indexed, TC_STORED_PARAM_IS_INDEXED));
+    }
 }
 
 static void put_finding(tc_text *out, const tc_finding *finding)
@@ -50,6 +93,13 @@ static void put_finding(tc_text *out, const tc_finding *finding)
         tc_wire_put_string(out, finding->source.file);
         tc_wire_put(out, finding->source.line);
     }
+}
+
+void tc_encode_findings(tc_text *out, const tc_record *record)
+{
+    tc_wire_put(out, record->n_findings);
+    for (size_t i = 0; i < record->n_findings; i++)
+        put_finding(out, &record->findings[i]);
 }
 
 static void put_values(tc_text *out, const tc_record_tensor *tensor, const tc_record_bytes *values)
@@ -118,6 +168,13 @@ static void put_tensor(tc_text *out, const tc_record_tensor *tensor)
         tc_wire_put_bytes(out, tensor->authors, tc_record_tensor_bytes(tensor));
 }
 
+void tc_encode_tensors(tc_text *out, const tc_record *record)
+{
+    tc_wire_put(out, record->n_tensors);
+    for (size_t i = 0; i < record->n_tensors; i++)
+        put_tensor(out, &record->tensors[i]);
+}
+
 static void put_activity(tc_text *out, const tc_activity *activity)
 {
     tc_wire_put_string(out, activity->kernel);
@@ -179,25 +236,8 @@ static void put_step(tc_text *out, const tc_step_outcome *step)
     put_dropped(out, step->n_dropped_events, step->dropped_events_hash);
 }
 
-void tc_encode_body(tc_text *out, const tc_record *record)
+void tc_encode_steps(tc_text *out, const tc_record *record)
 {
-    tc_wire_put_string(out, record->codelet);
-    tc_wire_put(out, record->n_params);
-    for (size_t i = 0; i < record->n_params; i++) {
-        tc_wire_put_string(out, record->params[i].name);
-        tc_wire_put_string(out, record->params[i].value);
-        tc_wire_put(out, record->params[i].is_method);
-    }
-    tc_wire_put(out, record->n_findings);
-    for (size_t i = 0; i < record->n_findings; i++)
-        put_finding(out, &record->findings[i]);
-    tc_wire_put(out, record->n_pieces);
-    tc_wire_put(out, record->max_tile_bytes);
-    tc_wire_put(out, record->outcome.fp_flags);
-    tc_wire_put(out, record->outcome.was_stopped);
-    tc_wire_put(out, record->n_tensors);
-    for (size_t i = 0; i < record->n_tensors; i++)
-        put_tensor(out, &record->tensors[i]);
     tc_wire_put(out, record->outcome.n_steps);
     for (size_t i = 0; i < record->outcome.n_steps; i++)
         put_step(out, &record->outcome.steps[i]);

@@ -1,12 +1,5 @@
+/* Sums a record up as its entry. */
 #include "engine/trace/entry.h"
-
-static int8_t type_number(const char *name)
-{
-    tc_type type;
-    if (!tc_type_find(name, &type))
-        return -1;
-    return (int8_t)type;
-}
 
 tc_entry_summary tc_entry_of(const tc_record *record)
 {
@@ -18,8 +11,6 @@ tc_entry_summary tc_entry_of(const tc_record *record)
         .has_cycles = record->outcome.has_cycles,
         .hashes = record->hashes,
         .cycles = record->outcome.cycles,
-        .cast_from = -1,
-        .cast_to = -1,
     };
     for (size_t i = 0; i < record->n_findings; i++) {
         const tc_finding *finding = &record->findings[i];
@@ -27,20 +18,34 @@ tc_entry_summary tc_entry_of(const tc_record *record)
     }
     for (size_t i = 0; i < record->n_tensors; i++)
         entry.size_bytes += tc_record_tensor_bytes(&record->tensors[i]);
-    for (size_t i = 0; i < record->n_params; i++) {
-        const tc_record_param *param = &record->params[i];
-        if (strcmp(param->name, "from") == 0)
-            entry.cast_from = type_number(param->value);
-        else if (strcmp(param->name, "to") == 0)
-            entry.cast_to = type_number(param->value);
-    }
+    for (size_t i = 0; i < record->n_params; i++)
+        if (record->params[i].is_indexed)
+            tc_entry_add_param(&entry, record->params[i].name, record->params[i].value);
     return entry;
+}
+
+void tc_entry_add_param(tc_entry_summary *entry, const char *name, const char *value)
+{
+    if (entry->n_params < TC_ENTRY_PARAMS_MAX)
+        entry->params[entry->n_params++] = (tc_indexed_param){name, value};
 }
 
 const char *tc_entry_param(const tc_entry_summary *entry, const char *name)
 {
-    const int type = strcmp(name, "from") == 0 ? entry->cast_from
-                     : strcmp(name, "to") == 0 ? entry->cast_to
-                                               : -1;
-    return type < 0 ? NULL : tc_types[type].name;
+    for (size_t i = 0; i < entry->n_params; i++)
+        if (strcmp(entry->params[i].name, name) == 0)
+            return entry->params[i].value;
+    return NULL;
+}
+
+tc_record tc_entry_start_record(const tc_entry_summary *entry)
+{
+    return (tc_record){
+        .id = entry->id,
+        .status = entry->status,
+        .has_hashes = entry->has_hashes,
+        .wants_golden = entry->wants_golden,
+        .hashes = entry->hashes,
+        .outcome = {.cycles = entry->cycles, .has_cycles = entry->has_cycles},
+    };
 }

@@ -1,3 +1,4 @@
+/* Drives zlib at its fastest level, with buffers of any size. */
 #include "engine/trace/gzip.h"
 
 #include <limits.h>

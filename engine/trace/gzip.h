@@ -1,4 +1,4 @@
-/* Single gzip members, in memory. */
+/* Packs and unpacks single gzip members in memory. */
 #ifndef TC_TRACE_GZIP_H
 #define TC_TRACE_GZIP_H
 

@@ -1,3 +1,4 @@
+/* Looks things up in a record, and works out from its steps what stored a byte last. */
 #include "engine/trace/inspect.h"
 
 #include "engine/ipu/guard.h"
@@ -96,4 +97,29 @@ uint8_t *tc_record_intact_guards(const tc_record_tensor *tensor, const tc_block 
                            tensor->role, tensor->guard_word);
     }
     return bytes;
+}
+
+static bool precedes(const tc_unknown_section *a, const tc_unknown_section *b)
+{
+    return a->is_in_entry != b->is_in_entry ? a->is_in_entry : a->tag < b->tag;
+}
+
+static bool is_same_section(const tc_unknown_section *a, const tc_unknown_section *b)
+{
+    return a->tag == b->tag && a->is_in_entry == b->is_in_entry && a->size_bytes == b->size_bytes &&
+           memcmp(a->bytes, b->bytes, a->size_bytes) == 0;
+}
+
+const tc_unknown_section *tc_record_unmatched_section(const tc_record *record,
+                                                      const tc_record *other)
+{
+    for (size_t i = 0, j = 0; i < record->n_unknown_sections; i++) {
+        const tc_unknown_section *section = &record->unknown_sections[i];
+        while (j < other->n_unknown_sections && precedes(&other->unknown_sections[j], section))
+            j++;
+        if (j == other->n_unknown_sections ||
+            !is_same_section(section, &other->unknown_sections[j]))
+            return section;
+    }
+    return NULL;
 }

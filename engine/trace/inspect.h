@@ -1,4 +1,4 @@
-/* Questions about one record, which `show`, `diff` and reports share. */
+/* Answers the questions about one record that `show`, `diff` and the reports share. */
 #ifndef TC_TRACE_INSPECT_H
 #define TC_TRACE_INSPECT_H
 
@@ -39,5 +39,10 @@ tc_origin tc_record_last_store(const tc_record *record, const tc_record_tensor *
 /* A block's guards as they were before the run. NULL: out of memory. */
 uint8_t *tc_record_intact_guards(const tc_record_tensor *tensor, const tc_block *block,
                                  tc_arena *arena);
+
+/* The first unknown section of `record` that `other` lacks or has with other bytes, or NULL. Two
+ * records are equal only if neither has one. */
+const tc_unknown_section *tc_record_unmatched_section(const tc_record *record,
+                                                      const tc_record *other);
 
 #endif

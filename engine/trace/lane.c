@@ -1,3 +1,4 @@
+/* Lays frames out as gzip members, and checks each frame and block that it reads. */
 #include "engine/trace/lane.h"
 
 #include "engine/support/file.h"
@@ -28,13 +29,27 @@ static const uint8_t empty_member_end[10] = {0x03};
 enum { TAGS_AT = sizeof(frame_opening) + sizeof(tc_frame_head), TAG_BYTES = sizeof(uint16_t) };
 _Static_assert(TAGS_AT == 80, "frames are stored without padding");
 
-static frame_opening opening_for(uint64_t n_cases)
+/* The second letter of the field's id gives the frame's version. */
+static const char version_letters[TC_TRACE_VERSION + 1] = {[1] = 'C', [2] = '2'};
+
+static frame_opening opening_for(uint32_t version, uint64_t n_cases)
 {
     uint16_t field_bytes = (uint16_t)(sizeof(tc_frame_head) + n_cases * TAG_BYTES);
     return (frame_opening){{0x1f, 0x8b, 8, 4, 0, 0, 0, 0, 0, 0xff},
                            (uint16_t)(field_bytes + 4),
-                           {'T', 'C'},
+                           {'T', version_letters[version]},
                            field_bytes};
+}
+
+/* 0 unless the bytes open a frame of that many cases. */
+static uint32_t version_of(const char *bytes, uint64_t n_cases)
+{
+    for (uint32_t version = TC_TRACE_VERSION; version > 0; version--) {
+        const frame_opening opening = opening_for(version, n_cases);
+        if (memcmp(bytes, &opening, sizeof opening) == 0)
+            return version;
+    }
+    return 0;
 }
 
 static uint64_t frame_bytes(const tc_frame_head *head)
@@ -42,10 +57,11 @@ static uint64_t frame_bytes(const tc_frame_head *head)
     return TAGS_AT + head->n_cases * TAG_BYTES + sizeof empty_member_end + head->entries_packed;
 }
 
-static uint64_t frame_check(const tc_text *frame)
+/* The seed ties the check to the version, which lies outside the hashed bytes. */
+static uint64_t frame_check(const tc_text *frame, uint32_t version)
 {
     size_t skipped = sizeof(frame_opening) + sizeof(uint64_t);
-    return tc_hash_short(frame->bytes + skipped, frame->length - skipped, 0);
+    return tc_hash_short(frame->bytes + skipped, frame->length - skipped, version - 1);
 }
 
 static void extend(tc_lane_extent *extent, const tc_frame_head *head)
@@ -182,15 +198,16 @@ bool tc_lane_read_frame(tc_lane *lane, uint64_t offset, tc_frame *frame, tc_erro
     if (!read_stretch(index, offset, TAGS_AT, err))
         return false;
     memcpy(head, index->buffer.bytes + sizeof(frame_opening), sizeof *head);
-    frame_opening opening = opening_for(head->n_cases);
+    frame->version = version_of(index->buffer.bytes, head->n_cases);
     if (head->n_cases > TC_BLOCK_CASES_MAX || head->entries_packed > index->size_bytes ||
-        memcmp(index->buffer.bytes, &opening, sizeof opening) != 0)
+        frame->version == 0)
         return tc_lane_fail_damaged(index, offset, err);
     if (!read_stretch(index, offset, frame_bytes(head), err))
         return false;
     frame->tags = index->buffer.bytes + TAGS_AT;
     frame->entries = index->buffer.bytes + index->buffer.length - head->entries_packed;
-    return frame_check(&index->buffer) == head->check || tc_lane_fail_damaged(index, offset, err);
+    return frame_check(&index->buffer, frame->version) == head->check ||
+           tc_lane_fail_damaged(index, offset, err);
 }
 
 bool tc_lane_read_block(tc_lane *lane, const tc_frame *frame, tc_error *err)
@@ -242,7 +259,7 @@ bool tc_lane_append(tc_lane *lane, tc_lane_extent *extent, const tc_frame *frame
     tc_frame_head head = frame->head;
     head.block_offset = extent->trace_bytes;
     head.block_hash = tc_hash_short(block, head.block_packed, 0);
-    frame_opening opening = opening_for(head.n_cases);
+    frame_opening opening = opening_for(frame->version, head.n_cases);
 
     tc_text *out = &lane->index.buffer;
     tc_text_truncate(out, 0);
@@ -253,7 +270,7 @@ bool tc_lane_append(tc_lane *lane, tc_lane_extent *extent, const tc_frame *frame
     tc_text_append(out, frame->entries, head.entries_packed);
     if (out->failed)
         return tc_fail_memory(err);
-    head.check = frame_check(out);
+    head.check = frame_check(out, frame->version);
     memcpy(out->bytes + sizeof opening, &head, sizeof head);
 
     if (!tc_file_write_all(lane->trace.fd, lane->trace.path.bytes, block, head.block_packed, err) ||

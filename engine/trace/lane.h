@@ -1,6 +1,5 @@
-/* A lane: one writer's pair of files. The trace file holds blocks of record bodies. The index file
- * holds a frame for each block, written after it, so a whole frame vouches for its block and the
- * index is the run's journal. */
+/* A lane is one writer's pair of files: a trace file with blocks of bodies, and an index with a
+ * frame for each block. A frame is written after its block, so the index is the run's journal. */
 #ifndef TC_TRACE_LANE_H
 #define TC_TRACE_LANE_H
 
@@ -8,6 +7,7 @@
 #include "engine/support/error.h"
 #include "engine/support/text.h"
 
+enum { TC_TRACE_VERSION = 2 };
 enum { TC_LANES_MAX = 4096, TC_BLOCK_CASES_MAX = 4096 };
 
 /* How far a lane's blocks reach. */
@@ -31,6 +31,7 @@ typedef struct {
 } tc_frame_head;
 
 typedef struct {
+    uint32_t version; /* of its entries and bodies; a merged run keeps that of its shards */
     tc_frame_head head;
     const char *tags;    /* a tc_lane_tag for each case */
     const char *entries; /* a gzip member */

@@ -1,3 +1,4 @@
+/* Writes and parses manifest.txt: the version, the lines, the end record and a checksum. */
 #include "engine/trace/manifest.h"
 
 #include "engine/support/file.h"
@@ -19,7 +20,7 @@ enum {
     CHECKSUM_LINE_BYTES = sizeof CHECKSUM_KEY - 1 + TC_HASH_DIGITS + 1,
 };
 
-static void add_fact(tc_manifest *manifest, tc_arena *arena, const char *key, const char *value)
+static void add_line(tc_manifest *manifest, tc_arena *arena, const char *key, const char *value)
 {
     tc_manifest_line *lines =
         tc_arena_grow(arena, manifest->lines, manifest->n_lines, sizeof *lines);
@@ -33,7 +34,7 @@ void tc_manifest_add(tc_manifest *manifest, tc_arena *arena, const char *key, co
 {
     va_list args;
     va_start(args, fmt);
-    add_fact(manifest, arena, key, tc_arena_vprintf(arena, fmt, args));
+    add_line(manifest, arena, key, tc_arena_vprintf(arena, fmt, args));
     va_end(args);
 }
 
@@ -45,10 +46,10 @@ const char *tc_manifest_get(const tc_manifest *manifest, const char *key)
     return NULL;
 }
 
-static void put_fact(tc_text *out, const tc_manifest_line *fact)
+static void put_line(tc_text *out, const tc_manifest_line *line)
 {
-    tc_text_printf(out, "%s ", fact->key);
-    for (const char *c = fact->value; *c; c++) {
+    tc_text_printf(out, "%s ", line->key);
+    for (const char *c = line->value; *c; c++) {
         if (iscntrl((unsigned char)*c) || *c == '\\')
             tc_text_printf(out, "\\x%02x", (unsigned char)*c);
         else
@@ -84,7 +85,7 @@ bool tc_manifest_write_with_end(const tc_manifest *manifest, const tc_end_record
     tc_text_printf(&path, "%s/" TC_MANIFEST_FILE, folder);
     tc_text_printf(&out, VERSION_KEY "%d\n", TC_TRACE_VERSION);
     for (size_t i = 0; i < manifest->n_lines; i++)
-        put_fact(&out, &manifest->lines[i]);
+        put_line(&out, &manifest->lines[i]);
     if (end->is_present)
         put_end(&out, &end->lanes);
     char checksum[CHECKSUM_LINE_BYTES + 1];
@@ -171,7 +172,7 @@ static bool parse_lines(char *lines, tc_manifest *manifest, tc_end_record *end, 
         if (strcmp(key, END_KEY) == 0)
             end->is_present = true;
         else if (strcmp(key, LANE_KEY) != 0)
-            add_fact(manifest, arena, key, unescape(value));
+            add_line(manifest, arena, key, unescape(value));
         else if (!add_lane(&end->lanes, arena, value))
             return false;
     }

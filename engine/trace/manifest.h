@@ -1,11 +1,11 @@
-/* How a run was made: an ordered list of lines. A key may repeat. */
+/* The manifest says how a run was made. It is an ordered list of lines, in which a key may repeat.
+ */
 #ifndef TC_TRACE_MANIFEST_H
 #define TC_TRACE_MANIFEST_H
 
 #include "engine/trace/lane.h"
 
 #define TC_MANIFEST_FILE "manifest.txt" /* a folder that has this file is a run */
-enum { TC_TRACE_VERSION = 1 };
 
 #define TC_MANIFEST_KEY_COMMAND "command"     /* the command line, quoted for a shell */
 #define TC_MANIFEST_KEY_STARTED "started"     /* ISO 8601, UTC */
@@ -13,14 +13,12 @@ enum { TC_TRACE_VERSION = 1 };
 #define TC_MANIFEST_KEY_TOOL_HASH "tool-hash" /* of the executable */
 #define TC_MANIFEST_KEY_COMPILER "compiler"   /* of built-in kernels, then of users' */
 #define TC_MANIFEST_KEY_SIMD "simd"
-#define TC_MANIFEST_KEY_REVISION "revision" /* git's, if there is one */
-#define TC_MANIFEST_KEY_SPEC "spec"         /* each operand */
-#define TC_MANIFEST_KEY_TRY "try"           /* each word of a `try` test */
-#define TC_MANIFEST_KEY_SUITE "suite"       /* "NAME PATH" for each suite */
-#define TC_MANIFEST_KEY_FILE                                                                   \
-    "file"                        /* "HASH PATH" for each spec, source, header, plan and array \
-                                   */
-#define TC_MANIFEST_KEY_SET "set" /* each --set KEY=VALUE */
+#define TC_MANIFEST_KEY_REVISION "revision"       /* git's, if there is one */
+#define TC_MANIFEST_KEY_SPEC "spec"               /* each operand */
+#define TC_MANIFEST_KEY_TRY "try"                 /* each word of a `try` test */
+#define TC_MANIFEST_KEY_SUITE "suite"             /* "NAME PATH" for each suite */
+#define TC_MANIFEST_KEY_FILE "file"               /* "HASH PATH" for each file read */
+#define TC_MANIFEST_KEY_SET "set"                 /* each --set KEY=VALUE */
 #define TC_MANIFEST_KEY_PATTERN "pattern"         /* each -k */
 #define TC_MANIFEST_KEY_SHARD "shard"             /* "I/N" */
 #define TC_MANIFEST_KEY_NIGHTLY "nightly"         /* present under --nightly */
@@ -30,10 +28,8 @@ enum { TC_TRACE_VERSION = 1 };
 #define TC_MANIFEST_KEY_EXTERNAL "external"       /* the folder of --results */
 #define TC_MANIFEST_KEY_MERGED "merged"           /* how many cases the shards gave */
 #define TC_MANIFEST_KEY_LABEL "label"
-#define TC_MANIFEST_KEY_SELECTED "selected" /* how many cases the finished run holds */
-#define TC_MANIFEST_KEY_UNDEFINED                                   \
-    "undefined" /* how many combinations the codelets do not define \
-                 */
+#define TC_MANIFEST_KEY_SELECTED "selected"             /* how many cases the finished run holds */
+#define TC_MANIFEST_KEY_UNDEFINED "undefined"           /* how many cases no codelet defines */
 #define TC_MANIFEST_KEY_NIGHTLY_LEFT "nightly-left-out" /* how many cases wait for --nightly */
 #define TC_MANIFEST_KEY_FAILED_IN "failed-in"
 #define TC_MANIFEST_KEY_TIMEOUT "timeout"

@@ -1,4 +1,5 @@
-/* One case's trace. It depends on the case alone, not on the run, its order or its workers. */
+/* A record is the trace of one case. It depends on the case alone, not on the run, the order of its
+ * cases or the process that ran it. */
 #ifndef TC_TRACE_RECORD_H
 #define TC_TRACE_RECORD_H
 
@@ -63,7 +64,16 @@ typedef struct {
 typedef struct {
     const char *name, *value; /* the canonical spelling */
     bool is_method;           /* says how the case is computed */
+    bool is_indexed;          /* the entry repeats it, for summaries that read no record */
 } tc_record_param;
+
+/* An optional section that a newer tilecheck wrote, and that this one cannot interpret. */
+typedef struct {
+    uint64_t tag;
+    bool is_in_entry; /* or else in the body */
+    size_t size_bytes;
+    const uint8_t *bytes;
+} tc_unknown_section;
 
 typedef struct {
     const char *id, *codelet;
@@ -81,6 +91,9 @@ typedef struct {
     tc_outcome outcome;
     size_t n_tensors;
     const tc_record_tensor *tensors;
+
+    size_t n_unknown_sections; /* the entry's and then the body's, each by rising tag */
+    const tc_unknown_section *unknown_sections;
 } tc_record;
 
 static inline uint64_t tc_record_tensor_bytes(const tc_record_tensor *tensor)

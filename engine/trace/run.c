@@ -1,7 +1,9 @@
+/* Walks the frames of a run's lanes, and keeps the blocks that were inflated last in a cache. */
 #include "engine/trace/run.h"
 
-#include "engine/trace/codec.h"
+#include "engine/trace/format1.h"
 #include "engine/trace/gzip.h"
+#include "engine/trace/sections.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -11,14 +13,28 @@ enum { SLOT_BITS = 12, OFFSET_BITS = 40 };
 _Static_assert(TC_BLOCK_CASES_MAX <= 1 << SLOT_BITS, "a slot must fit its field");
 _Static_assert(TC_LANES_MAX <= 1 << (64 - OFFSET_BITS - SLOT_BITS), "a lane must fit its field");
 
-/* Enough to read cases in their order when many workers have shared them out. */
+/* Enough to read cases in their order when many processes have shared them out. */
 enum { CACHE_BLOCKS = 128, CACHE_BYTES = 24 << 20 };
 
-/* The entries of a frame. Their ids point into `plain`. */
+static const struct {
+    bool (*read_entry)(tc_wire *in, tc_entry_summary *entry);
+    bool (*read_record)(tc_wire *in, tc_arena *arena, tc_record *record);
+} formats[TC_TRACE_VERSION + 1] = {
+    [1] = {tc_format1_read_entry, tc_format1_read_record},
+    [2] = {tc_sections_read_entry, tc_sections_read_record},
+};
+
+/* Where a case starts among a frame's inflated entries, and in its inflated block. */
 typedef struct {
+    size_t entry, body;
+} case_start;
+
+/* The entries of a frame. */
+typedef struct {
+    uint32_t version;
     tc_text plain;
     size_t n_entries;
-    tc_entry_summary *entries;
+    case_start *starts; /* one more than there are entries, for where the last one ends */
 } entry_list;
 
 typedef struct {
@@ -99,7 +115,7 @@ tc_run *tc_run_open(const char *folder, tc_error *err)
 static void free_entries(entry_list *list)
 {
     tc_text_free(&list->plain);
-    free(list->entries);
+    free(list->starts);
 }
 
 static void evict(tc_run *run, cached_block *block)
@@ -153,31 +169,47 @@ static bool check_unpacked(tc_gzip_result result, const tc_lane_file *file, uint
     return result == TC_GZIP_OK || tc_lane_fail_damaged(file, offset, err);
 }
 
-/* Afterwards the entries' bodies are known to fill the block exactly. */
+static bool fail_unreadable(const tc_wire *in, const tc_lane_file *file, uint64_t offset,
+                            tc_error *err)
+{
+    if (!in->unknown)
+        return tc_lane_fail_damaged(file, offset, err);
+    return tc_fail(err, TC_IN_FILE(file->path.bytes),
+                   "the trace has %s %" PRIu64 ", which tilecheck " TC_VERSION
+                   " does not know; use a newer tilecheck",
+                   in->unknown, in->unknown_number);
+}
+
+/* `visit` may be NULL. Afterwards the entries' bodies are known to fill the block exactly. */
 static bool unpack_entries(const tc_lane *lane, const tc_frame *frame, uint64_t position,
-                           entry_list *list, tc_error *err)
+                           entry_list *list, tc_run_visit visit, void *context, tc_error *err)
 {
     const tc_frame_head *head = &frame->head;
     tc_gzip_result result =
         tc_gzip_unpack(frame->entries, head->entries_packed, head->entries_plain, &list->plain);
     if (!check_unpacked(result, &lane->index, offset_at(position), err))
         return false;
-    free(list->entries);
-    list->entries = calloc(head->n_cases + 1, sizeof *list->entries);
-    if (!list->entries)
+    free(list->starts);
+    list->starts = calloc(head->n_cases + 1, sizeof *list->starts);
+    if (!list->starts)
         return tc_fail_memory(err);
+    list->version = frame->version;
+    list->n_entries = head->n_cases;
 
-    const uint8_t *plain = (const uint8_t *)list->plain.bytes;
-    tc_wire in = {.next = plain, .end = plain + list->plain.length};
-    uint64_t unclaimed = head->block_plain;
-    for (list->n_entries = 0; list->n_entries < head->n_cases; list->n_entries++) {
-        tc_entry_summary *entry = &list->entries[list->n_entries];
-        if (!tc_decode_entry(&in, entry) || entry->body_bytes > unclaimed)
-            return tc_lane_fail_damaged(&lane->index, offset_at(position), err);
-        unclaimed -= entry->body_bytes;
-        entry->position = position + list->n_entries;
+    tc_wire in = tc_wire_over(list->plain.bytes, list->plain.length);
+    uint64_t claimed = 0;
+    for (size_t i = 0; i < list->n_entries; i++) {
+        tc_entry_summary entry;
+        if (!formats[list->version].read_entry(&in, &entry) ||
+            entry.body_bytes > head->block_plain - claimed)
+            return fail_unreadable(&in, &lane->index, offset_at(position), err);
+        claimed += entry.body_bytes;
+        list->starts[i + 1] = (case_start){list->plain.length - tc_wire_left(&in), claimed};
+        entry.position = position + i;
+        if (visit && !visit(&entry, context, err))
+            return false;
     }
-    return (unclaimed == 0 && in.next == in.end) ||
+    return (claimed == head->block_plain && tc_wire_left(&in) == 0) ||
            tc_lane_fail_damaged(&lane->index, offset_at(position), err);
 }
 
@@ -218,25 +250,22 @@ typedef struct {
     tc_run_visit_block visit_block;
     void *context;
     entry_list list;
-} visitor;
+} run_visitor;
 
 static bool visit_frame(tc_lane *lane, const tc_frame *frame, uint64_t position, void *context,
                         tc_error *err)
 {
-    visitor *v = context;
+    run_visitor *v = context;
     if (!tc_lane_read_block(lane, frame, err))
         return false;
     if (v->visit_block)
         return v->visit_block(frame, lane->trace.buffer.bytes, v->context, err);
-    bool ok = unpack_entries(lane, frame, position, &v->list, err);
-    for (size_t i = 0; ok && i < v->list.n_entries; i++)
-        ok = v->visit_entry(&v->list.entries[i], v->context, err);
-    return ok;
+    return unpack_entries(lane, frame, position, &v->list, v->visit_entry, v->context, err);
 }
 
 bool tc_run_each(tc_run *run, tc_run_visit visit, void *context, tc_error *err)
 {
-    visitor v = {.visit_entry = visit, .context = context};
+    run_visitor v = {.visit_entry = visit, .context = context};
     bool ok = walk(run, visit_frame, &v, err);
     free_entries(&v.list);
     return ok;
@@ -244,7 +273,7 @@ bool tc_run_each(tc_run *run, tc_run_visit visit, void *context, tc_error *err)
 
 bool tc_run_each_block(tc_run *run, tc_run_visit_block visit, void *context, tc_error *err)
 {
-    return walk(run, visit_frame, &(visitor){.visit_block = visit, .context = context}, err);
+    return walk(run, visit_frame, &(run_visitor){.visit_block = visit, .context = context}, err);
 }
 
 typedef struct {
@@ -253,7 +282,7 @@ typedef struct {
     bool is_found;
     uint64_t position;
     entry_list list;
-} search;
+} id_search;
 
 static bool has_tag(const tc_frame *frame, uint16_t tag)
 {
@@ -263,24 +292,28 @@ static bool has_tag(const tc_frame *frame, uint16_t tag)
     return false;
 }
 
-static bool search_frame(tc_lane *lane, const tc_frame *frame, uint64_t position, void *context,
-                         tc_error *err)
+static bool search_entry(const tc_entry_summary *entry, void *context, tc_error *err)
 {
-    search *s = context;
-    if (s->is_found || !has_tag(frame, s->tag))
-        return true;
-    if (!unpack_entries(lane, frame, position, &s->list, err))
-        return false;
-    for (size_t i = 0; i < s->list.n_entries && !s->is_found; i++) {
-        s->is_found = strcmp(s->list.entries[i].id, s->id) == 0;
-        s->position = s->list.entries[i].position;
+    (void)err;
+    id_search *s = context;
+    if (!s->is_found && strcmp(entry->id, s->id) == 0) {
+        s->is_found = true;
+        s->position = entry->position;
     }
     return true;
 }
 
+static bool search_frame(tc_lane *lane, const tc_frame *frame, uint64_t position, void *context,
+                         tc_error *err)
+{
+    id_search *s = context;
+    return s->is_found || !has_tag(frame, s->tag) ||
+           unpack_entries(lane, frame, position, &s->list, search_entry, s, err);
+}
+
 bool tc_run_find(tc_run *run, const char *id, bool *is_found, uint64_t *position, tc_error *err)
 {
-    search s = {.id = id, .tag = tc_lane_tag(id)};
+    id_search s = {.id = id, .tag = tc_lane_tag(id)};
     bool ok = walk(run, search_frame, &s, err);
     free_entries(&s.list);
     *is_found = s.is_found;
@@ -306,7 +339,7 @@ static bool load_block(tc_run *run, uint64_t position, cached_block *block, tc_e
     tc_frame frame;
     if (!turn_to_lane(run, position, err) ||
         !tc_lane_read_frame(lane, offset_at(position), &frame, err) ||
-        !unpack_entries(lane, &frame, position, &block->list, err) ||
+        !unpack_entries(lane, &frame, position, &block->list, NULL, NULL, err) ||
         !tc_lane_read_block(lane, &frame, err))
         return false;
     block->position = position;
@@ -350,24 +383,32 @@ static const cached_block *fetch_block(tc_run *run, uint64_t position, tc_error 
     return block;
 }
 
+/* The record will point into this copy of its entry and body, and so outlive the cache. */
+static tc_wire copy_case(const cached_block *block, size_t slot, tc_arena *arena)
+{
+    const case_start start = block->list.starts[slot], end = block->list.starts[slot + 1];
+    const size_t entry_bytes = end.entry - start.entry, body_bytes = end.body - start.body;
+    uint8_t *copy = tc_arena_bytes(arena, entry_bytes + body_bytes);
+    if (!copy)
+        return (tc_wire){.failed = true};
+    memcpy(copy, block->list.plain.bytes + start.entry, entry_bytes);
+    memcpy(copy + entry_bytes, block->bodies.bytes + start.body, body_bytes);
+    return tc_wire_over(copy, entry_bytes + body_bytes);
+}
+
 bool tc_run_read(tc_run *run, uint64_t position, tc_arena *arena, tc_record *record, tc_error *err)
 {
     size_t slot = position % TC_BLOCK_CASES_MAX;
     const cached_block *block = fetch_block(run, position - slot, err);
     if (!block)
         return false;
-    if (slot < block->list.n_entries) {
-        size_t start = 0;
-        for (size_t i = 0; i < slot; i++)
-            start += block->list.entries[i].body_bytes;
-        tc_entry_summary entry = block->list.entries[slot];
-        entry.id = tc_arena_string(arena, entry.id, strlen(entry.id));
-        const uint8_t *body = tc_arena_copy(arena, block->bodies.bytes + start, entry.body_bytes);
-        if (entry.id && body && tc_decode_body(&entry, body, arena, record))
-            return true;
-    }
+    tc_wire in = {.failed = true};
+    if (slot < block->list.n_entries)
+        in = copy_case(block, slot, arena);
+    if (!in.failed && formats[block->list.version].read_record(&in, arena, record))
+        return true;
     if (arena->failed)
         return tc_fail_memory(err);
     return turn_to_lane(run, position, err) &&
-           tc_lane_fail_damaged(&run->reading.trace, block->offset, err);
+           fail_unreadable(&in, &run->reading.trace, block->offset, err);
 }

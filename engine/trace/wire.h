@@ -1,5 +1,5 @@
-/* The numbers, strings and bytes that traces are made of. Failure is sticky in both directions, so
- * a whole record needs one check at its end. */
+/* Writes and reads the numbers, strings and bytes that traces are made of. Failure is sticky in
+ * both directions, so a whole record needs one check at its end. */
 #ifndef TC_TRACE_WIRE_H
 #define TC_TRACE_WIRE_H
 
@@ -15,16 +15,23 @@ static inline void tc_wire_put_bytes(tc_text *out, const void *bytes, size_t siz
         tc_text_append(out, bytes, size_bytes);
 }
 
-/* Unsigned LEB128. A record holds hundreds of numbers, so most bypass tc_text_append. */
+/* Spells a number in unsigned LEB128, and returns how many bytes that took. */
+static inline size_t tc_wire_spell(uint8_t *digits, uint64_t number)
+{
+    size_t n = 0;
+    for (; number >= 0x80; number >>= 7)
+        digits[n++] = (uint8_t)(number | 0x80);
+    digits[n++] = (uint8_t)number;
+    return n;
+}
+
+/* A record holds hundreds of numbers, so most bypass tc_text_append. */
 static inline void tc_wire_put(tc_text *out, uint64_t number)
 {
     uint8_t spare[TC_WIRE_NUMBER_BYTES + 1];
     bool has_room = out->capacity - out->length > sizeof spare;
     uint8_t *digits = has_room ? (uint8_t *)out->bytes + out->length : spare;
-    size_t n = 0;
-    for (; number >= 0x80; number >>= 7)
-        digits[n++] = (uint8_t)(number | 0x80);
-    digits[n++] = (uint8_t)number;
+    const size_t n = tc_wire_spell(digits, number);
     digits[n] = 0;
     if (has_room)
         out->length += n;
@@ -49,7 +56,15 @@ static inline void tc_wire_put_string(tc_text *out, const char *string)
 typedef struct {
     const uint8_t *next, *end;
     bool failed;
+    /* If it failed on what a newer tilecheck may have written, such as "section" 9; else NULL. */
+    const char *unknown;
+    uint64_t unknown_number;
 } tc_wire;
+
+static inline tc_wire tc_wire_over(const void *bytes, size_t size_bytes)
+{
+    return (tc_wire){.next = bytes, .end = (const uint8_t *)bytes + size_bytes};
+}
 
 static inline size_t tc_wire_left(const tc_wire *in)
 {
@@ -61,6 +76,15 @@ static inline uint64_t tc_wire_fail(tc_wire *in)
     in->failed = true;
     in->next = in->end;
     return 0;
+}
+
+static inline uint64_t tc_wire_fail_unknown(tc_wire *in, const char *what, uint64_t number)
+{
+    if (!in->failed) {
+        in->unknown = what;
+        in->unknown_number = number;
+    }
+    return tc_wire_fail(in);
 }
 
 static inline uint64_t tc_wire_get(tc_wire *in, uint64_t max)
@@ -88,6 +112,23 @@ static inline uint64_t tc_wire_get64(tc_wire *in)
 static inline int64_t tc_wire_unzigzag(uint64_t number)
 {
     return number & 1 ? -(int64_t)(number >> 1) - 1 : (int64_t)(number >> 1);
+}
+
+static inline int32_t tc_wire_get_signed32(tc_wire *in)
+{
+    return (int32_t)tc_wire_unzigzag(tc_wire_get32(in));
+}
+
+static inline bool tc_wire_get_bool(tc_wire *in)
+{
+    return tc_wire_get(in, 1) != 0;
+}
+
+/* A value of an enum to which later releases may append. */
+static inline uint32_t tc_wire_get_enum(tc_wire *in, const char *what, uint32_t n_known)
+{
+    const uint64_t number = tc_wire_get64(in);
+    return (uint32_t)(number < n_known ? number : tc_wire_fail_unknown(in, what, number));
 }
 
 static inline const uint8_t *tc_wire_get_bytes(tc_wire *in, uint64_t size_bytes)

@@ -1,7 +1,8 @@
+/* Gathers records into blocks and compresses them, and seals a run when its last case is in. */
 #include "engine/trace/writer.h"
 
-#include "engine/trace/codec.h"
 #include "engine/trace/gzip.h"
+#include "engine/trace/sections.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,17 +38,9 @@ bool tc_trace_writer_add(tc_trace_writer *writer, uint64_t ordinal, const tc_rec
 {
     if (writer->n_cases == TC_BLOCK_CASES_MAX && !tc_trace_writer_commit(writer, err))
         return false;
-    size_t start = writer->bodies.length;
-    tc_encode_body(&writer->bodies, record);
-    if (writer->bodies.failed)
-        return tc_fail_memory(err);
-    tc_entry_summary entry = tc_entry_of(record);
-    entry.ordinal = ordinal;
-    entry.body_bytes = writer->bodies.length - start;
-    entry.body_hash = tc_hash_short(writer->bodies.bytes + start, entry.body_bytes, 0);
-    tc_encode_entry(&writer->entries, &entry);
+    tc_sections_write(&writer->entries, &writer->bodies, ordinal, record);
     writer->tags[writer->n_cases++] = tc_lane_tag(record->id);
-    return !writer->entries.failed || tc_fail_memory(err);
+    return !(writer->entries.failed || writer->bodies.failed) || tc_fail_memory(err);
 }
 
 bool tc_trace_writer_is_full(const tc_trace_writer *writer)
@@ -63,6 +56,7 @@ bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err)
         !tc_gzip_pack(&writer->bodies, &writer->packed_bodies))
         return tc_fail_memory(err);
     tc_frame frame = {
+        .version = TC_TRACE_VERSION,
         .head.n_cases = writer->n_cases,
         .head.entries_packed = writer->packed_entries.length,
         .head.entries_plain = writer->entries.length,

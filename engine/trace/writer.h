@@ -1,12 +1,12 @@
-/* Writes a run's records. Each writing process has a lane of its own, so no file has two writers.
- * Records count only once their block is committed; a kill at any moment loses at most the open
- * block, and the lane's next writer cuts off what was torn. After an error a writer may only be
- * closed. */
+/* Writes a run's records, each process to a lane of its own. Records count once their block is
+ * committed, so a kill loses at most the open block, and the lane's next writer cuts off what was
+ * torn. */
 #ifndef TC_TRACE_WRITER_H
 #define TC_TRACE_WRITER_H
 
 #include "engine/trace/run.h"
 
+/* After an error a writer may only be closed. */
 typedef struct tc_trace_writer tc_trace_writer;
 
 /* Creates the lane, or goes on after its last committed block. NULL on error. */
@@ -19,7 +19,8 @@ bool tc_trace_writer_is_full(const tc_trace_writer *writer); /* time to commit *
 bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err);
 /* The cases committed to the lane, by this writer and by earlier ones. */
 uint64_t tc_trace_writer_n_cases(const tc_trace_writer *writer);
-/* Commits every case of another run, ordinals included, without inflating any. */
+/* Commits every case of another run, ordinals included. Blocks are copied as they are, so they keep
+ * their format and any sections that are unknown here. */
 bool tc_trace_writer_copy_run(tc_trace_writer *writer, tc_run *run, tc_error *err);
 void tc_trace_writer_close(tc_trace_writer *writer); /* drops the open block; NULL is fine */
 

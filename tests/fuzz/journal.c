@@ -3,7 +3,7 @@
 #include "engine/trace/writer.h"
 #include "tests/fuzz/fuzz.h"
 
-enum { CHECK_AT = 16, BLOCK_HASH_AT = 72 };
+enum { VERSION_LETTER_AT = 13, CHECK_AT = 16, BLOCK_HASH_AT = 72 };
 
 static void write_manifest(const uint8_t *bytes, size_t size)
 {
@@ -22,7 +22,8 @@ static void write_index(const uint8_t *bytes, size_t size, uint64_t block_hash)
     memcpy(index, bytes, size);
     memcpy(index + BLOCK_HASH_AT, &block_hash, sizeof block_hash);
     const size_t skipped = TC_MIN(size, CHECK_AT + sizeof(uint64_t));
-    const uint64_t check = tc_hash_short(index + skipped, size - skipped, 0);
+    const uint64_t seed = index[VERSION_LETTER_AT] == '2';
+    const uint64_t check = tc_hash_short(index + skipped, size - skipped, seed);
     memcpy(index + CHECK_AT, &check, sizeof check);
     fuzz_write("lane-0.index.gz", index, size);
 }

@@ -6,6 +6,7 @@ import struct
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -18,19 +19,41 @@ TRIES = [
 ]
 
 
-def specs():
+def specs() -> Iterator[bytes]:
     for path in sorted((ROOT / "spec").rglob("*.yaml")):
         head, *tests = re.split(r"\n(?=  - )", re.sub(r"(?m)^ *#.*\n", "", path.read_text()))
         yield from (f"{head}\n{test}\n".encode() for test in tests)
 
 
-def arrays():
+def arrays() -> Iterator[bytes]:
     for descr, size in ("<f4", 4), (">i2", 2), ("|b1", 1), ("<f8", 8), ("<f2", 2):
         header = f"{{'descr': '{descr}', 'fortran_order': {size == 2}, 'shape': (2, 3), }}\n".encode()
         yield b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + bytes(range(6 * size))
 
 
-def main():
+def format_1_records(entries: bytes, bodies: bytes) -> Iterator[bytes]:
+    """Pairs each entry with its body. docs/trace-format.md gives the fields."""
+    head = re.compile(rb"[^\0]*\0.(?P<flags>.)(?:N){6}(?P<size>N)N.{8}".replace(b"N", rb"[\x80-\xff]*[\0-\x7f]"), re.S)
+    while found := head.match(entries):
+        entry_bytes = found.end() + 48 * (found["flags"][0] & 1)
+        body_bytes = sum((digit & 0x7f) << 7 * place for place, digit in enumerate(found["size"]))
+        yield entries[:entry_bytes] + bodies[:body_bytes]
+        entries, bodies = entries[entry_bytes:], bodies[body_bytes:]
+
+
+def add_run(seeds: dict[str, list[bytes]], run: Path) -> None:
+    """The run must have one block, and in format 2 one case."""
+    manifest, index, trace = ((run / name).read_bytes() for name in
+                              ("manifest.txt", "lane-0.index.gz", "lane-0.trace.gz"))
+    entries, bodies = gzip.decompress(index), gzip.decompress(trace)
+    is_format_1 = manifest.startswith(b"tilecheck-trace 1\n")
+    seeds["trace"] += format_1_records(entries, bodies) if is_format_1 else [entries + bodies]
+    for end in b"checksum ", b"lane ":
+        text = manifest[:manifest.rindex(end)]
+        seeds["journal"].append(struct.pack("<2H", len(text), len(index)) + text + index + trace)
+
+
+def main() -> None:
     tilecheck, out = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
     plan = subprocess.check_output([tilecheck, "plan", "0", "1286", "3"])
     other = subprocess.check_output([tilecheck, "plan", "0", "1286", "60"])
@@ -41,12 +64,9 @@ def main():
         for number, words in enumerate(TRIES):
             subprocess.run([tilecheck, "try", *words.split(" "), "--out", str(number)], cwd=work,
                            stdout=subprocess.DEVNULL)
-            manifest, index, trace = (Path(work, str(number), name).read_bytes() for name in
-                                      ("manifest.txt", "lane-0.index.gz", "lane-0.trace.gz"))
-            seeds["trace"].append(gzip.decompress(index) + gzip.decompress(trace))
-            for end in b"checksum ", b"lane ":
-                text = manifest[:manifest.rindex(end)]
-                seeds["journal"].append(struct.pack("<2H", len(text), len(index)) + text + index + trace)
+            add_run(seeds, Path(work, str(number)))
+    for shard in sorted(ROOT.glob("tests/formats/1/faults/shard-*")):
+        add_run(seeds, shard)
     for target, inputs in seeds.items():
         (out / target).mkdir(parents=True, exist_ok=True)
         for number, data in enumerate(inputs):

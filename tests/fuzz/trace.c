@@ -1,7 +1,8 @@
 /* The input is an entry and its body, inflated, as a damaged one would be if its hashes were right.
- */
+ * The reader of each format gets a turn at it. */
 #include "engine/support/file.h"
-#include "engine/trace/codec.h"
+#include "engine/trace/format1.h"
+#include "engine/trace/sections.h"
 #include "engine/trace/writer.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -21,18 +22,19 @@ static bool store(const tc_record *record, tc_error *err)
     return ok;
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+static void try_format(bool (*read_record)(tc_wire *, tc_arena *, tc_record *), tc_wire in)
 {
-    tc_wire in = {.next = data, .end = data + size};
-    tc_entry_summary entry;
     tc_record record;
     tc_arena arena = {0};
     tc_error err;
-    if (tc_decode_entry(&in, &entry)) {
-        entry.body_bytes = (uint64_t)(in.end - in.next);
-        if (tc_decode_body(&entry, in.next, &arena, &record) && store(&record, &err))
-            fuzz_read_run(".");
-    }
+    if (read_record(&in, &arena, &record) && store(&record, &err))
+        fuzz_read_run(".");
     tc_arena_free(&arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    try_format(tc_format1_read_record, tc_wire_over(data, size));
+    try_format(tc_sections_read_record, tc_wire_over(data, size));
     return 0;
 }

@@ -1,14 +1,13 @@
+/* Tests that the contents of sections read back as they were written, and that damage is safe. */
 #include "engine/diff/compare.h"
-#include "engine/trace/codec.h"
+#include "engine/trace/sections.h"
 #include "tests/unit/test.h"
 #include "tests/unit/trace/sample.h"
 
-static bool decode(const tc_record *like, const char *body, size_t size_bytes, tc_arena *arena,
-                   tc_record *record)
+static bool decode(const char *bytes, size_t size_bytes, tc_arena *arena, tc_record *record)
 {
-    tc_entry_summary entry = tc_entry_of(like);
-    entry.body_bytes = size_bytes;
-    return tc_decode_body(&entry, (const uint8_t *)body, arena, record);
+    tc_wire in = tc_wire_over(bytes, size_bytes);
+    return tc_sections_read_record(&in, arena, record);
 }
 
 TEST(numbers_are_leb128_and_zigzag)
@@ -18,7 +17,7 @@ TEST(numbers_are_leb128_and_zigzag)
     tc_wire_put_signed(&out, -2);
     tc_wire_put_signed(&out, INT64_MIN);
     CHECK(memcmp(out.bytes, "\xe5\x8e\x26\x03", 4) == 0);
-    tc_wire in = {(const uint8_t *)out.bytes, (const uint8_t *)out.bytes + out.length, false};
+    tc_wire in = tc_wire_over(out.bytes, out.length);
     CHECK_EQUAL(tc_wire_get32(&in), 624485);
     CHECK_EQUAL(tc_wire_unzigzag(tc_wire_get64(&in)), -2);
     CHECK_EQUAL(tc_wire_unzigzag(tc_wire_get64(&in)), INT64_MIN);
@@ -35,11 +34,11 @@ TEST(a_record_survives_a_round_trip)
     sample_overrun(&s);
     s.steps[1].n_dropped_ranges = 9;
     s.steps[1].dropped_ranges_hash = UINT64_MAX;
-    tc_text body = {0}, again = {0};
+    tc_text stored = {0}, again = {0};
     tc_arena arena = {0};
     tc_record record;
-    tc_encode_body(&body, &s.record);
-    REQUIRE(decode(&s.record, body.bytes, body.length, &arena, &record));
+    sample_encode(&stored, &s.record);
+    REQUIRE(decode(stored.bytes, stored.length, &arena, &record));
 
     CHECK_TEXT(record.params[1].value, "a.c");
     CHECK(record.params[1].is_method);
@@ -52,9 +51,9 @@ TEST(a_record_survives_a_round_trip)
     CHECK_EQUAL(record.outcome.steps[0].events[1].peer_cycle, 2);
     CHECK_EQUAL(record.outcome.steps[1].ranges[1].length, 18);
     CHECK_EQUAL(record.outcome.steps[1].dropped_ranges_hash, UINT64_MAX);
-    tc_encode_body(&again, &record);
-    CHECK(again.length == body.length && memcmp(again.bytes, body.bytes, body.length) == 0);
-    tc_text_free(&body);
+    sample_encode(&again, &record);
+    CHECK(again.length == stored.length && memcmp(again.bytes, stored.bytes, stored.length) == 0);
+    tc_text_free(&stored);
     tc_text_free(&again);
     tc_arena_free(&arena);
 }
@@ -67,38 +66,38 @@ TEST(chunks_survive_a_round_trip)
     sample_make(&s, 0);
     s.tensors[1].n_elems = TC_CHUNK_BYTES / 4 + 3;
     s.tensors[1].final = (tc_record_bytes){.n_chunks = 2, .chunks = chunks};
-    tc_text body = {0};
+    tc_text stored = {0};
     tc_arena arena = {0};
     tc_record record;
-    tc_encode_body(&body, &s.record);
-    REQUIRE(decode(&s.record, body.bytes, body.length, &arena, &record));
+    sample_encode(&stored, &s.record);
+    REQUIRE(decode(stored.bytes, stored.length, &arena, &record));
     const tc_record_bytes *final = &record.tensors[1].final;
     REQUIRE(!final->whole && final->n_chunks == 2);
     CHECK(final->chunks[0].hash == 11 && !final->chunks[0].bytes);
     CHECK_TEXT((const char *) final->chunks[1].bytes, "short chunk");
-    tc_text_free(&body);
+    tc_text_free(&stored);
     tc_arena_free(&arena);
 }
 
 /* Checksums stop accidents before the decoder, so this reaches it directly. */
-TEST(a_damaged_body_is_refused_or_safe_to_compare)
+TEST(a_damaged_record_is_refused_or_safe_to_compare)
 {
     sample s;
     sample_make(&s, 7);
     sample_overrun(&s);
-    tc_text body = {0};
+    tc_text stored = {0};
     tc_arena arena = {0};
     tc_record record;
-    tc_encode_body(&body, &s.record);
-    for (size_t length = 0; length < body.length; length++)
-        CHECK(!decode(&s.record, body.bytes, length, &arena, &record));
+    sample_encode(&stored, &s.record);
+    for (size_t length = 0; length < stored.length; length++)
+        CHECK(!decode(stored.bytes, length, &arena, &record));
 
     size_t n_refused = 0, n_changed = 0;
-    for (size_t bit = 0; bit < 8 * body.length; bit++) {
+    for (size_t bit = 0; bit < 8 * stored.length; bit++) {
         tc_arena_reset(&arena);
-        uint8_t *copy = tc_arena_copy(&arena, body.bytes, body.length);
+        uint8_t *copy = tc_arena_copy(&arena, stored.bytes, stored.length);
         copy[bit / 8] ^= (uint8_t)(1 << bit % 8);
-        if (!decode(&s.record, (const char *)copy, body.length, &arena, &record)) {
+        if (!decode((const char *)copy, stored.length, &arena, &record)) {
             n_refused++;
             continue;
         }
@@ -109,6 +108,6 @@ TEST(a_damaged_body_is_refused_or_safe_to_compare)
         n_changed += changes.kinds != 0;
     }
     CHECK(n_refused > 0 && n_changed > 0);
-    tc_text_free(&body);
+    tc_text_free(&stored);
     tc_arena_free(&arena);
 }

@@ -1,3 +1,4 @@
+/* Tests whole run folders: lanes, damage, resuming, merging and the manifest. */
 #include "engine/support/file.h"
 #include "tests/unit/test.h"
 #include "tests/unit/trace/sample.h"
@@ -24,7 +25,8 @@ static bool check_case(const tc_entry_summary *entry, void *context, tc_error *e
         CHECK_TEXT(record.id, s.id);
         CHECK(memcmp(record.tensors[1].final.whole, (const uint8_t *)s.y, sizeof s.y) == 0);
         CHECK(tc_hash_equal(entry->hashes.results, s.record.hashes.results));
-        CHECK(entry->cast_from == -1 && entry->cast_to == TC_HALF && entry->size_bytes == 64);
+        CHECK(!tc_entry_param(entry, "from") && entry->size_bytes == 64);
+        CHECK_TEXT(tc_entry_param(entry, "to"), "half");
     }
     c->n_cases++;
     c->sum_of_ordinals += entry->ordinal;
@@ -188,6 +190,56 @@ TEST(shards_are_copied_into_one_lane)
     CHECK_EQUAL(read_all(folder, true, &err), 9);
 }
 
+static void add_unknown_section(sample *s, uint64_t number)
+{
+    static const tc_unknown_section section = {900, false, 5, (const uint8_t *)"later"};
+    s->record.n_unknown_sections = number % 2;
+    s->record.unknown_sections = &section;
+}
+
+TEST(unknown_sections_survive_copying)
+{
+    tc_error err;
+    const char *shard_folder = sample_start_run("later-shard"), *folder = sample_start_run("later");
+    sample_write(shard_folder, 0, 0, 4, 4, add_unknown_section);
+    tc_trace_writer *writer = tc_trace_writer_open(folder, 0, &err);
+    tc_run *shard = tc_run_open(shard_folder, &err);
+    REQUIRE(writer && shard && tc_trace_writer_copy_run(writer, shard, &err));
+    tc_run_close(shard);
+    tc_trace_writer_close(writer);
+    CHECK_EQUAL(read_all(folder, false, &err), 4);
+
+    tc_arena arena = {0};
+    tc_record record;
+    bool is_found;
+    uint64_t position;
+    tc_run *run = tc_run_open(folder, &err);
+    REQUIRE(run && tc_run_find(run, "s/t/n=3", &is_found, &position, &err) && is_found);
+    REQUIRE(tc_run_read(run, position, &arena, &record, &err));
+    tc_run_close(run);
+    REQUIRE(record.n_unknown_sections == 1 && record.unknown_sections->size_bytes == 5);
+    CHECK(memcmp(record.unknown_sections->bytes, "later", 5) == 0);
+    tc_arena_free(&arena);
+}
+
+TEST(a_frame_cannot_pass_for_one_of_another_version)
+{
+    const char *folder = finished_run("relabelled", 0, 1);
+    stored_file file = load(folder, run_files[1]);
+    REQUIRE(memcmp(file.bytes.bytes + 12, "T2", 2) == 0);
+    file.bytes.bytes[13] = 'C';
+    store(&file, file.bytes.length);
+    tc_error err;
+    bool is_found;
+    uint64_t position;
+    tc_run *run = tc_run_open(folder, &err);
+    REQUIRE(run);
+    CHECK(!tc_run_find(run, "inflates nothing", &is_found, &position, &err));
+    CHECK_CONTAINS(err.msg, "damaged");
+    tc_run_close(run);
+    tc_text_free(&file.bytes);
+}
+
 TEST(both_files_of_a_lane_are_ordinary_gzip)
 {
     const char *folder = finished_run("gzip", 0, 5);
@@ -204,12 +256,12 @@ TEST(both_files_of_a_lane_are_ordinary_gzip)
     }
 }
 
-TEST(facts_keep_their_order_and_any_bytes)
+TEST(manifest_lines_keep_their_order_and_any_bytes)
 {
     tc_error err;
     tc_arena arena = {0};
     tc_manifest written = {0}, read;
-    const char *folder = sample_start_run("facts"), *odd = " a\\x41\nend 3\r\xff ";
+    const char *folder = sample_start_run("lines"), *odd = " a\\x41\nend 3\r\xff ";
     tc_manifest_add(&written, &arena, TC_MANIFEST_KEY_SET, "%s", odd);
     tc_manifest_add(&written, &arena, TC_MANIFEST_KEY_SET, "%s", "");
     REQUIRE(tc_manifest_write(&written, folder, &err) && tc_trace_finish(folder, 0, &err));
@@ -229,6 +281,6 @@ TEST(a_newer_version_is_refused_by_name)
     store(&file, file.bytes.length);
     CHECK(!tc_run_open(folder, &err));
     CHECK_CONTAINS(err.msg, "format version 7");
-    CHECK_CONTAINS(err.msg, "up to version 1");
+    CHECK_CONTAINS(err.msg, "up to version 2");
     tc_text_free(&file.bytes);
 }

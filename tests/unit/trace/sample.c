@@ -1,8 +1,10 @@
+/* The sample is small, but has a tensor of each direction, an exchange step and a compute step. */
 #include "tests/unit/trace/sample.h"
 
 #include "engine/ipu/guard.h"
 #include "engine/ipu/machine.h"
 #include "engine/support/file.h"
+#include "engine/trace/sections.h"
 #include "tests/unit/test.h"
 
 #include <inttypes.h>
@@ -53,8 +55,11 @@ static void make_steps(sample *s)
 
 void sample_make(sample *s, uint64_t number)
 {
-    *s = (sample){
-        .params = {{"device", "ipu2", false}, {"source", "a.c", true}, {"to", "half", false}}};
+    *s = (sample){.params = {
+                      {.name = "device", .value = "ipu2"},
+                      {.name = "source", .value = "a.c", .is_method = true},
+                      {.name = "to", .value = "half", .is_indexed = true},
+                  }};
     snprintf(s->id, sizeof s->id, "s/t/n=%" PRIu64, number);
     for (uint64_t i = 0; i < SAMPLE_ELEMS; i++) {
         s->x[i] = (float)(number + i);
@@ -109,6 +114,14 @@ void sample_overrun(sample *s)
     s->record.n_findings = 1;
     s->record.findings = &s->finding;
     sample_rehash(s);
+}
+
+void sample_encode(tc_text *out, const tc_record *record)
+{
+    tc_text body = {0};
+    tc_sections_write(out, &body, 0, record);
+    tc_text_append(out, body.bytes, body.length);
+    tc_text_free(&body);
 }
 
 const char *sample_start_run(const char *name)

@@ -1,4 +1,4 @@
-/* A record to change and store, and runs made of it. */
+/* Makes a record for tests to change and store, and runs that consist of it. */
 #ifndef TC_TESTS_TRACE_SAMPLE_H
 #define TC_TESTS_TRACE_SAMPLE_H
 
@@ -29,6 +29,9 @@ void sample_make(sample *s, uint64_t number);
 void sample_rehash(sample *s);
 /* Worker 1 stores two bytes past the end of y, and the case fails. */
 void sample_overrun(sample *s);
+
+/* Appends the entry and then the body, with ordinal 0. */
+void sample_encode(tc_text *out, const tc_record *record);
 
 /* A new folder with a manifest. */
 const char *sample_start_run(const char *name);

@@ -1,0 +1,19 @@
+/* Stores a record in format 2: an entry for the index and a body with the rest, each a list of
+ * tagged sections. docs/trace-format.md says how to add a section. */
+#ifndef TC_TRACE_SECTIONS_H
+#define TC_TRACE_SECTIONS_H
+
+#include "engine/trace/entry.h"
+#include "engine/trace/wire.h"
+
+/* Appends to both texts, which may show afterwards that memory ran out. */
+void tc_sections_write(tc_text *entries, tc_text *bodies, uint64_t ordinal,
+                       const tc_record *record);
+
+/* Any bytes are safe to read, and results point into them. False means damage, unless `in` names
+ * something unknown or the arena has failed. */
+bool tc_sections_read_entry(tc_wire *in, tc_entry_summary *entry);
+/* `in` holds an entry, its body and nothing more. */
+bool tc_sections_read_record(tc_wire *in, tc_arena *arena, tc_record *record);
+
+#endif
