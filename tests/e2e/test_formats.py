@@ -126,3 +126,20 @@ class Version1FaultsTest(FaultChecks, WorkspaceTest):
     def test_a_new_shard_is_foreign_to_old_ones(self):
         self.tilecheck("run", "--no-golden", "--shard", "2/2", "--out", "new", status=1)
         self.assertIn("foreign shard", self.tilecheck("merge", "--out", "mixed", "shard-1", "new", status=2).stderr)
+
+
+class Version2Test(SampleChecks, WorkspaceTest):
+    version = 2
+
+    def test_it_holds_what_the_run_in_format_1_holds(self):
+        old = ROOT / "traces" / "format-1"
+        done = self.tilecheck("diff", "--cycle-threshold", 0, old, self.stored)
+        self.assertEqual(last_line(done), "6 same, 0 changed, 0 added, 0 removed")
+        self.assertNotIn("tilecheck-trace", done.stdout)
+        for name in "cast", "lookup", "slice", "chunks", "wrong", "skipped":
+            shown = [self.tilecheck("show", run, f"sample/{name}", "--all").stdout for run in (old, self.stored)]
+            self.assertEqual(*shown)
+
+
+class Version2FaultsTest(FaultChecks, WorkspaceTest):
+    version = 2
