@@ -47,7 +47,7 @@ tc_gzip_result tc_gzip_unpack(const void *packed, size_t packed_bytes, uint64_t 
     z_stream stream = {.next_in = packed, .next_out = (Bytef *)tc_text_extend(out, plain_bytes)};
     if (!stream.next_out || inflateInit2(&stream, GZIP_WINDOW) != Z_OK)
         return TC_GZIP_NO_MEMORY;
-    int status = Z_OK;
+    int status = inflateValidate(&stream, 0);
     while (status == Z_OK) {
         refill(&stream, packed_bytes, plain_bytes);
         status = inflate(&stream, Z_NO_FLUSH);

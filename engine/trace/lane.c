@@ -258,7 +258,6 @@ bool tc_lane_append(tc_lane *lane, tc_lane_extent *extent, const tc_frame *frame
 {
     tc_frame_head head = frame->head;
     head.block_offset = extent->trace_bytes;
-    head.block_hash = tc_hash_short(block, head.block_packed, 0);
     frame_opening opening = opening_for(frame->version, head.n_cases);
 
     tc_text *out = &lane->index.buffer;

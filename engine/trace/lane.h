@@ -74,7 +74,7 @@ bool tc_lane_fail_damaged(const tc_lane_file *file, uint64_t offset, tc_error *e
 bool tc_lane_scan(tc_lane *lane, tc_lane_extent *extent, tc_error *err);
 /* The same, and cuts that off. */
 bool tc_lane_mend(tc_lane *lane, tc_lane_extent *extent, tc_error *err);
-/* Writes the packed block and then its frame, whose check, offset and hash it works out. */
+/* Writes the packed block and then its frame, whose check and offset it works out. */
 bool tc_lane_append(tc_lane *lane, tc_lane_extent *extent, const tc_frame *frame, const void *block,
                     tc_error *err);
 /* Syncs both files, or removes them if they hold nothing. */

@@ -89,6 +89,8 @@ static inline uint64_t tc_wire_fail_unknown(tc_wire *in, const char *what, uint6
 
 static inline uint64_t tc_wire_get(tc_wire *in, uint64_t max)
 {
+    if (in->next < in->end && *in->next < 0x80 && *in->next <= max) /* most numbers are one byte */
+        return *in->next++;
     uint64_t number = 0;
     for (unsigned shift = 0; shift < 64 && in->next < in->end; shift += 7) {
         uint8_t digit = *in->next++;

@@ -62,6 +62,8 @@ bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err)
         .head.entries_plain = writer->entries.length,
         .head.block_packed = writer->packed_bodies.length,
         .head.block_plain = writer->bodies.length,
+        .head.block_hash =
+            tc_hash_short(writer->packed_bodies.bytes, writer->packed_bodies.length, 0),
         .tags = (const char *)writer->tags,
         .entries = writer->packed_entries.bytes,
     };
