@@ -220,7 +220,7 @@ static void get_activity(tc_wire *in, tc_activity *activity)
 {
     activity->kernel = tc_wire_get_string(in);
     activity->tile = get_index(in, TC_TILES_MAX);
-    activity->worker = tc_wire_get_enum(in, "worker", TC_WORKERS_MAX);
+    activity->worker = tc_wire_get_enum(in, "context", TC_CONTEXTS_MAX);
     activity->start_cycle = tc_wire_get64(in);
     activity->cycles = tc_wire_get64(in);
     activity->loads = tc_wire_get64(in);
@@ -231,7 +231,7 @@ static void get_activity(tc_wire *in, tc_activity *activity)
 static void get_range(tc_wire *in, const tc_record *record, tc_range *range)
 {
     range->tile = get_index(in, TC_TILES_MAX);
-    range->worker = tc_wire_get_enum(in, "worker", TC_WORKERS_MAX);
+    range->worker = tc_wire_get_enum(in, "context", TC_CONTEXTS_MAX);
     range->tensor = get_index(in, record->n_tensors);
     if (in->failed)
         return;

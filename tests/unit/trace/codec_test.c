@@ -32,6 +32,7 @@ TEST(a_record_survives_a_round_trip)
     sample s;
     sample_make(&s, 7);
     sample_overrun(&s);
+    s.activities[0].worker = s.ranges[0].worker = TC_SUPERVISOR;
     s.steps[1].n_dropped_ranges = 9;
     s.steps[1].dropped_ranges_hash = UINT64_MAX;
     tc_text stored = {0}, again = {0};
@@ -49,6 +50,8 @@ TEST(a_record_survives_a_round_trip)
     CHECK(memcmp(record.tensors[1].final.whole, (const uint8_t *)s.y, sizeof s.y) == 0);
     CHECK(memcmp(record.tensors[1].guards->authors, s.guard_authors, sizeof s.guard_authors) == 0);
     CHECK_EQUAL(record.outcome.steps[0].events[1].peer_cycle, 2);
+    CHECK_EQUAL(record.outcome.steps[1].activities[0].worker, 6);
+    CHECK_EQUAL(record.outcome.steps[1].ranges[0].worker, 6);
     CHECK_EQUAL(record.outcome.steps[1].ranges[1].length, 18);
     CHECK_EQUAL(record.outcome.steps[1].dropped_ranges_hash, UINT64_MAX);
     sample_encode(&again, &record);
