@@ -120,16 +120,15 @@ TEST(an_entry_holds_the_first_few_indexed_parameters)
 
 TEST(an_entry_tells_failing_kinds_from_noted_ones)
 {
-    const tc_finding findings[] = {
-        {.kind = TC_MISMATCH},
-        {.kind = TC_WORKER_RACE, .is_note = true},
-        {.kind = TC_BAD_RESULTS},
-        {.kind = TC_BAD_RESULTS, .is_note = true},
-    };
     tc_arena arena = {0};
+    tc_finding *findings = TC_NEW(&arena, tc_finding, 4);
+    REQUIRE(findings);
+    findings[0] = (tc_finding){.kind = TC_MISMATCH};
+    findings[1] = (tc_finding){.kind = TC_WORKER_RACE, .is_note = true};
+    findings[2] = (tc_finding){.kind = TC_BAD_RESULTS};
+    findings[3] = (tc_finding){.kind = TC_BAD_RESULTS, .is_note = true};
     tc_entry_summary entry;
-    const tc_record record = {
-        .id = "a", .codelet = "c", .n_findings = TC_COUNT(findings), .findings = findings};
+    const tc_record record = {.id = "a", .codelet = "c", .n_findings = 4, .findings = findings};
     round_trip(&record, &arena, &entry);
     CHECK_EQUAL(entry.kinds, TC_KIND_BIT(TC_MISMATCH) | TC_KIND_BIT(TC_BAD_RESULTS));
     CHECK_EQUAL(entry.note_kinds, TC_KIND_BIT(TC_WORKER_RACE) | TC_KIND_BIT(TC_BAD_RESULTS));
