@@ -114,3 +114,35 @@ TEST(a_damaged_record_is_refused_or_safe_to_compare)
     tc_text_free(&stored);
     tc_arena_free(&arena);
 }
+
+TEST(a_value_from_a_later_release_is_refused_by_name)
+{
+    enum { LATER = 40 };
+    static const char *const names[] = {"status",     "element type", "tensor role", "step kind",
+                                        "event kind", "context",      "context"};
+    tc_arena arena = {0};
+    for (size_t i = 0; i < TC_COUNT(names); i++) {
+        sample s;
+        sample_make(&s, 0);
+        s.record.status = i == 0 ? (tc_status)LATER : TC_PASS;
+        s.tensors[0].role = i == 2 ? (tc_role)LATER : TC_ROLE_IN;
+        s.steps[0].kind = i == 3 ? (tc_step_kind)LATER : TC_STEP_EXCHANGE;
+        s.events[0].kind = i == 4 ? (tc_event_kind)LATER : TC_EVENT_SEND;
+        s.activities[0].worker = i == 5 ? LATER : 0;
+        s.ranges[0].worker = i == 6 ? LATER : 0;
+        tc_text stored = {0};
+        sample_encode(&stored, &s.record);
+        if (i == 1) { /* the writer needs a type's size, so this one is changed afterwards */
+            char *tensor = memmem(stored.bytes, stored.length, "\2x\0\14", 4);
+            REQUIRE(tensor);
+            tensor[3] = LATER;
+        }
+        tc_record record;
+        tc_wire in = tc_wire_over(stored.bytes, stored.length);
+        REQUIRE(!tc_sections_read_record(&in, &arena, &record) && in.unknown);
+        CHECK_TEXT(in.unknown, names[i]);
+        CHECK_EQUAL(in.unknown_number, LATER);
+        tc_text_free(&stored);
+    }
+    tc_arena_free(&arena);
+}
