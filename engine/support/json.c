@@ -4,7 +4,7 @@
 #include "engine/support/escape.h"
 
 #include <assert.h>
-#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 static void put_char(tc_json *json, char c)
@@ -97,16 +97,29 @@ void tc_json_format(tc_json *json, const char *key, const char *fmt, ...)
     free(value);
 }
 
+/* Reports hold millions of numbers, and printf takes several times as long. */
+static void put_digits(tc_json *json, uint64_t value)
+{
+    char digits[20];
+    size_t start = sizeof digits;
+    do
+        digits[--start] = (char)('0' + value % 10);
+    while (value /= 10);
+    tc_text_append(json->text, digits + start, sizeof digits - start);
+}
+
 void tc_json_signed(tc_json *json, const char *key, int64_t value)
 {
     start_value(json, key);
-    tc_text_printf(json->text, "%" PRId64, value);
+    if (value < 0)
+        put_char(json, '-');
+    put_digits(json, value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
 void tc_json_unsigned(tc_json *json, const char *key, uint64_t value)
 {
     start_value(json, key);
-    tc_text_printf(json->text, "%" PRIu64, value);
+    put_digits(json, value);
 }
 
 void tc_json_bool(tc_json *json, const char *key, bool value)
