@@ -14,7 +14,8 @@
     X(ACCESSES, "accesses") \
     X(EXCHANGE, "exchange") \
     X(CYCLES, "cycles")     \
-    X(MEMORY, "memory")
+    X(MEMORY, "memory")     \
+    X(UNKNOWN, "unknown")
 
 #define TC_CHANGE_AS_ENUM(id, name) TC_CHANGE_##id,
 typedef enum { TC_CHANGE_KINDS(TC_CHANGE_AS_ENUM) TC_CHANGE_KIND_COUNT } tc_change_kind;
@@ -39,6 +40,7 @@ typedef enum {
     TC_CHANGED_CYCLES,       /* number */
     TC_CHANGED_FULLEST_TILE, /* number: its bytes */
     TC_CHANGED_FP_FLAGS,     /* number: a set of TC_FP_ bits */
+    TC_CHANGED_SECTION,      /* section: a newer tilecheck stored it, and this one cannot read it */
 } tc_change_subject;
 
 typedef struct {
@@ -114,6 +116,7 @@ typedef struct {
         struct {
             uint64_t a, b;
         } number;
+        const tc_unknown_section *section; /* of A, unless only B has it */
     };
 } tc_change;
 

@@ -220,12 +220,23 @@ static bool traces_same_piece(const tc_changes *changes)
     return ((a ^ b) & ~TC_GOLDEN_KINDS) == 0;
 }
 
+static void compare_unknown_sections(tc_changes *changes)
+{
+    const tc_unknown_section *section = tc_record_unmatched_section(changes->a, changes->b);
+    if (!section && !(section = tc_record_unmatched_section(changes->b, changes->a)))
+        return;
+    tc_change change = tc_change_of(TC_CHANGE_UNKNOWN, TC_CHANGED_SECTION);
+    change.section = section;
+    tc_changes_add(changes, &change);
+}
+
 void tc_compare_records(const tc_record *a, const tc_record *b, double cycle_threshold,
                         tc_changes *changes)
 {
     changes->a = a;
     changes->b = b;
     compare_verdicts(changes);
+    compare_unknown_sections(changes);
     /* A case that was skipped, lost or never placed has a verdict and parameters, and no more. */
     if ((a->n_tensors == 0 && !a->has_hashes) || (b->n_tensors == 0 && !b->has_hashes)) {
         compare_params(changes);

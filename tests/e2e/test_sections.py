@@ -97,6 +97,16 @@ class SectionsTest(WorkspaceTest):
         for part, name in ("entry", "lane-0.index.gz"), ("body", "lane-0.trace.gz"):
             self.assertLessEqual(extra[part].items(), read_sections(self.dir / "merged" / name).items())
 
+    def test_diff_reports_an_optional_section_that_differs(self):
+        self.later_run("plain")
+        for part in "entry", "body":
+            x, twin, y = (self.later_run(f"{part}-{name}", **{part: {(70, OPTIONAL): data}})
+                          for name, data in [("x", b"x"), ("twin", b"x"), ("y", b"y")])
+            self.tilecheck("diff", x, twin)
+            for pair in (x, y), (x, "plain"), ("plain", x):
+                self.assertIn("section 70 of the trace differs", self.tilecheck("diff", *pair, status=1).stdout)
+            self.tilecheck("diff", x, y, "--ignore", "unknown")
+
     def test_a_required_section_in_the_entry_refuses_the_run(self):
         self.later_run("later", entry={(70, REQUIRED): b"x"})
         for args in ["show", "later"], ["report", "later", "--json", "-"], ["run", "--failed-in", "later"]:

@@ -8,12 +8,13 @@
 #include "engine/support/file.h"
 #include "tools/cli/registry.h"
 #include "tools/diff/summary.h"
-#include "tools/html/run_page.h"
-#include "tools/report/json.h"
+#include "tools/report/json_lines.h"
 #include "tools/report/junit.h"
 #include "tools/report/perfetto.h"
+#include "tools/report/run_page.h"
 #include "tools/report/summary.h"
 #include "tools/show/show.h"
+#include "tools/wording/change.h"
 
 #include <assert.h>
 #include <limits.h>
@@ -153,6 +154,8 @@ static bool show_case(const tc_entry_summary *entry, void *run, tc_error *err)
     tc_changes changes;
     tc_changes_start(&changes, 0, &arenas[turn]);
     tc_compare_records(rival->id ? rival : record, record, TC_CYCLE_THRESHOLD, &changes);
+    for (size_t i = 0; i < changes.n_items; i++)
+        tc_change_in_words(&changes, &changes.items[i]);
     turn = !turn;
     records[turn].id = NULL;
     return true;
@@ -170,7 +173,7 @@ void fuzz_read_run(const char *folder)
     if (tc_tally_count(&tally, &err))
         tc_summary_print(fuzz_sink(), &tally, "tilecheck", NULL, &err);
     tc_run_each(tally.run, show_case, tally.run, &err);
-    tc_json_write(tally.run, fuzz_sink(), &err);
+    tc_json_lines_write(tally.run, fuzz_sink(), &err);
     tc_junit_write(tally.run, fuzz_sink(), &err);
     tc_run_page_write(tally.run, fuzz_sink(), &err);
     tc_run_close(tally.run);

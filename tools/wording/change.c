@@ -263,6 +263,15 @@ static tc_change_words word_fp_flags(const tc_changes *changes, const tc_change 
                        tc_phrase_fp_flags((uint32_t)change->number.b).text, "");
 }
 
+static tc_change_words word_section(const tc_changes *changes, const tc_change *change)
+{
+    const char *message = tc_arena_printf(changes->arena,
+                                          "section %" PRIu64
+                                          " of the trace differs; use a newer tilecheck to see how",
+                                          change->section->tag);
+    return (tc_change_words){.message = message};
+}
+
 tc_change_words tc_change_in_words(const tc_changes *changes, const tc_change *change)
 {
     switch (change->subject) {
@@ -296,6 +305,8 @@ tc_change_words tc_change_in_words(const tc_changes *changes, const tc_change *c
         return word_number(changes, change, "bytes on the fullest tile: ");
     case TC_CHANGED_FP_FLAGS:
         return word_fp_flags(changes, change);
+    case TC_CHANGED_SECTION:
+        return word_section(changes, change);
     }
     return (tc_change_words){0};
 }
