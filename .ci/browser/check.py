@@ -69,7 +69,7 @@ def check_report(browser: Chromium) -> None:
 
 def check_diff(browser: Chromium) -> None:
     assert browser.texts("h1")[0].startswith("≠ The runs differ")
-    assert "my_cast.c" in browser.texts("#facts th")
+    assert "my_cast.c" in browser.texts("#manifest th")
     browser.type("#search", FLOAT_TO_HALF)
     browser.click("#list a")
     assert browser.texts("#case h2 .id") == [FLOAT_TO_HALF]

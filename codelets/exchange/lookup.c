@@ -113,9 +113,9 @@ static uint32_t receiver_of_piece(side senders, uint64_t piece)
 
 static uint32_t nonce_of(const tc_case *c)
 {
-    const tc_value *given = &c->values[TC_EXCHANGE_NONCE];
+    const tc_value *nonce = &c->values[TC_EXCHANGE_NONCE];
     tc_random random = {(uint64_t)c->common[TC_COMMON_SEED].number};
-    return given->is_set ? (uint32_t)given->number : (uint32_t)tc_random_next(&random);
+    return nonce->is_set ? (uint32_t)nonce->number : (uint32_t)tc_random_next(&random);
 }
 
 /* The index runs on through the senders, so that no two hold the same words. */

@@ -98,14 +98,14 @@ static const tc_plan_file *load_file(const tc_case *c, const tc_value *named, tc
 bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc_arena *arena,
                         tc_error *err)
 {
-    const tc_value *given = &c->values[TC_EXCHANGE_PLAN];
-    if (!given->is_set) {
+    const tc_value *value = &c->values[TC_EXCHANGE_PLAN];
+    if (!value->is_set) {
         assemble(lookup);
         return true;
     }
-    if (given->node->kind != TC_NODE_SCALAR)
-        return read_inline(given->node, lookup, arena, err);
-    const tc_plan_file *plan = load_file(c, given, arena, err);
+    if (value->node->kind != TC_NODE_SCALAR)
+        return read_inline(value->node, lookup, arena, err);
+    const tc_plan_file *plan = load_file(c, value, arena, err);
     for (size_t i = 0; plan && i < lookup->n_senders + lookup->n_receivers; i++)
         if (!tc_plan_file_row(plan, i < lookup->n_senders ? TC_SENDER : TC_RECEIVER,
                               lookup->tiles[i], &lookup->rows[i], err))

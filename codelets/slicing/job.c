@@ -114,23 +114,23 @@ static bool count_positions(const tc_case *c, tc_slicing_job *job, tc_error *err
                        list->is_set ? "'offsets' is a parameter already"
                                     : "constant offsets are a parameter, not a tensor");
     const bool is_explicit = input || list->is_set;
-    const uint64_t n_given = input ? input->n_elems : list->n_list;
+    const uint64_t n_listed = input ? input->n_elems : list->n_list;
     const tc_loc at = input ? input->at : list->at;
     if (!(job->does & TC_MULTI)) {
         job->n_positions = 1;
-        return !is_explicit || n_given == job->window.n_dims ||
+        return !is_explicit || n_listed == job->window.n_dims ||
                tc_fail(err, at,
                        "'offsets' has %" PRIu64 " item%s and 'dims' has %" PRIu32
                        "; give one offset for each sliced dimension",
-                       n_given, tc_plural(n_given), job->window.n_dims);
+                       n_listed, tc_plural(n_listed), job->window.n_dims);
     }
     const tc_value *count = &c->values[TC_SLICING_N_OFFSETS];
     const tc_data *slices = row_elems(job) ? slice_data(c, job) : NULL;
-    if (is_explicit && count->is_set && (uint64_t)count->number != n_given)
+    if (is_explicit && count->is_set && (uint64_t)count->number != n_listed)
         return tc_fail(err, count->at,
                        "'offset-count' is %s, but 'offsets' has %" PRIu64 "; drop it", count->text,
-                       n_given);
-    job->n_positions = is_explicit     ? n_given
+                       n_listed);
+    job->n_positions = is_explicit     ? n_listed
                        : count->is_set ? (uint64_t)count->number
                        : slices        ? slices->n_elems / row_elems(job)
                                        : DRAWN_OFFSETS;

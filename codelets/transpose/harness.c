@@ -88,14 +88,14 @@ static bool read_shape(const tc_case *c, geometry *g, tc_error *err)
     return true;
 }
 
-static bool check_multiple(const char *what, extent given, uint64_t step, const char *step_name,
+static bool check_multiple(const char *what, extent length, uint64_t step, const char *step_name,
                            tc_error *err)
 {
-    if (given.value > 0 && given.value % step == 0)
+    if (length.value > 0 && length.value % step == 0)
         return true;
-    return tc_fail(err, given.at,
+    return tc_fail(err, length.at,
                    "%s is %" PRIu64 "; it must be a positive multiple of %" PRIu64 ", %s", what,
-                   given.value, step, step_name);
+                   length.value, step, step_name);
 }
 
 static bool read_geometry(const tc_case *c, geometry *g, tc_error *err)

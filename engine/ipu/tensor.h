@@ -105,7 +105,7 @@ uint64_t tc_tensor_locate(const tc_tensor *tensor, const tc_block *block, uint64
 /* For references. Returns the array to fill with the expected values, which starts as the input
  * for an inout tensor and as zeros otherwise. NULL: out of memory. */
 void *tc_tensor_expect(tc_tensor *tensor, tc_arena *arena);
-/* Demands something else than a value of `n_elems` elements from `first`. */
+/* Asks for something other than a value of `n_elems` elements from `first`. */
 void tc_tensor_want(tc_tensor *tensor, tc_arena *arena, uint64_t first, uint64_t n_elems,
                     tc_want want);
 

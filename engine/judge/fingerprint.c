@@ -31,10 +31,10 @@ void tc_fingerprint_inputs(const tc_program *program, tc_hasher *inputs)
         if (tensor->role == TC_ROLE_SCRATCH)
             continue;
         const size_t n_extents = tensor->has_rows ? tensor->n_rows : tensor->rank;
-        const uint64_t facts[] = {tensor->type, tensor->type == TC_QUARTER ? tensor->metadata : 0,
-                                  tensor->role, n_extents};
+        const uint64_t layout[] = {tensor->type, tensor->type == TC_QUARTER ? tensor->metadata : 0,
+                                   tensor->role, n_extents};
         tc_hasher_string(inputs, tensor->name);
-        tc_hasher_bytes(inputs, facts, sizeof facts);
+        tc_hasher_bytes(inputs, layout, sizeof layout);
         tc_hasher_bytes(inputs, tensor->has_rows ? tensor->row_lengths : tensor->shape,
                         n_extents * sizeof(uint64_t));
         if (tc_role_has_input(tensor->role))

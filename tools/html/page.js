@@ -95,7 +95,7 @@ function showTables() {
     tests.map(([name, ...counts]) => el("tr", {},
       el("td.id", {}, name ? el("a", { href: fragment({ search: name }) }, name) : "all other tests"),
       el("td", {}, tally(counts)))))));
-  show("facts", el("details", isDiff ? { open: "" } : {},
+  show("manifest", el("details", isDiff ? { open: "" } : {},
     el("summary", {}, isDiff ? "What differs in how the runs were made" : "How the run was made"),
     el("table.plain", {}, isDiff && el("tr", {}, ["", "A", "B"].map((side) => el("th", {}, side))),
       data.manifest.map(([key, ...values]) => el("tr", {}, el("th", {}, key),

@@ -106,11 +106,10 @@ static void show_activities(const printer *p, const tc_step_outcome *step)
     const size_t n_shown = how_many(p, step->n_activities, ACTIVITIES_SHOWN);
     for (size_t i = 0; i < n_shown; i++) {
         const tc_activity *activity = &step->activities[i];
-        tc_print(p->out,
-                 "    tile %" PRIu32 ", worker %" PRIu32 ": %s, %" PRIu64 " load%s, %" PRIu64
-                 " store%s",
-                 activity->tile, activity->worker, activity->kernel, activity->loads,
-                 tc_plural(activity->loads), activity->stores, tc_plural(activity->stores));
+        tc_print(p->out, "    tile %" PRIu32 ", %s: %s, %" PRIu64 " load%s, %" PRIu64 " store%s",
+                 activity->tile, tc_context_names[activity->worker], activity->kernel,
+                 activity->loads, tc_plural(activity->loads), activity->stores,
+                 tc_plural(activity->stores));
         if (p->record->outcome.has_cycles)
             fprintf(p->out, ", %" PRIu64 " cycles", activity->cycles);
         if (activity->fp_flags)

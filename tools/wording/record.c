@@ -127,6 +127,12 @@ tc_phrase tc_phrase_fp_flags(uint32_t flags)
     return phrase.text[0] ? phrase : (tc_phrase){"none"};
 }
 
+/* A damaged trace may hold any number. */
+static const char *name_context(uint32_t number)
+{
+    return number < TC_CONTEXTS_MAX ? tc_context_names[number] : "an unknown context";
+}
+
 tc_phrase tc_phrase_author(uint8_t mark)
 {
     if (mark < TC_BY_WORKER)
@@ -134,7 +140,7 @@ tc_phrase tc_phrase_author(uint8_t mark)
                : mark == TC_BY_HOST   ? (tc_phrase){"the host"}
                                       : (tc_phrase){"nothing"};
     tc_phrase phrase = {""};
-    tc_phrase_add(&phrase, "worker %d", mark % TC_BY_WORKER);
+    tc_phrase_add(&phrase, "%s", name_context(mark % TC_BY_WORKER));
     return phrase;
 }
 
@@ -147,6 +153,6 @@ tc_phrase tc_phrase_origin(const tc_record *record, tc_origin origin)
     if (origin.tile >= 0)
         tc_phrase_add(&phrase, "%stile %" PRId32, origin.step >= 0 ? ", " : "", origin.tile);
     if (origin.worker >= 0)
-        tc_phrase_add(&phrase, ", worker %" PRId32, origin.worker);
+        tc_phrase_add(&phrase, ", %s", name_context((uint32_t)origin.worker));
     return phrase;
 }
