@@ -21,8 +21,7 @@ static bool is_permitted(const tc_checker *checker, uint32_t address, bool is_st
     const uint8_t past = shadow->past_writers[address];
     const bool was_stored =
         (shadow->writers[address] & TC_MARK_CONTEXTS) || (past && !(past & TC_MARK_EARLIER_VERTEX));
-    /* Rights are withheld only where there are past marks. */
-    for (size_t i = 0; checker->has_past_marks && i < checker->windows.n_items; i++) {
+    for (size_t i = 0; i < checker->windows.n_items; i++) {
         const tc_window *window = &checker->windows.items[i];
         const bool may_store = window->field->role != TC_ROLE_IN;
         if (holds(window->bounds, address) &&

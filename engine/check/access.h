@@ -1,6 +1,6 @@
-/* The rules on an access: what a context may load and store. An executor calls one of these before
- * each access that it makes. A fault is reported, and the access still goes ahead, as it would on
- * hardware. */
+/* The rules on an access: what a context may load and store. An executor calls tc_access_check
+ * before each access that it makes. A fault is reported, and the access still goes ahead, as it
+ * would on hardware. */
 #ifndef TC_CHECK_ACCESS_H
 #define TC_CHECK_ACCESS_H
 

@@ -64,7 +64,7 @@ static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece
         return false;
     tc_fingerprint_inputs(&piece->program, judge->inputs);
     /* First, as a user's reference runs on the same model. */
-    if (!tc_reference_compute(c, &piece->program, &judge->model, err))
+    if (!tc_reference_compute(c, &piece->program, &judge->model, &piece->reference_has_failed, err))
         return false;
     if (!tc_machine_load(judge->model.machine, &piece->program))
         return tc_fail_memory(err);
@@ -122,7 +122,7 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
     tc_findings_start(&piece->findings, &piece->arena);
     piece->finals = NULL;
     piece->outcome = (tc_outcome){.was_stopped = true};
-    piece->has_checked_values = false;
+    piece->has_checked_values = piece->reference_has_failed = false;
     if (tc_case_build(c, number, &piece->arena, &piece->findings, &piece->program, err) !=
         TC_CASE_OK)
         return false;
@@ -182,6 +182,7 @@ static void add_totals(const tc_piece *piece, tc_record *record, tc_case_totals 
     record->max_tile_bytes = TC_MAX(record->max_tile_bytes, piece->max_tile_bytes);
     totals->n_regions = TC_MAX(totals->n_regions, piece->program.n_regions);
     totals->has_checked_values |= piece->has_checked_values;
+    totals->reference_has_failed |= piece->reference_has_failed;
 }
 
 static bool has_failed(const tc_piece *piece)

@@ -22,7 +22,7 @@ typedef struct {
     uint64_t max_tile_bytes;
     tc_outcome outcome;
     tc_final *finals; /* by tensor; NULL if the piece did not run */
-    bool has_checked_values;
+    bool has_checked_values, reference_has_failed;
 } tc_piece;
 
 #endif

@@ -1,7 +1,7 @@
 /* Runs a reference, and makes sure that its own faults are reported rather than believed. */
 #include "engine/judge/reference.h"
 
-static bool call_function(const tc_case *c, tc_program *program, tc_error *err)
+static bool call_function(const tc_case *c, tc_program *program, bool *has_failed, tc_error *err)
 {
     tc_error why;
     if (c->codelet->reference(c, program, &why))
@@ -11,6 +11,7 @@ static bool call_function(const tc_case *c, tc_program *program, tc_error *err)
             *err = why;
         return false;
     }
+    *has_failed = true;
     tc_finding *finding = tc_findings_add(
         program->findings, TC_CRASH, "the reference, not the kernel, is at fault: %s", why.msg);
     for (size_t i = 0; i < program->n_tensors; i++)
@@ -51,7 +52,8 @@ static void take_results(tc_machine *machine, tc_tensor *tensor, tc_arena *arena
             tc_tensor_want(tensor, arena, i, 1, TC_WANT_UNWRITTEN);
 }
 
-static void run_kernel(tc_program *program, tc_model *model)
+/* Returns whether it gave its results. */
+static bool run_kernel(tc_program *program, tc_model *model)
 {
     const tc_kernel *kernel = program->reference->kernel;
     tc_findings findings;
@@ -67,20 +69,23 @@ static void run_kernel(tc_program *program, tc_model *model)
         tc_findings_add(program->findings, TC_NOTE, "%s", kernel->note);
     program->arena->failed |= !tc_machine_load(model->machine, &own);
     if (program->arena->failed)
-        return;
+        return false;
     tc_outcome outcome;
     tc_model_run(model, &outcome);
-    const bool is_sound = report_faults(&findings, kernel->name, program->findings);
-    for (size_t i = 0; is_sound && !outcome.was_stopped && i < program->n_tensors; i++)
+    const bool is_sound =
+        report_faults(&findings, kernel->name, program->findings) && !outcome.was_stopped;
+    for (size_t i = 0; is_sound && i < program->n_tensors; i++)
         if (tc_role_has_result(program->tensors[i]->role))
             take_results(model->machine, program->tensors[i], program->arena);
+    return is_sound;
 }
 
-bool tc_reference_compute(const tc_case *c, tc_program *program, tc_model *model, tc_error *err)
+bool tc_reference_compute(const tc_case *c, tc_program *program, tc_model *model, bool *has_failed,
+                          tc_error *err)
 {
     if (program->reference)
-        run_kernel(program, model);
-    else if (c->codelet->reference && !call_function(c, program, err))
+        *has_failed = !run_kernel(program, model);
+    else if (c->codelet->reference && !call_function(c, program, has_failed, err))
         return false;
     return !program->arena->failed || tc_fail_memory(err);
 }

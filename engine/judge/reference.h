@@ -5,9 +5,10 @@
 #include "engine/codelet/codelet.h"
 #include "engine/model/model.h"
 
-/* The program is placed and has its inputs. A reference that fails is reported as a finding, and
- * none of its values is kept. The model's machine is left holding anything. False only if the host
- * failed. */
-bool tc_reference_compute(const tc_case *c, tc_program *program, tc_model *model, tc_error *err);
+/* The program is placed and has its inputs. A reference that fails is reported as a finding and in
+ * *has_failed, and none of its values is kept. The model's machine is left holding anything. False
+ * only if the host failed. */
+bool tc_reference_compute(const tc_case *c, tc_program *program, tc_model *model, bool *has_failed,
+                          tc_error *err);
 
 #endif

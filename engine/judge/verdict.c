@@ -118,8 +118,9 @@ void tc_verdict_give(const tc_case *c, tc_case_totals totals, tc_golden_view gol
             (!golden_is_judged || excuses_golden_line(c->expect, findings)))
             tc_findings_add(
                 findings, TC_NOTE,
-                "nothing checked the values: the case has no reference, no expected values "
-                "and no golden line in force");
+                "nothing checked the values: %s no expected values and no golden line in force",
+                totals.reference_has_failed ? "the reference failed, and the case has"
+                                            : "the case has no reference,");
     } else if (!tc_findings_kinds(findings->items, findings->n_items)) {
         tc_findings_add(findings, TC_CRASH, "the case was cut short");
     }

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     int64_t n_regions;
-    bool has_checked_values;
+    bool has_checked_values, reference_has_failed;
 } tc_case_totals;
 
 /* Reads the record's totals and hashes, and gives it the findings and a status. */

@@ -41,13 +41,13 @@ class NotesTest(WorkspaceTest):
             (line,) = note_lines(done)
             self.assertIn(f"note: {count + 1} cases have notes", line)
             self.assertEqual(last_line(done), f"0 passed, 0 failed, {count + 1} skipped")
-            self.assertCountEqual(self.listed(done), ["note: skipped: reason 0 (2 cases)"] + [
+            self.assertCountEqual(self.listed(done), ["note: skipped: reason 0 (2 cases, such as s/t0)"] + [
                 f"note: skipped: reason {i} (s/t{i})" for i in range(1, count)])
 
     def test_the_list_counts_what_a_large_summary_only_samples(self):
         done = self.summary([{**CAST, "skip": "later", "matrix": {"seed": "1..2500"}}])
         self.assertEqual(note_lines(done)[0], "note: skipped: later")
-        self.assertEqual(self.listed(done), ["note: skipped: later (2500 cases)"])
+        self.assertEqual(self.listed(done), ["note: skipped: later (2500 cases, such as s/t0/seed=1)"])
 
     def test_what_was_not_checked_is_never_folded(self):
         self.write("k.c", "void kernel(int **y) {\n#ifdef __IPU__\n#endif\n**y = 1; }\n")

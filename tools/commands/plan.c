@@ -107,7 +107,7 @@ const tc_command tc_command_plan = {
     .name = "plan",
     .operands = "SENDER RECEIVERS COUNT | --explain FILE",
     .summary = "print an exchange plan, or disassemble one",
-    .details = "Tiles are logical, 0 to 1471. RECEIVERS is one tile for a lookup, or several with\n"
+    .details = "Tiles are logical, 0 to 1471. RECEIVERS is one tile for a lookup, or several with "
                "commas between them for a multicast. COUNT is 1 to 4148 words.",
     .max_operands = 3,
     .options = {options},

@@ -136,7 +136,7 @@ typedef struct {
     tc_sorter *ids_by_message;
     tc_notes counts;
     tc_arena arena;
-    tc_text line;
+    tc_text line, least_id;
 } note_lister;
 
 static bool sort_notes_of_case(const tc_entry_summary *entry, void *context, tc_error *err)
@@ -164,25 +164,37 @@ static bool print_line(FILE *out, tc_text *line, tc_error *err)
     return !line->failed || tc_fail_memory(err);
 }
 
+/* The example is the least id, so that it does not depend on the order in which cases ran. */
+static bool print_note(FILE *out, note_lister *lister, tc_sorted *next, tc_error *err)
+{
+    tc_arena_reset(&lister->arena);
+    const char *message = tc_arena_string(&lister->arena, next->key, strlen(next->key));
+    if (!message)
+        return tc_fail_memory(err);
+    tc_text *id = &lister->least_id;
+    uint64_t n_cases = 0;
+    for (; next->key && strcmp(next->key, message) == 0; n_cases++) {
+        if (n_cases == 0 || strcmp(next->payload, tc_text_string(id)) < 0) {
+            tc_text_truncate(id, 0);
+            tc_text_puts(id, next->payload);
+        }
+        if (!tc_sorter_next(lister->ids_by_message, next, err))
+            return false;
+    }
+    tc_text_printf(&lister->line, "note: %s (", message);
+    if (n_cases > 1)
+        tc_text_printf(&lister->line, "%" PRIu64 " cases, such as ", n_cases);
+    tc_text_printf(&lister->line, "%s)\n", tc_text_string(id));
+    return id->failed ? tc_fail_memory(err) : print_line(out, &lister->line, err);
+}
+
 static bool print_sorted_notes(FILE *out, note_lister *lister, tc_error *err)
 {
     tc_sorted next;
-    if (!tc_sorter_next(lister->ids_by_message, &next, err))
-        return false;
-    while (next.key) {
-        tc_arena_reset(&lister->arena);
-        tc_counted_note note = {tc_arena_string(&lister->arena, next.key, strlen(next.key)),
-                                tc_arena_copy(&lister->arena, next.payload, next.size_bytes), 0};
-        if (!note.message || !note.id)
-            return tc_fail_memory(err);
-        for (; next.key && strcmp(next.key, note.message) == 0; note.n_cases++)
-            if (!tc_sorter_next(lister->ids_by_message, &next, err))
-                return false;
-        put_note(&lister->line, &note);
-        if (!print_line(out, &lister->line, err))
-            return false;
-    }
-    return true;
+    bool ok = tc_sorter_next(lister->ids_by_message, &next, err);
+    while (ok && next.key)
+        ok = print_note(out, lister, &next, err);
+    return ok;
 }
 
 static bool print_counts(FILE *out, note_lister *lister, tc_error *err)
@@ -202,5 +214,6 @@ bool tc_notes_print_all(FILE *out, tc_run *run, tc_error *err)
     tc_sorter_free(lister.ids_by_message);
     tc_arena_free(&lister.arena);
     tc_text_free(&lister.line);
+    tc_text_free(&lister.least_id);
     return ok;
 }

@@ -34,7 +34,7 @@ void tc_notes_add(tc_notes *notes, const char *message, const char *id, tc_arena
 void tc_notes_summarise(tc_text *out, const tc_notes *notes, const char *program,
                         const char *folder);
 
-/* Prints each different note of the run once, with an exact count. */
+/* Prints each different note of the run once, with an exact count and a case that has it. */
 bool tc_notes_print_all(FILE *out, tc_run *run, tc_error *err);
 
 #endif

@@ -98,8 +98,8 @@ int tc_console_merge(const tc_merge_options *options, bool *is_written)
         .context = &c, .error = print_error, .shard_is_absent = warn_of_absent_shard};
     const tc_batch_status status = tc_merge(options, &listener, is_written);
     if (*is_written && status != TC_BATCH_DONE)
-        fputs("tilecheck: finish those shards and merge again, or run their cases here with "
-              "--resume on the merged run\n",
+        fputs("tilecheck: finish those shards and merge again, or run their cases with "
+              "--resume on the merged run if this build of tilecheck began them\n",
               stderr);
     return exit_statuses[status];
 }
