@@ -2,7 +2,8 @@
  * and free of races costs a few instructions. If one of these returns false it has done nothing,
  * and the access must go to tc_access_check.
  *
- * `size` is 1, 2, 4 or 8, and `address` is below TC_ADDRESS_END. */
+ * `size` is 1, 2, 4 or 8, and `address` is below TC_ADDRESS_END. `stamp` is the context's stamp
+ * plus the site; an executor can fold that sum into its own arithmetic. */
 #ifndef TC_CHECK_QUICK_H
 #define TC_CHECK_QUICK_H
 
@@ -31,11 +32,18 @@ TC_ALWAYS_INLINE uint64_t tc_quick_neighbours(const uint8_t *marks, size_t addre
     return neighbours;
 }
 
-/* Whether each of `size` marks has the right, and no bit of `others`. */
-TC_ALWAYS_INLINE bool tc_quick_is_clear(uint64_t marks, size_t size, uint8_t right, uint64_t others)
+/* The bit of a right, in each of `size` marks. */
+TC_ALWAYS_INLINE uint64_t tc_quick_rights(size_t size)
 {
-    const uint64_t rights = right * TC_EACH_BYTE;
-    return ((marks ^ rights) & (others | rights) & (UINT64_MAX >> (64 - 8 * size))) == 0;
+    _Static_assert(TC_MARK_MAY_STORE == TC_MARK_MAY_LOAD, "one bit serves for both");
+    return TC_MARK_MAY_LOAD * TC_EACH_BYTE >> (64 - 8 * size);
+}
+
+/* Whether each of `size` marks has the right, and no other context's bit. */
+TC_ALWAYS_INLINE bool tc_quick_is_clear(const tc_context *context, const uint8_t *marks,
+                                        size_t size)
+{
+    return (tc_quick_marks(marks, size) & ~context->me) == tc_quick_rights(size);
 }
 
 TC_ALWAYS_INLINE void tc_quick_stamp_load(const tc_context *context, size_t word, uint32_t readers,
@@ -47,39 +55,37 @@ TC_ALWAYS_INLINE void tc_quick_stamp_load(const tc_context *context, size_t word
         context->shadow->later_loads[word] = stamp;
 }
 
-TC_ALWAYS_INLINE bool tc_quick_load(tc_context *context, size_t address, size_t size, tc_site site)
+TC_ALWAYS_INLINE bool tc_quick_load(tc_context *context, size_t address, size_t size,
+                                    tc_stamp stamp)
 {
     tc_shadow *shadow = context->shadow;
     if (!TC_LIKELY(address % size == 0 &&
-                   tc_quick_is_clear(tc_quick_marks(shadow->writers + address, size), size,
-                                     TC_MARK_MAY_LOAD, context->others)))
+                   tc_quick_is_clear(context, shadow->writers + address, size)))
         return false;
     uint64_t readers = tc_quick_marks(shadow->readers + address, size);
     tc_quick_stamp_load(context, address / 4,
                         (uint32_t)(readers | tc_quick_neighbours(shadow->readers, address, size)),
-                        context->stamp | site);
+                        stamp);
     if (size == 8)
-        tc_quick_stamp_load(context, address / 4 + 1, (uint32_t)(readers >> 32),
-                            context->stamp | site);
+        tc_quick_stamp_load(context, address / 4 + 1, (uint32_t)(readers >> 32), stamp);
     readers |= context->me;
     context->loads++;
     memcpy(shadow->readers + address, &readers, size);
     return true;
 }
 
-TC_ALWAYS_INLINE bool tc_quick_store(tc_context *context, size_t address, size_t size, tc_site site)
+TC_ALWAYS_INLINE bool tc_quick_store(tc_context *context, size_t address, size_t size,
+                                     tc_stamp stamp)
 {
     tc_shadow *shadow = context->shadow;
     if (!TC_LIKELY(address % size == 0))
         return false;
-    const uint64_t others = context->others;
     uint64_t writers = tc_quick_marks(shadow->writers + address, size);
-    if (!TC_LIKELY(tc_quick_is_clear(tc_quick_marks(shadow->readers + address, size), size,
-                                     TC_MARK_MAY_STORE, others) &&
-                   !((writers | tc_quick_neighbours(shadow->writers, address, size)) & others)))
+    if (!TC_LIKELY(
+            tc_quick_is_clear(context, shadow->readers + address, size) &&
+            !((writers | tc_quick_neighbours(shadow->writers, address, size)) & context->others)))
         return false;
-    writers |= context->me | TC_MARK_MAY_LOAD * TC_EACH_BYTE;
-    const tc_stamp stamp = context->stamp | site;
+    writers |= context->me | tc_quick_rights(size);
     context->stores++;
     shadow->last_stores[address / 4] = stamp;
     if (size == 8)

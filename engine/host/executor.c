@@ -43,13 +43,13 @@ static bool start_vertex(const tc_turn *turn)
         /* With traps on, every access looks at the host's flags, to find the line that raised one.
          */
         .fast_end = program->traps ? 0 : program->device->end_address,
-        .site_offset = first_site - (uint32_t)image->whole.start,
         .state = state,
         .fast_state_bytes = vertex->n_unbound ? vertex->unbound->offset : tc_extent_bytes(state),
         .program = program,
         .vertex = vertex,
         .code = code,
         .image = image,
+        .first_site = first_site,
         .shared_state = {"the vertex's state", tc_extent_bytes(state), NULL},
         .shared_statics = {"a static variable", tc_extent_bytes(image->statics), NULL},
     };
@@ -61,6 +61,8 @@ static void run_worker(const tc_turn *turn, uint32_t worker, uint64_t cycles,
 {
     tc_context *context = &tc_host_running.context;
     *context = tc_checker_start_context(turn->checker, worker);
+    tc_host_running.stamp_offset =
+        context->stamp + tc_host_running.first_site - tc_host_running.image->whole.start;
     tc_fp_start_worker();
     const tc_launch_end end = tc_launch_worker();
     const uint32_t fp_flags = tc_fp_end_worker();

@@ -11,9 +11,9 @@
 #include <tilecheck/kernel.h>
 
 /* Only the running kernel's own code calls the sized hooks, so this needs no test of the range. */
-TC_ALWAYS_INLINE tc_site site_of(const void *caller)
+TC_ALWAYS_INLINE tc_stamp stamp_of(const void *caller)
 {
-    return (uint32_t)(uintptr_t)caller + tc_host_running.site_offset;
+    return (uintptr_t)caller + tc_host_running.stamp_offset;
 }
 
 TC_ALWAYS_INLINE void load(const void *pointer, size_t size, const void *caller)
@@ -21,7 +21,7 @@ TC_ALWAYS_INLINE void load(const void *pointer, size_t size, const void *caller)
     tc_host_worker *worker = &tc_host_running;
     const uintptr_t address = (uintptr_t)pointer - worker->origin;
     if (TC_LIKELY(address < worker->fast_end)) {
-        if (TC_LIKELY(tc_quick_load(&worker->context, address, size, site_of(caller))))
+        if (TC_LIKELY(tc_quick_load(&worker->context, address, size, stamp_of(caller))))
             return;
     } else if (TC_LIKELY((uintptr_t)pointer - worker->state.start < worker->fast_state_bytes)) {
         return;
@@ -34,7 +34,7 @@ TC_ALWAYS_INLINE void store(const void *pointer, size_t size, const void *caller
     tc_host_worker *worker = &tc_host_running;
     const uintptr_t address = (uintptr_t)pointer - worker->origin;
     if (!TC_LIKELY(address < worker->fast_end &&
-                   tc_quick_store(&worker->context, address, size, site_of(caller))))
+                   tc_quick_store(&worker->context, address, size, stamp_of(caller))))
         tc_pointer_check(pointer, size, (uint32_t)size, true, caller);
 }
 

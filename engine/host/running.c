@@ -7,6 +7,6 @@ tc_site tc_host_site(const void *address)
 {
     const tc_image *image = tc_host_running.image;
     return image && tc_extent_holds(image->whole, (uintptr_t)address, 1)
-               ? (uint32_t)(uintptr_t)address + tc_host_running.site_offset
+               ? tc_host_running.first_site + (uint32_t)((uintptr_t)address - image->whole.start)
                : TC_NO_SITE;
 }

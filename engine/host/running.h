@@ -10,9 +10,9 @@
 
 typedef struct {
     /* The hooks' fast path. */
-    uintptr_t origin;     /* the host address of tile address 0 */
-    uintptr_t fast_end;   /* tile addresses from here on take the slow path */
-    uint32_t site_offset; /* added to the low half of a return address, it gives the site */
+    uintptr_t origin;      /* the host address of tile address 0 */
+    uintptr_t fast_end;    /* tile addresses from here on take the slow path */
+    uint64_t stamp_offset; /* added to a return address, it gives the access's stamp */
     tc_context context;
     tc_extent state;
     uintptr_t fast_state_bytes; /* up to the first part of the state that is watched */
@@ -21,6 +21,7 @@ typedef struct {
     const tc_vertex *vertex;
     const tc_host_code *code;
     const tc_image *image; /* of a built-in kernel too */
+    tc_site first_site;    /* of the image's first byte */
     uintptr_t stack_top;
     tc_shared_area shared_state, shared_statics;
 } tc_host_worker;

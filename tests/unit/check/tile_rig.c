@@ -95,8 +95,8 @@ static void make_access(tc_tile_rig *rig, tc_context *context, tc_access access)
     const bool is_sized = size <= 8 && (size & (size - 1)) == 0;
     access.align = is_sized ? (uint32_t)size : 1;
     if (is_sized && !rig->avoids_fast_path &&
-        (access.is_store ? tc_quick_store(context, address, size, access.site)
-                         : tc_quick_load(context, address, size, access.site)))
+        (access.is_store ? tc_quick_store(context, address, size, context->stamp + access.site)
+                         : tc_quick_load(context, address, size, context->stamp + access.site)))
         return;
     CHECK(tc_access_check(context, &access));
 }
