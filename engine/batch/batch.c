@@ -291,6 +291,7 @@ tc_batch_status tc_batch_run(const tc_batch_options *options, const tc_batch_lis
     else if (load_specs(&b) && open_goldens(&b) && select_cases(&b, !b.golden_off))
         run_cases(&b);
     tc_goldens_close(&b.goldens);
+    tc_ordinals_free(&result->selection.cases); /* it is large, and reports come next */
     return b.status;
 }
 

@@ -13,7 +13,7 @@
 /* A zeroed result is empty. */
 typedef struct {
     tc_specs *specs;             /* NULL if they could not be loaded */
-    tc_selection selection;      /* once a run is resumed, `cases` lacks those that it held */
+    tc_selection selection;      /* after tc_batch_run, only its counts are left */
     const char *folder;          /* NULL until the batch has the right to one */
     bool has_run;                /* the folder holds this run, finished or not */
     uint64_t n_judged, n_failed; /* by this call */
