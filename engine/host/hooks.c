@@ -38,10 +38,11 @@ TC_ALWAYS_INLINE void store(const void *pointer, size_t size, const void *caller
         tc_pointer_check(pointer, size, (uint32_t)size, true, caller);
 }
 
-#define SIZED_HOOK(access, size)                \
-    void tc_##access##size(const void *pointer) \
-    {                                           \
-        access(pointer, size, TC_CALLER);       \
+/* Aligned, so that the fast path spans as few cache lines as it can. */
+#define SIZED_HOOK(access, size)                                             \
+    __attribute__((aligned(64))) void tc_##access##size(const void *pointer) \
+    {                                                                        \
+        access(pointer, size, TC_CALLER);                                    \
     }
 
 SIZED_HOOK(load, 1)
