@@ -20,7 +20,7 @@ static void put_quoted(tc_json *json, const char *string)
 static void put_line_break_if_needed(tc_json *json)
 {
     if (json->needs_line_break)
-        tc_text_printf(json->text, "\n%*s", json->indent * json->depth, "");
+        put_char(json, '\n');
     json->needs_line_break = false;
 }
 

@@ -17,7 +17,6 @@ enum { TC_JSON_DEPTH_MAX = 64 };
 typedef struct {
     /* Set these, and zero the rest. The text may be written out and emptied between calls. */
     tc_text *text;
-    uint8_t indent;       /* spaces for each level of nesting, after a line break */
     bool keeps_less_than; /* '<' is not escaped, so the text must not go into an HTML script */
 
     bool needs_comma, needs_line_break;

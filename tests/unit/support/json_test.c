@@ -70,23 +70,20 @@ TEST(an_unknown_value_leaves_its_key_out)
     CHECK_TEXT(text.bytes, "{\"b\":0,\"d\":\"\"}");
 }
 
-TEST(a_line_break_follows_the_comma_and_is_indented)
+TEST(a_line_break_follows_the_comma)
 {
-    for (uint8_t indent = 0; indent <= 2; indent += 2) {
-        tc_json json = start();
-        json.indent = indent;
-        tc_json_open_array(&json, NULL);
-        for (int i = 0; i < 2; i++) {
-            tc_json_break_line(&json);
-            tc_json_signed(&json, NULL, i);
-        }
-        tc_json_signed(&json, NULL, 2);
+    tc_json json = start();
+    tc_json_open_array(&json, NULL);
+    for (int i = 0; i < 2; i++) {
         tc_json_break_line(&json);
-        tc_json_close(&json);
-        tc_json_end(&json);
-        tc_json_null(&json, NULL);
-        CHECK_TEXT(text.bytes, indent ? "[\n  0,\n  1,2\n]\nnull" : "[\n0,\n1,2\n]\nnull");
+        tc_json_signed(&json, NULL, i);
     }
+    tc_json_signed(&json, NULL, 2);
+    tc_json_break_line(&json);
+    tc_json_close(&json);
+    tc_json_end(&json);
+    tc_json_null(&json, NULL);
+    CHECK_TEXT(text.bytes, "[\n0,\n1,2\n]\nnull");
 }
 
 TEST(the_text_may_be_emptied_midway)
