@@ -19,7 +19,7 @@ LDLIBS += -rdynamic -lyaml -lz -lxxhash -lm -ldl
 
 KERNELS := $(wildcard codelets/*/*kernel.c)
 TEST_KERNELS := $(wildcard tests/unit/*/*kernel.c)
-SOURCES := $(filter-out engine/include/%,$(wildcard engine/*/*.c)) $(wildcard codelets/*/*.c) \
+SOURCES := $(filter-out engine/include/%,$(wildcard engine/*/*.c engine/isa/*/*.c)) $(wildcard codelets/*/*.c) \
 	$(filter-out tools/cli/main.c tools/bench/%,$(wildcard tools/*/*.c))
 TEST_SOURCES := $(wildcard tests/unit/*.c tests/unit/*/*.c)
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))

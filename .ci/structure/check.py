@@ -21,6 +21,12 @@ LAYERS = [
     ["engine/check"],
     ["engine/model"],
     ["engine/host"],
+    ["engine/isa/code"],
+    ["engine/isa/core"],
+    ["engine/isa/instructions"],
+    ["engine/isa/assembler"],
+    ["engine/isa/simulator"],
+    ["engine/isa/state"],
     ["engine/exchange"],
     ["engine/compile"],
     ["engine/codelet"],
@@ -34,7 +40,7 @@ LAYERS = [
     ["tests"],
 ]
 # The exceptions: for a folder, those above it that it may not include.
-BARRED: dict[str, list[str]] = {}
+BARRED = {row[0]: ["engine/host"] for row in LAYERS if row[0].startswith("engine/isa/")}
 
 PRODUCT = ("engine/", "codelets/", "tools/")
 ENDINGS = (".c", ".h", ".cpp", ".hpp", ".inc")

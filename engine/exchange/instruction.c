@@ -55,7 +55,7 @@ tc_instruction tc_instruction_decode(uint32_t word, uint32_t next)
     if (op == TC_OP_COUNT)
         return (tc_instruction){.op = TC_OP_NONE};
     tc_instruction decoded = {
-        .op = (tc_op)op,
+        .op = (tc_exchange_op)op,
         .n = get(word, forms[op].n_high) << forms[op].n.width | get(word, forms[op].n),
         .address = get(word, forms[op].address),
         .directions = get(word, forms[op].directions),
@@ -82,7 +82,7 @@ tc_instruction tc_instruction_decode(uint32_t word, uint32_t next)
 
 void tc_instruction_encode(const tc_instruction *instruction, uint32_t *words)
 {
-    const tc_op op = instruction->op;
+    const tc_exchange_op op = instruction->op;
     const uint32_t n_high = forms[op].n_high.width ? instruction->n >> forms[op].n.width : 0;
     words[0] = forms[op].value | put(n_high, forms[op].n_high) |
                put(instruction->n - (n_high << forms[op].n.width), forms[op].n) |
@@ -99,7 +99,7 @@ void tc_instruction_encode(const tc_instruction *instruction, uint32_t *words)
 
 tc_instruction_text tc_instruction_format(const tc_instruction *instruction)
 {
-    const tc_op op = instruction->op;
+    const tc_exchange_op op = instruction->op;
     const struct {
         bool is_shown;
         uint32_t value;

@@ -31,11 +31,11 @@ typedef enum {
     TC_OP_SENDPIC,
     TC_OP_SENDPICP,
     TC_OP_COUNT
-} tc_op;
+} tc_exchange_op;
 
 /* Addresses are in words. */
 typedef struct {
-    tc_op op;
+    tc_exchange_op op;
     uint32_t n;       /* a timed instruction takes n + 1 cycles; the operand of sync and sans */
     uint32_t address; /* where send and sendpicp start; sendoff's offset */
     uint32_t directions;

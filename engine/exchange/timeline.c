@@ -19,7 +19,7 @@ static tc_instruction instruction_at(const tc_call *call, uint32_t word)
                                  word + 1 < call->n_words ? call->words[word + 1] : 0);
 }
 
-static bool is_at(const tc_call *call, uint32_t word, tc_op op, uint32_t n)
+static bool is_at(const tc_call *call, uint32_t word, tc_exchange_op op, uint32_t n)
 {
     const tc_instruction found = instruction_at(call, word);
     return found.op == op && found.n == n;

@@ -14,6 +14,7 @@ const char *const tc_context_names[TC_CONTEXTS_MAX] = {
 const tc_device tc_devices[TC_DEVICE_COUNT] = {
     {.name = "ipu1",
      .aliases = {"IpuModel", "Sim"},
+     .arch_version = 1,
      .n_tiles = 1216,
      .n_workers = 6,
      .first_address = 0x40000,
@@ -22,6 +23,7 @@ const tc_device tc_devices[TC_DEVICE_COUNT] = {
      .atomic_store_bytes = 4},
     {.name = "ipu2",
      .aliases = {"IpuModel2", "Sim2", "Hw"},
+     .arch_version = 2,
      .n_tiles = TC_TILES_MAX,
      .n_workers = 6,
      MK2_MEMORY,
@@ -30,6 +32,7 @@ const tc_device tc_devices[TC_DEVICE_COUNT] = {
      .has_exchange_plans = true},
     {.name = "ipu21",
      .aliases = {"IpuModel21", "Sim21"},
+     .arch_version = 21,
      .n_tiles = TC_TILES_MAX,
      .n_workers = 6,
      MK2_MEMORY,

@@ -44,6 +44,7 @@ struct tc_program {
     uint32_t n_tiles;
     tc_fp_mode fp_mode;
     bool traps;
+    bool keeps_whole_history; /* of simulated contexts, rather than its end */
 
     size_t n_tensors, n_steps, n_apart;
     tc_tensor **tensors;

@@ -4,6 +4,7 @@
 #define TC_MODEL_EXECUTOR_H
 
 #include "engine/check/checker.h"
+#include "engine/ipu/simulation.h"
 
 /* One vertex's turn. The checker has started the vertex, and its contexts are the executor's to
  * start and end. */
@@ -21,8 +22,9 @@ typedef struct {
     size_t n_activities;
     tc_activity activities[TC_CONTEXTS_MAX];
     bool has_cycles;
-    bool was_stopped;         /* by a fault that has been reported, or for lack of memory */
-    bool has_tainted_process; /* the kernel may have damaged the host process */
+    const tc_simulation *simulation; /* in the program's arena; NULL unless it was simulated */
+    bool was_stopped;                /* by a fault that has been reported, or for lack of memory */
+    bool has_tainted_process;        /* the kernel may have damaged the host process */
 } tc_turn_result;
 
 struct tc_executor {

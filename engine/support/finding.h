@@ -26,7 +26,11 @@
     X(GOLDEN_MISSING, "golden-missing", "the golden file has no line for the case")         \
     X(CRASH, "crash", "the kernel crashed, exited or failed an assertion")                  \
     X(TIMEOUT, "timeout", "the case ran past its time limit")                               \
-    X(BAD_RESULTS, "bad-results", "a file of `--results` is missing or does not fit")
+    X(BAD_RESULTS, "bad-results", "a file of `--results` is missing or does not fit")       \
+    X(BAD_INSTRUCTION, "bad-instruction", "an invalid operation or address in assembly")    \
+    X(MEMORY_CLASH, "memory-clash", "two accesses at once to one memory element")           \
+    X(STACK_OVERFLOW, "stack-overflow", "an access past the stack or a worker's scratch")   \
+    X(BAD_RETURN, "bad-return", "a supervisor vertex breaks the calling convention")
 
 #define TC_FINDING_AS_ENUM(id, name, meaning) TC_##id,
 typedef enum { TC_FINDING_KINDS(TC_FINDING_AS_ENUM) TC_KIND_COUNT } tc_kind;

@@ -23,8 +23,9 @@ typedef struct {
 
 static void write_row(scene *s, size_t tile, tc_random *random)
 {
-    static const tc_op ops[] = {TC_OP_DELAY, TC_OP_DELAYPIC, TC_OP_DELAYXPIC, TC_OP_DELAYXPIC,
-                                TC_OP_SEND,  TC_OP_SENDOFF,  TC_OP_SENDPIC,   TC_OP_SENDPICP};
+    static const tc_exchange_op ops[] = {TC_OP_DELAY,     TC_OP_DELAYPIC, TC_OP_DELAYXPIC,
+                                         TC_OP_DELAYXPIC, TC_OP_SEND,     TC_OP_SENDOFF,
+                                         TC_OP_SENDPIC,   TC_OP_SENDPICP};
     uint32_t *words = s->words[tile], n_words = 0;
     bool has_sent = false;
     words[n_words++] = 0x41800003;

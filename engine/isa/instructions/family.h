@@ -1,0 +1,15 @@
+/* A family is the rows of the instruction table that one file holds. */
+#ifndef TC_ISA_INSTRUCTIONS_FAMILY_H
+#define TC_ISA_INSTRUCTIONS_FAMILY_H
+
+#include "engine/isa/code/form.h"
+
+typedef struct {
+    const char *title; /* its heading in the manual */
+    size_t n_forms;
+    const tc_form *forms;
+} tc_form_family;
+
+extern const tc_form_family tc_control_forms;
+
+#endif

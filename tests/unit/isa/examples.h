@@ -1,0 +1,42 @@
+/* Examples of instructions, which are assembled and then run by the simulator. Every row of the
+ * instruction table must be the last instruction of some example, or a test fails.
+ *
+ * `before` and `after` are lists of settings, parted by blanks:
+ *
+ *     m3=5  a0=0x3f800000  m1=-4   a register
+ *     a0=0x3c00????                each ? is a hex digit of unknown bits
+ *     FP_STS=1  acc4=0x40000000    a control and status register, or an accumulator
+ *     [0x60000]=0x11223344         a word of memory
+ *     finding=misaligned           in `after` only; without it there must be none
+ *     note=yes                     in `after` only; likewise
+ *     cycles=3                     in `after` only, in the context's own cycles
+ *
+ * Registers and accumulators start unknown, and $FP_CTL starts as 0. A register, an accumulator, a
+ * word of memory or $FP_STS that `after` does not name must not change. The code may load from and
+ * store to 0x60000..0x67fff, which is two memory elements, and to 0x80000..0x8ffff, which is
+ * interleaved. Both start as zeros. An exit is added to the code. */
+#ifndef TC_TESTS_ISA_EXAMPLES_H
+#define TC_TESTS_ISA_EXAMPLES_H
+
+#include "tests/unit/test.h"
+
+typedef struct {
+    const char *code; /* lines of assembly for a worker of ipu21, unless it starts ".supervisor" */
+    const char *before, *after;
+} tc_example;
+
+void tc_examples_register(const tc_example *examples, size_t count);
+void tc_examples_check(const tc_example *examples, size_t count, const char *file, unsigned line);
+
+/* Makes a test of an array of examples. */
+#define TEST_EXAMPLES(array)                                           \
+    __attribute__((constructor)) static void list_##array(void)        \
+    {                                                                  \
+        tc_examples_register(array, TC_COUNT(array));                  \
+    }                                                                  \
+    TEST(array##_hold)                                                 \
+    {                                                                  \
+        tc_examples_check(array, TC_COUNT(array), __FILE__, __LINE__); \
+    }
+
+#endif
