@@ -25,12 +25,15 @@ typedef enum {
     TC_FIELD_VALUES,  /* const T *, to `n_values` elements of vertex state */
 } tc_field_kind;
 
+typedef struct tc_layout tc_layout;
+
 typedef struct {
     const char *name; /* upstream's, so that a Poplar class can stand in for the kernel */
     tc_field_kind kind;
     tc_role role; /* what this vertex may do with the spans: in, out or inout */
     uint32_t overread_bytes;
-    tc_type type; /* of bits or values */
+    tc_type type;     /* of bits or values */
+    uint8_t metadata; /* of quarter values */
     tc_span span;
     const tc_span *rows;
     size_t n_rows;
@@ -38,6 +41,9 @@ typedef struct {
     const void *values;
     size_t n_values;
     bool is_optional; /* only the C form has it, as the types that a class takes as arguments */
+    /* How assembly finds it, and each of its rows; NULL: the default. */
+    const tc_layout *layout, *row_layout;
+    tc_loc layout_at; /* where a spec chooses them; may be left out */
 } tc_field;
 
 #define TC_POINTER_FIELD(name_, role_, span_) \
@@ -64,12 +70,19 @@ typedef struct tc_executor tc_executor;
 
 typedef enum { TC_CASE_OK, TC_CASE_UNDEFINED, TC_CASE_ERROR } tc_case_state;
 
+/* The tile memory that a simulated kernel takes, from the first address up. All is 0 for others. */
+typedef struct {
+    uint32_t code_bytes, constant_bytes, stack_bytes;
+    uint32_t state_address; /* where they end, and a vertex's state starts */
+} tc_footprint;
+
 struct tc_kernel {
     const char *name;
     const tc_executor *executor;
     const void *code; /* what the executor runs */
     bool is_users;    /* rather than built in */
     const char *note; /* for every case that runs it; may be NULL */
+    tc_footprint footprint;
 
     /* Before placement, applies what the kernel itself declares (workers, alignment, memory
      * elements) to a vertex and its tensors, and says in `err` why they do not fit. NULL if the
@@ -85,6 +98,8 @@ typedef struct {
     bool was_stored, is_fence;
 } tc_unbound;
 
+typedef struct tc_device_state tc_device_state;
+
 struct tc_vertex {
     const tc_kernel *kernel;
     tc_loc named_at; /* where a spec names the kernel, for errors; may be left out */
@@ -95,6 +110,8 @@ struct tc_vertex {
     tc_field *fields;
     size_t n_unbound; /* set by `adapt`; in the order of their offsets */
     tc_unbound *unbound;
+    const tc_device_state *state; /* set by `adapt` if the simulator runs it; otherwise NULL */
+    uint64_t state_bytes;         /* likewise; with what lies behind the state */
 };
 
 #endif

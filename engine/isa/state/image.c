@@ -1,0 +1,174 @@
+/* Writes a described state's bytes: the members, and behind them what they point to that is not a
+ * tensor. Every byte that nothing sets stays unknown. */
+#include "engine/isa/state/state.h"
+
+/* Loops read a table's next entry ahead of time, so unknown bytes follow each table. */
+enum { WORD_BYTES = 4, GAP_BYTES = 8 };
+
+typedef struct {
+    const tc_device *device;
+    uint32_t address;
+    uint8_t *bytes, *unknown;
+} writer;
+
+/* Where a member's table or values, and its metadata, lie; in bytes from the state's start. */
+typedef struct {
+    uint64_t table, metadata, end;
+} appendix;
+
+static bool holds_values(const tc_field *field)
+{
+    return field->kind == TC_FIELD_VALUE || field->kind == TC_FIELD_VALUES;
+}
+
+static uint32_t entry_bytes(const tc_state_member *member)
+{
+    if (holds_values(member->field))
+        return tc_type_size(member->type);
+    return member->row_layout        ? member->row_layout->size_bytes
+           : member->layout->is_list ? WORD_BYTES
+                                     : 0;
+}
+
+static appendix place_appendix(const tc_state_member *member, uint64_t first_free)
+{
+    appendix at = {.end = first_free};
+    if (!member->field || !member->layout)
+        return at;
+    if (entry_bytes(member)) {
+        const uint32_t declared = holds_values(member->field)
+                                      ? tc_state_data_align(member)
+                                      : TC_MAX(member->table_align, member->layout->unit_bytes);
+        at.table = tc_round_up(first_free, TC_MAX(declared, WORD_BYTES));
+        at.end = at.table + tc_state_count_items(member) * entry_bytes(member) + GAP_BYTES;
+    }
+    if (member->type == TC_QUARTER)
+        at.metadata = at.end++;
+    return at;
+}
+
+static uint64_t first_appendix(const tc_device_state *state)
+{
+    return tc_round_up(state->size_bytes, WORD_BYTES);
+}
+
+uint64_t tc_state_total_bytes(const tc_device_state *state)
+{
+    uint64_t end = first_appendix(state);
+    for (size_t i = 0; i < state->n_members; i++)
+        end = place_appendix(&state->members[i], end).end;
+    return tc_round_up(end, WORD_BYTES);
+}
+
+static void put(const writer *w, uint64_t offset, uint64_t bits, uint32_t size_bytes)
+{
+    memcpy(w->bytes + offset, &bits, size_bytes);
+    memset(w->unknown + offset, 0, size_bytes);
+}
+
+static void put_values(const writer *w, const tc_state_member *member, uint64_t offset)
+{
+    const tc_field *field = member->field;
+    const uint32_t size = tc_type_size(member->type);
+    const unsigned spare_bits = 64 - 8 * tc_type_size(field->type);
+    for (size_t i = 0; i < tc_state_count_items(member); i++) {
+        uint64_t bits = field->kind == TC_FIELD_VALUE
+                            ? field->bits
+                            : tc_element_get(field->type, field->values, i);
+        if (tc_types[field->type].type_class == TC_SIGNED)
+            bits = (uint64_t)((int64_t)(bits << spare_bits) >> spare_bits);
+        put(w, offset + i * size, bits, size);
+    }
+}
+
+static tc_span row_of(const tc_field *field, size_t index)
+{
+    if (field->kind == TC_FIELD_ROWS)
+        return field->rows[index];
+    return (tc_span){field->span.tensor, field->span.block, field->span.offset + index, 1};
+}
+
+static uint32_t address_of(tc_span span)
+{
+    return span.tensor ? tc_span_address(span) : 0;
+}
+
+/* Returns the list's header. */
+static uint64_t put_list(const writer *w, const tc_state_member *member, uint64_t table)
+{
+    const uint32_t n_rows = (uint32_t)tc_state_count_items(member);
+    const uint32_t table_address = w->address + (uint32_t)table;
+    uint32_t base = n_rows ? UINT32_MAX : table_address;
+    for (size_t i = 0; i < n_rows; i++)
+        base = TC_MIN(base, address_of(row_of(member->field, i)));
+    for (size_t i = 0; i < n_rows; i++) {
+        const tc_span row = row_of(member->field, i);
+        put(w, table + i * WORD_BYTES,
+            tc_layout_pack_row(member->layout, tc_state_data_align(member), address_of(row) - base,
+                               (uint32_t)row.n_elems),
+            WORD_BYTES);
+    }
+    return tc_layout_pack_list(member->layout, w->device, base, table_address, n_rows);
+}
+
+static void put_rows(const writer *w, const tc_state_member *member, uint64_t table)
+{
+    const tc_layout *layout = member->row_layout;
+    for (size_t i = 0; i < tc_state_count_items(member); i++) {
+        const tc_span row = row_of(member->field, i);
+        put(w, table + i * layout->size_bytes,
+            tc_layout_pack(layout, w->device, address_of(row), (uint32_t)row.n_elems),
+            layout->size_bytes);
+    }
+}
+
+/* Writes what the member points to, and returns the member's own bits. */
+static uint64_t put_pointee(const writer *w, const tc_state_member *member, uint64_t table)
+{
+    if (member->layout->is_list)
+        return put_list(w, member, table);
+    if (member->row_layout)
+        put_rows(w, member, table);
+    else if (holds_values(member->field))
+        put_values(w, member, table);
+    const uint32_t address =
+        entry_bytes(member) ? w->address + (uint32_t)table : address_of(member->field->span);
+    return tc_layout_pack(member->layout, w->device, address,
+                          (uint32_t)tc_state_count_items(member));
+}
+
+static void put_member(const writer *w, const tc_state_member *member, appendix at)
+{
+    if (!member->layout) {
+        put_values(w, member, member->offset);
+        return;
+    }
+    put(w, member->offset, put_pointee(w, member, at.table), member->layout->size_bytes);
+    if (member->type != TC_QUARTER)
+        return;
+    size_t n_spans;
+    const tc_span *spans = tc_field_spans(member->field, &n_spans);
+    put(w, at.metadata, n_spans ? spans->tensor->metadata : member->field->metadata, 1);
+    put(w, tc_round_up(member->offset + member->layout->size_bytes, WORD_BYTES),
+        w->address + at.metadata, WORD_BYTES);
+}
+
+bool tc_state_bind(const tc_vertex *vertex, uint32_t address, tc_arena *arena,
+                   tc_state_image *image)
+{
+    const tc_device_state *state = vertex->state;
+    const size_t size_bytes = vertex->state_bytes;
+    const writer w = {state->device, address, TC_NEW(arena, uint8_t, size_bytes),
+                      tc_arena_bytes(arena, size_bytes)};
+    if (!w.bytes || !w.unknown)
+        return false;
+    memset(w.unknown, 0xff, size_bytes);
+    appendix at = {.end = first_appendix(state)};
+    for (size_t i = 0; i < state->n_members; i++) {
+        at = place_appendix(&state->members[i], at.end);
+        if (state->members[i].field)
+            put_member(&w, &state->members[i], at);
+    }
+    *image = (tc_state_image){(uint32_t)size_bytes, w.bytes, w.unknown};
+    return true;
+}
