@@ -187,9 +187,9 @@ static uint32_t choose_address(const free_form *f, const tc_call *call, const tc
             skew = 4 * (i % 2);
     const uint64_t size_bytes = UINT64_C(4) * call->n_words + ROW_CLEARANCE_BYTES;
     for (uint32_t start = device->first_address; start + size_bytes <= device->interleaved_address;
-         start = tc_device_element_end(device, start)) {
+         start = tc_device_span_end(device, start)) {
         const buffer *b = buffer_from(f, call->tile, start);
-        if (!b || b->start >= tc_device_element_end(device, start + (uint32_t)size_bytes - 1))
+        if (!b || b->start >= tc_device_span_end(device, start + (uint32_t)size_bytes - 1))
             return start + skew;
     }
     return device->first_address + skew;

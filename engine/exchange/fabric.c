@@ -78,14 +78,14 @@ static bool pass_muxes(tc_traffic *t)
     return !is_too_much(&load) && !t->arena->failed;
 }
 
-/* Words from `address` until the next boundary of a memory element, or of tile memory. */
+/* Words from `address` until the end of its span, or the next boundary of tile memory. */
 static int64_t room_at(const tc_device *device, int64_t address)
 {
     if (address >= device->end_address)
         return TC_NEVER;
     const uint32_t end = address < device->first_address
                              ? device->first_address
-                             : tc_device_element_end(device, (uint32_t)address);
+                             : tc_device_span_end(device, (uint32_t)address);
     return (end - address + 3) / 4;
 }
 

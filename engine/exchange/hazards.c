@@ -16,13 +16,13 @@ static bool is_in_memory(const tc_traffic *t, int64_t first, int64_t last)
     return first >= device_of(t)->first_address && last < device_of(t)->end_address;
 }
 
-/* Whether two ranges of tile memory, each given by its first and last byte, share an element. */
+/* Whether two ranges of tile memory, each given by its first and last byte, share an element. For
+ * the exchange, an interleaved pair of elements counts as one. */
 static bool share_element(const tc_traffic *t, int64_t first, int64_t last, int64_t other_first,
                           int64_t other_last)
 {
-    const tc_device *device = device_of(t);
-    return tc_device_element(device, (uint32_t)TC_MAX(first, other_first)) <=
-           tc_device_element(device, (uint32_t)TC_MIN(last, other_last));
+    return TC_MAX(first, other_first) <
+           tc_device_span_end(device_of(t), (uint32_t)TC_MIN(last, other_last));
 }
 
 bool tc_hazards_allow(tc_traffic *traffic, const tc_delivery *d)
@@ -104,9 +104,11 @@ static void check_sending_while_storing(tc_traffic *t, const tc_delivery *d)
         if (is_in_memory(t, first, last) && share_element(t, first, last, d->to, d->to))
             tc_hazard_add(t, TC_HAZARD_FAULT, d->words.receiver,
                           "on %s tile %" PRIu32 " sends from 0x%" PRIx64 " and stores at 0x%" PRIx64
-                          ", in the same memory element: SRAM conflict",
+                          ", in the same %s: SRAM conflict",
                           tc_phrase_span("cycle", start, n_cycles).text, call->tile,
-                          (uint64_t)first, (uint64_t)(d->to + 4 * (start - d->store_cycle)));
+                          (uint64_t)first, (uint64_t)(d->to + 4 * (start - d->store_cycle)),
+                          first < device_of(t)->interleaved_address ? "memory element"
+                                                                    : "pair of memory elements");
     }
 }
 

@@ -18,7 +18,7 @@ typedef struct {
     int64_t mux_cycle;      /* of the first of them */
 } tc_arrival;
 
-/* Part of an arrival, under one pointer, from one memory element into one memory element. */
+/* Part of an arrival, under one pointer, from one span of memory into one span. */
 typedef struct {
     tc_arrival words;
     const tc_timed_write *pointer;

@@ -3,8 +3,6 @@
 
 #include <strings.h>
 
-enum { PLAIN_ELEMENT_BYTES = 16 * 1024, INTERLEAVED_ELEMENT_BYTES = 32 * 1024 };
-
 const char *const tc_context_names[TC_CONTEXTS_MAX] = {
     "worker 0", "worker 1", "worker 2", "worker 3", "worker 4", "worker 5", "the supervisor"};
 
@@ -60,16 +58,9 @@ const tc_device *tc_device_find(const char *name)
     return NULL;
 }
 
-uint32_t tc_device_element(const tc_device *device, uint32_t address)
-{
-    const uint32_t plain_end = TC_MIN(address, device->interleaved_address);
-    return (plain_end - device->first_address) / PLAIN_ELEMENT_BYTES +
-           (address - plain_end) / INTERLEAVED_ELEMENT_BYTES;
-}
-
-uint32_t tc_device_element_end(const tc_device *device, uint32_t address)
+uint32_t tc_device_span_end(const tc_device *device, uint32_t address)
 {
     const uint32_t size_bytes =
-        address < device->interleaved_address ? PLAIN_ELEMENT_BYTES : INTERLEAVED_ELEMENT_BYTES;
+        address < device->interleaved_address ? TC_ELEMENT_BYTES : 2 * TC_ELEMENT_BYTES;
     return (address / size_bytes + 1) * size_bytes;
 }

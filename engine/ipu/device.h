@@ -10,7 +10,8 @@ enum {
     TC_CONTEXTS_MAX = TC_WORKERS_MAX + 1,
     TC_TILES_MAX = 1472,
     TC_ADDRESS_END = 0xe8000, /* one past the highest address of any device */
-    TC_SYNC_CYCLES = 0,       /* no figure is confirmed */
+    TC_ELEMENT_BYTES = 16 * 1024,
+    TC_SYNC_CYCLES = 0, /* no figure is confirmed */
     TC_EXCHANGE_BYTES_PER_CYCLE = 4,
 };
 
@@ -35,8 +36,18 @@ extern const tc_device tc_devices[TC_DEVICE_COUNT];
 /* By name or alias, in any letter case; NULL if there is none. */
 const tc_device *tc_device_find(const char *name);
 
-/* The memory element that holds an address, and the first address of the one after it. */
-uint32_t tc_device_element(const tc_device *device, uint32_t address);
-uint32_t tc_device_element_end(const tc_device *device, uint32_t address);
+/* The number of the memory element that holds a valid address. In interleaved memory, two elements
+ * share each 32 KiB, and take turns every 8 bytes. */
+static inline uint32_t tc_device_element(const tc_device *device, uint32_t address)
+{
+    const uint32_t piece = address < device->interleaved_address
+                               ? address / TC_ELEMENT_BYTES
+                               : address / (2 * TC_ELEMENT_BYTES) * 2 + address / 8 % 2;
+    return piece - device->first_address / TC_ELEMENT_BYTES;
+}
+
+/* A span is the run of addresses that one plain element fills, or one interleaved pair. Addresses
+ * in different spans never share an element. This is the first address of the next span. */
+uint32_t tc_device_span_end(const tc_device *device, uint32_t address);
 
 #endif

@@ -89,7 +89,7 @@ static void set_floors(const placer *p, const tc_tensor *tensor, bool raise)
                 continue;
             const uint32_t last = block->address + (uint32_t)data_bytes(other, block) - 1;
             uint32_t *floor = &p->tiles[block->tile].floor;
-            *floor = raise ? TC_MAX(*floor, tc_device_element_end(p->program->device, last)) : 0;
+            *floor = raise ? TC_MAX(*floor, tc_device_span_end(p->program->device, last)) : 0;
         }
     }
 }
