@@ -1,0 +1,86 @@
+/* The loads from one address, of section 3.7.5.3 of the ISA manual. */
+#include "engine/isa/instructions/family.h"
+#include "engine/isa/instructions/transfer.h"
+
+typedef enum { PLAIN, STEP } addressing;
+typedef enum { ZEROS, SIGN, COPIES } filling; /* of a register, beyond one or two bytes */
+
+TC_ALWAYS_INLINE void load(tc_core *core, const tc_op *op, addressing mode, size_t size,
+                           filling fill)
+{
+    const tc_word address =
+        mode == STEP ? tc_address_of_step(core, op) : tc_address_with_offset(core, op, size);
+    tc_double_word data[2];
+    if (size == 16)
+        tc_core_load_wide(core, op, address, 0, data);
+    else
+        data[0] = tc_core_load(core, op, address, size, 0);
+    if (mode == STEP)
+        tc_step_delta(core, op, size);
+
+    if (fill == ZEROS)
+        tc_put(core, op, 0, tc_data_word(data[0], 0));
+    else if (fill == SIGN)
+        tc_put(core, op, 0, tc_word_extend_sign(tc_data_word(data[0], 0), 8 * (uint32_t)size));
+    else
+        tc_data_put(core, op, 0, 0, data[0], TC_MIN(size, 8));
+    if (size == 16)
+        tc_data_put(core, op, 0, 2, data[1], 8);
+}
+
+#define LOAD_AND_STEP(name, size, fill)                    \
+    static void name(tc_core *core, const tc_op *op)       \
+    {                                                      \
+        load(core, op, PLAIN, size, fill);                 \
+    }                                                      \
+    static void name##step(tc_core *core, const tc_op *op) \
+    {                                                      \
+        load(core, op, STEP, size, fill);                  \
+    }
+
+LOAD_AND_STEP(ldb8, 1, COPIES)
+LOAD_AND_STEP(lds8, 1, SIGN)
+LOAD_AND_STEP(ldz8, 1, ZEROS)
+LOAD_AND_STEP(ldb16, 2, COPIES)
+LOAD_AND_STEP(lds16, 2, SIGN)
+LOAD_AND_STEP(ldz16, 2, ZEROS)
+LOAD_AND_STEP(ld32, 4, COPIES)
+LOAD_AND_STEP(ld64, 8, COPIES)
+LOAD_AND_STEP(ld128, 16, COPIES)
+
+/* clang-format off */
+#define AT(name, to, n, contexts, what, size)                                              \
+    {#name, {to(n), TC_M(1), TC_M(1), TC_ZIMM(12)}, contexts, 1, name, AT_SAYS(what, size)}, \
+    {#name, {to(n), TC_M(1), TC_M(1), TC_M(1)}, contexts, 1, name, AT_SAYS(what, size)}
+#define AT_SAYS(what, size) "Loads " what ". The address is base + delta + offset * " #size "."
+#define STEPPING(name, to, n, contexts, what, size)                                        \
+    {#name, {to(n), TC_M(1), TC_M_BOTH(1, "+="), TC_SIMM(8)}, contexts, 1, name,           \
+     STEPPING_SAYS(what, size)},                                                           \
+    {#name, {to(n), TC_M(1), TC_M_BOTH(1, "+="), TC_M(1)}, contexts, 1, name,              \
+     STEPPING_SAYS(what, size)}
+#define STEPPING_SAYS(what, size) \
+    "Loads " what ". The address is base + delta, and then the delta grows by stride * " #size "."
+#define TO_MAIN(name, what, size)                       \
+    AT(name, TC_M_OUT, 1, TC_ON_BOTH, what, size),      \
+    STEPPING(name##step, TC_M_OUT, 1, TC_ON_BOTH, what, size)
+#define TO_AUX(name, n, what, size)                     \
+    AT(name, TC_A_OUT, n, TC_ON_WORKER, what, size),    \
+    STEPPING(name##step, TC_A_OUT, n, TC_ON_WORKER, what, size)
+
+static const tc_form forms[] = {
+    TO_AUX(ldb8, 1, "a byte into all four bytes of a register", 1),
+    TO_MAIN(lds8, "a signed byte", 1),
+    TO_MAIN(ldz8, "an unsigned byte", 1),
+    TO_AUX(ldb16, 1, "16 bits into both halves of a register", 2),
+    TO_MAIN(lds16, "a signed 16-bit number", 2),
+    TO_MAIN(ldz16, "an unsigned 16-bit number", 2),
+    AT(ld32, TC_M_OUT, 1, TC_ON_BOTH, "a word", 4),
+    AT(ld32, TC_A_OUT, 1, TC_ON_WORKER, "a word", 4),
+    STEPPING(ld32step, TC_M_OUT, 1, TC_ON_BOTH, "a word", 4),
+    STEPPING(ld32step, TC_A_OUT, 1, TC_ON_WORKER, "a word", 4),
+    TO_AUX(ld64, 2, "two words", 8),
+    TO_AUX(ld128, 4, "four words of interleaved memory", 16),
+};
+/* clang-format on */
+
+const tc_form_family tc_load_forms = {"Loads", TC_COUNT(forms), forms};
