@@ -62,7 +62,8 @@ static uint32_t first_forbidden(const tc_checker *checker, tc_interval range, bo
     return range.start;
 }
 
-static void report_forbidden_bytes(const tc_context *context, const tc_access *access,
+/* Returns whether any byte was at fault. */
+static bool report_forbidden_bytes(const tc_context *context, const tc_access *access,
                                    tc_interval range)
 {
     const tc_checker *checker = context->checker;
@@ -73,29 +74,51 @@ static void report_forbidden_bytes(const tc_context *context, const tc_access *a
             tc_fault_forbidden(context, kind, access, at);
         reported |= TC_KIND_BIT(kind);
     }
+    return reported != TC_KIND_BIT(TC_NOTE);
 }
 
-static bool is_word_of_narrow_output(tc_windows windows, tc_interval range)
+/* A bit for each of the first eight bytes that may not be loaded. */
+static uint8_t unloadable_bytes(const tc_checker *checker, tc_interval range)
 {
-    if (range.start % 4 != 0 || range.end - range.start != 4)
+    uint8_t bytes = 0;
+    for (uint32_t i = 0; i < TC_MIN(range.end - range.start, 8); i++)
+        bytes |= (uint8_t)(!is_permitted(checker, range.start + i, false) << i);
+    return bytes;
+}
+
+uint8_t tc_access_merged_bytes(const tc_context *context, uint32_t word_address)
+{
+    if (!(context->shadow->merging[word_address / 4] & context->me))
+        return 0;
+    return unloadable_bytes(context->checker, (tc_interval){word_address, word_address + 4});
+}
+
+static bool is_in_word_of_narrow_output(const tc_context *context, tc_interval range)
+{
+    const tc_windows windows = context->checker->windows;
+    const tc_interval word = {range.start & ~3u, (range.start & ~3u) + 4};
+    if (range.end > word.end || (range.end - range.start != 4 && !context->follows_unwritten))
         return false;
     for (size_t i = 0; i < windows.n_items; i++) {
         const tc_window *window = &windows.items[i];
-        if (window->field->role != TC_ROLE_IN && tc_type_size(window->span.tensor->type) < 4 &&
-            TC_MAX(range.start, window->bounds.start) < TC_MIN(range.end, window->bounds.end))
+        if (window->field->role != TC_ROLE_IN && window->span.tensor &&
+            tc_type_size(window->span.tensor->type) < 4 &&
+            TC_MAX(word.start, window->bounds.start) < TC_MIN(word.end, window->bounds.end))
             return true;
     }
     return false;
 }
 
-static void begin_merge(const tc_context *context, uint32_t address, tc_site site)
+static void begin_merge(const tc_context *context, const tc_access *load)
 {
     tc_checker *checker = context->checker;
+    const uint32_t address = (uint32_t)load->address & ~3u;
     tc_merge *merges =
         tc_arena_grow(checker->program->arena, checker->merges, checker->n_merges, sizeof *merges);
     if (!merges)
         return;
-    tc_merge merge = {.address = address, .context = context->number, .site = site};
+    tc_merge merge = {
+        .address = address, .context = context->number, .load = *load, .cycle = context->cycle};
     for (uint32_t i = 0; i < 4; i++)
         if (!tc_checker_tile(checker)->authors[address + i] &&
             !tc_shadow_writers(context->shadow, address + i))
@@ -116,9 +139,13 @@ void tc_access_finish_merges(const tc_context *context)
         context->shadow->merging[word.start / 4] &= (uint8_t)~stored;
         for (uint32_t at = word.start; at < word.end; at++)
             stored &= tc_shadow_writers(context->shadow, at);
-        if (!stored)
-            report_forbidden_bytes(context, &(tc_access){word.start, 4, 4, false, merge->site},
-                                   word);
+        if (stored)
+            continue;
+        tc_context then = *context;
+        then.cycle = merge->cycle;
+        const uint32_t start = (uint32_t)merge->load.address;
+        report_forbidden_bytes(&then, &merge->load,
+                               (tc_interval){start, start + (uint32_t)merge->load.size_bytes});
     }
 }
 
@@ -130,17 +157,18 @@ static void extend_reach(tc_windows windows, tc_interval range)
     window->reach.end = TC_MAX(window->reach.end, range.end);
 }
 
-static void judge_irregular(const tc_context *context, const tc_access *access, tc_interval range)
+static void judge_irregular(tc_context *context, const tc_access *access, tc_interval range)
 {
     const tc_checker *checker = context->checker;
     extend_reach(checker->windows, range);
-    const bool may_merge = is_word_of_narrow_output(checker->windows, range);
+    const bool may_merge = is_in_word_of_narrow_output(context, range);
     const bool is_merging = may_merge && context->shadow->merging[range.start / 4] & context->me;
-    if (may_merge && !is_merging && !access->is_store &&
-        first_forbidden(checker, range, false) < range.end)
-        begin_merge(context, range.start, access->site);
-    else if (!is_merging)
-        report_forbidden_bytes(context, access, range);
+    if (!access->is_store && (may_merge || context->follows_unwritten))
+        context->excused = unloadable_bytes(checker, range);
+    if (may_merge && !is_merging && context->excused)
+        begin_merge(context, access);
+    else if (!is_merging && report_forbidden_bytes(context, access, range))
+        context->excused = 0;
     tc_race_check(context, access, range);
 }
 
@@ -155,6 +183,7 @@ bool tc_access_check(tc_context *context, const tc_access *access)
     const tc_interval range = {start, start + (uint32_t)access->size_bytes};
     if (start & (access->align - 1))
         tc_fault_misaligned(context, access);
+    context->excused = 0;
     const uint8_t others = (uint8_t)context->others;
     const bool is_allowed = access->is_store
                                 ? tc_shadow_allows_store(context->shadow, range, others)

@@ -9,6 +9,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 tc_checker *tc_checker_new(void)
 {
@@ -51,9 +52,44 @@ void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile)
     checker->has_past_marks = false;
 }
 
+void tc_checker_add_areas(tc_checker *checker, const tc_area *areas, size_t n_areas)
+{
+    tc_windows *windows = &checker->windows;
+    tc_window *items = TC_NEW(checker->program->arena, tc_window, windows->n_items + n_areas);
+    tc_field *fields = TC_NEW(checker->program->arena, tc_field, n_areas);
+    if (!items || !fields)
+        return;
+    memcpy(items, windows->items, windows->n_items * sizeof *items);
+    windows->items = checker->vertices[checker->n_vertices - 1].items = items;
+    uint8_t *authors = tc_checker_tile(checker)->authors;
+    for (size_t i = 0; i < n_areas; i++) {
+        const tc_interval bounds = areas[i].bounds;
+        fields[i] = (tc_field){.name = areas[i].name,
+                               .role = areas[i].may_store ? TC_ROLE_INOUT : TC_ROLE_IN};
+        items[windows->n_items++] =
+            (tc_window){.field = &fields[i], .bounds = bounds, .reach = bounds};
+        memset(authors + bounds.start, TC_BY_HOST, bounds.end - bounds.start);
+        tc_shadow_grant(checker->shadow, bounds, authors, areas[i].may_store);
+    }
+}
+
+/* The next vertex uses the same addresses for its own areas, and that is no race. */
+static void forget_areas(tc_checker *checker)
+{
+    tc_windows *windows = &checker->windows;
+    while (windows->n_items && !windows->items[windows->n_items - 1].span.tensor) {
+        const tc_interval reach = windows->items[--windows->n_items].reach;
+        if (checker->has_past_marks)
+            tc_shadow_gather(checker->shadow, reach);
+        tc_shadow_clear(checker->shadow, reach);
+        tc_memory_soil(checker->memory, checker->tile, reach.start, reach.end);
+    }
+}
+
 void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex)
 {
     tc_arena *arena = checker->program->arena;
+    forget_areas(checker);
     for (size_t i = 0; i < checker->windows.n_items; i++)
         tc_shadow_retire(checker->shadow, checker->windows.items[i].reach);
     checker->has_past_marks |= checker->windows.n_items > 0;
@@ -149,16 +185,21 @@ static void close_window(const tc_checker *checker, const tc_window *window, tc_
 
 void tc_checker_close_tile(tc_checker *checker, tc_step_outcome *step)
 {
+    forget_areas(checker);
     for (size_t i = 0; i < checker->n_vertices; i++)
         for (size_t j = 0; j < checker->vertices[i].n_items; j++)
             close_window(checker, &checker->vertices[i].items[j], step);
     record_merges(checker);
 }
 
-tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32_t address)
+tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32_t address,
+                                tc_phrase *clause)
 {
     if (!checker->n_tiles_opened || checker->has_changed_tile || checker->tile != tile)
         return (tc_source){0};
-    return tc_sites_find_line(&checker->sites,
-                              tc_stamp_site(checker->shadow->last_stores[address / 4]), false);
+    const tc_site site = tc_stamp_site(checker->shadow->last_stores[address / 4]);
+    if (clause)
+        *clause =
+            tc_sites_describe(&checker->sites, site, checker->shadow->store_cycles[address / 4]);
+    return tc_sites_find_line(&checker->sites, site, false);
 }

@@ -16,6 +16,13 @@
 #include "engine/check/context.h"
 #include "engine/ipu/outcome.h"
 
+/* Tile memory that is no tensor's, such as a stack. All of it counts as written. */
+typedef struct {
+    const char *name; /* "the vertex state" */
+    tc_interval bounds;
+    bool may_store;
+} tc_area;
+
 tc_checker *tc_checker_new(void); /* NULL: out of memory */
 void tc_checker_free(tc_checker *checker);
 
@@ -31,6 +38,8 @@ void tc_checker_close_tile(tc_checker *checker, tc_step_outcome *step);
 
 /* Ends the vertex before it, whose contexts must all have ended. */
 void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex);
+/* Lets the vertex use its areas, which are forgotten when it ends. */
+void tc_checker_add_areas(tc_checker *checker, const tc_area *areas, size_t n_areas);
 tc_context tc_checker_start_context(tc_checker *checker, uint32_t number);
 void tc_checker_end_context(const tc_context *context);
 /* Says that all that these contexts (a bit for each) have done so far comes before every later
@@ -38,7 +47,8 @@ void tc_checker_end_context(const tc_context *context);
 void tc_checker_order(tc_checker *checker, uint8_t contexts);
 
 /* After a program: the line of the last store to a word that a kernel has written, if it is known.
- */
-tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32_t address);
+ * `clause`, which may be NULL, gets what else its code says of that store. */
+tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32_t address,
+                                tc_phrase *clause);
 
 #endif

@@ -15,6 +15,13 @@ typedef struct {
     tc_checker *checker;
     uint32_t number;    /* a worker's, or TC_SUPERVISOR */
     size_t first_merge; /* those before it in the checker's list are not its own */
+
+    /* The rest is for an executor that has a clock, and follows unwritten bits through registers.
+     */
+    uint64_t cycle;
+    bool follows_unwritten; /* so a load of part of a word may begin a merge */
+    uint8_t excused; /* tc_access_check sets a bit for each byte of a load that it let pass only as
+                        a declared overread, or as part of a merge */
 } tc_context;
 
 typedef struct {

@@ -58,18 +58,19 @@ static tc_phrase name_line(tc_source source)
     return line;
 }
 
-static tc_finding *add_finding(const tc_context *context, tc_kind kind, tc_source source,
-                               int64_t address, const char *what)
+static tc_finding *add_finding(const tc_context *context, tc_kind kind, tc_site site,
+                               tc_source source, int64_t address, const char *what)
 {
     const tc_checker *checker = context->checker;
     tc_finding *finding =
-        tc_findings_add(checker->program->findings, kind, "%s%s %s",
-                        tc_context_names[context->number], name_line(source).text, what);
+        tc_findings_add(checker->program->findings, kind, "%s%s %s%s",
+                        tc_context_names[context->number], name_line(source).text, what,
+                        tc_sites_describe(&checker->sites, site, context->cycle).text);
     finding->tile = (int32_t)checker->tile;
     finding->worker = (int32_t)context->number;
     finding->source = source;
     const tc_window *window = tc_windows_near(checker->windows, address);
-    if (window) {
+    if (window && window->span.tensor) {
         finding->tensor = window->span.tensor->name;
         finding->has_index = true;
         finding->index = tc_window_index(window, address);
@@ -87,7 +88,7 @@ void tc_fault_report(const tc_context *context, tc_kind kind, tc_site site, int6
     if (finding)
         finding->count++;
     else
-        finding = add_finding(context, kind, source, address, what);
+        finding = add_finding(context, kind, site, source, address, what);
     if (checker->n_known < TC_COUNT(checker->known))
         checker->known[checker->n_known++] = (tc_known_fault){kind, site, tensor, finding};
 }
@@ -100,16 +101,27 @@ static tc_phrase name_access(const tc_access *access)
     return name;
 }
 
+static bool is_just_past_tensor(const tc_checker *checker, uint32_t address)
+{
+    const tc_window *window = tc_windows_near(checker->windows, address);
+    return window->span.tensor && address - window->bounds.end < TC_GUARD_BYTES;
+}
+
 void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access *access,
                         uint32_t culprit)
 {
     if (tc_fault_repeat(context, kind, access->site, culprit))
         return;
     tc_phrase why = {"which is an input"};
+    if (!tensor_near(context->checker, culprit))
+        why = (tc_phrase){"which is constant"};
     if (kind == TC_UNINITIALISED_READ)
         why = (tc_phrase){"which nothing has written"};
     else if (kind != TC_INPUT_MODIFIED)
         why = tc_window_name_distance(tc_windows_near(context->checker->windows, culprit), culprit);
+    if (kind == TC_OUT_OF_BOUNDS_READ && context->follows_unwritten &&
+        is_just_past_tensor(context->checker, culprit))
+        tc_phrase_add(&why, "; if it reads ahead on purpose, give the field an `overread`");
     char what[1200];
     snprintf(what, sizeof what, "%s %s %s, %s", name_access(access).text,
              culprit != access->address ? "that reach"
@@ -125,11 +137,13 @@ void tc_fault_misaligned(const tc_context *context, const tc_access *access)
         return;
     char what[1024];
     snprintf(what, sizeof what,
-             "%s %s %s, whose address 0x%" PRIx64 " is not a multiple of %" PRIu32
-             "; a tensor gets only the alignment that it declares",
+             "%s %s %s, whose address 0x%" PRIx64 " is not a multiple of %" PRIu32 "%s",
              name_access(access).text, access->is_store ? "to" : "from",
              tc_fault_name_element(context, access->address).text, (uint64_t)access->address,
-             access->align);
+             access->align,
+             tensor_near(context->checker, access->address)
+                 ? "; a tensor gets only the alignment that it declares"
+                 : "");
     tc_fault_report(context, TC_MISALIGNED, access->site, access->address, what);
 }
 

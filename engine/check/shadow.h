@@ -64,6 +64,7 @@ typedef struct {
     tc_stamp later_loads[TC_TILE_WORDS + 72];  /* the first by the latest other context */
     tc_stamp overtaken_stores[TC_ADDRESS_END]; /* for each byte: what `last_stores` held before */
     uint8_t past_readers[TC_ADDRESS_END + 576], past_writers[TC_ADDRESS_END + 576];
+    uint64_t store_cycles[TC_TILE_WORDS]; /* of `last_stores`; an executor with a clock sets them */
     uint8_t merging[TC_TILE_WORDS]; /* the contexts that have loaded the word to merge into it */
 } tc_shadow;
 

@@ -16,13 +16,30 @@ tc_site tc_sites_add(tc_sites *sites, tc_line_map map, tc_arena *arena)
     return first;
 }
 
-tc_source tc_sites_find_line(const tc_sites *sites, tc_site site, bool may_guess)
+static const tc_line_map *find_map(const tc_sites *sites, tc_site site, uint32_t *place)
 {
     tc_site first = TC_NO_SITE + 1;
     for (size_t i = 0; i < sites->n_maps && site >= first; first += sites->maps[i++].n_places) {
-        const tc_line_map *map = &sites->maps[i];
-        if (site - first < map->n_places)
-            return map->find_line(map->code, site - first, may_guess);
+        *place = site - first;
+        if (*place < sites->maps[i].n_places)
+            return &sites->maps[i];
     }
-    return (tc_source){0};
+    return NULL;
+}
+
+tc_source tc_sites_find_line(const tc_sites *sites, tc_site site, bool may_guess)
+{
+    uint32_t place;
+    const tc_line_map *map = find_map(sites, site, &place);
+    return map ? map->find_line(map->code, place, may_guess) : (tc_source){0};
+}
+
+tc_phrase tc_sites_describe(const tc_sites *sites, tc_site site, uint64_t cycle)
+{
+    uint32_t place;
+    const tc_line_map *map = find_map(sites, site, &place);
+    tc_phrase clause = {""};
+    if (map && map->describe)
+        map->describe(map->code, place, cycle, &clause);
+    return clause;
 }

@@ -5,6 +5,7 @@
 #define TC_CHECK_SITE_H
 
 #include "engine/support/finding.h"
+#include "engine/support/phrase.h"
 
 typedef uint32_t tc_site;
 enum { TC_NO_SITE = 0 };
@@ -16,6 +17,8 @@ typedef struct {
     /* The file is NULL if the line is unknown. With `may_guess`, it may give the calling line, or
      * a nearby one that is marked as approximate. The file must outlive the findings. */
     tc_source (*find_line)(const void *code, uint32_t place, bool may_guess);
+    /* What else a finding should say of a place, such as its instruction; may be NULL. */
+    void (*describe)(const void *code, uint32_t place, uint64_t cycle, tc_phrase *clause);
 } tc_line_map;
 
 /* A zeroed table is empty. */
@@ -28,5 +31,6 @@ typedef struct {
  * the same answer. TC_NO_SITE: the arena has failed. */
 tc_site tc_sites_add(tc_sites *sites, tc_line_map map, tc_arena *arena);
 tc_source tc_sites_find_line(const tc_sites *sites, tc_site site, bool may_guess);
+tc_phrase tc_sites_describe(const tc_sites *sites, tc_site site, uint64_t cycle);
 
 #endif

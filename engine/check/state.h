@@ -10,7 +10,8 @@
 typedef struct {
     uint32_t address, context;
     uint8_t unwritten; /* a bit for each of its bytes */
-    tc_site site;
+    tc_access load;
+    uint64_t cycle;
 } tc_merge;
 
 /* A finding, by where it came from, so that a repeat is only counted. */

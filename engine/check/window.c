@@ -33,10 +33,12 @@ tc_window *tc_windows_near(tc_windows windows, int64_t address)
     int64_t least = INT64_MAX;
     for (size_t i = 0; i < windows.n_items && least > 0; i++) {
         tc_window *window = &windows.items[i];
-        /* Overruns are far more common than underruns, so these count four times as far. */
-        const int64_t distance = address < window->bounds.start
-                                     ? 4 * (window->bounds.start - address)
-                                     : address - window->bounds.end + 1;
+        /* Overruns of a tensor are far more common than other strays, so those count four times as
+         * far. */
+        const int64_t distance =
+            address < window->bounds.start
+                ? 4 * (window->bounds.start - address)
+                : (address - window->bounds.end + 1) * (window->span.tensor ? 1 : 4);
         if (distance < least) {
             nearest = window;
             least = distance;
@@ -76,6 +78,11 @@ tc_phrase tc_windows_name_element(tc_windows windows, int64_t address)
         return (tc_phrase){"no tensor"};
     tc_phrase name = {""};
     const tc_tensor *tensor = window->span.tensor;
+    if (!tensor) {
+        tc_phrase_add(&name, "byte %" PRId64 " of %s", address - window->bounds.start,
+                      window->field->name);
+        return name;
+    }
     const int64_t offset = offset_in_block(window, address);
     if (offset >= 0 && (uint64_t)offset < tensor->blocks[window->span.block].n_elems)
         tc_phrase_add(
@@ -100,11 +107,15 @@ tc_phrase tc_window_name_distance(const tc_window *window, uint32_t address)
         tc_phrase_add(&name, "%" PRIu32 " byte%s", distance, tc_plural(distance));
     else
         tc_phrase_add(&name, "just");
-    tc_phrase_add(&name, " %s of %s %" PRIu64 " element%s",
-                  is_before ? "before the start" : "past the end",
-                  span.n_elems == span.tensor->n_elems ? "its"
-                  : span.tensor->has_rows              ? "the row's"
-                                                       : "this vertex's",
-                  span.n_elems, tc_plural(span.n_elems));
+    tc_phrase_add(&name, " %s of ", is_before ? "before the start" : "past the end");
+    const uint32_t size_bytes = window->bounds.end - window->bounds.start;
+    if (!span.tensor)
+        tc_phrase_add(&name, "its %" PRIu32 " byte%s", size_bytes, tc_plural(size_bytes));
+    else
+        tc_phrase_add(&name, "%s %" PRIu64 " element%s",
+                      span.n_elems == span.tensor->n_elems ? "its"
+                      : span.tensor->has_rows              ? "the row's"
+                                                           : "this vertex's",
+                      span.n_elems, tc_plural(span.n_elems));
     return name;
 }

@@ -1,5 +1,6 @@
 /* A window is the memory behind one span of a vertex's field. A vertex may touch only its windows,
- * and a finding names an address by the nearest of them. */
+ * and a finding names an address by the nearest of them. An area is a window with no tensor, such
+ * as a stack; its field gives only a name and a role. */
 #ifndef TC_CHECK_WINDOW_H
 #define TC_CHECK_WINDOW_H
 
@@ -28,7 +29,8 @@ tc_windows tc_windows_of(const tc_vertex *vertex, tc_arena *arena);
  * is too far from the tile to have been computed from a field. */
 tc_window *tc_windows_near(tc_windows windows, int64_t address);
 
-/* The index, in the whole tensor, of the element at an address. It may lie outside the tensor. */
+/* Not for an area. The index, in the whole tensor, of the element at an address. It may lie outside
+ * the tensor. */
 int64_t tc_window_index(const tc_window *window, int64_t address);
 /* The element at an address, by the nearest window: "dst[7]", or "dst[-1]" outside it. */
 tc_phrase tc_windows_name_element(tc_windows windows, int64_t address);

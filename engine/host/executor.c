@@ -33,7 +33,8 @@ static bool start_vertex(const tc_turn *turn)
     const tc_host_code *code = vertex->kernel->code;
     const tc_image *image = code->image ? code->image : tc_image_of_built_ins();
     const tc_site first_site = tc_checker_add_code(
-        turn->checker, (tc_line_map){image, (uint32_t)tc_extent_bytes(image->whole), find_line});
+        turn->checker,
+        (tc_line_map){image, (uint32_t)tc_extent_bytes(image->whole), find_line, NULL});
     tc_extent state;
     if (first_site == TC_NO_SITE ||
         !(code->bind ? code->bind : tc_c_state_bind)(vertex, turn->memory, program->arena, &state))

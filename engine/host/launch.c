@@ -3,6 +3,7 @@
 
 #include "engine/check/fault.h"
 #include "engine/host/running.h"
+#include "engine/model/alarm.h"
 
 #include <execinfo.h>
 #include <setjmp.h>
@@ -55,6 +56,7 @@ static void on_signal(int number)
         row++;
     if (number == SIGALRM && (!in_kernel || alarm_is_held)) {
         alarm_waits = in_kernel;
+        tc_alarm_has_rung = 1;
         return;
     }
     if (!in_kernel) {

@@ -6,7 +6,7 @@
 #include "engine/support/common.h"
 
 /* Installs the signal handlers, once a process. Outside a kernel they leave crashes to the handlers
- * that were there before, and ignore SIGALRM. */
+ * that were there before, and SIGALRM only sets tc_alarm_has_rung. */
 void tc_launch_prepare(void);
 
 typedef enum {

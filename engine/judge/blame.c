@@ -12,10 +12,12 @@ tc_blame tc_blame_address(const tc_model *model, uint32_t tile, uint32_t address
     if (!author || *author < TC_BY_WORKER)
         return blame;
     blame.worker = *author % TC_BY_WORKER;
-    blame.source = tc_checker_last_store(model->checker, tile, address);
+    tc_phrase more = {""};
+    blame.source = tc_checker_last_store(model->checker, tile, address, &more);
     tc_phrase_add(&blame.clause, "; stored by %s", tc_context_names[blame.worker]);
     if (blame.source.file)
-        tc_phrase_add(&blame.clause, " at %s:%" PRIu32, blame.source.file, blame.source.line);
+        tc_phrase_add(&blame.clause, " at %s:%" PRIu32 "%s", blame.source.file, blame.source.line,
+                      more.text);
     return blame;
 }
 

@@ -33,6 +33,19 @@ struct tc_op {
     const tc_form *form;
 };
 
+/* Where unknown bits first came from, for messages. */
+typedef struct {
+    enum { TC_FROM_REGISTER, TC_FROM_MEMORY, TC_FROM_AUX_STATE } kind;
+    uint32_t where; /* a register's number, or an address */
+    uint32_t place; /* of the load */
+} tc_unknown_origin;
+
+/* Cycles that the supervisor takes for a jump, or until it can use a register that it has written.
+ * The manual gives none; this is what the comments of poplibs count. */
+enum { TC_SUPERVISOR_LATENCY = 6 };
+
+typedef enum { TC_IDLE = 0, TC_WORKING = 1, TC_REPEATING = 2, TC_SUPERVISING = 4 } tc_run_mode;
+
 typedef struct tc_tile_run tc_tile_run;
 
 struct tc_core {
@@ -40,6 +53,23 @@ struct tc_core {
     tc_word csrs[TC_CSR_COUNT];
     tc_word accumulators[TC_ACCUMULATORS];
     const tc_device *device;
+
+    tc_run_mode mode;
+    uint32_t place, next_place; /* of the running instruction or bundle, and of the one to follow */
+    uint32_t repeat_first, repeat_end; /* places */
+    uint32_t stall_cycles;             /* tile cycles that it costs beyond its row's */
+    tc_context context;                /* its `cycle` is the context's clock */
+    tc_tile_run *tile;
+
+    /* Copies from the tile, for loads and stores. */
+    uint8_t *memory, *unknown_memory;
+    tc_stamp first_stamp; /* that of place 0 */
+    tc_interval data;     /* beyond code and stacks, where the quick path may be taken */
+    tc_interval stack;    /* with a worker's scratch space */
+
+    tc_unknown_origin origins[TC_CORE_REGISTERS];
+    tc_unknown_origin loaded_origin; /* of the last load that brought unknown bits */
+    uint64_t loaded_cycle;
 };
 
 /* A register, or a number. */
@@ -57,13 +87,13 @@ TC_ALWAYS_INLINE tc_word tc_get_part(const tc_core *core, const tc_op *op, size_
 }
 
 /* Remembers where the unknown bits that are about to be written to a register came from. */
-void tc_core_trace_unknown(tc_core *core, const tc_op *op, size_t number);
+void tc_core_trace_unknown(tc_core *core, const tc_op *op, size_t operand, size_t part);
 
 TC_ALWAYS_INLINE void tc_put_part(tc_core *core, const tc_op *op, size_t operand, size_t part,
                                   tc_word word)
 {
     if (!TC_LIKELY(!word.unknown))
-        tc_core_trace_unknown(core, op, op->to[operand] + part);
+        tc_core_trace_unknown(core, op, operand, part);
     core->registers[op->to[operand] + part] = word;
 }
 

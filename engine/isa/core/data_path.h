@@ -10,16 +10,49 @@ typedef struct {
     uint64_t bits, unknown;
 } tc_double_word;
 
+/* The careful halves of the two functions below. */
+tc_double_word tc_core_load_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
+                                   size_t destination);
+void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
+                          size_t source, tc_double_word data);
+
+TC_ALWAYS_INLINE bool tc_core_is_plain_address(const tc_core *core, tc_word address)
+{
+    return !address.unknown && address.bits >= core->data.start && address.bits < core->data.end;
+}
+
 /* `size` is 1, 2, 4 or 8, and is also the alignment. `destination` is the operand that will get the
  * data: if it ignores writes, the load is only pointer arithmetic. */
-tc_double_word tc_core_load(tc_core *core, const tc_op *op, tc_word address, size_t size,
-                            size_t destination);
+TC_ALWAYS_INLINE tc_double_word tc_core_load(tc_core *core, const tc_op *op, tc_word address,
+                                             size_t size, size_t destination)
+{
+    if (!TC_LIKELY(
+            tc_core_is_plain_address(core, address) && op->to[destination] != TC_DISCARDED &&
+            !tc_quick_marks(core->unknown_memory + address.bits, size) &&
+            tc_quick_load(&core->context, address.bits, size, core->first_stamp + op->place)))
+        return tc_core_load_slowly(core, op, address, size, destination);
+    return (tc_double_word){tc_quick_marks(core->memory + address.bits, size), 0};
+}
+
 /* Sixteen bytes, which must lie in interleaved memory. */
 void tc_core_load_wide(tc_core *core, const tc_op *op, tc_word address, size_t destination,
                        tc_double_word data[2]);
+
 /* `size` is 4 or 8. `source` is the operand that the data comes from. */
-void tc_core_store(tc_core *core, const tc_op *op, tc_word address, size_t size, size_t source,
-                   tc_double_word data);
+TC_ALWAYS_INLINE void tc_core_store(tc_core *core, const tc_op *op, tc_word address, size_t size,
+                                    size_t source, tc_double_word data)
+{
+    if (!TC_LIKELY(
+            tc_core_is_plain_address(core, address) &&
+            !(data.unknown | tc_quick_marks(core->unknown_memory + address.bits, size)) &&
+            tc_quick_store(&core->context, address.bits, size, core->first_stamp + op->place))) {
+        tc_core_store_slowly(core, op, address, size, source, data);
+        return;
+    }
+    memcpy(core->memory + address.bits, &data.bits, size);
+    for (size_t word = 0; word < size / 4; word++)
+        core->context.shadow->store_cycles[address.bits / 4 + word] = core->context.cycle;
+}
 
 /* For an instruction with several accesses: no two of them may lie in one memory element. */
 void tc_core_check_apart(tc_core *core, const tc_op *op, const tc_word *addresses, size_t count);

@@ -3,6 +3,7 @@
 #ifndef TC_ISA_CORE_FAULTS_H
 #define TC_ISA_CORE_FAULTS_H
 
+#include "engine/check/window.h"
 #include "engine/isa/core/core.h"
 
 /* Sets flags of convert.h in $FP_STS. One that $FP_CTL traps is an `fp-exception`. */
@@ -10,7 +11,16 @@ void tc_core_raise(tc_core *core, const tc_op *op, uint32_t flags);
 /* For an instruction that can raise flags, when a lane that it works on has unknown bits. That is a
  * finding only while $FP_CTL traps something. */
 void tc_core_compute_unknown(tc_core *core, const tc_op *op);
-/* A `bad-instruction` that stops the vertex. `why` follows "worker 3 at k.S:12". */
+/* Any finding. `address` is that of the element involved, or TC_NO_ADDRESS, and the text follows
+ * "worker 3 at k.S:12". */
+void tc_core_report(tc_core *core, const tc_op *op, tc_kind kind, int64_t address, const char *fmt,
+                    ...) TC_PRINTF(5, 6);
+/* Counts a finding and returns true if it has been reported, which spares the caller its wording.
+ */
+bool tc_core_repeats(tc_core *core, const tc_op *op, tc_kind kind, int64_t address);
+/* Stops the vertex, after a finding. */
+void tc_core_stop(tc_core *core);
+/* A `bad-instruction` that stops the vertex. */
 void tc_core_refuse(tc_core *core, const tc_op *op, const char *why);
 /* A note on the case, given once, for a result that rests on a choice which the manual leaves open.
  * `text` must be a literal. */

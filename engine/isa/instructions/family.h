@@ -11,7 +11,7 @@ typedef struct {
 } tc_form_family;
 
 extern const tc_form_family tc_bit_forms, tc_permute_forms;
-extern const tc_form_family tc_control_forms;
+extern const tc_form_family tc_control_forms, tc_system_forms;
 extern const tc_form_family tc_integer_forms;
 extern const tc_form_family tc_load_forms, tc_store_forms, tc_delta_forms, tc_paced_forms;
 

@@ -5,11 +5,13 @@
 const tc_form_family *const tc_form_families[] = {
     &tc_bit_forms,
     &tc_permute_forms,
+    &tc_control_forms,
     &tc_integer_forms,
     &tc_load_forms,
     &tc_store_forms,
     &tc_delta_forms,
     &tc_paced_forms,
+    &tc_system_forms,
     NULL,
 };
 /* clang-format on */

@@ -28,7 +28,8 @@ TEST(six_interleaved_workers_that_keep_to_their_words_pass)
         CHECK(range->length == 4 && range->stride == 24 && range->count == 4);
     }
     CHECK_EQUAL(tc_tile_rig_author(rig, rig->y, 24 + 4 * 5), TC_BY_WORKER + 5);
-    CHECK_EQUAL(tc_checker_last_store(rig->checker, RIG_TILE, rig->y->blocks->address).line, 2);
+    CHECK_EQUAL(tc_checker_last_store(rig->checker, RIG_TILE, rig->y->blocks->address, NULL).line,
+                2);
 }
 
 TEST(each_rule_names_the_context_the_line_and_the_element)

@@ -10,7 +10,7 @@ TEST(each_body_of_code_keeps_its_own_sites)
 {
     tc_arena arena = {0};
     tc_sites sites = {0};
-    const tc_line_map c = {"k.c", 10, find_line}, assembly = {"k.S", 3, find_line};
+    const tc_line_map c = {"k.c", 10, find_line, NULL}, assembly = {"k.S", 3, find_line, NULL};
     const tc_site first = tc_sites_add(&sites, c, &arena);
     const tc_site second = tc_sites_add(&sites, assembly, &arena);
     CHECK_EQUAL(tc_sites_add(&sites, c, &arena), first);
@@ -21,7 +21,7 @@ TEST(each_body_of_code_keeps_its_own_sites)
     CHECK(!tc_sites_find_line(&sites, second + 3, true).file);
     CHECK(!tc_sites_find_line(&sites, TC_NO_SITE, true).file);
 
-    CHECK_EQUAL(tc_sites_add(&sites, (tc_line_map){"huge", UINT32_MAX, find_line}, &arena),
+    CHECK_EQUAL(tc_sites_add(&sites, (tc_line_map){"huge", UINT32_MAX, find_line, NULL}, &arena),
                 TC_NO_SITE);
     CHECK(arena.failed);
     tc_arena_free(&arena);

@@ -70,7 +70,8 @@ tc_tile_rig *tc_tile_rig_start(tc_type type)
     mark_written(&rig, rig.z);
 
     tc_checker_start_program(rig.checker, &rig.program);
-    rig.first_site = tc_checker_add_code(rig.checker, (tc_line_map){"tile.S", 1000, find_line});
+    rig.first_site =
+        tc_checker_add_code(rig.checker, (tc_line_map){"tile.S", 1000, find_line, NULL});
     tc_checker_open_tile(rig.checker, &memory, RIG_TILE);
     start_vertex(&rig);
     return &rig;

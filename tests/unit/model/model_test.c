@@ -27,8 +27,8 @@ static tc_source find_line(const void *file, uint32_t place, bool may_guess)
 
 static void run(const tc_turn *turn, tc_turn_result *result)
 {
-    const tc_site first =
-        tc_checker_add_code(turn->checker, (tc_line_map){turn->vertex->kernel->code, 8, find_line});
+    const tc_site first = tc_checker_add_code(
+        turn->checker, (tc_line_map){turn->vertex->kernel->code, 8, find_line, NULL});
     const uint32_t address = tc_span_address(turn->vertex->fields->span);
     tc_context supervisor = tc_checker_start_context(turn->checker, TC_SUPERVISOR);
     CHECK(tc_access_check(&supervisor, &(tc_access){address, 4, 4, true, first + 7}));

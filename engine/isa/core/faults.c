@@ -1,0 +1,76 @@
+/* Passes an instruction's faults to the checker, which adds the context, the line and the cycle. */
+#include "engine/isa/core/faults.h"
+
+#include "engine/check/fault.h"
+#include "engine/isa/core/tile_run.h"
+
+bool tc_core_repeats(tc_core *core, const tc_op *op, tc_kind kind, int64_t address)
+{
+    return tc_fault_repeat(&core->context, kind, core->tile->first_site + op->place, address);
+}
+
+void tc_core_report(tc_core *core, const tc_op *op, tc_kind kind, int64_t address, const char *fmt,
+                    ...)
+{
+    if (tc_core_repeats(core, op, kind, address))
+        return;
+    char what[1200];
+    va_list args;
+    va_start(args, fmt);
+    vsnprintf(what, sizeof what, fmt, args);
+    va_end(args);
+    tc_fault_report(&core->context, kind, core->tile->first_site + op->place, address, what);
+}
+
+void tc_core_stop(tc_core *core)
+{
+    core->mode = TC_IDLE;
+    core->tile->was_stopped = true;
+}
+
+void tc_core_refuse(tc_core *core, const tc_op *op, const char *why)
+{
+    if (!core->tile->was_stopped)
+        tc_core_report(core, op, TC_BAD_INSTRUCTION, TC_NO_ADDRESS, "%s; the kernel was stopped",
+                       why);
+    tc_core_stop(core);
+}
+
+static tc_phrase name_sources(const tc_core *core, const tc_op *op)
+{
+    tc_phrase list = {""};
+    for (size_t i = 0; i < TC_OPERANDS_MAX; i++) {
+        const tc_operand *operand = &op->form->operands[i];
+        const size_t n_parts = op->broadcasts[i] == TC_WHOLE ? operand->size : 1;
+        for (size_t part = 0; operand->use & TC_READS && part < n_parts; part++)
+            tc_phrase_add(&list, "%s%s = 0x%08x", list.text[0] ? ", " : ", with ",
+                          tc_register_names[op->from[i] + part],
+                          (unsigned)tc_get_part(core, op, i, part).bits);
+    }
+    return list;
+}
+
+void tc_core_raise(tc_core *core, const tc_op *op, uint32_t flags)
+{
+    core->csrs[TC_CSR_FP_STS].bits |= flags;
+    const uint32_t trapped = flags & core->csrs[TC_CSR_FP_CTL].bits;
+    if (!trapped || tc_core_repeats(core, op, TC_FP_EXCEPTION, TC_NO_ADDRESS))
+        return;
+    /* Under NANOO an overflow is also invalid, and the overflow is the cause. */
+    tc_core_report(core, op, TC_FP_EXCEPTION, TC_NO_ADDRESS, "traps on %s%s",
+                   flags & TC_FP_OVERFLOW    ? "overflow"
+                   : trapped & TC_FP_INVALID ? "an invalid operation"
+                                             : "division by zero",
+                   name_sources(core, op).text);
+}
+
+void tc_core_note(tc_core *core, const char *text)
+{
+    tc_tile_run *tile = core->tile;
+    for (size_t i = 0; i < tile->n_notes; i++)
+        if (tile->notes[i] == text)
+            return;
+    if (tile->n_notes < TC_COUNT(tile->notes))
+        tile->notes[tile->n_notes++] = text;
+    tc_findings_add(tile->turn->program->findings, TC_NOTE, "%s", text);
+}

@@ -1,0 +1,35 @@
+/* Follows bits that come from something unwritten through registers and memory, and reports them
+ * where they decide something. */
+#ifndef TC_ISA_CORE_UNKNOWN_H
+#define TC_ISA_CORE_UNKNOWN_H
+
+#include "engine/isa/core/tile_run.h"
+
+/* A mask of unknown bits for each byte of the running tile. It is all zeros between vertices. An
+ * unwritten output is not marked here, since the checker knows of those. */
+extern uint8_t tc_unknown_memory[TC_ADDRESS_END + sizeof(uint64_t)];
+
+/* For memory that nothing has written: a stack, or padding in the vertex state. */
+void tc_unknown_start_memory(tc_interval range);
+/* After a load that has brought unknown bits, the first of them at `address`. With `was_stored`,
+ * they are marked in tc_unknown_memory. */
+void tc_unknown_note_load(tc_core *core, const tc_op *op, uint32_t address, bool was_stored);
+/* After a store of unknown bits from part of an operand to the word at `address`. */
+void tc_unknown_note_store(tc_core *core, const tc_op *op, size_t operand, size_t part,
+                           uint32_t address);
+
+/* An `uninitialised-read` on the instruction's first operand with unknown bits. `verb` is like
+ * "branches on". */
+void tc_unknown_report(tc_core *core, const tc_op *op, const char *verb);
+/* The same, for a main register that went into an address. */
+void tc_unknown_report_address(tc_core *core, const tc_op *op, const char *verb);
+/* Returns a register operand. If any bit of `mask` is unknown, it reports that and takes them as
+ * zeros from then on, so that a loop on them ends. */
+uint32_t tc_unknown_decide(tc_core *core, const tc_op *op, size_t operand, uint32_t mask,
+                           const char *verb);
+
+/* When the vertex ends: reports what is left in its outputs, and clears the marks. Until then, a
+ * later store may still replace it. */
+void tc_unknown_finish(tc_tile_run *tile);
+
+#endif

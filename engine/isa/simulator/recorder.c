@@ -1,0 +1,97 @@
+/* Turns the tallies and the rings into a profile and histories. */
+#include "engine/isa/simulator/recorder.h"
+
+#include "engine/ipu/program.h"
+
+bool tc_recorder_start(tc_recorder *recorder, const tc_decoded *decoded, const tc_program *program)
+{
+    const size_t n_places = decoded->linked->n_instructions;
+    *recorder =
+        (tc_recorder){.decoded = decoded,
+                      .arena = program->arena,
+                      .most_kept = program->keeps_whole_history ? TC_HISTORY_MAX : TC_HISTORY_SHORT,
+                      .tallies = TC_NEW(program->arena, tc_place_tally, n_places),
+                      .places = TC_NEW(program->arena, uint32_t, n_places)};
+    return recorder->tallies && recorder->places;
+}
+
+bool tc_recorder_reserve(tc_recorder *recorder, uint32_t context, size_t count)
+{
+    tc_ring *ring = &recorder->rings[context];
+    size_t capacity = TC_MAX(ring->capacity, TC_HISTORY_SHORT);
+    while (capacity < recorder->most_kept && capacity < ring->n_issued + count)
+        capacity *= 2;
+    if (capacity == ring->capacity)
+        return true;
+    /* A ring that can still grow has not yet wrapped. */
+    tc_ring_entry *entries = tc_arena_bytes(recorder->arena, capacity * sizeof *entries);
+    if (entries && ring->n_issued)
+        memcpy(entries, ring->entries, ring->n_issued * sizeof *entries);
+    if (entries)
+        *ring = (tc_ring){ring->n_issued, capacity, entries};
+    return entries != NULL;
+}
+
+static const tc_profile_line *make_profile(const tc_recorder *recorder)
+{
+    const tc_linked *linked = recorder->decoded->linked;
+    tc_profile_line *lines = TC_NEW(recorder->arena, tc_profile_line, recorder->n_lines);
+    for (size_t i = 0; lines && i < recorder->n_lines; i++) {
+        const uint32_t place = recorder->places[i];
+        const tc_issue_group *group = &recorder->decoded->groups[place];
+        const tc_place_tally *tally = &recorder->tallies[place];
+        const tc_loc at = linked->instructions[place].place.at;
+        lines[i] = (tc_profile_line){.address = linked->code_address + 4 * place,
+                                     .source = {at.file, at.line, false},
+                                     .text = group->text,
+                                     .calls = group->calls,
+                                     .is_supervisors = tally->is_supervisors,
+                                     .count = tally->count,
+                                     .cycles = tally->cycles};
+    }
+    return lines;
+}
+
+static const tc_ring_entry *kept_entry(const tc_ring *ring, size_t n_kept, size_t index)
+{
+    return &ring->entries[(ring->n_issued - n_kept + index) & (ring->capacity - 1)];
+}
+
+static tc_history make_history(const tc_recorder *recorder, uint32_t context)
+{
+    const tc_ring *ring = &recorder->rings[context];
+    const tc_issue_group *groups = recorder->decoded->groups;
+    const size_t n_kept = (size_t)TC_MIN(ring->n_issued, ring->capacity);
+    size_t n_writes = 0;
+    for (size_t i = 0; i < n_kept; i++)
+        n_writes += groups[kept_entry(ring, n_kept, i)->place].n_writes;
+    tc_issued *kept = TC_NEW(recorder->arena, tc_issued, n_kept);
+    tc_register_write *writes = TC_NEW(recorder->arena, tc_register_write, n_writes);
+    for (size_t i = 0; kept && writes && i < n_kept; i++) {
+        const tc_ring_entry *entry = kept_entry(ring, n_kept, i);
+        const tc_issue_group *group = &groups[entry->place];
+        kept[i] = (tc_issued){recorder->tallies[entry->place].line, entry->cycle, group->n_writes,
+                              writes};
+        for (size_t j = 0; j < group->n_writes; j++)
+            *writes++ = (tc_register_write){group->writes[j], entry->written[j].bits,
+                                            entry->written[j].unknown};
+    }
+    return (tc_history){context, ring->n_issued, n_kept, kept};
+}
+
+const tc_simulation *tc_recorder_finish(const tc_recorder *recorder, const tc_vertex *vertex)
+{
+    tc_simulation *simulation = TC_NEW(recorder->arena, tc_simulation, 1);
+    tc_history *histories = TC_NEW(recorder->arena, tc_history, TC_CONTEXTS_MAX);
+    if (!simulation || !histories)
+        return NULL;
+    *simulation = (tc_simulation){.kernel = vertex->kernel->name,
+                                  .tile = vertex->tile,
+                                  .n_lines = recorder->n_lines,
+                                  .lines = make_profile(recorder),
+                                  .histories = histories};
+    for (uint32_t context = 0; context < TC_CONTEXTS_MAX; context++)
+        if (recorder->rings[context].n_issued)
+            histories[simulation->n_histories++] = make_history(recorder, context);
+    return recorder->arena->failed ? NULL : simulation;
+}
