@@ -1,14 +1,18 @@
 /* Gives each block an address on its tile, under its alignment and its constraints. */
 #include "engine/ipu/placement.h"
 
+#include "engine/ipu/crowding.h"
+#include "engine/support/phrase.h"
+
 #include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 
 typedef struct {
     uint64_t data_bytes;
-    uint32_t next_free; /* 0: the tile's first address */
-    uint32_t floor;     /* the least address for the tensor being placed */
+    uint32_t next_free;       /* 0: the tile's first address */
+    uint32_t floor;           /* the least address for the tensor being placed */
+    const tc_vertex *largest; /* the simulated vertex that takes most memory; or NULL */
 } tile_plan;
 
 typedef struct {
@@ -18,6 +22,7 @@ typedef struct {
 
 typedef struct {
     tc_program *program;
+    uint32_t n_tiles;
     tile_plan *tiles;
     reservation *fixed;
     size_t n_fixed;
@@ -37,6 +42,33 @@ static uint64_t bytes_on_tile(const tc_tensor *tensor, uint32_t tile)
     return total;
 }
 
+/* A tile's vertices take turns, so each has its code and state at the same addresses. */
+static uint64_t kernel_end(const tc_vertex *vertex)
+{
+    return vertex ? vertex->kernel->footprint.state_address + vertex->state_bytes : 0;
+}
+
+static uint64_t kernel_bytes(const tc_vertex *vertex, const tc_device *device)
+{
+    return vertex ? kernel_end(vertex) - device->first_address : 0;
+}
+
+static tc_phrase name_kernel_sizes(const tc_vertex *vertex, const tc_device *device)
+{
+    tc_phrase sizes = {""};
+    if (!vertex)
+        return sizes;
+    const tc_footprint *its = &vertex->kernel->footprint;
+    tc_phrase_add(&sizes,
+                  ", the kernel takes %" PRIu64 " (code %" PRIu32
+                  " in memory elements of its own, constants %" PRIu32 ", stacks %" PRIu32
+                  ", state %" PRIu64 ")",
+                  kernel_bytes(vertex, device), its->code_bytes, its->constant_bytes,
+                  its->stack_bytes, vertex->state_bytes);
+    return sizes;
+}
+
+/* `tensor` is NULL if it is the kernel that has no room. */
 static bool report_no_room(const placer *p, const tc_tensor *tensor, uint32_t tile)
 {
     const tc_program *program = p->program;
@@ -48,16 +80,18 @@ static bool report_no_room(const placer *p, const tc_tensor *tensor, uint32_t ti
             used += (size_t)snprintf(sizes + used, sizeof sizes - used, "%s%s %" PRIu64,
                                      used ? ", " : "", program->tensors[i]->name, n_bytes);
     }
-    const uint64_t needed = p->tiles[tile].data_bytes;
+    const tile_plan *plan = &p->tiles[tile];
+    const uint64_t needed = plan->data_bytes + kernel_bytes(plan->largest, program->device);
     tc_finding *finding = tc_findings_add(
         program->findings, TC_OUT_OF_MEMORY,
         "%s does not fit tile %" PRIu32 ": the tensors there take %" PRIu64
-        " bytes (%s), and a tile of %s has %" PRIu32 "%s",
-        tensor->name, tile, needed, sizes, program->device->name, capacity,
+        " bytes (%s)%s, and a tile of %s has %" PRIu32 "%s",
+        tensor ? tensor->name : "the kernel", tile, plan->data_bytes, sizes[0] ? sizes : "none",
+        name_kernel_sizes(plan->largest, program->device).text, program->device->name, capacity,
         needed > capacity ? ""
                           : "; guards, alignment and memory-element rules take the difference");
     finding->tile = (int32_t)tile;
-    finding->tensor = tensor->name;
+    finding->tensor = tensor ? tensor->name : NULL;
     return false;
 }
 
@@ -66,9 +100,10 @@ static bool reserve(placer *p, const tc_tensor *tensor, tc_block *block)
 {
     const tc_device *device = p->program->device;
     const uint64_t end = block->address + data_bytes(tensor, block);
-    if (block->address < device->first_address || end > device->end_address)
+    const uint64_t least = TC_MAX(device->first_address, kernel_end(p->tiles[block->tile].largest));
+    if (block->address < least || end > device->end_address)
         return report_no_room(p, tensor, block->tile);
-    block->guard_before = TC_MIN(block->guard_before, block->address - device->first_address);
+    block->guard_before = TC_MIN(block->guard_before, block->address - (uint32_t)least);
     block->guard_after = TC_MIN(block->guard_after, device->end_address - (uint32_t)end);
     p->fixed = tc_arena_grow(p->program->arena, p->fixed, p->n_fixed, sizeof *p->fixed);
     if (p->fixed)
@@ -147,17 +182,75 @@ static uint32_t count_tiles(const tc_program *program)
     for (size_t i = 0; i < program->n_tensors; i++)
         for (size_t j = 0; j < program->tensors[i]->n_blocks; j++)
             n_tiles = TC_MAX(n_tiles, program->tensors[i]->blocks[j].tile + 1);
+    for (size_t i = 0; i < program->n_steps; i++)
+        for (size_t j = 0; j < program->steps[i]->n_vertices; j++)
+            n_tiles = TC_MAX(n_tiles, program->steps[i]->vertices[j].tile + 1);
     assert(n_tiles <= program->device->n_tiles);
     return n_tiles;
 }
 
+static bool count_if_simulated(const placer *p, const tc_vertex *vertex)
+{
+    if (!vertex || !vertex->state)
+        return false;
+    const tc_vertex **largest = &p->tiles[vertex->tile].largest;
+    if (kernel_end(vertex) > kernel_end(*largest))
+        *largest = vertex;
+    return true;
+}
+
+/* Returns whether the program has any. */
+static bool count_simulated_vertices(const placer *p)
+{
+    const tc_program *program = p->program;
+    bool has_any = count_if_simulated(p, program->reference);
+    for (size_t i = 0; i < program->n_steps; i++)
+        for (size_t j = 0; j < program->steps[i]->n_vertices; j++)
+            has_any |= count_if_simulated(p, &program->steps[i]->vertices[j]);
+    return has_any;
+}
+
+/* What crowding leaves unplaced is then placed as in any other program. */
+static bool crowd_behind_kernels(const placer *p)
+{
+    const tc_device *device = p->program->device;
+    uint32_t *first_free = TC_NEW(p->program->arena, uint32_t, p->n_tiles);
+    for (uint32_t tile = 0; first_free && tile < p->n_tiles; tile++) {
+        const uint64_t end = TC_MAX(kernel_end(p->tiles[tile].largest), device->first_address);
+        if (end > device->end_address)
+            return report_no_room(p, NULL, tile);
+        first_free[tile] = p->tiles[tile].next_free = (uint32_t)end;
+    }
+    if (first_free)
+        tc_crowding_place(p->program, first_free);
+    return !p->program->arena->failed;
+}
+
+static void note_spill(const tc_program *program)
+{
+    for (size_t i = 0; i < program->n_tensors; i++) {
+        const tc_tensor *tensor = program->tensors[i];
+        for (size_t j = 0; !tensor->is_interleaved && j < tensor->n_blocks; j++) {
+            const tc_block *block = &tensor->blocks[j];
+            if (!block->n_elems ||
+                block->address + data_bytes(tensor, block) <= program->device->interleaved_address)
+                continue;
+            tc_findings_add(program->findings, TC_NOTE,
+                            "%s spills into interleaved memory for lack of room, so this case may "
+                            "not show a missing 'interleaved'",
+                            tensor->name);
+            return;
+        }
+    }
+}
+
 bool tc_placement_assign(tc_program *program, uint64_t *max_tile_bytes)
 {
-    placer p = {.program = program,
-                .tiles = TC_NEW(program->arena, tile_plan, count_tiles(program))};
+    placer p = {.program = program, .n_tiles = count_tiles(program)};
     *max_tile_bytes = 0;
-    if (!p.tiles)
+    if (!(p.tiles = TC_NEW(program->arena, tile_plan, p.n_tiles)))
         return false;
+    const bool has_assembly = count_simulated_vertices(&p);
     for (size_t i = 0; i < program->n_tensors; i++) {
         const tc_tensor *tensor = program->tensors[i];
         for (size_t j = 0; j < tensor->n_blocks; j++) {
@@ -169,5 +262,10 @@ bool tc_placement_assign(tc_program *program, uint64_t *max_tile_bytes)
         }
     }
     /* The interleaved region comes last in a tile, so its tensors do too. */
-    return place_tensors(&p, false) && place_tensors(&p, true);
+    if ((has_assembly && !crowd_behind_kernels(&p)) || !place_tensors(&p, false) ||
+        !place_tensors(&p, true))
+        return false;
+    if (has_assembly)
+        note_spill(program);
+    return true;
 }

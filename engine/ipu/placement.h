@@ -1,4 +1,5 @@
-/* Gives every block of a program its address. */
+/* Gives every block of a program its address. A simulated kernel's code, constants, stacks and
+ * state come first in its tile. */
 #ifndef TC_IPU_PLACEMENT_H
 #define TC_IPU_PLACEMENT_H
 
