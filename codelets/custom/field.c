@@ -1,6 +1,8 @@
 /* Turns one entry of `fields` into a tensor or a value of the state. */
 #include "codelets/custom/field.h"
 
+#include "codelets/custom/layout_key.h"
+
 #include <inttypes.h>
 
 enum { ALIGN_MAX = 32768, ROWS_MAX = 65536 };
@@ -29,6 +31,11 @@ const tc_param tc_field_keys[TC_FIELD_KEY_COUNT] = {
     [TC_KEY_VALUE] = {.name = "value",
                       .kind = TC_PARAM_NODE,
                       .help = "makes it vertex state: a value, or a list of them"},
+    [TC_KEY_LAYOUT] = {.name = "layout",
+                       .kind = TC_PARAM_NODE,
+                       .words = tc_layout_names,
+                       .help = "how assembly finds it. The default is one-ptr; for `rows` it is "
+                               "the pair [span, span], as [OUTER, INNER]"},
     [TC_KEY_ROLE] = {.name = "role",
                      .kind = TC_PARAM_WORD,
                      .words = roles,
@@ -104,6 +111,7 @@ static bool make_state(const tc_value *keys, tc_arena *arena, tc_field *field, t
     if (!values)
         return tc_fail_memory(err);
     field->values = values;
+    field->metadata = metadata_of(keys);
     for (size_t i = 0; i < field->n_values; i++) {
         const tc_node *item = is_list ? node->items[i] : node;
         if (item->kind != TC_NODE_SCALAR)
@@ -196,6 +204,7 @@ static bool connect(tc_tensor *tensor, tc_arena *arena, tc_field *field, tc_erro
                                          (field->overread_bytes > TC_GUARD_BYTES);
     tc_field whole = tc_field_of_tensor(tensor, arena);
     whole.type = field->type;
+    whole.metadata = tensor->metadata;
     whole.overread_bytes = field->overread_bytes;
     *field = whole;
     return !arena->failed || tc_fail_memory(err);
@@ -242,6 +251,7 @@ bool tc_custom_field(const tc_case *c, const tc_value keys[TC_FIELD_KEY_COUNT], 
     if (!type->is_set)
         return tc_fail(err, keys[TC_KEY_NAME].at,
                        "field '%.80s' needs 'type', such as float or uint", field->name);
-    return keys[TC_KEY_VALUE].is_set ? make_state(keys, program->arena, field, err)
-                                     : make_tensor(c, keys, program, field, err);
+    return (keys[TC_KEY_VALUE].is_set ? make_state(keys, program->arena, field, err)
+                                      : make_tensor(c, keys, program, field, err)) &&
+           tc_custom_layout(&keys[TC_KEY_LAYOUT], &keys[TC_KEY_ALIGN], program->arena, field, err);
 }

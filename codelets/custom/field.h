@@ -10,6 +10,7 @@ enum {
     TC_KEY_FORMAT,
     TC_KEY_SCALE,
     TC_KEY_VALUE,
+    TC_KEY_LAYOUT,
     /* From here on, only a tensor has them. */
     TC_KEY_ROLE,
     TC_KEY_SHAPE,

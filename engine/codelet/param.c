@@ -24,7 +24,7 @@ const char *tc_param_choice(const tc_param *param, size_t index)
     for (size_t type = 0; param->kind == TC_PARAM_TYPE && type < TC_TYPE_COUNT; type++)
         if ((!param->types || param->types >> type & 1) && index-- == 0)
             return tc_types[type].name;
-    for (size_t i = 0; param->kind == TC_PARAM_WORD && param->words[i]; i++)
+    for (size_t i = 0; param->kind != TC_PARAM_INT && param->words && param->words[i]; i++)
         if (i == index)
             return param->words[i];
     return NULL;

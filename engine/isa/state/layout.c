@@ -6,23 +6,12 @@ enum {
     LIST_ADDRESS_BITS = 24,
     FULL_ADDRESS_BITS = 21,
     DELTA_N_DISTANCE_BITS = 18,
-    MK1_REACH = 0x80000,
-    SHORT_REACH = 1 << SHORT_ADDRESS_BITS,
-    FULL_REACH = 1 << FULL_ADDRESS_BITS,
 };
 
-#define ROW(id, ...) [TC_LAYOUT_##id] = {TC_LAYOUT_##id, __VA_ARGS__}
-const tc_layout tc_layouts[TC_LAYOUT_COUNT] = {
-    ROW(ONE_PTR, "one-ptr", 4, 1, FULL_REACH, UINT32_MAX, false),
-    ROW(SPAN, "span", 8, 1, FULL_REACH, UINT32_MAX, false),
-    ROW(SHORT_SPAN, "short-span", 4, 1, SHORT_REACH, 4095, false),
-    ROW(SCALED_PTR32, "scaled-ptr32", 2, 4, MK1_REACH, UINT32_MAX, false),
-    ROW(SCALED_PTR64, "scaled-ptr64", 2, 8, MK1_REACH, UINT32_MAX, false),
-    ROW(SCALED_PTR128, "scaled-ptr128", 2, 16, SHORT_REACH, UINT32_MAX, false),
-    ROW(COMPACT_PTR, "compact-ptr", 0, 1, FULL_REACH, UINT32_MAX, false),
-    ROW(DELTA_N, "delta-n", 6, 1, MK1_REACH, 4095, true),
-    ROW(DELTA_N_ELEMENTS, "delta-n-elements", 8, 1, FULL_REACH, 65535, true),
-};
+#define AS_ROW(id, ...) {TC_LAYOUT_##id, __VA_ARGS__},
+const tc_layout tc_layouts[TC_LAYOUT_COUNT] = {TC_LAYOUTS(AS_ROW)};
+#define AS_NAME(id, name, ...) name,
+const char *const tc_layout_names[] = {TC_LAYOUTS(AS_NAME) NULL};
 
 bool tc_layout_is_on(const tc_layout *layout, const tc_device *device)
 {

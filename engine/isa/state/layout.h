@@ -5,18 +5,22 @@
 #include "engine/ipu/device.h"
 #include "engine/ipu/vertex.h"
 
-typedef enum {
-    TC_LAYOUT_ONE_PTR,
-    TC_LAYOUT_SPAN,
-    TC_LAYOUT_SHORT_SPAN,
-    TC_LAYOUT_SCALED_PTR32,
-    TC_LAYOUT_SCALED_PTR64,
-    TC_LAYOUT_SCALED_PTR128,
-    TC_LAYOUT_COMPACT_PTR, /* stands for another: see tc_layout_resolve */
-    TC_LAYOUT_DELTA_N,
-    TC_LAYOUT_DELTA_N_ELEMENTS,
-    TC_LAYOUT_COUNT
-} tc_layout_id;
+/* compact-ptr stands for another: see tc_layout_resolve. The columns are those of tc_layout.
+ *
+ *    id                name                bytes, unit, reach, most items, is a list */
+#define TC_LAYOUTS(X)                                                     \
+    X(ONE_PTR, "one-ptr", 4, 1, 0x200000, UINT32_MAX, false)              \
+    X(SPAN, "span", 8, 1, 0x200000, UINT32_MAX, false)                    \
+    X(SHORT_SPAN, "short-span", 4, 1, 0x100000, 4095, false)              \
+    X(SCALED_PTR32, "scaled-ptr32", 2, 4, 0x80000, UINT32_MAX, false)     \
+    X(SCALED_PTR64, "scaled-ptr64", 2, 8, 0x80000, UINT32_MAX, false)     \
+    X(SCALED_PTR128, "scaled-ptr128", 2, 16, 0x100000, UINT32_MAX, false) \
+    X(COMPACT_PTR, "compact-ptr", 0, 1, 0x200000, UINT32_MAX, false)      \
+    X(DELTA_N, "delta-n", 6, 1, 0x80000, 4095, true)                      \
+    X(DELTA_N_ELEMENTS, "delta-n-elements", 8, 1, 0x200000, 65535, true)
+
+#define TC_LAYOUT_AS_ENUM(id, ...) TC_LAYOUT_##id,
+typedef enum { TC_LAYOUTS(TC_LAYOUT_AS_ENUM) TC_LAYOUT_COUNT } tc_layout_id;
 
 struct tc_layout {
     tc_layout_id id;
@@ -29,6 +33,7 @@ struct tc_layout {
     bool is_list;        /* it describes all the rows of a field, with no inner layout */
 };
 extern const tc_layout tc_layouts[TC_LAYOUT_COUNT];
+extern const char *const tc_layout_names[]; /* by tc_layout_id, then NULL */
 
 bool tc_layout_is_on(const tc_layout *layout, const tc_device *device);
 /* What compact-ptr is on a device, for data that is declared with `align`. Any other layout, and
