@@ -29,8 +29,7 @@ static const tc_param params[] = {
         {.name = "reference",
          .kind = TC_PARAM_TEXT,
          .flags = TC_PARAM_UNHASHED,
-         .help =
-             "a C function of the kernel's form that computes the right results, as one worker"},
+         .help = "a function of the kernel's form that computes the right results, as one worker"},
     [REFERENCE_SOURCE] = {.name = "reference-source",
                           .kind = TC_PARAM_NODE,
                           .flags = TC_PARAM_UNHASHED | TC_PARAM_FILES,
@@ -171,6 +170,7 @@ static bool add_reference(const tc_case *c, tc_vertex vertex, tc_program *progra
         request.source = &c->values[REFERENCE_SOURCE];
     request.name = &c->values[REFERENCE];
     request.is_class = false;
+    request.is_reference = true;
     vertex.kernel = tc_loader_kernel(c->loader, &request, err);
     vertex.named_at = request.name->at;
     vertex.n_workers = 1;
@@ -200,7 +200,7 @@ static const tc_tensor_help tensors[] = {{"NAME", "each field that has a role"}}
 
 static const tc_codelet custom = {
     .name = "custom",
-    .help = "your own C kernel or Poplar C++ vertex, over the fields that the test declares",
+    .help = "your own C, assembly or Poplar C++ kernel, over the fields that the test declares",
     .params = params,
     .n_params = TC_COUNT(params),
     .tensors = tensors,

@@ -52,7 +52,7 @@ tc_kernel_request tc_case_kernel_request(const tc_case *c)
                                .is_class = is_class,
                                .defines = &c->common[TC_COMMON_DEFINES],
                                .include = &c->common[TC_COMMON_INCLUDE],
-                               .n_workers = tc_case_device(c)->n_workers};
+                               .device = tc_case_device(c)};
 }
 
 const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_error *err)
@@ -77,6 +77,14 @@ void tc_case_pieces(const tc_case *c, uint64_t *first, uint64_t *end)
     *end = n_pieces * part / parts;
 }
 
+bool tc_case_refuse_max_cycles(const tc_case *c, tc_error *err)
+{
+    return tc_fail(
+        err, c->expect->cycles.at,
+        "'max-cycles' cannot be checked, as your own kernel has no cycle estimate unless "
+        "it is assembly; remove it (the trace counts the kernel's loads and stores)");
+}
+
 static bool check_source_keys(const tc_case *c, tc_error *err)
 {
     const tc_value *common = c->common;
@@ -90,15 +98,24 @@ static bool check_source_keys(const tc_case *c, tc_error *err)
     }
     if (entry->is_set && class_name->is_set)
         return tc_fail(err, class_name->at,
-                       "give 'entry' for a C function or 'class' for a Poplar vertex, not both");
+                       "give 'entry' for a function or 'class' for a Poplar vertex, not both");
     if (!entry->is_set && !class_name->is_set)
-        return tc_fail(err, common[TC_COMMON_SOURCE].at,
-                       "'source' needs 'entry' (a C function) or 'class' (a Poplar vertex)");
-    if (c->expect->cycles.is_set)
-        return tc_fail(err, c->expect->cycles.at,
-                       "'max-cycles' cannot be checked, as a kernel given by 'source' has no cycle "
-                       "estimate; remove it (the trace counts the kernel's loads and stores)");
-    return true;
+        return tc_fail(
+            err, common[TC_COMMON_SOURCE].at,
+            "'source' needs 'entry' (a function in C or assembly) or 'class' (a Poplar vertex)");
+    return !c->expect->cycles.is_set || tc_paths_count_assembly(&common[TC_COMMON_SOURCE]) ||
+           tc_case_refuse_max_cycles(c, err);
+}
+
+static tc_case_state check_device_runs_source(const tc_case *c, tc_error *err)
+{
+    const tc_device *device = tc_case_device(c);
+    const tc_value *source = &c->common[TC_COMMON_SOURCE];
+    if (device->arch_version || !tc_paths_count_assembly(source))
+        return TC_CASE_OK;
+    tc_fail(err, source->at, "%s cannot run assembly; use the device ipu1, ipu2 or ipu21",
+            device->name);
+    return TC_CASE_UNDEFINED;
 }
 
 static bool check_common(const tc_case *c, tc_error *err)
@@ -123,7 +140,9 @@ tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err)
 {
     if (!check_common(c, err))
         return TC_CASE_ERROR;
-    const tc_case_state state = c->codelet->check ? c->codelet->check(c, arena, err) : TC_CASE_OK;
+    tc_case_state state = c->codelet->check ? c->codelet->check(c, arena, err) : TC_CASE_OK;
+    if (state == TC_CASE_OK)
+        state = check_device_runs_source(c, err);
     const tc_value *parts = &c->common[TC_COMMON_PARTS];
     if (state != TC_CASE_OK || parts->number == 1 || (uint64_t)parts->number <= count_pieces(c))
         return state;
@@ -133,23 +152,41 @@ tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err)
     return TC_CASE_ERROR;
 }
 
+static tc_case_state adapt_vertex(const tc_case *c, tc_vertex *vertex, tc_program *program,
+                                  tc_error *err)
+{
+    const tc_case_state state =
+        vertex->kernel->adapt ? vertex->kernel->adapt(vertex, program, err) : TC_CASE_OK;
+    /* A kernel serves many tests, so it cannot know where the spec named it. */
+    if (state != TC_CASE_OK && !err->file[0] && !err->is_system)
+        tc_fail(err, vertex->named_at.line ? vertex->named_at : tc_case_kernel_request(c).name->at,
+                "%s", err->msg);
+    return state;
+}
+
 static tc_case_state adapt_vertices(const tc_case *c, tc_program *program, tc_error *err)
 {
     for (size_t i = 0; i < program->n_steps; i++) {
         const tc_step *step = program->steps[i];
         for (tc_vertex *v = step->vertices; v && v < step->vertices + step->n_vertices; v++) {
-            const tc_case_state state =
-                v->kernel->adapt ? v->kernel->adapt(v, program, err) : TC_CASE_OK;
-            if (state == TC_CASE_OK)
-                continue;
-            /* A kernel serves many tests, so it cannot know where the spec named it. */
-            if (!err->file[0] && !err->is_system)
-                tc_fail(err, v->named_at.line ? v->named_at : c->common[TC_COMMON_CLASS].at, "%s",
-                        err->msg);
-            return state;
+            const tc_case_state state = adapt_vertex(c, v, program, err);
+            if (state != TC_CASE_OK)
+                return state;
         }
     }
-    return TC_CASE_OK;
+    return program->reference ? adapt_vertex(c, program->reference, program, err) : TC_CASE_OK;
+}
+
+static void note_unused_assembly(const tc_case *c, const tc_program *program)
+{
+    const tc_value *entry = &c->common[TC_COMMON_ENTRY];
+    const tc_vertex *users = tc_program_find_users_vertex(program);
+    if (users && !users->state && !(program->reference && program->reference->state) &&
+        entry->is_set && tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]))
+        tc_findings_add(program->findings, TC_NOTE,
+                        "the assembly in 'source' was not run: it has no symbol '%.80s', so the "
+                        "kernel is the C function of that name",
+                        entry->text);
 }
 
 tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
@@ -173,5 +210,7 @@ tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
         tc_fail_memory(err);
         return TC_CASE_ERROR;
     }
+    if (state == TC_CASE_OK)
+        note_unused_assembly(c, program);
     return state;
 }

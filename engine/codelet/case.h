@@ -23,6 +23,9 @@ const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_
  * NULL. */
 tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err);
 
+/* Words the error for `max-cycles` on a user's C or C++, and returns false. */
+bool tc_case_refuse_max_cycles(const tc_case *c, tc_error *err);
+
 /* The pieces first .. end - 1 that the case's `part` covers. */
 void tc_case_pieces(const tc_case *c, uint64_t *first, uint64_t *end);
 /* Builds a piece in the arena. */

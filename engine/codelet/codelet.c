@@ -44,15 +44,16 @@ const tc_param tc_common_params[TC_COMMON_COUNT] = {
                          .min = 1,
                          .max = UINT32_MAX,
                          .help = "how many shares a long case is split into"},
-    [TC_COMMON_SOURCE] = {.name = "source",
-                          .kind = TC_PARAM_NODE,
-                          .flags = TC_PARAM_METHOD | TC_PARAM_FILES,
-                          .help =
-                              "your kernel's file, or a list of files; tilecheck runs this code"},
+    [TC_COMMON_SOURCE] =
+        {.name = "source",
+         .kind = TC_PARAM_NODE,
+         .flags = TC_PARAM_METHOD | TC_PARAM_FILES,
+         .help = "your kernel's C, C++ or assembly file, or a list; tilecheck runs this code"},
     [TC_COMMON_ENTRY] = {.name = "entry",
                          .kind = TC_PARAM_TEXT,
                          .flags = TC_PARAM_METHOD,
-                         .help = "the C function in `source` that is the kernel"},
+                         .help =
+                             "the C function or assembly symbol in `source` that is the kernel"},
     [TC_COMMON_CLASS] = {.name = "class",
                          .kind = TC_PARAM_TEXT,
                          .flags = TC_PARAM_METHOD,

@@ -4,19 +4,13 @@
 #include "engine/codelet/case.h"
 #include "engine/codelet/spec_data.h"
 
-static bool uses_users_kernel(const tc_program *program)
-{
-    for (size_t i = 0; i < program->n_steps; i++)
-        for (size_t j = 0; j < program->steps[i]->n_vertices; j++)
-            if (program->steps[i]->vertices[j].kernel->is_users)
-                return true;
-    return false;
-}
-
 static bool vet_program(const tc_case *c, const tc_program *program, tc_error *err)
 {
     const tc_value *source = &c->common[TC_COMMON_SOURCE];
-    if (source->is_set && program->n_steps && !uses_users_kernel(program))
+    const tc_vertex *users = tc_program_find_users_vertex(program);
+    if (users && !users->state && c->expect->cycles.is_set)
+        return tc_case_refuse_max_cycles(c, err);
+    if (source->is_set && program->n_steps && !users)
         return tc_fail(err, source->at, "this %s case runs no kernel that 'source' could replace",
                        c->codelet->name);
     if (c->expect->regions.is_set && program->n_regions < 0)

@@ -1,6 +1,7 @@
 /* Turns a request into a recipe, builds its library once, and finds the kernel in it. */
 #include "engine/compile/user_kernel.h"
 
+#include "engine/compile/assembly.h"
 #include "engine/compile/library.h"
 #include "engine/compile/poplar_class.h"
 #include "engine/compile/poplar_glue.h"
@@ -11,8 +12,6 @@
 #include <stdlib.h>
 
 enum { SOURCE_BYTES_MAX = 64 * 1024 * 1024 };
-
-#define IDENTIFIER_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 typedef struct named_kernel {
     struct named_kernel *next;
@@ -72,30 +71,6 @@ const char *tc_user_kernels_compilers(const tc_user_kernels *kernels)
     return kernels->compilers;
 }
 
-/* A value that is one path or a list of them. */
-static size_t count_paths(const tc_value *value)
-{
-    return !value->is_set ? 0 : value->node->kind == TC_NODE_LIST ? value->node->n_items : 1;
-}
-
-static const tc_node *path_node(const tc_value *value, size_t index)
-{
-    return value->node->kind == TC_NODE_LIST ? value->node->items[index] : value->node;
-}
-
-static const char *read_path(maker *m, const tc_value *value, size_t index)
-{
-    const tc_node *node = path_node(value, index);
-    if (!node->text || !node->text[0]) {
-        tc_fail(m->err, node->at, "expected a path, or a list of paths");
-        return NULL;
-    }
-    const char *path = tc_files_path(m->request->dir, node->text, &m->scratch);
-    if (!path)
-        tc_fail_memory(m->err);
-    return path;
-}
-
 static const tc_toolchain *prepare_toolchain(maker *m, tc_language language)
 {
     tc_user_kernels *all = m->all;
@@ -114,29 +89,6 @@ static const tc_toolchain *prepare_toolchain(maker *m, tc_language language)
     return toolchain;
 }
 
-static bool add_defines(maker *m)
-{
-    const tc_value *defines = m->request->defines;
-    if (defines->is_set && defines->node->kind != TC_NODE_MAP)
-        return tc_fail(m->err, defines->at, "'defines' must be a mapping, such as {N: 4}");
-    for (size_t i = 0; defines->is_set && i < defines->node->n_items; i++) {
-        const tc_node *name = defines->node->keys[i], *value = defines->node->items[i];
-        if (!name->text[0] || name->text[strspn(name->text, IDENTIFIER_CHARACTERS)] ||
-            !value->text || strchr(value->text, '\n'))
-            return tc_fail(m->err, name->at,
-                           "a define is a macro's name and one line of text, such as {N: 4}");
-        if (strcmp(name->text, "__IPU__") == 0)
-            return tc_fail(m->err, name->at,
-                           "code under __IPU__ needs the IPU's assembly and built-ins; only the "
-                           "portable path runs here, so remove this define");
-        const bool is_bare = !value->text[0] && !value->is_quoted;
-        tc_words_add(
-            &m->recipe.flags, &m->scratch,
-            tc_arena_printf(&m->scratch, "-D%s%s%s", name->text, is_bare ? "" : "=", value->text));
-    }
-    return true;
-}
-
 static void look_for_ipu_code(built *in, const char *text)
 {
     in->has_ipu_code |=
@@ -148,43 +100,42 @@ static void look_for_ipu_code(built *in, const char *text)
         in->may_need_ipu |= strstr(text, signs[i]) != NULL;
 }
 
+static bool add_unit(maker *m, const tc_node *node)
+{
+    const char *path = tc_request_path(m->request, node, &m->scratch, m->err);
+    if (path && tc_assembly_is_source(path))
+        return true;
+    const tc_loaded_file *file =
+        path ? tc_files_load(m->all->files, path, SOURCE_BYTES_MAX, node->at, m->err) : NULL;
+    if (!file)
+        return false;
+    look_for_ipu_code(m->result, file->bytes);
+    const tc_language language = tc_language_of(path);
+    tc_unit *unit = &m->recipe.units[m->recipe.n_units++];
+    *unit = (tc_unit){path, prepare_toolchain(m, language), .is_cxx = language == TC_LANGUAGE_CXX};
+    return unit->toolchain != NULL;
+}
+
 static bool write_recipe(maker *m)
 {
+    const tc_value *source = m->request->source;
     tc_recipe *recipe = &m->recipe;
     *recipe = (tc_recipe){.cache = &m->all->cache,
-                          .n_units = count_paths(m->request->source),
-                          .at = m->request->source->at};
-    recipe->units = TC_NEW(&m->scratch, tc_unit, recipe->n_units);
+                          .units = TC_NEW(&m->scratch, tc_unit, tc_paths_count(source)),
+                          .at = source->at};
     if (!recipe->units)
         return tc_fail_memory(m->err);
+    for (size_t i = 0; i < tc_paths_count(source); i++)
+        if (!add_unit(m, tc_paths_node(source, i)))
+            return false;
     if (recipe->n_units == 0)
-        return tc_fail(m->err, m->request->source->at, "'source' names no file; give one");
+        return tc_fail(m->err, source->at, "'source' names no %sfile; give one",
+                       tc_paths_count(source) ? "C++ " : "");
     if (m->request->is_class)
-        tc_words_add(&recipe->flags, &m->scratch,
-                     tc_arena_printf(&m->scratch, "-DTC_WORKERS=%" PRIu32, m->request->n_workers));
-    const tc_value *include = m->request->include;
-    for (size_t i = 0; i < count_paths(include); i++) {
-        const char *path = read_path(m, include, i);
-        if (!path)
-            return false;
-        tc_words_add(&recipe->flags, &m->scratch,
-                     tc_arena_printf(&m->scratch, "-I%s%s", path[0] == '/' ? "" : "./", path));
-    }
-    for (size_t i = 0; i < recipe->n_units; i++) {
-        tc_unit *unit = &recipe->units[i];
-        unit->path = read_path(m, m->request->source, i);
-        const tc_loaded_file *file =
-            unit->path ? tc_files_load(m->all->files, unit->path, SOURCE_BYTES_MAX,
-                                       path_node(m->request->source, i)->at, m->err)
-                       : NULL;
-        if (!file)
-            return false;
-        look_for_ipu_code(m->result, file->bytes);
-        unit->is_cxx = tc_language_of(unit->path) == TC_LANGUAGE_CXX;
-        if (!(unit->toolchain = prepare_toolchain(m, tc_language_of(unit->path))))
-            return false;
-    }
-    return add_defines(m);
+        tc_words_add(
+            &recipe->flags, &m->scratch,
+            tc_arena_printf(&m->scratch, "-DTC_WORKERS=%" PRIu32, m->request->device->n_workers));
+    return tc_request_add_flags(m->request, &m->scratch, &recipe->flags, m->err);
 }
 
 /* So that the run records the hashes of the user's headers too. */
@@ -229,23 +180,19 @@ static bool make_library(maker *m)
 
 static bool has_cxx_source(const tc_value *source)
 {
-    for (size_t i = 0; i < count_paths(source); i++)
-        if (path_node(source, i)->text &&
-            tc_language_of(path_node(source, i)->text) == TC_LANGUAGE_CXX)
+    for (size_t i = 0; i < tc_paths_count(source); i++) {
+        const char *path = tc_paths_node(source, i)->text;
+        if (path && tc_language_of(path) == TC_LANGUAGE_CXX)
             return true;
+    }
     return false;
 }
 
 /* C++ is reached through glue that names it, whereas one C library serves every function in it. */
 static uint64_t key_of(const maker *m, bool is_glued)
 {
-    const char *const texts[] = {m->request->dir, m->request->source->text,
-                                 m->request->defines->text, m->request->include->text,
-                                 is_glued ? m->request->name->text : NULL};
-    uint64_t key = m->request->is_class ? m->request->n_workers : 0;
-    for (size_t i = 0; i < TC_COUNT(texts); i++)
-        key = tc_hash_short(texts[i] ? texts[i] : "", texts[i] ? strlen(texts[i]) + 1 : 0, key);
-    return key;
+    return tc_request_hash(m->request, is_glued ? m->request->name->text : NULL,
+                           m->request->is_class ? m->request->device->n_workers : 0);
 }
 
 static built *find_library(maker *m)
@@ -285,14 +232,19 @@ static const char *note_for(const built *from)
     return notes[from->library.uses_maths + 2 * from->has_ipu_code];
 }
 
+static tc_function find_entry(const built *from, const char *name)
+{
+    const tc_function glued = tc_library_function(&from->library, TC_GLUE_ENTRY);
+    return glued ? glued : tc_library_function(&from->library, name);
+}
+
 static const tc_kernel *find_kernel(const maker *m, built *from)
 {
     const char *name = m->request->name->text;
     for (const named_kernel *it = from->kernels; it; it = it->next)
         if (strcmp(it->kernel.name, name) == 0)
             return &it->kernel;
-    const tc_function glued = tc_library_function(&from->library, TC_GLUE_ENTRY);
-    const tc_function entry = glued ? glued : tc_library_function(&from->library, name);
+    const tc_function entry = find_entry(from, name);
     if (!entry) {
         tc_fail(m->err, m->request->name->at,
                 "%s defines no function '%.80s'; it must not be static, and has the form void "
@@ -334,4 +286,13 @@ const tc_kernel *tc_user_kernels_get(tc_user_kernels *kernels, const tc_kernel_r
     else
         return find_kernel(&m, library);
     return NULL;
+}
+
+bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *request)
+{
+    tc_error ignored;
+    maker m = {.all = kernels, .request = request, .err = &ignored};
+    const built *library = find_library(&m);
+    return library && !kernels->arena.failed && !library->failure &&
+           !find_entry(library, request->name->text);
 }

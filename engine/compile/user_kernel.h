@@ -1,4 +1,4 @@
-/* From what a spec says of a kernel to the loaded kernel. Each is made once, and then remembered;
+/* From what a spec says of C or C++ to the loaded kernel. Each is made once, and then remembered;
  * so is a failure. */
 #ifndef TC_COMPILE_USER_KERNEL_H
 #define TC_COMPILE_USER_KERNEL_H
@@ -13,9 +13,11 @@ typedef struct tc_user_kernels tc_user_kernels;
 tc_user_kernels *tc_user_kernels_new(tc_loaded_files *files);
 void tc_user_kernels_free(tc_user_kernels *kernels);
 
-/* NULL on error. */
+/* Assembly among the sources is left out. NULL on error. */
 const tc_kernel *tc_user_kernels_get(tc_user_kernels *kernels, const tc_kernel_request *request,
                                      tc_error *err);
+/* Whether the sources compile, but have no such function. */
+bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *request);
 const char *tc_user_kernels_compilers(const tc_user_kernels *kernels);
 
 #endif

@@ -116,3 +116,12 @@ void tc_program_add_copy(tc_program *program, tc_step *step, tc_span from, tc_sp
     copies[step->n_copies++] = (tc_copy){from, to};
     step->copies = copies;
 }
+
+const tc_vertex *tc_program_find_users_vertex(const tc_program *program)
+{
+    for (size_t i = 0; i < program->n_steps; i++)
+        for (size_t j = 0; j < program->steps[i]->n_vertices; j++)
+            if (program->steps[i]->vertices[j].kernel->is_users)
+                return &program->steps[i]->vertices[j];
+    return NULL;
+}

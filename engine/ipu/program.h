@@ -56,7 +56,7 @@ struct tc_program {
     const char *piece_name; /* "receiver 7": names this piece in findings */
     void *context;          /* the harness's own, for its reference */
     /* A reference that is itself a kernel. It runs alone, over the same tensors; may be NULL. */
-    const tc_vertex *reference;
+    tc_vertex *reference;
 };
 
 /* Adds a tensor without blocks. Its element count comes from its shape or rows. */
@@ -74,5 +74,7 @@ tc_step *tc_program_add_step(tc_program *program, tc_step_kind kind, const char 
 /* Copies the vertex's fields too. */
 void tc_program_add_vertex(tc_program *program, tc_step *step, const tc_vertex *vertex);
 void tc_program_add_copy(tc_program *program, tc_step *step, tc_span from, tc_span to);
+/* The first vertex of the steps whose kernel is not built in, or NULL. */
+const tc_vertex *tc_program_find_users_vertex(const tc_program *program);
 
 #endif

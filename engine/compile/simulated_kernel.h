@@ -1,0 +1,29 @@
+/* From what a spec says of assembly to a kernel that the simulator runs. Each is linked and decoded
+ * once, and then remembered. */
+#ifndef TC_COMPILE_SIMULATED_KERNEL_H
+#define TC_COMPILE_SIMULATED_KERNEL_H
+
+#include "engine/compile/assembly.h"
+#include "engine/compile/request.h"
+#include "engine/ipu/vertex.h"
+
+typedef struct tc_simulated_kernels tc_simulated_kernels;
+
+/* `assemblies` must outlive the result. NULL: out of memory. */
+tc_simulated_kernels *tc_simulated_kernels_new(tc_assemblies *assemblies);
+void tc_simulated_kernels_free(tc_simulated_kernels *kernels);
+
+/* The kernel that starts at `symbol`, in the assembly among the request's sources. Its state is the
+ * vertex's fields in order. For another state, copy it and replace its `adapt` and `context`. NULL
+ * on error. */
+const tc_kernel *tc_simulated_kernels_get(tc_simulated_kernels *kernels,
+                                          const tc_kernel_request *request, const char *symbol,
+                                          tc_error *err);
+/* Whether that assembly is sound, but has no such symbol. */
+bool tc_simulated_kernels_lack(tc_simulated_kernels *kernels, const tc_kernel_request *request,
+                               const char *symbol);
+
+/* Of a kernel from tc_simulated_kernels_get whose `context` has not been replaced. */
+bool tc_simulated_is_supervisor(const tc_kernel *kernel);
+
+#endif
