@@ -1,0 +1,42 @@
+/* Reports what floating-point instructions meet. */
+#include "engine/isa/instructions/lanes.h"
+
+#include "engine/isa/core/faults.h"
+
+static const struct {
+    uint32_t met;
+    const char *text;
+} notes[] = {
+    {TC_MET_HALF_INFINITY, "a half infinity stayed infinite as a float, as it does on ipu21; the "
+                           "ISA manual of earlier devices gives both that and a NaN"},
+    {TC_MET_INEXACT_DOT, "`f16v4mix` or `cmac` added two products inexactly; tilecheck rounds the "
+                         "sum once, to the nearest float, and an IPU's last bits may differ"},
+    {TC_MET_INVERSE_ROOT,
+     "`f32oorx` gave the nearest float; an IPU's result may be up to 1.5 ulp away"},
+    {TC_MET_TWO_NANS, "the minimum or maximum of two quiet NaNs gave the IPU's fixed NaN; the ISA "
+                      "manual gives both that and one of the operands"},
+    {TC_MET_CLASS_CODE, "a `class` instruction gave a code from 3 to 10, in the order of IEEE 754; "
+                        "the ISA manual does not give these codes"},
+    {TC_MET_SECOND_SET, "bit 1 of the last operand of `gina` chose the second set of accumulators, "
+                        "and higher bits were ignored; the text of the ISA manual names no bit"},
+};
+
+void tc_fpu_report(tc_core *core, const tc_op *op, uint32_t met)
+{
+    if (met & TC_FP_TRAPS)
+        tc_core_raise(core, op, met & TC_FP_TRAPS);
+    if (met & TC_MET_UNKNOWN)
+        tc_core_compute_unknown(core, op);
+    if (core->device->arch_version == 21)
+        met &= ~(uint32_t)TC_MET_HALF_INFINITY;
+    for (size_t i = 0; i < TC_COUNT(notes) && met >= notes[i].met; i++)
+        if (met & notes[i].met)
+            tc_core_note(core, notes[i].text);
+}
+
+void tc_fpu_refuse_stochastic(tc_core *core, const tc_op *op)
+{
+    tc_core_refuse(core, op,
+                   "rounds to half while $FP_CTL asks for stochastic rounding, which tilecheck "
+                   "does not model; clear bit 19 of $FP_CTL to round to nearest");
+}
