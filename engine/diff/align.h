@@ -1,4 +1,5 @@
-/* Pairs up the steps of two programs, so that one extra step is one difference. */
+/* Pairs up the steps of two programs, so that one extra step is one difference. Kernels and lines
+ * of assembly are paired in the same way. */
 #ifndef TC_DIFF_ALIGN_H
 #define TC_DIFF_ALIGN_H
 

@@ -4,17 +4,19 @@
 #define TC_DIFF_CHANGE_H
 
 #include "engine/trace/inspect.h"
+#include "engine/trace/source_lines.h"
 
 /* Users see these names, and can ignore changes by them. */
-#define TC_CHANGE_KINDS(X)  \
-    X(VERDICT, "verdict")   \
-    X(INPUTS, "inputs")     \
-    X(RESULTS, "results")   \
-    X(GUARDS, "guards")     \
-    X(ACCESSES, "accesses") \
-    X(EXCHANGE, "exchange") \
-    X(CYCLES, "cycles")     \
-    X(MEMORY, "memory")     \
+#define TC_CHANGE_KINDS(X)          \
+    X(VERDICT, "verdict")           \
+    X(INPUTS, "inputs")             \
+    X(RESULTS, "results")           \
+    X(GUARDS, "guards")             \
+    X(ACCESSES, "accesses")         \
+    X(EXCHANGE, "exchange")         \
+    X(INSTRUCTIONS, "instructions") \
+    X(CYCLES, "cycles")             \
+    X(MEMORY, "memory")             \
     X(UNKNOWN, "unknown")
 
 #define TC_CHANGE_AS_ENUM(id, name) TC_CHANGE_##id,
@@ -37,7 +39,13 @@ typedef enum {
     TC_CHANGED_RANGES,       /* ranges */
     TC_CHANGED_EVENT,        /* event */
     TC_CHANGED_DROPPED,      /* number: the ranges or events past those that a trace keeps */
+    TC_CHANGED_KERNEL,       /* kernel: only one run has it as assembly */
+    TC_CHANGED_INSTRUCTION,  /* parting: the first that differs in whole histories */
+    TC_CHANGED_REGISTERS,    /* parting: before that, the first that writes other values */
+    TC_CHANGED_FIRST_RUNS,   /* parting: the first that differs in the profiles' order */
+    TC_CHANGED_RUN_COUNT,    /* parting: failing that, the first that ran more or less often */
     TC_CHANGED_CYCLES,       /* number */
+    TC_CHANGED_LINES,        /* lines: `count` source lines whose cycles differ */
     TC_CHANGED_FULLEST_TILE, /* number: its bytes */
     TC_CHANGED_FP_FLAGS,     /* number: a set of TC_FP_ bits */
     TC_CHANGED_SECTION,      /* section: a newer tilecheck stored it, and this one cannot read it */
@@ -57,6 +65,15 @@ typedef struct {
     bool has_more;
 } tc_unshared_ranges;
 
+typedef struct {
+    const tc_profile_line *line; /* NULL: the run has no further instruction */
+    const tc_issued *issued;     /* NULL as well if only profiles were compared */
+} tc_parted_side;
+
+typedef struct {
+    const tc_source_line *a, *b; /* one is NULL if that run did not run the line */
+} tc_line_pair;
+
 /* It points into both records. In the union, NULL means that the run has no such thing. */
 typedef struct {
     tc_change_kind kind;
@@ -69,7 +86,7 @@ typedef struct {
     const tc_record_tensor *tensor; /* NULL: none */
     bool has_index;
     int64_t index;  /* flat, in elements; outside the tensor for a guard or a stray access */
-    uint64_t count; /* the elements, bytes, ranges or events that differ; 0: unknown */
+    uint64_t count; /* the elements, bytes, ranges, events or lines that differ; 0: unknown */
 
     union {
         struct {
@@ -113,6 +130,17 @@ typedef struct {
         struct {
             const tc_event *a, *b;
         } event;
+        struct {
+            const tc_record_profile *a, *b;
+        } kernel;
+        struct {
+            tc_parted_side a, b;
+            uint64_t n_before; /* the instructions that the context ran before these */
+        } parting;
+        struct {
+            const char *kernel;
+            tc_line_pair *items; /* in the order of the code, and in the comparison's arena */
+        } lines;
         struct {
             uint64_t a, b;
         } number;

@@ -2,6 +2,7 @@
  * can be compared at all. */
 #include "engine/diff/compare.h"
 
+#include "engine/diff/assembly.h"
 #include "engine/diff/guards.h"
 #include "engine/diff/steps.h"
 #include "engine/diff/values.h"
@@ -173,14 +174,18 @@ static void compare_numbers(tc_changes *changes, tc_change_kind kind, tc_change_
     tc_changes_add(changes, &change);
 }
 
-static void compare_cycles(tc_changes *changes, double threshold)
+/* Returns whether any change is minor. One between an estimate and a simulation always is, as it
+ * may only show how far off the estimate was. */
+static bool compare_cycles(tc_changes *changes, double threshold)
 {
     const tc_outcome *a = &changes->a->outcome, *b = &changes->b->outcome;
-    if (!a->has_cycles || !b->has_cycles)
-        return;
+    if (!a->has_cycles || !b->has_cycles || a->cycles == b->cycles)
+        return true;
     const bool is_minor =
+        a->cycles_origin != b->cycles_origin ||
         100 * fabs((double)b->cycles - (double)a->cycles) < threshold * (double)a->cycles;
     compare_numbers(changes, TC_CHANGE_CYCLES, TC_CHANGED_CYCLES, is_minor, a->cycles, b->cycles);
+    return is_minor;
 }
 
 static void compare_fp_flags(tc_changes *changes)
@@ -243,7 +248,7 @@ void tc_compare_records(const tc_record *a, const tc_record *b, double cycle_thr
         return;
     }
     compare_data(changes);
-    compare_cycles(changes, cycle_threshold);
+    const bool are_cycles_minor = compare_cycles(changes, cycle_threshold);
     compare_numbers(changes, TC_CHANGE_MEMORY, TC_CHANGED_FULLEST_TILE, false, a->max_tile_bytes,
                     b->max_tile_bytes);
     if (!traces_same_piece(changes))
@@ -257,5 +262,6 @@ void tc_compare_records(const tc_record *a, const tc_record *b, double cycle_thr
     if (a->outcome.n_steps > 0 && b->outcome.n_steps > 0) {
         tc_compare_steps(changes);
         compare_fp_flags(changes);
+        tc_compare_assembly(changes, are_cycles_minor);
     }
 }

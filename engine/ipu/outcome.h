@@ -3,6 +3,7 @@
 #define TC_IPU_OUTCOME_H
 
 #include "engine/ipu/program.h"
+#include "engine/ipu/simulation.h"
 
 enum { TC_RANGES_PER_STEP = 256, TC_EVENTS_PER_STEP = 4096 };
 
@@ -10,9 +11,10 @@ enum { TC_RANGES_PER_STEP = 256, TC_EVENTS_PER_STEP = 4096 };
 typedef struct {
     const char *kernel;
     uint32_t tile, worker;
-    uint64_t start_cycle, cycles; /* estimated tile cycles, from the step's start */
+    uint64_t start_cycle, cycles; /* tile cycles, from the step's start */
     uint64_t loads, stores;       /* a bulk call counts once for every 8 bytes */
     uint32_t fp_flags;
+    bool is_simulated; /* or else its cycles are an estimate */
 } tc_activity;
 
 /* `count` runs of `length` bytes, `stride` apart, that a worker read or wrote. `start` counts
@@ -41,6 +43,11 @@ typedef struct {
 } tc_event;
 
 typedef struct {
+    const tc_kernel *kernel;
+    const tc_simulation *simulation;
+} tc_simulated_vertex;
+
+typedef struct {
     tc_step_kind kind;
     const char *name;
     uint64_t cycles;
@@ -51,13 +58,34 @@ typedef struct {
     /* What the caps left out: how many, and a hash, so that a change there still shows. */
     uint64_t n_dropped_ranges, dropped_ranges_hash;
     uint64_t n_dropped_events, dropped_events_hash;
+    /* In the order in which they ran. A trace keeps profiles and histories in their place. */
+    size_t n_simulated;
+    tc_simulated_vertex *simulated;
 } tc_step_outcome;
+
+/* Traces store these numbers. */
+typedef enum {
+    TC_CYCLES_ESTIMATED,
+    TC_CYCLES_SIMULATED,
+    TC_CYCLES_MIXED, /* simulated vertices, beside estimated ones or an exchange */
+    TC_CYCLES_ORIGIN_COUNT,
+} tc_cycles_origin;
+
+typedef struct {
+    const char *name;      /* as `cycles-from` gives it */
+    const char *adjective; /* "simulated" */
+    const char *noun;      /* "simulated cycles" */
+} tc_cycles_origin_info;
+extern const tc_cycles_origin_info tc_cycles_origins[TC_CYCLES_ORIGIN_COUNT];
+
+tc_cycles_origin tc_steps_cycles_origin(const tc_step_outcome *steps, size_t n_steps);
 
 typedef struct {
     size_t n_steps;
     tc_step_outcome *steps;
     uint64_t cycles;
     bool has_cycles; /* false if an executor could give none */
+    tc_cycles_origin cycles_origin;
     uint32_t fp_flags;
     bool was_stopped; /* by a wild access, a crash or an exchange step: results mean nothing */
 } tc_outcome;

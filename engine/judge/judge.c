@@ -6,6 +6,7 @@
 #include "engine/host/launch.h"
 #include "engine/ipu/placement.h"
 #include "engine/judge/capture.h"
+#include "engine/judge/capture_assembly.h"
 #include "engine/judge/fingerprint.h"
 #include "engine/judge/guards.h"
 #include "engine/judge/reference.h"
@@ -66,6 +67,7 @@ static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece
     /* First, as a user's reference runs on the same model. */
     if (!tc_reference_compute(c, &piece->program, &judge->model, &piece->reference_has_failed, err))
         return false;
+    piece->program.keeps_whole_history = judge->options.keeps_whole_tensors;
     if (!tc_machine_load(judge->model.machine, &piece->program))
         return tc_fail_memory(err);
     if (!judge->options.execute) {
@@ -175,6 +177,9 @@ static void merge_findings(tc_findings *all, const tc_piece *piece)
 
 static void add_totals(const tc_piece *piece, tc_record *record, tc_case_totals *totals)
 {
+    const tc_cycles_origin origin = piece->outcome.cycles_origin;
+    const bool is_alike = record->outcome.cycles == 0 || record->outcome.cycles_origin == origin;
+    record->outcome.cycles_origin = is_alike ? origin : TC_CYCLES_MIXED;
     record->outcome.cycles += piece->outcome.cycles;
     record->outcome.has_cycles &= piece->outcome.has_cycles;
     record->outcome.fp_flags |= piece->outcome.fp_flags;
@@ -233,6 +238,7 @@ static bool run_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, t
     tc_verdict_give(c, totals, golden, &judge->findings, record);
     tc_capture_tensors(shown, record->has_hashes ? joined : NULL,
                        judge->options.keeps_whole_tensors, record);
+    tc_capture_assembly(record, judge->options.keeps_whole_tensors, &shown->arena);
     return !shown->arena.failed || tc_fail_memory(err);
 }
 

@@ -19,7 +19,8 @@ static void judge_limits(const tc_expect *expect, tc_case_totals totals, const t
                          tc_findings *findings)
 {
     if (record->outcome.has_cycles)
-        judge_limit(expect->cycles, "max-cycles", "estimated cycles", record->outcome.cycles,
+        judge_limit(expect->cycles, "max-cycles",
+                    tc_cycles_origins[record->outcome.cycles_origin].noun, record->outcome.cycles,
                     findings);
     else if (expect->cycles.is_set)
         tc_findings_add(findings, TC_NOTE,

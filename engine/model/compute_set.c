@@ -42,11 +42,22 @@ static uint64_t add_activities(compute_set *set, const tc_vertex *vertex,
         activity.kernel = vertex->kernel->name;
         activity.tile = vertex->tile;
         activity.start_cycle += start_cycle;
+        activity.is_simulated = result->simulation != NULL;
         set->machine->outcome->fp_flags |= activity.fp_flags;
         set->is_plain[step->n_activities] = vertex->n_workers <= 1;
         step->activities[step->n_activities++] = activity;
     }
     return cycles;
+}
+
+static void add_simulation(tc_step_outcome *step, tc_simulated_vertex vertex, tc_arena *arena)
+{
+    tc_simulated_vertex *grown =
+        tc_arena_grow(arena, step->simulated, step->n_simulated, sizeof *grown);
+    if (!grown)
+        return;
+    step->simulated = grown;
+    step->simulated[step->n_simulated++] = vertex;
 }
 
 static void run_vertex(compute_set *set, const tc_vertex *vertex, uint8_t *memory, schedule *plan)
@@ -60,6 +71,9 @@ static void run_vertex(compute_set *set, const tc_vertex *vertex, uint8_t *memor
     tc_checker_start_vertex(set->checker, vertex);
     if (!program->arena->failed)
         vertex->kernel->executor->run(&turn, &result);
+    if (result.simulation)
+        add_simulation(machine->step, (tc_simulated_vertex){vertex->kernel, result.simulation},
+                       program->arena);
     machine->was_stopped |= result.was_stopped || program->arena->failed;
     machine->outcome->has_cycles &= result.has_cycles;
     set->has_tainted_process |= result.has_tainted_process;

@@ -61,6 +61,7 @@ void tc_model_run(tc_model *model, tc_outcome *outcome)
         run_step(model, program->steps[outcome->n_steps++]);
         outcome->cycles += machine->step->cycles;
     }
+    outcome->cycles_origin = tc_steps_cycles_origin(outcome->steps, outcome->n_steps);
     outcome->was_stopped = machine->was_stopped;
     machine->outcome = NULL;
     machine->step = NULL;

@@ -62,7 +62,7 @@ const tc_param tc_expect_keys[TC_EXPECT_KEY_COUNT] = {
     [TC_EXPECT_CYCLES] = {.name = "max-cycles",
                           .kind = TC_PARAM_INT,
                           .max = INT64_MAX,
-                          .help = "the most estimated cycles"},
+                          .help = "the most cycles, estimated or simulated"},
     [TC_EXPECT_TILE_BYTES] = {.name = "max-tile-bytes",
                               .kind = TC_PARAM_INT,
                               .max = INT64_MAX,

@@ -6,7 +6,7 @@
 #include "engine/trace/entry.h"
 #include "engine/trace/wire.h"
 
-enum { TC_ENTRY_WANTS_GOLDEN = 1, TC_ENTRY_HAS_CYCLES = 2, TC_ENTRY_ALL_FLAGS = 3 };
+enum { TC_ENTRY_WANTS_GOLDEN = 1, TC_ENTRY_HAS_ESTIMATE = 2, TC_ENTRY_ALL_FLAGS = 3 };
 enum {
     TC_STORED_PARAM_IS_METHOD = 1,
     TC_STORED_PARAM_IS_INDEXED = 2,
@@ -29,6 +29,12 @@ enum {
     TC_TENSOR_HAS_AUTHORS = 8,
     TC_TENSOR_ALL_FLAGS = 15,
 };
+enum {
+    TC_LINE_IS_SUPERVISORS = 1,
+    TC_LINE_HAS_NEW_FILE = 2,
+    TC_LINE_HAS_CALLS = 4,
+    TC_LINE_ALL_FLAGS = 7,
+};
 enum { TC_BYTES_ABSENT, TC_BYTES_WHOLE, TC_BYTES_CHUNKED };
 
 /* Running out of memory shows in `out`. */
@@ -36,23 +42,31 @@ void tc_encode_case(tc_text *out, const tc_entry_summary *entry);
 void tc_encode_hashes(tc_text *out, const tc_entry_summary *entry);
 void tc_encode_indexed_params(tc_text *out, const tc_entry_summary *entry);
 void tc_encode_kinds(tc_text *out, const tc_entry_summary *entry);
+void tc_encode_cycles_origin(tc_text *out, const tc_entry_summary *entry);
 void tc_encode_totals(tc_text *out, const tc_record *record);
 void tc_encode_params(tc_text *out, const tc_record *record);
 void tc_encode_findings(tc_text *out, const tc_record *record);
 void tc_encode_tensors(tc_text *out, const tc_record *record);
 void tc_encode_steps(tc_text *out, const tc_record *record);
+void tc_encode_simulated(tc_text *out, const tc_record *record);
+void tc_encode_profiles(tc_text *out, const tc_record *record);
+void tc_encode_histories(tc_text *out, const tc_record *record);
 
 /* Any bytes are safe to decode, and results point into them. Unless `in` has failed, every enum and
- * every index of a tensor or block is in range, and every array has the size that record.h gives
- * it. Steps refer to tensors, so they are decoded after them. */
+ * every index is in range, and every array has the size that record.h gives it. A section may refer
+ * to those above it, which are decoded first. */
 void tc_decode_case(tc_wire *in, tc_entry_summary *entry);
 void tc_decode_hashes(tc_wire *in, tc_entry_summary *entry);
 void tc_decode_indexed_params(tc_wire *in, tc_entry_summary *entry);
 void tc_decode_kinds(tc_wire *in, tc_entry_summary *entry);
+void tc_decode_cycles_origin(tc_wire *in, tc_entry_summary *entry);
 void tc_decode_totals(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_params(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_findings(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_tensors(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_steps(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_simulated(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_profiles(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_histories(tc_wire *in, tc_arena *arena, tc_record *record);
 
 #endif

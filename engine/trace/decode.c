@@ -1,5 +1,6 @@
 /* Reads the contents of each section, and checks every count and index so that no later code has
  * to. */
+#include "engine/ipu/registers.h"
 #include "engine/trace/codec.h"
 
 /* Eight times this, and the sum of a few of them, is far from overflowing. */
@@ -18,6 +19,12 @@ enum {
     ACTIVITY_BYTES = 8,
     RANGE_BYTES = 9,
     EVENT_BYTES = 7,
+    PROFILE_BYTES = 3,
+    LINE_BYTES = 6,
+    VERTEX_BYTES = 4,
+    HISTORY_BYTES = 3,
+    ISSUED_BYTES = 3,
+    WRITE_BYTES = 3,
 };
 
 static int64_t get_signed64(tc_wire *in)
@@ -47,7 +54,7 @@ void tc_decode_case(tc_wire *in, tc_entry_summary *entry)
     entry->status = (tc_status)tc_wire_get_enum(in, "status", TC_SKIP + 1);
     const uint64_t flags = tc_wire_get(in, TC_ENTRY_ALL_FLAGS);
     entry->wants_golden = flags & TC_ENTRY_WANTS_GOLDEN;
-    entry->has_cycles = flags & TC_ENTRY_HAS_CYCLES;
+    entry->has_cycles = flags & TC_ENTRY_HAS_ESTIMATE;
     entry->cycles = tc_wire_get64(in);
     entry->size_bytes = tc_wire_get64(in);
     entry->body_bytes = tc_wire_get64(in);
@@ -286,4 +293,108 @@ void tc_decode_steps(tc_wire *in, tc_arena *arena, tc_record *record)
     outcome->steps = get_array(in, arena, STEP_BYTES, sizeof *outcome->steps, &outcome->n_steps);
     for (size_t i = 0; i < outcome->n_steps; i++)
         get_step(in, arena, record, &outcome->steps[i]);
+}
+
+void tc_decode_cycles_origin(tc_wire *in, tc_entry_summary *entry)
+{
+    entry->has_cycles = true;
+    entry->cycles_origin =
+        (tc_cycles_origin)tc_wire_get_enum(in, "origin of cycles", TC_CYCLES_ORIGIN_COUNT);
+}
+
+void tc_decode_simulated(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    (void)arena;
+    const tc_outcome *outcome = &record->outcome;
+    for (size_t i = 0; i < outcome->n_steps; i++)
+        for (size_t j = 0; j < outcome->steps[i].n_activities; j++)
+            outcome->steps[i].activities[j].is_simulated = tc_wire_get_bool(in);
+}
+
+static void get_profile(tc_wire *in, tc_arena *arena, tc_record_profile *profile)
+{
+    const char *file = "";
+    profile->kernel = tc_wire_get_string(in);
+    profile->n_vertices = tc_wire_get32(in);
+    tc_profile_line *lines = get_array(in, arena, LINE_BYTES, sizeof *lines, &profile->n_lines);
+    for (size_t i = 0; i < profile->n_lines; i++) {
+        const uint64_t flags = tc_wire_get(in, TC_LINE_ALL_FLAGS);
+        lines[i].is_supervisors = flags & TC_LINE_IS_SUPERVISORS;
+        lines[i].address = tc_wire_get32(in);
+        lines[i].source.line = tc_wire_get32(in);
+        lines[i].text = tc_wire_get_string(in);
+        if (flags & TC_LINE_HAS_NEW_FILE)
+            file = tc_wire_get_string(in);
+        lines[i].source.file = file[0] ? file : NULL;
+        if (flags & TC_LINE_HAS_CALLS)
+            lines[i].calls = tc_wire_get_string(in);
+    }
+    for (size_t i = 0; i < profile->n_lines; i++) {
+        lines[i].count = tc_wire_get64(in);
+        lines[i].cycles = tc_wire_get64(in);
+    }
+    profile->lines = lines;
+}
+
+void tc_decode_profiles(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    tc_record_profile *profiles =
+        get_array(in, arena, PROFILE_BYTES, sizeof *profiles, &record->n_profiles);
+    for (size_t i = 0; i < record->n_profiles; i++)
+        get_profile(in, arena, &profiles[i]);
+    record->profiles = profiles;
+}
+
+static void get_writes(tc_wire *in, tc_arena *arena, tc_issued *issued)
+{
+    size_t n_writes;
+    tc_register_write *writes = get_array(in, arena, WRITE_BYTES, sizeof *writes, &n_writes);
+    if (n_writes > TC_GROUP_WRITES_MAX)
+        n_writes = tc_wire_fail(in);
+    for (size_t i = 0; i < n_writes; i++) {
+        writes[i].number = (uint8_t)tc_wire_get_enum(in, "register", TC_REGISTER_COUNT);
+        writes[i].bits = tc_wire_get32(in);
+        writes[i].unknown = tc_wire_get32(in);
+    }
+    issued->n_writes = (uint32_t)n_writes;
+    issued->writes = writes;
+}
+
+static void get_history(tc_wire *in, tc_arena *arena, size_t n_lines, tc_history *history)
+{
+    history->worker = tc_wire_get_enum(in, "context", TC_CONTEXTS_MAX);
+    history->n_issued = tc_wire_get64(in);
+    tc_issued *kept = get_array(in, arena, ISSUED_BYTES, sizeof *kept, &history->n_kept);
+    if (history->n_kept > history->n_issued)
+        tc_wire_fail(in);
+    for (size_t i = 0; i < history->n_kept && !in->failed; i++) {
+        kept[i].line = get_index(in, n_lines);
+        kept[i].cycle = tc_wire_get64(in) + (i ? kept[i - 1].cycle : 0);
+        get_writes(in, arena, &kept[i]);
+    }
+    history->kept = kept;
+}
+
+static void get_vertex(tc_wire *in, tc_arena *arena, const tc_record *record,
+                       tc_record_vertex *vertex)
+{
+    vertex->step = get_index(in, record->outcome.n_steps);
+    vertex->tile = get_index(in, TC_TILES_MAX);
+    vertex->profile = get_index(in, record->n_profiles);
+    tc_history *histories =
+        get_array(in, arena, HISTORY_BYTES, sizeof *histories, &vertex->n_histories);
+    if (vertex->n_histories > TC_CONTEXTS_MAX)
+        tc_wire_fail(in);
+    for (size_t i = 0; i < vertex->n_histories && !in->failed; i++)
+        get_history(in, arena, record->profiles[vertex->profile].n_lines, &histories[i]);
+    vertex->histories = histories;
+}
+
+void tc_decode_histories(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    tc_record_vertex *vertices =
+        get_array(in, arena, VERTEX_BYTES, sizeof *vertices, &record->n_vertices);
+    for (size_t i = 0; i < record->n_vertices; i++)
+        get_vertex(in, arena, record, &vertices[i]);
+    record->vertices = vertices;
 }

@@ -8,10 +8,12 @@ static unsigned flag(bool is_set, unsigned bit)
 
 void tc_encode_case(tc_text *out, const tc_entry_summary *entry)
 {
+    /* A reader that skips the cycles' origin must not take simulated ones for an estimate. */
+    const bool has_estimate = entry->has_cycles && entry->cycles_origin != TC_CYCLES_SIMULATED;
     tc_wire_put_string(out, entry->id);
     tc_wire_put(out, entry->status);
     tc_wire_put(out, flag(entry->wants_golden, TC_ENTRY_WANTS_GOLDEN) |
-                         flag(entry->has_cycles, TC_ENTRY_HAS_CYCLES));
+                         flag(has_estimate, TC_ENTRY_HAS_ESTIMATE));
     tc_wire_put(out, entry->cycles);
     tc_wire_put(out, entry->size_bytes);
     tc_wire_put(out, entry->body_bytes);
@@ -241,4 +243,90 @@ void tc_encode_steps(tc_text *out, const tc_record *record)
     tc_wire_put(out, record->outcome.n_steps);
     for (size_t i = 0; i < record->outcome.n_steps; i++)
         put_step(out, &record->outcome.steps[i]);
+}
+
+void tc_encode_cycles_origin(tc_text *out, const tc_entry_summary *entry)
+{
+    if (entry->has_cycles && entry->cycles_origin != TC_CYCLES_ESTIMATED)
+        tc_wire_put(out, entry->cycles_origin);
+}
+
+void tc_encode_simulated(tc_text *out, const tc_record *record)
+{
+    const tc_outcome *outcome = &record->outcome;
+    if (record->n_profiles == 0)
+        return;
+    for (size_t i = 0; i < outcome->n_steps; i++)
+        for (size_t j = 0; j < outcome->steps[i].n_activities; j++)
+            tc_wire_put(out, outcome->steps[i].activities[j].is_simulated);
+}
+
+/* The totals come last, so that what the cases of a kernel share is one run of bytes for gzip. */
+static void put_profile(tc_text *out, const tc_record_profile *profile)
+{
+    const char *last_file = "";
+    tc_wire_put_string(out, profile->kernel);
+    tc_wire_put(out, profile->n_vertices);
+    tc_wire_put(out, profile->n_lines);
+    for (size_t i = 0; i < profile->n_lines; i++) {
+        const tc_profile_line *line = &profile->lines[i];
+        const char *file = line->source.file ? line->source.file : "";
+        const bool has_new_file = strcmp(file, last_file) != 0;
+        tc_wire_put(out, flag(line->is_supervisors, TC_LINE_IS_SUPERVISORS) |
+                             flag(has_new_file, TC_LINE_HAS_NEW_FILE) |
+                             flag(line->calls != NULL, TC_LINE_HAS_CALLS));
+        tc_wire_put(out, line->address);
+        tc_wire_put(out, line->source.line);
+        tc_wire_put_string(out, line->text);
+        if (has_new_file)
+            tc_wire_put_string(out, file);
+        if (line->calls)
+            tc_wire_put_string(out, line->calls);
+        last_file = file;
+    }
+    for (size_t i = 0; i < profile->n_lines; i++) {
+        tc_wire_put(out, profile->lines[i].count);
+        tc_wire_put(out, profile->lines[i].cycles);
+    }
+}
+
+void tc_encode_profiles(tc_text *out, const tc_record *record)
+{
+    if (record->n_profiles > 0)
+        tc_wire_put(out, record->n_profiles);
+    for (size_t i = 0; i < record->n_profiles; i++)
+        put_profile(out, &record->profiles[i]);
+}
+
+static void put_history(tc_text *out, const tc_history *history)
+{
+    tc_wire_put(out, history->worker);
+    tc_wire_put(out, history->n_issued);
+    tc_wire_put(out, history->n_kept);
+    for (size_t i = 0; i < history->n_kept; i++) {
+        const tc_issued *issued = &history->kept[i];
+        tc_wire_put(out, issued->line);
+        tc_wire_put(out, issued->cycle - (i ? issued[-1].cycle : 0));
+        tc_wire_put(out, issued->n_writes);
+        for (uint32_t j = 0; j < issued->n_writes; j++) {
+            tc_wire_put(out, issued->writes[j].number);
+            tc_wire_put(out, issued->writes[j].bits);
+            tc_wire_put(out, issued->writes[j].unknown);
+        }
+    }
+}
+
+void tc_encode_histories(tc_text *out, const tc_record *record)
+{
+    if (record->n_vertices > 0)
+        tc_wire_put(out, record->n_vertices);
+    for (size_t i = 0; i < record->n_vertices; i++) {
+        const tc_record_vertex *vertex = &record->vertices[i];
+        tc_wire_put(out, vertex->step);
+        tc_wire_put(out, vertex->tile);
+        tc_wire_put(out, vertex->profile);
+        tc_wire_put(out, vertex->n_histories);
+        for (size_t j = 0; j < vertex->n_histories; j++)
+            put_history(out, &vertex->histories[j]);
+    }
 }

@@ -11,6 +11,7 @@ tc_entry_summary tc_entry_of(const tc_record *record)
         .has_cycles = record->outcome.has_cycles,
         .hashes = record->hashes,
         .cycles = record->outcome.cycles,
+        .cycles_origin = record->outcome.cycles_origin,
     };
     for (size_t i = 0; i < record->n_findings; i++) {
         const tc_finding *finding = &record->findings[i];
@@ -46,6 +47,8 @@ tc_record tc_entry_start_record(const tc_entry_summary *entry)
         .has_hashes = entry->has_hashes,
         .wants_golden = entry->wants_golden,
         .hashes = entry->hashes,
-        .outcome = {.cycles = entry->cycles, .has_cycles = entry->has_cycles},
+        .outcome = {.cycles = entry->cycles,
+                    .has_cycles = entry->has_cycles,
+                    .cycles_origin = entry->cycles_origin},
     };
 }

@@ -19,6 +19,7 @@ typedef struct {
     bool has_hashes, wants_golden, has_cycles;
     tc_case_hashes hashes;
     uint64_t cycles;
+    tc_cycles_origin cycles_origin;
     uint64_t size_bytes; /* of all its tensors: the smallest case of a group is the one to show */
     size_t n_params;     /* the first few that the record marks as indexed */
     tc_indexed_param params[TC_ENTRY_PARAMS_MAX];

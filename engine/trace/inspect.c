@@ -123,3 +123,11 @@ const tc_unknown_section *tc_record_unmatched_section(const tc_record *record,
     }
     return NULL;
 }
+
+uint64_t tc_record_count_simulated(const tc_record *record)
+{
+    uint64_t count = 0;
+    for (size_t i = 0; i < record->n_profiles; i++)
+        count += record->profiles[i].n_vertices;
+    return count;
+}

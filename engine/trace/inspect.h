@@ -40,6 +40,9 @@ tc_origin tc_record_last_store(const tc_record *record, const tc_record_tensor *
 uint8_t *tc_record_intact_guards(const tc_record_tensor *tensor, const tc_block *block,
                                  tc_arena *arena);
 
+/* The vertices that ran assembly, whether or not their instructions are kept. */
+uint64_t tc_record_count_simulated(const tc_record *record);
+
 /* The first unknown section of `record` that `other` lacks or has with other bytes, or NULL. Two
  * records are equal only if neither has one. */
 const tc_unknown_section *tc_record_unmatched_section(const tc_record *record,

@@ -10,6 +10,7 @@ enum {
     TC_TENSOR_KEPT_BYTES = 256 * 1024, /* a larger tensor keeps hashes of its chunks */
     TC_CHUNK_BYTES = 64 * 1024,
     TC_FAILING_CHUNKS_KEPT = 4,
+    TC_FAILING_VERTICES_KEPT = 4, /* whose last instructions a failing case keeps */
 };
 
 typedef enum { TC_PASS, TC_FAIL, TC_SKIP } tc_status;
@@ -67,6 +68,21 @@ typedef struct {
     bool is_indexed;          /* the entry repeats it, for summaries that read no record */
 } tc_record_param;
 
+/* The instructions of one assembly kernel that ran, with their totals over all its vertices. */
+typedef struct {
+    const char *kernel;
+    uint64_t n_vertices;
+    size_t n_lines;
+    const tc_profile_line *lines; /* in the order in which they first ran */
+} tc_record_profile;
+
+/* A simulated vertex whose instructions are kept. They refer to the lines of its profile. */
+typedef struct {
+    uint32_t step, tile, profile;
+    size_t n_histories;
+    const tc_history *histories; /* one for each context that ran */
+} tc_record_vertex;
+
 /* An optional section that a newer tilecheck wrote, and that this one cannot interpret. */
 typedef struct {
     uint64_t tag;
@@ -91,6 +107,9 @@ typedef struct {
     tc_outcome outcome;
     size_t n_tensors;
     const tc_record_tensor *tensors;
+    size_t n_profiles, n_vertices;
+    const tc_record_profile *profiles;
+    const tc_record_vertex *vertices; /* in the order in which they ran */
 
     size_t n_unknown_sections; /* the entry's and then the body's, each by rising tag */
     const tc_unknown_section *unknown_sections;

@@ -23,6 +23,10 @@ static const section_codec sections[] = {
     [4] = {REQUIRED, tc_encode_kinds, tc_decode_kinds, tc_encode_findings, tc_decode_findings},
     [5] = {REQUIRED, NULL, NULL, tc_encode_tensors, tc_decode_tensors},
     [6] = {OPTIONAL, NULL, NULL, tc_encode_steps, tc_decode_steps},
+    [7] = {OPTIONAL, tc_encode_cycles_origin, tc_decode_cycles_origin, tc_encode_simulated,
+           tc_decode_simulated},
+    [8] = {OPTIONAL, NULL, NULL, tc_encode_profiles, tc_decode_profiles},
+    [9] = {OPTIONAL, NULL, NULL, tc_encode_histories, tc_decode_histories},
 };
 
 /* Holds the place of a count or a length that is known only later. */

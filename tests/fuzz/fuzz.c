@@ -150,6 +150,8 @@ static bool show_case(const tc_entry_summary *entry, void *run, tc_error *err)
     tc_show_buffers(fuzz_sink(), record);
     tc_show_cycles(fuzz_sink(), record);
     tc_show_memory(fuzz_sink(), record);
+    tc_show_lines(fuzz_sink(), record, err);
+    tc_show_instructions(fuzz_sink(), record);
     tc_perfetto_write(record, "/dev/null", err);
     tc_changes changes;
     tc_changes_start(&changes, 0, &arenas[turn]);

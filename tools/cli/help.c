@@ -9,7 +9,7 @@ enum { WIDTH = 80, TEXT_COLUMN = 26 };
 
 const char tc_help_purpose[] =
     "Verifies Graphcore IPU codelets and exchange plans on a software model. Cycles are "
-    "estimates, and nothing is run on an IPU.";
+    "estimated or simulated, and nothing is run on an IPU.";
 
 const char tc_help_exit_status[] =
     "0: all passed, or no difference. 1: a case failed, or the runs differ. 2: bad usage, spec or "

@@ -13,7 +13,7 @@ static const tc_option options[] = {
      true},
     {"--ignore", "KIND,...",
      "leave out these kinds of change: verdict, inputs, results, guards, accesses, exchange, "
-     "cycles, memory, unknown",
+     "instructions, cycles, memory, unknown",
      true},
     {"--cycle-threshold", "PERCENT",
      "smaller changes in cycles are listed, but are no difference (default: 10)", false},

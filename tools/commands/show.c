@@ -18,7 +18,9 @@ static const tc_option options[] = {
     {"--notes", NULL, "list every note of the run, and how many cases have it", false},
     {"--tensor", "NAME", "print a tensor's values", false},
     {"--raw", NULL, "with --tensor: only its final little-endian bytes", false},
-    {"--profile", NULL, "print estimated cycles by step, and memory by tile", false},
+    {"--profile", NULL, "print cycles by step and by line of assembly, and memory by tile", false},
+    {"--instructions", NULL,
+     "print the assembly that each context ran, and the registers that it wrote", false},
     {"--all", NULL, "leave long lists uncut", false},
     {0},
 };
@@ -75,6 +77,17 @@ static bool list_verdicts(const tc_args *args, tc_run *run, tc_error *err)
                                        "no case matches -k '%s'", list.patterns[0].text);
 }
 
+static bool fail_as_not_kept(const tc_args *args, const tc_run *run, const tc_record *record,
+                             const char *reason, tc_error *err)
+{
+    tc_text command = {0};
+    tc_rerun_command(&command, args->argv[0], tc_run_manifest(run), record->id);
+    tc_fail(err, TC_IN_FILE(tc_run_folder(run)), "%s; this does:\n  %s --trace-level full", reason,
+            tc_text_string(&command));
+    tc_text_free(&command);
+    return false;
+}
+
 static bool write_raw(const tc_args *args, const tc_run *run, const tc_record *record,
                       const tc_record_tensor *tensor, tc_error *err)
 {
@@ -83,13 +96,9 @@ static bool write_raw(const tc_args *args, const tc_run *run, const tc_record *r
         fwrite(bytes ? (const void *)bytes : "", 1, tc_record_tensor_bytes(tensor), stdout);
         return true;
     }
-    tc_text command = {0};
-    tc_rerun_command(&command, args->argv[0], tc_run_manifest(run), record->id);
-    tc_fail(err, TC_IN_FILE(tc_run_folder(run)),
-            "the trace does not keep all of '%s'; this does:\n  %s --trace-level full",
-            tensor->name, tc_text_string(&command));
-    tc_text_free(&command);
-    return false;
+    tc_phrase reason = {""};
+    tc_phrase_add(&reason, "the trace does not keep all of '%s'", tensor->name);
+    return fail_as_not_kept(args, run, record, reason.text, err);
 }
 
 static bool show_tensor(const tc_args *args, const tc_run *run, const tc_record *record,
@@ -110,6 +119,39 @@ static bool show_tensor(const tc_args *args, const tc_run *run, const tc_record 
                    record->n_tensors ? tc_suggest_hint(&suggest) : "it did not run");
 }
 
+static bool check_instructions(const tc_args *args, const tc_run *run, const tc_record *record,
+                               tc_error *err)
+{
+    if (record->n_vertices > 0)
+        return true;
+    if (record->n_profiles > 0)
+        return fail_as_not_kept(args, run, record,
+                                "the trace does not keep the instructions of a case that passed",
+                                err);
+    return tc_fail(err, TC_IN_FILE(tc_run_folder(run)), "%s has no instructions: %s", record->id,
+                   record->outcome.n_steps
+                       ? "it ran no assembly, as its 'source' names no .S or .s file; leave out "
+                         "--instructions to see its loads and stores"
+                       : "it was skipped, never started, lost or run elsewhere");
+}
+
+static bool show_views(const tc_args *args, const tc_record *record, tc_error *err)
+{
+    const bool has_profile = tc_args_has(args, "--profile");
+    if (has_profile) {
+        tc_show_cycles(stdout, record);
+        if (!tc_show_lines(stdout, record, err))
+            return false;
+        fputs(record->n_profiles ? "\n" : "", stdout);
+        tc_show_memory(stdout, record);
+    }
+    if (tc_args_has(args, "--instructions"))
+        tc_show_instructions(stdout, record);
+    else if (!has_profile)
+        tc_show_trace(stdout, record, tc_args_has(args, "--all"));
+    return true;
+}
+
 static bool show_case(const tc_args *args, tc_run *run, tc_error *err)
 {
     tc_record record;
@@ -120,6 +162,8 @@ static bool show_case(const tc_args *args, tc_run *run, tc_error *err)
     const char *tensor = tc_args_value(args, "--tensor");
     if (tensor)
         return show_tensor(args, run, &record, tensor, err);
+    if (tc_args_has(args, "--instructions") && !check_instructions(args, run, &record, err))
+        return false;
     tc_text findings = {0};
     tc_findings_text(&findings, "  ", args->argv[0], run, &record);
     tc_print(stdout, "%s: %s\n%s", record.id,
@@ -127,13 +171,7 @@ static bool show_case(const tc_args *args, tc_run *run, tc_error *err)
              tc_text_string(&findings));
     const bool ok = !findings.failed || tc_fail_memory(err);
     tc_text_free(&findings);
-    if (tc_args_has(args, "--profile")) {
-        tc_show_cycles(stdout, &record);
-        tc_show_memory(stdout, &record);
-    } else {
-        tc_show_trace(stdout, &record, tc_args_has(args, "--all"));
-    }
-    return ok;
+    return ok && show_views(args, &record, err);
 }
 
 static int show(const tc_args *args)
@@ -152,8 +190,9 @@ static int show(const tc_args *args)
     tc_run *run = tc_run_open(args->operands[0], &err);
     if (!run)
         return tc_command_fail(&err);
-    const bool is_of_one_case =
-        args->n_operands > 1 || tc_args_has(args, "--tensor") || tc_args_has(args, "--profile");
+    const bool is_of_one_case = args->n_operands > 1 || tc_args_has(args, "--tensor") ||
+                                tc_args_has(args, "--profile") ||
+                                tc_args_has(args, "--instructions");
     const bool ok = is_of_one_case                 ? show_case(args, run, &err)
                     : tc_args_has(args, "-k")      ? list_verdicts(args, run, &err)
                     : tc_args_has(args, "--notes") ? list_notes(run, &err)

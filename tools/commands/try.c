@@ -5,7 +5,7 @@
 
 static const tc_option options[] = {
     {"--print-buffers", NULL, "print each case's tensors", false},
-    {"--cycles", NULL, "print each case's estimated cycles, step by step", false},
+    {"--cycles", NULL, "print each case's cycles, step by step", false},
     {"--compare-cycles", "DEVICE", "run on this device too, and compare the cycles", false},
     {"--cycle-threshold", "PERCENT", "the difference at which that fails (default: 10)", false},
     TC_OPTION_PATTERN,

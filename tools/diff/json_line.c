@@ -3,6 +3,7 @@
 
 #include "engine/support/json.h"
 #include "tools/wording/change.h"
+#include "tools/wording/record.h"
 
 static void put_distance(tc_json *json, const char *key, uint64_t distance)
 {
@@ -10,6 +11,76 @@ static void put_distance(tc_json *json, const char *key, uint64_t distance)
         tc_json_null(json, key);
     else
         tc_json_unsigned(json, key, distance);
+}
+
+static void open_line(tc_json *json, const char *key, const tc_profile_line *line)
+{
+    tc_json_open_object(json, key);
+    tc_source_json(json, line->source);
+    tc_json_string(json, "instruction", line->text);
+    tc_json_string_if_known(json, "calls", line->calls);
+}
+
+static void put_parted_side(tc_json *json, const char *key, tc_parted_side side)
+{
+    if (!side.line) {
+        tc_json_null(json, key);
+        return;
+    }
+    open_line(json, key, side.line);
+    if (side.issued)
+        tc_json_unsigned(json, "cycle", side.issued->cycle);
+    tc_json_close(json);
+}
+
+static void put_source_line(tc_json *json, const char *key, const tc_source_line *line)
+{
+    if (!line) {
+        tc_json_null(json, key);
+        return;
+    }
+    open_line(json, key, line->first);
+    tc_json_unsigned(json, "count", line->count);
+    tc_json_unsigned(json, "cycles", line->cycles);
+    tc_json_close(json);
+}
+
+static void put_lines(tc_json *json, const tc_change *change)
+{
+    tc_json_open_array(json, "lines");
+    for (size_t i = 0; i < change->count; i++) {
+        tc_json_open_object(json, NULL);
+        put_source_line(json, "a", change->lines.items[i].a);
+        put_source_line(json, "b", change->lines.items[i].b);
+        tc_json_close(json);
+    }
+    tc_json_close(json);
+}
+
+static void put_cycles_origin(tc_json *json, const char *key, const tc_record *record)
+{
+    tc_json_string(json, key, tc_cycles_origins[record->outcome.cycles_origin].name);
+}
+
+/* The keys that only some subjects have. */
+static void put_particulars(tc_json *json, const tc_changes *changes, const tc_change *change)
+{
+    if (change->subject == TC_CHANGED_ELEMENT) {
+        put_distance(json, "ulps", change->element.distance);
+        put_distance(json, "max_ulps", change->element.max_distance);
+    } else if (change->subject == TC_CHANGED_CYCLES) {
+        tc_json_open_object(json, "cycles-from");
+        put_cycles_origin(json, "a", changes->a);
+        put_cycles_origin(json, "b", changes->b);
+        tc_json_close(json);
+    } else if (change->subject == TC_CHANGED_LINES) {
+        put_lines(json, change);
+    } else if (change->kind == TC_CHANGE_INSTRUCTIONS && change->subject != TC_CHANGED_KERNEL) {
+        tc_json_open_object(json, "at");
+        put_parted_side(json, "a", change->parting.a);
+        put_parted_side(json, "b", change->parting.b);
+        tc_json_close(json);
+    }
 }
 
 static void put_change(tc_json *json, const tc_changes *changes, const tc_change *change)
@@ -21,7 +92,7 @@ static void put_change(tc_json *json, const tc_changes *changes, const tc_change
     tc_json_string(json, "message", words.message);
     tc_json_number_if_known(json, "step", change->origin.step);
     tc_json_number_if_known(json, "tile", change->origin.tile);
-    tc_json_number_if_known(json, "worker", change->origin.worker);
+    tc_worker_json(json, change->origin.worker);
     if (change->tensor)
         tc_json_string(json, "tensor", change->tensor->name);
     if (change->has_index)
@@ -30,10 +101,7 @@ static void put_change(tc_json *json, const tc_changes *changes, const tc_change
     tc_json_string_if_known(json, "b", words.b);
     if (change->count > 0)
         tc_json_unsigned(json, "count", change->count);
-    if (change->subject == TC_CHANGED_ELEMENT) {
-        put_distance(json, "ulps", change->element.distance);
-        put_distance(json, "max_ulps", change->element.max_distance);
-    }
+    put_particulars(json, changes, change);
     tc_json_close(json);
 }
 

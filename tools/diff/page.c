@@ -6,6 +6,7 @@
 #include "engine/diff/manifests.h"
 #include "engine/support/escape.h"
 #include "tools/html/detail.h"
+#include "tools/wording/assembly_change.h"
 #include "tools/wording/change.h"
 
 bool tc_diff_page_start(tc_diff_page *page, const tc_diff_summary *summary, tc_error *err)
@@ -24,6 +25,26 @@ void tc_diff_page_free(tc_diff_page *page)
     tc_text_free(&page->detail);
 }
 
+static void put_lines(tc_json *json, const tc_changes *changes, const tc_change *change)
+{
+    enum { LINES_SHOWN = 100 };
+    size_t n_rows;
+    const tc_line_words *rows = tc_changed_lines_in_words(changes, change, LINES_SHOWN, &n_rows);
+    tc_json_open_object(json, NULL);
+    tc_json_unsigned(json, "n_more", change->count - n_rows);
+    tc_json_open_array(json, "rows");
+    for (size_t i = 0; i < n_rows; i++) {
+        const tc_phrase *cells[] = {&rows[i].a, &rows[i].b, &rows[i].change, &rows[i].source,
+                                    &rows[i].text};
+        tc_json_open_array(json, NULL);
+        for (size_t j = 0; j < TC_COUNT(cells); j++)
+            tc_json_string(json, NULL, cells[j]->text);
+        tc_json_close(json);
+    }
+    tc_json_close(json);
+    tc_json_close(json);
+}
+
 static bool add_detail(tc_diff_page *page, const tc_case_diff *diff, tc_page_share share,
                        tc_error *err)
 {
@@ -40,6 +61,8 @@ static bool add_detail(tc_diff_page *page, const tc_case_diff *diff, tc_page_sha
         tc_json_string(json, NULL, tc_change_names[change->kind]);
         tc_json_unsigned(json, NULL, change->is_minor);
         tc_json_string(json, NULL, tc_change_in_words(diff->changes, change).message);
+        if (change->subject == TC_CHANGED_LINES)
+            put_lines(json, diff->changes, change);
         tc_json_close(json);
     }
     tc_json_close(json);

@@ -6,11 +6,12 @@
 #include "engine/diff/manifests.h"
 #include "engine/support/escape.h"
 #include "tools/report/summary.h"
+#include "tools/wording/assembly_change.h"
 #include "tools/wording/change.h"
 
 #include <inttypes.h>
 
-enum { MANIFEST_CHANGES_SHOWN = 24 };
+enum { MANIFEST_CHANGES_SHOWN = 24, LINES_SHOWN = 24 };
 
 bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err)
 {
@@ -68,6 +69,22 @@ static void print_making(FILE *out, const tc_diff_summary *summary, tc_arena *ar
     fputc('\n', out);
 }
 
+static void print_lines(FILE *out, const tc_changes *changes, const tc_change *change)
+{
+    size_t n_rows, width = strlen("line");
+    const tc_line_words *rows = tc_changed_lines_in_words(changes, change, LINES_SHOWN, &n_rows);
+    for (size_t i = 0; i < n_rows; i++)
+        width = TC_MAX(width, strlen(rows[i].source.text));
+    fprintf(out, "      %8s  %8s  %8s  %-*s  instruction\n", "A", "B", "change", (int)width,
+            "line");
+    for (size_t i = 0; i < n_rows; i++)
+        tc_print(out, "      %8s  %8s  %8s  %-*s  %s\n", rows[i].a.text, rows[i].b.text,
+                 rows[i].change.text, (int)width, rows[i].source.text, rows[i].text.text);
+    if (change->count > n_rows)
+        fprintf(out, "      and %" PRIu64 " more, none with a larger change; --json has them all\n",
+                change->count - n_rows);
+}
+
 static bool print_changes(FILE *out, const tc_diff_summary *summary, const tc_grouped_case *example,
                           tc_arena *arena, tc_error *err)
 {
@@ -88,10 +105,12 @@ static bool print_changes(FILE *out, const tc_diff_summary *summary, const tc_gr
             return tc_fail_memory(err);
         tc_print(out, "    %s%s: %s\n", it->is_minor ? "note: " : "", tc_change_names[it->kind],
                  message);
+        if (it->subject == TC_CHANGED_LINES)
+            print_lines(out, &changes, it);
     }
     if (changes.n_left_out)
         fprintf(out, "    and %zu more\n", changes.n_left_out);
-    return true;
+    return !arena->failed || tc_fail_memory(err);
 }
 
 void tc_diff_kinds_text(tc_text *text, uint32_t kinds)

@@ -80,19 +80,26 @@ static byte_cell cell_at(const block_view *v, int64_t offset)
     return c;
 }
 
-/* A worker's digit, x: the exchange, n: nobody, ?: unknown. */
+static char letter_of_context(int context)
+{
+    return (char)(context == TC_SUPERVISOR ? 's' : '0' + context);
+}
+
+/* A worker's digit, s: the supervisor, x: the exchange, n: nobody, ?: unknown. */
 static char author_at(const block_view *v, int64_t offset, bool is_bad)
 {
     const int mark = stored_author(v, offset);
     if (mark >= TC_BY_WORKER)
-        return (char)('0' + mark % TC_BY_WORKER);
+        return letter_of_context(mark % TC_BY_WORKER);
     if (mark == TC_BY_EXCHANGE || mark == TC_BY_NOBODY)
         return mark == TC_BY_EXCHANGE ? 'x' : 'n';
     if (mark == TC_BY_HOST || !is_bad || !v->is_placed)
         return '?';
     const int64_t start = (int64_t)(v->block->first * tc_type_size(v->tensor->type));
     const tc_origin origin = tc_record_last_store(v->record, v->tensor, v->block, start + offset);
-    return (char)(origin.worker >= 0 ? '0' + origin.worker : origin.step >= 0 ? 'x' : '?');
+    if (origin.worker >= 0)
+        return letter_of_context(origin.worker);
+    return origin.step >= 0 ? 'x' : '?';
 }
 
 static bool is_named_by_finding(const block_view *v, int64_t offset)

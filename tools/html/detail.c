@@ -1,6 +1,7 @@
-/* A case's detail is its verdict, parameters and findings, followed by its three pictures. */
+/* A case's detail is its verdict, parameters and findings, followed by its pictures. */
 #include "tools/html/detail.h"
 
+#include "tools/html/assembly.h"
 #include "tools/html/bytes.h"
 #include "tools/html/memory.h"
 #include "tools/html/timeline.h"
@@ -40,8 +41,10 @@ void tc_html_detail(tc_json *json, const char *key, const tc_run *run, const tc_
     json->text->failed |= rerun.failed;
     tc_text_free(&rerun);
     tc_json_unsigned(json, "n_pieces", record->n_pieces);
-    if (record->outcome.has_cycles)
+    if (record->outcome.has_cycles) {
         tc_json_unsigned(json, "cycles", record->outcome.cycles);
+        tc_json_string(json, "unit", tc_cycles_origins[record->outcome.cycles_origin].noun);
+    }
     tc_json_open_array(json, "params");
     for (size_t i = 0; i < record->n_params; i++) {
         tc_phrase param = {""};
@@ -59,6 +62,7 @@ void tc_html_detail(tc_json *json, const char *key, const tc_run *run, const tc_
 
     if (record->status == TC_FAIL || rival)
         tc_html_bytes(json, record, rival, arena);
+    tc_html_assembly(json, record, arena);
     tc_html_memory(json, record, arena);
     tc_html_timeline(json, record, arena);
     tc_json_close(json);

@@ -134,18 +134,23 @@ function part(sides, heading, help, draw) {
 
 function pictures(sides) {
   const present = sides.filter((side) => side), views = present.flatMap((side) => side.bytes ?? []);
-  const unit = present.every((side) => "cycles" in side) ? "estimated cycles"
-    : "loads and stores where a kernel has no cycle estimate";
+  const units = sides.map((side) => side && (side.unit ?? "loads and stores where a kernel has no cycle estimate"));
+  const unit = present.length > 1 && units[0] !== units[1] ? `${units[0]} for A, and in ${units[1]} for B` : units.find((it) => it);
   return [
     part(sides, isDiff && "Verdicts", "", (side) => (isDiff || side.findings.length) && [isDiff && tag(side.status), findings(side)]),
     present.some((side) => side.n_pieces > 1) && quiet("The case runs in pieces; the pictures show one."),
     part(sides, "Bytes", byteLegend(views, isDiff ? "differs" : "wrong"),
       (side) => side.bytes?.length && side.bytes.map((view) => byteView(view, !isDiff))),
+    part(sides, "Last instructions", quiet("Cycles count from the vertex's start. A ? is a digit with bits that come from something unwritten."),
+      (side) => side.histories && histories(side)),
+    part(sides, "Profile", quiet("The simulated cycles of each line, added up over all contexts."),
+      (side) => side.profiles && profiles(side)),
     part(sides, "Run it again", "", (side) => side.rerun && el("pre", {}, side.rerun)),
     part(sides, "Tile memory", quiet("Blocks in address order. Guards are hatched; ! marks one that was overwritten."),
       (side) => side.memory && memoryMap(side.memory)),
     part(sides, "Timeline", quiet(`Time runs to the right, counted in ${unit}. Point at a bar for details.`),
-      (side, other) => side.timeline && timeline(side.timeline, other?.timeline)),
+      (side, other) => side.timeline && [side.unit && quiet(`The case took ${number(side.cycles)} ${side.unit}.`),
+        timeline(side.timeline, other?.timeline)]),
     part(sides, "Parameters", "", (side) => el("p.id", {}, [side.codelet, ...side.params].join(" "))),
   ];
 }
@@ -156,8 +161,8 @@ function showCase() {
   if (!status) return show("case", id && quiet("This page does not list that case."));
   show("case", el("h2", {}, tag(status), el("span.id", {}, id)),
     detail?.old_id && quiet("In A it is ", el("code", {}, detail.old_id)),
-    detail?.changes && el("ul.findings", {}, detail.changes.map(([kind, isMinor, message]) =>
-      el("li", {}, el(`span.tag.${isMinor ? "" : "bad"}`, {}, kind), message)),
+    detail?.changes && el("ul.findings", {}, detail.changes.map(([kind, isMinor, message, lines]) =>
+      el("li", {}, el(`span.tag.${isMinor ? "" : "bad"}`, {}, kind), message, lines && changedLines(lines))),
     detail.n_more_changes && el("li.quiet", {}, `and ${number(detail.n_more_changes)} more`)),
     detail ? pictures(isDiff ? [detail.a, detail.b] : [detail.run])
       : status === "same" ? quiet("The two runs agree on this case.")

@@ -27,14 +27,14 @@ const hex = (address) => `0x${address.toString(16)}`;
 const quiet = (...text) => el("p.quiet", {}, text);
 
 const ROW_BYTES = 16;
-const AUTHORS = { x: "written by the exchange", n: "never written", "?": "" };
+const AUTHORS = { s: "written by the supervisor", x: "written by the exchange", n: "never written", "?": "" };
 
 function byteCell(view, [offset, actual, , marks, authors], i) {
   const value = actual.substr(2 * i, 2), at = offset + i, author = authors[i];
   const isGuard = at < 0 || at >= view.data_bytes, isWrong = marks[i] === "!";
   if (value === "--") return el("td", {}, !isGuard && "··");
   const classes = ["td.byte", isGuard && "guard", isWrong && "wrong", marks[i] === "^" && "named",
-    isWrong && /[0-9x]/.test(author) && `by-${author}`];
+    isWrong && /[0-9sx]/.test(author) && `by-${author}`];
   const title = [`${isGuard ? "guard " : ""}byte ${at}`, view.address && hex(view.address + at),
     AUTHORS[author] ?? `written by worker ${author}`];
   return el(classes.filter((name) => name).join("."), { title: title.filter((part) => part).join(", ") },
@@ -111,6 +111,43 @@ function memoryMap(memory) {
       `are drawn. The fullest holds ${counted(memory.fullest, "byte")}.`)];
 }
 
+/** A table whose first `nNumbers` columns are numbers. */
+function listing(headings, nNumbers, rows) {
+  const row = (tag, cells) => el("tr", {}, cells.map((cell, i) => el(`${tag}.${i < nNumbers ? "figure" : ""}`, {}, cell)));
+  return el("div.scroll", {}, el("table.listing", {}, row("th", headings), rows.map((cells) => row("td", cells))));
+}
+
+const instruction = (text, calls) => [text, calls && el("span.quiet", {}, ` [${calls}]`)];
+
+function histories(side) {
+  return [
+    side.histories.map(({ title, rows }, i) => el("details.history", i ? {} : { open: "" }, el("summary", {}, title),
+      listing(["cycle", "line", "instruction", "wrote"], 1,
+        rows.map(([cycle, writes, source, text, calls]) => [number(cycle), source, instruction(text, calls), writes])))),
+    side.n_more_histories && quiet(`show --instructions has ${counted(side.n_more_histories, "more context")}.`),
+  ];
+}
+
+function profile({ kernel, cycles, lines, n_more }) {
+  const most = Math.max(1, ...lines.map(([own]) => own));
+  const share = (own) => [`${((100 * own) / (cycles || 1)).toFixed(1)}%`,
+    el("span.gauge", {}, el("span", { style: `width: ${(100 * own) / most}%` }))];
+  return el("div.profile", {},
+    el("h4", {}, kernel, " ", el("small", {}, counted(cycles, "cycle"), n_more && `; ${counted(n_more, "cooler line")} not shown`)),
+    listing(["cycles", "share", "count", "line", "instruction"], 3,
+      lines.map(([own, count, source, text, calls]) => [number(own), share(own), number(count), source, instruction(text, calls)])));
+}
+
+function profiles(side) {
+  return [side.profiles.map(profile),
+    side.n_more_profiles && quiet(`show --profile has ${counted(side.n_more_profiles, "more kernel")}.`)];
+}
+
+function changedLines({ rows, n_more }) {
+  return [listing(["A", "B", "change", "line", "instruction"], 3, rows),
+    n_more && quiet(`and ${number(n_more)} more, none with a larger change`)];
+}
+
 const CHART = { width: 800, left: 175, right: 10, track: 20, axis: 18 };
 
 function axisTicks(length) {
@@ -123,12 +160,13 @@ function sliceShape([track, start, length, name, detail], x, y) {
   const title = svg("title", {}, `${name}: ${detail}`), top = y(track) - 8, left = x(start);
   if (!length)
     return svg("polygon", { points: `${left},${top + 3} ${left + 4},${top + 8} ${left},${top + 13} ${left - 4},${top + 8}` }, title);
-  const worker = /worker (\d)/.exec(track), width = Math.max(x(start + length) - left, 2);
+  const context = track.endsWith("supervisor") ? "s" : /worker (\d)/.exec(track)?.[1];
+  const width = Math.max(x(start + length) - left, 2);
   // A nested svg clips its text.
   return svg("g", {}, title,
-    svg("rect", { x: left, y: top, width, height: 16, rx: 2, class: `by-${worker ? worker[1] : "x"}` }),
+    svg("rect", { x: left, y: top, width, height: 16, rx: 2, class: `by-${context ?? "x"}` }),
     width > 30 && svg("svg", { x: left, y: top, width: width - 2, height: 16 },
-      svg("text", { x: 6, y: 12 }, worker ? detail : `${name === "send" ? "" : `${name}, `}${counted(length, "word")}`)));
+      svg("text", { x: 6, y: 12 }, context ? detail : `${name === "send" ? "" : `${name}, `}${counted(length, "word")}`)));
 }
 
 function stepChart(step, length) {

@@ -5,8 +5,6 @@
 #include "tools/report/ordered.h"
 #include "tools/wording/record.h"
 
-#include <inttypes.h>
-
 typedef struct {
     FILE *out;
     bool is_finished;
@@ -14,23 +12,18 @@ typedef struct {
 
 static void put_finding(tc_json *json, const tc_finding *finding)
 {
-    const tc_source source = finding->source;
     tc_json_open_object(json, NULL);
     tc_json_string(json, "kind", tc_kinds[finding->kind].name);
     tc_json_string(json, "message", finding->message);
     tc_json_unsigned(json, "count", finding->count);
     tc_json_number_if_known(json, "tile", finding->tile);
-    tc_json_number_if_known(json, "worker", finding->worker);
+    tc_worker_json(json, finding->worker);
     tc_json_string_if_known(json, "tensor", finding->tensor);
     if (finding->has_index)
         tc_json_signed(json, "index", finding->index);
     tc_json_string_if_known(json, "expected", finding->expected);
     tc_json_string_if_known(json, "actual", finding->actual);
-    if (source.file) {
-        tc_json_format(json, "source", "%s:%" PRIu32, source.file, source.line);
-        tc_json_string(json, "file", source.file);
-        tc_json_unsigned(json, "line", source.line);
-    }
+    tc_source_json(json, finding->source);
     tc_json_close(json);
 }
 
@@ -51,10 +44,12 @@ static void render(tc_text *out, const tc_entry_summary *entry, const tc_record 
     tc_json_open_object(&json, NULL);
     tc_json_string(&json, "id", entry->id);
     tc_json_string(&json, "status", tc_status_names[entry->status]);
-    if (entry->has_cycles)
+    if (entry->has_cycles) {
         tc_json_unsigned(&json, "cycles", entry->cycles);
-    else
+        tc_json_string(&json, "cycles-from", tc_cycles_origins[entry->cycles_origin].name);
+    } else {
         tc_json_null(&json, "cycles");
+    }
     put_findings(&json, "findings", record, false);
     put_findings(&json, "notes", record, true);
     if (!w->is_finished)

@@ -10,6 +10,9 @@
 /* Viewers treat 0 as the kernel's idle task, and want thread ids to differ across processes. */
 enum { FIRST_TILE_PID = 1, STEPS_PID = FIRST_TILE_PID + TC_TILES_MAX, TIDS_PER_LANE = 100000 };
 
+enum { TIDS_PER_TILE = 10 };
+_Static_assert((int)TC_TRACK_COUNT <= TIDS_PER_TILE, "each track needs a thread id of its own");
+
 typedef struct {
     uint32_t pid, tid;
 } viewer_thread;
@@ -22,7 +25,7 @@ typedef struct {
 
 static viewer_thread thread_at(uint32_t pid, uint32_t track, uint32_t lane)
 {
-    return (viewer_thread){pid, lane * TIDS_PER_LANE + 10000 + pid * 10 + track};
+    return (viewer_thread){pid, lane * TIDS_PER_LANE + 10000 + pid * TIDS_PER_TILE + track};
 }
 
 static viewer_thread thread_of(const tc_slice *slice)
@@ -127,9 +130,11 @@ static void put_trace(event_writer *w, const tc_record *record, const tc_timelin
     tc_json_open_object(&w->json, "otherData");
     tc_json_string(&w->json, "case", record->id);
     tc_json_unsigned(&w->json, "pieces", record->n_pieces);
-    tc_json_string(&w->json, "microsecond",
-                   record->outcome.has_cycles ? "one estimated cycle"
-                                              : "one load or store, where there is no estimate");
+    if (record->outcome.has_cycles)
+        tc_json_format(&w->json, "microsecond", "one %s cycle",
+                       tc_cycles_origins[record->outcome.cycles_origin].adjective);
+    else
+        tc_json_string(&w->json, "microsecond", "one load or store, where there is no estimate");
     tc_json_close(&w->json);
     tc_json_break_line(&w->json);
     tc_json_open_array(&w->json, "traceEvents");

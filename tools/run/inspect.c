@@ -46,8 +46,9 @@ static void print_comparison(inspector *in, const tc_record *ours, const tc_reco
     uint64_t here = ours->outcome.cycles, there = theirs->outcome.cycles;
     double percent = here == there ? 0 : 100 * ((double)there - (double)here) / (double)here;
     bool is_over = fabs(percent) > in->inspection->threshold_percent;
-    tc_print(stdout, "  estimated cycles: %" PRIu64 " on %s, %" PRIu64 " on %s (%+.1f%%)", here,
-             device_of(ours), there, device_of(theirs), percent);
+    tc_print(stdout, "  %s: %" PRIu64 " on %s, %" PRIu64 " on %s (%+.1f%%)",
+             tc_cycles_origins[ours->outcome.cycles_origin].noun, here, device_of(ours), there,
+             device_of(theirs), percent);
     if (is_over)
         printf(", over the threshold of %g%%", in->inspection->threshold_percent);
     putchar('\n');

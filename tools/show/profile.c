@@ -8,11 +8,6 @@
 
 enum { TILES_SHOWN = 8 };
 
-static double percent(uint64_t part, uint64_t whole)
-{
-    return whole ? 100 * (double)part / (double)whole : 0;
-}
-
 static size_t count_busy_tiles(const tc_step_outcome *step)
 {
     bool is_busy[TC_TILES_MAX] = {false};
@@ -30,12 +25,16 @@ void tc_show_cycles(FILE *out, const tc_record *record)
 {
     const tc_outcome *outcome = &record->outcome;
     if (!outcome->has_cycles) {
-        fputs("Cycles: no estimate; the model has one only for built-in kernels that it ran\n",
-              out);
+        fputs(
+            "Cycles: no estimate; the model has cycles only for built-in kernels and for assembly "
+            "that it ran\n",
+            out);
         return;
     }
-    fprintf(out, "Cycles: %" PRIu64 " (the model's estimate, not a measurement)\n",
-            outcome->cycles);
+    const tc_cycles_origin origin = outcome->cycles_origin;
+    fprintf(out, "Cycles: %" PRIu64 " (%s, not a measurement)\n", outcome->cycles,
+            origin == TC_CYCLES_ESTIMATED ? "the model's estimate"
+                                          : tc_cycles_origins[origin].adjective);
     if (record->n_pieces > 1)
         fprintf(out, "  That is the total of %" PRIu64 " pieces. One of them:\n", record->n_pieces);
     uint64_t total = 0;
@@ -45,9 +44,12 @@ void tc_show_cycles(FILE *out, const tc_record *record)
             "name");
     for (size_t i = 0; i < outcome->n_steps; i++) {
         const tc_step_outcome *step = &outcome->steps[i];
-        tc_print(out, "  %4zu  %-8s  %10" PRIu64 "  %5.1f%%  %5zu%c  %s\n", i,
-                 tc_step_kind_names[step->kind], step->cycles, percent(step->cycles, total),
+        tc_print(out, "  %4zu  %-8s  %10" PRIu64 "  %5.1f%%  %5zu%c  %s", i,
+                 tc_step_kind_names[step->kind], step->cycles, tc_percent(step->cycles, total),
                  count_busy_tiles(step), step->n_dropped_events ? '+' : ' ', step->name);
+        if (origin == TC_CYCLES_MIXED && step->cycles > 0)
+            fprintf(out, " (%s)", tc_cycles_origins[tc_steps_cycles_origin(step, 1)].adjective);
+        fputc('\n', out);
     }
 }
 

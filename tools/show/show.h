@@ -2,6 +2,7 @@
 #ifndef TC_SHOW_SHOW_H
 #define TC_SHOW_SHOW_H
 
+#include "engine/support/error.h"
 #include "engine/trace/record.h"
 
 #include <stdio.h>
@@ -17,5 +18,10 @@ void tc_show_buffers(FILE *out, const tc_record *record); /* every tensor */
 
 void tc_show_cycles(FILE *out, const tc_record *record); /* by step */
 void tc_show_memory(FILE *out, const tc_record *record); /* by tile */
+
+/* The cycles of each source line of each assembly kernel. False: out of memory. */
+bool tc_show_lines(FILE *out, const tc_record *record, tc_error *err);
+/* Each context's instructions, as far as they are kept, and then what was left out. */
+void tc_show_instructions(FILE *out, const tc_record *record);
 
 #endif

@@ -9,7 +9,7 @@ static tc_slice slice_of_activity(const tc_activity *activity)
     const uint64_t length =
         activity->cycles ? activity->cycles : activity->loads + activity->stores;
     return (tc_slice){.tile = activity->tile,
-                      .track = activity->worker % TC_WORKERS_MAX,
+                      .track = activity->worker,
                       .start = (int64_t)activity->start_cycle,
                       .length = (int64_t)TC_MAX(length, 1),
                       .activity = activity};
@@ -120,12 +120,12 @@ const tc_timeline_step *tc_timeline_of(const tc_outcome *outcome, tc_arena *aren
 
 tc_phrase tc_timeline_track_name(uint32_t track, uint32_t lane)
 {
-    static const char *const names[] = {"send", "receive", "mux and pointer"};
+    static const char *const names[] = {"supervisor", "send", "receive", "mux and pointer"};
     tc_phrase name = {""};
-    if (track < TC_TRACK_SEND)
+    if (track < TC_SUPERVISOR)
         tc_phrase_add(&name, "worker %" PRIu32, track);
     else
-        tc_phrase_add(&name, "%s", names[track - TC_TRACK_SEND]);
+        tc_phrase_add(&name, "%s", names[track - TC_SUPERVISOR]);
     if (lane)
         tc_phrase_add(&name, " (%" PRIu32 ")", lane + 1);
     return name;
@@ -155,8 +155,11 @@ tc_phrase tc_timeline_slice_detail(const tc_slice *slice)
     tc_phrase detail = {""};
     tc_phrase_add(&detail, "%" PRIu64 " load%s, %" PRIu64 " store%s", activity->loads,
                   tc_plural(activity->loads), activity->stores, tc_plural(activity->stores));
-    if (activity->cycles)
-        tc_phrase_add(&detail, ", %" PRIu64 " estimated cycles", activity->cycles);
+    const tc_cycles_origin origin =
+        activity->is_simulated ? TC_CYCLES_SIMULATED : TC_CYCLES_ESTIMATED;
+    if (activity->cycles || activity->is_simulated)
+        tc_phrase_add(&detail, ", %" PRIu64 " %s", activity->cycles,
+                      tc_cycles_origins[origin].noun);
     else
         tc_phrase_add(&detail, ", no cycle estimate");
     if (activity->fp_flags)

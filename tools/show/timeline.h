@@ -5,8 +5,8 @@
 
 #include "tools/wording/record.h"
 
-/* A tile's tracks: its workers, then these. */
-enum { TC_TRACK_SEND = TC_WORKERS_MAX, TC_TRACK_RECEIVE, TC_TRACK_CONTROL, TC_TRACK_COUNT };
+/* A tile's tracks: its workers, its supervisor, and then these. */
+enum { TC_TRACK_SEND = TC_CONTEXTS_MAX, TC_TRACK_RECEIVE, TC_TRACK_CONTROL, TC_TRACK_COUNT };
 
 typedef struct tc_slice tc_slice;
 struct tc_slice {
@@ -25,11 +25,11 @@ typedef struct {
     tc_slice *slices; /* by tile, track and start */
 } tc_timeline_step;
 
-/* One for each of the outcome's steps; NULL: out of memory. Time is in cycles. A worker without an
- * estimate takes one for each load and store. */
+/* One for each of the outcome's steps; NULL: out of memory. Time is in cycles. A worker without
+ * cycles takes one for each load and store. */
 const tc_timeline_step *tc_timeline_of(const tc_outcome *outcome, tc_arena *arena);
 
-/* "worker 3", "send" or "receive (2)" */
+/* "worker 3", "supervisor", "send" or "receive (2)" */
 tc_phrase tc_timeline_track_name(uint32_t track, uint32_t lane);
 /* The kernel, "to tile 7", "from tile 0", "mux" or "pointer" */
 tc_phrase tc_timeline_slice_name(const tc_slice *slice);

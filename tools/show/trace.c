@@ -43,7 +43,8 @@ static void show_parameters_and_outcome(const printer *p)
                 "else of the first\n",
                 record->n_pieces);
     if (record->outcome.has_cycles)
-        fprintf(p->out, "  cycles: %" PRIu64 " (estimated)\n", record->outcome.cycles);
+        fprintf(p->out, "  cycles: %" PRIu64 " (%s)\n", record->outcome.cycles,
+                tc_cycles_origins[record->outcome.cycles_origin].adjective);
     fprintf(p->out, "  FP flags: %s\n  fullest tile: %" PRIu64 " bytes\n",
             tc_phrase_fp_flags(record->outcome.fp_flags).text, record->max_tile_bytes);
     if (!record->has_hashes)
@@ -110,8 +111,9 @@ static void show_activities(const printer *p, const tc_step_outcome *step)
                  activity->tile, tc_context_names[activity->worker], activity->kernel,
                  activity->loads, tc_plural(activity->loads), activity->stores,
                  tc_plural(activity->stores));
-        if (p->record->outcome.has_cycles)
-            fprintf(p->out, ", %" PRIu64 " cycles", activity->cycles);
+        if (activity->is_simulated || p->record->outcome.has_cycles)
+            fprintf(p->out, ", %" PRIu64 "%s cycles", activity->cycles,
+                    activity->is_simulated ? " simulated" : "");
         if (activity->fp_flags)
             fprintf(p->out, ", FP flags: %s", tc_phrase_fp_flags(activity->fp_flags).text);
         fputc('\n', p->out);
@@ -154,4 +156,7 @@ void tc_show_trace(FILE *out, const tc_record *record, bool is_full)
         fputs("\nSteps\n", out);
     for (size_t i = 0; i < record->outcome.n_steps; i++)
         show_step(&p, i);
+    if (record->n_profiles > 0)
+        fprintf(out, "\nThe case ran assembly: --profile prints the cycles of each line%s.\n",
+                record->n_vertices ? ", and --instructions what each context did" : "");
 }

@@ -1,7 +1,9 @@
-/* Each subject of change has one function here. Most sentences read "PLACE: OLD -> NEW; EXTENT". */
+/* Each subject of change has one function, here or in assembly_change.c. Most sentences read
+ * "PLACE: OLD -> NEW; EXTENT". */
 #include "tools/wording/change.h"
 
 #include "engine/numeric/element.h"
+#include "tools/wording/assembly_change.h"
 #include "tools/wording/record.h"
 
 #include <inttypes.h>
@@ -246,7 +248,7 @@ static tc_change_words word_dropped(const tc_changes *changes, const tc_change *
 }
 
 static tc_change_words word_number(const tc_changes *changes, const tc_change *change,
-                                   const char *before)
+                                   const char *before, const char *after)
 {
     const uint64_t a = change->number.a, b = change->number.b;
     tc_phrase was = {""}, now = {""}, share = {""};
@@ -254,7 +256,17 @@ static tc_change_words word_number(const tc_changes *changes, const tc_change *c
     tc_phrase_add(&now, "%" PRIu64, b);
     if (a > 0)
         tc_phrase_add(&share, " (%+.1f%%)", 100 * ((double)b - (double)a) / (double)a);
-    return old_and_new(changes, before, was.text, now.text, share.text);
+    return old_and_new(changes, before, was.text, now.text,
+                       lead_in(changes, "%s%s", share.text, after));
+}
+
+static tc_change_words word_cycles(const tc_changes *changes, const tc_change *change)
+{
+    const char *a = tc_cycles_origins[changes->a->outcome.cycles_origin].adjective,
+               *b = tc_cycles_origins[changes->b->outcome.cycles_origin].adjective;
+    if (a == b)
+        return word_number(changes, change, lead_in(changes, "%s ", a), "");
+    return word_number(changes, change, "", lead_in(changes, "; A's are %s, and B's are %s", a, b));
 }
 
 static tc_change_words word_fp_flags(const tc_changes *changes, const tc_change *change)
@@ -299,10 +311,22 @@ tc_change_words tc_change_in_words(const tc_changes *changes, const tc_change *c
         return word_event(changes, change);
     case TC_CHANGED_DROPPED:
         return word_dropped(changes, change);
+    case TC_CHANGED_KERNEL:
+        return tc_word_lone_kernel(changes, change);
+    case TC_CHANGED_INSTRUCTION:
+        return tc_word_instruction(changes, change);
+    case TC_CHANGED_REGISTERS:
+        return tc_word_registers(changes, change);
+    case TC_CHANGED_FIRST_RUNS:
+        return tc_word_first_runs(changes, change);
+    case TC_CHANGED_RUN_COUNT:
+        return tc_word_run_count(changes, change);
     case TC_CHANGED_CYCLES:
-        return word_number(changes, change, "estimated ");
+        return word_cycles(changes, change);
+    case TC_CHANGED_LINES:
+        return tc_word_lines(changes, change);
     case TC_CHANGED_FULLEST_TILE:
-        return word_number(changes, change, "bytes on the fullest tile: ");
+        return word_number(changes, change, "bytes on the fullest tile: ", "");
     case TC_CHANGED_FP_FLAGS:
         return word_fp_flags(changes, change);
     case TC_CHANGED_SECTION:

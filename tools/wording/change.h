@@ -3,11 +3,7 @@
 #define TC_WORDING_CHANGE_H
 
 #include "engine/diff/change.h"
-
-typedef struct {
-    const char *message; /* complete by itself */
-    const char *a, *b;   /* what each run has there; NULL: nothing to show */
-} tc_change_words;
+#include "tools/wording/change_words.h"
 
 /* `change` is one of `changes`. The words last as long as its records and its arena, in which
  * failure shows. */

@@ -1,5 +1,5 @@
-/* After the findings of a failed case come the commands that rerun it, show its values and accept
- * them. */
+/* After the findings of a failed case come the commands that rerun it, show its values or
+ * instructions, and accept its results. */
 #include "tools/wording/findings.h"
 
 #include "engine/support/escape.h"
@@ -52,6 +52,12 @@ void tc_findings_text(tc_text *out, const char *indent, const char *program, con
         tc_rerun_show_command(out, program, tc_run_folder(run), record->id);
         tc_text_puts(out, " --tensor ");
         tc_escape_shell(out, first_result(record));
+    }
+    if (record->n_vertices > 0 && kinds & ~TC_GOLDEN_KINDS) {
+        const bool is_over_a_limit = kinds == TC_KIND_BIT(TC_LIMIT_EXCEEDED);
+        tc_text_printf(out, "\n%strace:  ", indent);
+        tc_rerun_show_command(out, program, tc_run_folder(run), record->id);
+        tc_text_puts(out, is_over_a_limit ? " --profile" : " --instructions");
     }
     if (!(kinds & ~TC_GOLDEN_KINDS) && !tc_manifest_get(manifest, TC_MANIFEST_KEY_SET)) {
         tc_text_printf(out, "\n%saccept: ", indent);

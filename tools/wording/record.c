@@ -156,3 +156,20 @@ tc_phrase tc_phrase_origin(const tc_record *record, tc_origin origin)
         tc_phrase_add(&phrase, ", %s", name_context((uint32_t)origin.worker));
     return phrase;
 }
+
+void tc_worker_json(tc_json *json, int32_t worker)
+{
+    if (worker == TC_SUPERVISOR)
+        tc_json_string(json, "worker", "supervisor");
+    else
+        tc_json_number_if_known(json, "worker", worker);
+}
+
+void tc_source_json(tc_json *json, tc_source source)
+{
+    if (!source.file)
+        return;
+    tc_json_format(json, "source", "%s:%" PRIu32, source.file, source.line);
+    tc_json_string(json, "file", source.file);
+    tc_json_unsigned(json, "line", source.line);
+}

@@ -2,6 +2,7 @@
 #ifndef TC_WORDING_RECORD_H
 #define TC_WORDING_RECORD_H
 
+#include "engine/support/json.h"
 #include "engine/support/phrase.h"
 #include "engine/trace/inspect.h"
 
@@ -24,5 +25,16 @@ tc_phrase tc_phrase_fp_flags(uint32_t flags);
 tc_phrase tc_phrase_author(uint8_t mark);
 /* "step 1 (cast), tile 0, worker 2", leaving out what is unknown */
 tc_phrase tc_phrase_origin(const tc_record *record, tc_origin origin);
+
+/* The key `worker`: a worker's number, or "supervisor". It is left out if `worker` is -1. */
+void tc_worker_json(tc_json *json, int32_t worker);
+/* The keys `source`, `file` and `line`, if the source is known. */
+void tc_source_json(tc_json *json, tc_source source);
+
+/* 0 if the whole is. */
+static inline double tc_percent(uint64_t part, uint64_t whole)
+{
+    return whole ? 100 * (double)part / (double)whole : 0;
+}
 
 #endif

@@ -2,7 +2,7 @@
 #include "engine/diff/compare.h"
 #include "engine/trace/sections.h"
 #include "tests/unit/test.h"
-#include "tests/unit/trace/sample.h"
+#include "tests/unit/trace/assembly_sample.h"
 
 static bool decode(const char *bytes, size_t size_bytes, tc_arena *arena, tc_record *record)
 {
@@ -82,16 +82,78 @@ TEST(chunks_survive_a_round_trip)
     tc_arena_free(&arena);
 }
 
-/* Checksums stop accidents before the decoder, so this reaches it directly. */
-TEST(a_damaged_record_is_refused_or_safe_to_compare)
+static void make_assembly(assembly_sample *s)
 {
-    sample s;
-    sample_make(&s, 7);
-    sample_overrun(&s);
+    assembly_sample_make(s, (const char *[]){"nop", "br loop", "exitz $mzero"}, "ababc");
+    s->lines[1].calls = "in M, called at k.S:9";
+    s->lines[2].source.file = "other.S";
+    s->lines[2].is_supervisors = true;
+    s->writes[4] = (tc_register_write){17, 0xdeadbeef, 0xff00};
+    s->histories->n_issued = 700;
+}
+
+TEST(profiles_and_histories_survive_a_round_trip)
+{
+    static assembly_sample s;
+    make_assembly(&s);
     tc_text stored = {0};
     tc_arena arena = {0};
     tc_record record;
-    sample_encode(&stored, &s.record);
+    sample_encode(&stored, &s.base.record);
+    REQUIRE(decode(stored.bytes, stored.length, &arena, &record));
+    CHECK(record.outcome.has_cycles && record.outcome.cycles_origin == TC_CYCLES_SIMULATED);
+    const tc_activity *activities = record.outcome.steps[1].activities;
+    CHECK(!activities[0].is_simulated && activities[1].is_simulated);
+    REQUIRE(record.n_profiles == 1 && record.profiles->n_lines == 3 && record.n_vertices == 1);
+    const tc_profile_line *lines = record.profiles->lines;
+    CHECK(!lines[0].calls && lines[1].count == 2 && lines[1].cycles == 12);
+    CHECK_TEXT(lines[1].calls, "in M, called at k.S:9");
+    CHECK_TEXT(lines[1].source.file, "k.S");
+    CHECK_TEXT(lines[2].source.file, "other.S");
+    CHECK(lines[2].is_supervisors && lines[2].address == 0x4c008 && lines[2].source.line == 3);
+    const tc_history *history = record.vertices->histories;
+    REQUIRE(history->worker == 1 && history->n_issued == 700 && history->n_kept == 5);
+    const tc_issued *last = &history->kept[4];
+    CHECK(last->line == 2 && last->cycle == 24 && last->n_writes == 1);
+    CHECK(last->writes->number == 17 && last->writes->bits == 0xdeadbeef &&
+          last->writes->unknown == 0xff00);
+    tc_text_free(&stored);
+    tc_arena_free(&arena);
+}
+
+TEST(a_history_that_points_nowhere_is_refused)
+{
+    static assembly_sample s;
+    tc_arena arena = {0};
+    for (int damage = 0; damage < 7; damage++) {
+        make_assembly(&s);
+        s.vertex.step += damage == 0;
+        s.vertex.profile += damage == 1;
+        s.issued[4].line += damage == 2;
+        s.writes[0].number = damage == 3 ? 32 : 0;
+        s.issued[0].n_writes = damage == 4 ? TC_GROUP_WRITES_MAX + 1 : 1;
+        s.histories->n_issued = damage == 5 ? 4 : 5;
+        s.histories->worker = damage == 6 ? TC_CONTEXTS_MAX : 0;
+        tc_text stored = {0};
+        tc_record record;
+        sample_encode(&stored, &s.base.record);
+        CHECK_THAT(!decode(stored.bytes, stored.length, &arena, &record), "damage %d", damage);
+        tc_text_free(&stored);
+    }
+    tc_arena_free(&arena);
+}
+
+/* Checksums stop accidents before the decoder, so this reaches it directly. */
+TEST(a_damaged_record_is_refused_or_safe_to_compare)
+{
+    static assembly_sample s;
+    make_assembly(&s);
+    s.histories->n_issued = s.histories->n_kept;
+    sample_overrun(&s.base);
+    tc_text stored = {0};
+    tc_arena arena = {0};
+    tc_record record;
+    sample_encode(&stored, &s.base.record);
     for (size_t length = 0; length < stored.length; length++)
         CHECK(!decode(stored.bytes, length, &arena, &record));
 
@@ -107,7 +169,7 @@ TEST(a_damaged_record_is_refused_or_safe_to_compare)
         tc_changes changes;
         tc_changes_start(&changes, 0, &arena);
         record.has_hashes = false;
-        tc_compare_records(&s.record, &record, 0, &changes);
+        tc_compare_records(&s.base.record, &record, 0, &changes);
         n_changed += changes.kinds != 0;
     }
     CHECK(n_refused > 0 && n_changed > 0);
