@@ -44,3 +44,18 @@ const char *tc_files_path(const char *dir, const char *path, tc_arena *arena)
         return path;
     return tc_arena_printf(arena, "%s/%s", dir, path);
 }
+
+static const char *without_dots(const char *path)
+{
+    while (strncmp(path, "./", 2) == 0)
+        path += 2;
+    return path;
+}
+
+const tc_loaded_file *tc_files_find(const tc_loaded_files *files, const char *path)
+{
+    for (size_t i = files->n_items; i-- > 0;)
+        if (strcmp(without_dots(files->items[i]->path), without_dots(path)) == 0)
+            return files->items[i];
+    return NULL;
+}

@@ -5,6 +5,8 @@
 #include "engine/exchange/plan_file.h"
 #include "engine/support/hash.h"
 
+enum { TC_SOURCE_BYTES_MAX = 64 * 1024 * 1024 }; /* of a source or a header */
+
 typedef struct {
     const char *path;
     tc_hash hash;
@@ -25,5 +27,7 @@ tc_loaded_file *tc_files_load(tc_loaded_files *files, const char *path, size_t l
                               tc_loc named_at, tc_error *err);
 /* A path that a spec in `dir` wrote, as a path from the current folder. NULL: out of memory. */
 const char *tc_files_path(const char *dir, const char *path, tc_arena *arena);
+/* A file that has been read, whether or not its path had "./" before it; or NULL. */
+const tc_loaded_file *tc_files_find(const tc_loaded_files *files, const char *path);
 
 #endif

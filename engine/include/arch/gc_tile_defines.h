@@ -1,0 +1,2 @@
+/* The constants of a tile, which are all in one header here. */
+#include <poplar/TileConstants.hpp>

@@ -1,0 +1,91 @@
+/* The control and status registers of a worker (CSR_W) and of the supervisor (CSR_S), under the
+ * names that Graphcore's SDK gives them. A field's mask is not shifted. */
+#ifndef TILECHECK_CSR_FIELDS_H
+#define TILECHECK_CSR_FIELDS_H
+
+#define CSR_W_PC__INDEX 0
+#define CSR_W_WSR__INDEX 1
+#define CSR_W_VERTEX_BASE__INDEX 2
+#define CSR_W_WORKER_BASE__INDEX 3
+#define CSR_W_REPEAT_COUNT__INDEX 4
+#define CSR_W_REPEAT_FIRST__INDEX 5
+#define CSR_W_REPEAT_END__INDEX 6
+#define CSR_W_COUNT_L__INDEX 96
+#define CSR_W_COUNT_U__INDEX 97
+#define CSR_W_DBG_DATA__INDEX 112
+#define CSR_W_DBG_BRK_ID__INDEX 113
+#define CSR_W_FP_STS__INDEX 256
+#define CSR_W_FP_CLR__INDEX 257
+#define CSR_W_FP_CTL__INDEX 258
+#define CSR_W_PRNG_0_0__INDEX 259
+#define CSR_W_PRNG_0_1__INDEX 260
+#define CSR_W_PRNG_1_0__INDEX 261
+#define CSR_W_PRNG_1_1__INDEX 262
+#define CSR_W_PRNG_SEED__INDEX 263
+#define CSR_W_TAS__INDEX 264
+#define CSR_W_FP_NFMT__INDEX 265
+#define CSR_W_FP_SCL__INDEX 266
+
+#define CSR_W_WSR__CTXTID_M1__SHIFT 0
+#define CSR_W_WSR__CTXTID_M1__MASK 0x7
+#define CSR_W_REPEAT_COUNT__VALUE__SHIFT 0
+#define CSR_W_REPEAT_COUNT__VALUE__MASK 0xffff
+#define CSR_W_FP_STS__INV__SHIFT 0
+#define CSR_W_FP_STS__INV__MASK 0x1
+#define CSR_W_FP_STS__DIV0__SHIFT 1
+#define CSR_W_FP_STS__DIV0__MASK 0x1
+#define CSR_W_FP_STS__OFLO__SHIFT 2
+#define CSR_W_FP_STS__OFLO__MASK 0x1
+#define CSR_W_FP_CLR__INV__SHIFT 0
+#define CSR_W_FP_CLR__INV__MASK 0x1
+#define CSR_W_FP_CLR__DIV0__SHIFT 1
+#define CSR_W_FP_CLR__DIV0__MASK 0x1
+#define CSR_W_FP_CLR__OFLO__SHIFT 2
+#define CSR_W_FP_CLR__OFLO__MASK 0x1
+#define CSR_W_FP_CLR__ZAACC__SHIFT 3
+#define CSR_W_FP_CLR__ZAACC__MASK 0x1
+#define CSR_W_FP_CTL__INV__SHIFT 0
+#define CSR_W_FP_CTL__INV__MASK 0x1
+#define CSR_W_FP_CTL__DIV0__SHIFT 1
+#define CSR_W_FP_CTL__DIV0__MASK 0x1
+#define CSR_W_FP_CTL__OFLO__SHIFT 2
+#define CSR_W_FP_CTL__OFLO__MASK 0x1
+#define CSR_W_FP_CTL__RND__SHIFT 16
+#define CSR_W_FP_CTL__RND__MASK 0x7
+#define CSR_W_FP_CTL__ESR__SHIFT 19
+#define CSR_W_FP_CTL__ESR__MASK 0x1
+#define CSR_W_FP_CTL__NANOO__SHIFT 20
+#define CSR_W_FP_CTL__NANOO__MASK 0x1
+#define CSR_W_FP_NFMT__ARF_FMT__SHIFT 1
+#define CSR_W_FP_NFMT__ARF_FMT__MASK 0x1
+#define CSR_W_FP_SCL__SCALE__SHIFT 0
+#define CSR_W_FP_SCL__SCALE__MASK 0x3f
+
+#define CSR_S_CR__INDEX 15
+#define CSR_S_FP_ICTL__INDEX 32
+#define CSR_S_FP_INFMT__INDEX 49
+#define CSR_S_FP_ISCL__INDEX 51
+#define CSR_S_CCCSLOAD__INDEX 80
+#define CSR_S_DBG_DATA__INDEX 112
+#define CSR_S_CTXT_STS__INDEX 114
+
+#define CSR_S_FP_ICTL__INV__SHIFT 0
+#define CSR_S_FP_ICTL__INV__MASK 0x1
+#define CSR_S_FP_ICTL__DIV0__SHIFT 1
+#define CSR_S_FP_ICTL__DIV0__MASK 0x1
+#define CSR_S_FP_ICTL__OFLO__SHIFT 2
+#define CSR_S_FP_ICTL__OFLO__MASK 0x1
+#define CSR_S_FP_ICTL__RND__SHIFT 16
+#define CSR_S_FP_ICTL__RND__MASK 0x7
+#define CSR_S_FP_ICTL__ESR__SHIFT 19
+#define CSR_S_FP_ICTL__ESR__MASK 0x1
+#define CSR_S_FP_ICTL__NANOO__SHIFT 20
+#define CSR_S_FP_ICTL__NANOO__MASK 0x1
+#define CSR_S_FP_INFMT__CWEI_FMT__SHIFT 0
+#define CSR_S_FP_INFMT__CWEI_FMT__MASK 0x1
+#define CSR_S_FP_INFMT__ARF_FMT__SHIFT 1
+#define CSR_S_FP_INFMT__ARF_FMT__MASK 0x1
+#define CSR_S_FP_ISCL__SCALE__SHIFT 0
+#define CSR_S_FP_ISCL__SCALE__MASK 0x3f
+
+#endif

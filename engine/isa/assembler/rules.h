@@ -1,0 +1,11 @@
+/* The rules on instructions that have their forms: destinations, bundles and `rpt` bodies. */
+#ifndef TC_ISA_ASSEMBLER_RULES_H
+#define TC_ISA_ASSEMBLER_RULES_H
+
+#include "engine/isa/assembler/object.h"
+
+/* With `may_optimize`, it also puts a bundle's halves in order, and aligns a section that has a
+ * `rpt`. */
+bool tc_asm_check_code(tc_asm_section *section, bool may_optimize, tc_error *err);
+
+#endif
