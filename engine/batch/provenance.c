@@ -31,6 +31,9 @@ static bool add_tool(tc_manifest *manifest, const tc_loader *loader, tc_arena *a
     if (*tc_loader_compilers(loader))
         tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMPILER, "%s",
                         tc_loader_compilers(loader));
+    const char *preprocessor = tc_loader_preprocessor(loader);
+    if (preprocessor && !strstr(tc_loader_compilers(loader), preprocessor))
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMPILER, "%s", preprocessor);
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SIMD, "%s", tc_simd_name());
     return ok;
 }

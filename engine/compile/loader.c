@@ -1,6 +1,7 @@
 /* Joins the files that have been read to the kernels that have been compiled. */
 #include "engine/compile/loader.h"
 
+#include "engine/compile/simulated_kernel.h"
 #include "engine/compile/user_kernel.h"
 
 #include <stdlib.h>
@@ -8,14 +9,18 @@
 struct tc_loader {
     tc_loaded_files files;
     tc_user_kernels *kernels;
+    tc_assemblies *assemblies;
+    tc_simulated_kernels *simulated;
 };
 
 tc_loader *tc_loader_new(void)
 {
     tc_loader *loader = calloc(1, sizeof *loader);
-    if (loader && (loader->kernels = tc_user_kernels_new(&loader->files)))
+    if (loader && (loader->kernels = tc_user_kernels_new(&loader->files)) &&
+        (loader->assemblies = tc_assemblies_new(&loader->files)) &&
+        (loader->simulated = tc_simulated_kernels_new(loader->assemblies)))
         return loader;
-    free(loader);
+    tc_loader_free(loader);
     return NULL;
 }
 
@@ -23,6 +28,8 @@ void tc_loader_free(tc_loader *loader)
 {
     if (!loader)
         return;
+    tc_simulated_kernels_free(loader->simulated);
+    tc_assemblies_free(loader->assemblies);
     tc_user_kernels_free(loader->kernels);
     tc_arena_free(&loader->files.arena);
     free(loader);
@@ -50,10 +57,45 @@ const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_
     return (const tc_loaded_file *const *)loader->files.items;
 }
 
+/* If both languages define the name, the kernel is the assembly and the reference is the C. */
+static const tc_kernel *find_in_either(tc_loader *loader, const tc_kernel_request *request,
+                                       tc_error *err)
+{
+    const char *name = request->name->text;
+    if (request->is_reference && !tc_user_kernels_lack(loader->kernels, request))
+        return tc_user_kernels_get(loader->kernels, request, err);
+    const tc_kernel *kernel = tc_simulated_kernels_get(loader->simulated, request, name, err);
+    if (kernel || !tc_simulated_kernels_lack(loader->simulated, request, name))
+        return kernel;
+    if (!tc_user_kernels_lack(loader->kernels, request))
+        return tc_user_kernels_get(loader->kernels, request, err);
+    tc_fail(err, request->name->at, "the C sources define no function '%.80s', and %s", name,
+            err->msg);
+    return NULL;
+}
+
+static const tc_kernel *find_class_with_assembly(const tc_kernel_request *request, tc_error *err)
+{
+    tc_fail(err, request->name->at, "assembly is named by 'entry', not by 'class'");
+    return NULL;
+}
+
 const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *request,
                                   tc_error *err)
 {
-    return tc_user_kernels_get(loader->kernels, request, err);
+    const size_t n_assembly = tc_paths_count_assembly(request->source);
+    if (n_assembly == 0)
+        return tc_user_kernels_get(loader->kernels, request, err);
+    if (request->is_class)
+        return find_class_with_assembly(request, err);
+    if (n_assembly < tc_paths_count(request->source))
+        return find_in_either(loader, request, err);
+    return tc_simulated_kernels_get(loader->simulated, request, request->name->text, err);
+}
+
+const char *tc_loader_preprocessor(const tc_loader *loader)
+{
+    return tc_assemblies_preprocessor(loader->assemblies);
 }
 
 const char *tc_loader_compilers(const tc_loader *loader)

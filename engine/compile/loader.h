@@ -22,10 +22,12 @@ const tc_plan_file *tc_loader_plan(tc_loader *loader, const char *path, tc_loc n
 /* All files read so far, in order: specs, data, plans, sources and their headers. */
 const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_files);
 
-/* A user's kernel or reference, compiled on first use. NULL on error. */
+/* A user's kernel or reference, compiled or assembled on first use. NULL on error. */
 const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *request,
                                   tc_error *err);
 /* The versions of the compilers used so far; "" if none was. */
 const char *tc_loader_compilers(const tc_loader *loader);
+/* The version of the preprocessor that has read assembly; NULL if none has. */
+const char *tc_loader_preprocessor(const tc_loader *loader);
 
 #endif

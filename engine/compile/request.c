@@ -82,9 +82,3 @@ uint64_t tc_request_hash(const tc_kernel_request *request, const char *name, uin
         seed = tc_hash_short(texts[i] ? texts[i] : "", texts[i] ? strlen(texts[i]) + 1 : 0, seed);
     return seed;
 }
-
-__attribute__((weak)) bool tc_assembly_is_source(const char *path)
-{
-    const char *ending = strrchr(path, '.');
-    return ending && (strcmp(ending, ".S") == 0 || strcmp(ending, ".s") == 0);
-}
