@@ -7,13 +7,25 @@
 
 uint64_t tc_instruction_hash(const char *text)
 {
-    return tc_hash_short(text, strlen(text), 0);
+    const char *name = text + (text[0] == '{'), *end = name + strcspn(name, ";"), *label = end;
+    if (strncmp(name, "br", strlen("br")) == 0 || strncmp(name, "call ", strlen("call ")) == 0)
+        while (label > name && label[-1] != ' ')
+            label--;
+    if (label[0] == '$')
+        label = end;
+    return tc_hash_short(end, strlen(end), tc_hash_short(text, (size_t)(label - text), 0));
 }
 
 static bool texts_match(const tc_profile_line *a, const tc_profile_line *b)
 {
     return strcmp(a->text, b->text) == 0 ||
            tc_instruction_hash(a->text) == tc_instruction_hash(b->text);
+}
+
+/* Of two that match. If the paths part after them, the label was changed and not just renamed. */
+static bool labels_differ(const tc_profile_line *a, const tc_profile_line *b)
+{
+    return a && b && strcmp(a->text, b->text) != 0;
 }
 
 static bool is_address(const tc_register_write *write)
@@ -114,7 +126,9 @@ static void compare_contexts(size_t vertex, const context_history *a, const cont
     for (size_t i = 0; i < TC_MAX(a->history.n_kept, b->history.n_kept); i++) {
         const tc_parted_side was = side_at(a, i), now = side_at(b, i);
         if (!was.issued || !now.issued || !texts_match(was.line, now.line)) {
-            offer(text, vertex, a, b, i);
+            const bool has_new_target =
+                i > 0 && labels_differ(side_at(a, i - 1).line, side_at(b, i - 1).line);
+            offer(text, vertex, a, b, i - has_new_target);
             return;
         }
         if (!writes_match(was.issued, now.issued))
@@ -173,17 +187,22 @@ void tc_part_by_profiles(tc_changes *changes, const tc_record_profile *a,
              counts = {.change = tc_change_of(TC_CHANGE_INSTRUCTIONS, TC_CHANGED_RUN_COUNT)};
     /* Apart, since timing alone decides how the supervisor's turns fall among the workers'. */
     for (int is_supervisors = 0; is_supervisors < 2; is_supervisors++) {
+        const tc_profile_line *last_was = NULL, *last_now = NULL;
         for (size_t i = 0, j = 0;;) {
             const tc_profile_line *was = next_line(a, is_supervisors, &i),
                                   *now = next_line(b, is_supervisors, &j);
             if (!was && !now)
                 break;
             if (!was || !now || !texts_match(was, now)) {
-                offer_lines(&order, now ? j : i, was, now);
+                const bool has_new_target = labels_differ(last_was, last_now);
+                offer_lines(&order, now ? j : i, has_new_target ? last_was : was,
+                            has_new_target ? last_now : now);
                 break;
             }
             if (was->count != now->count)
                 offer_lines(&counts, j, was, now);
+            last_was = was;
+            last_now = now;
         }
     }
     earliest *found = order.is_found ? &order : &counts;

@@ -4,7 +4,7 @@
 
 #include "engine/diff/change.h"
 
-/* Equal for two texts of one instruction, wherever in the code its target lies. */
+/* Equal for two texts of one instruction, whatever the label of a branch or a call is named. */
 uint64_t tc_instruction_hash(const char *text);
 
 /* Exact, but it needs every instruction of both records. Returns whether they have them. */

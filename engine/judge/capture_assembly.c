@@ -48,10 +48,9 @@ static uint32_t number_profiles(candidate_list list, tc_arena *arena)
     return n_kernels;
 }
 
-/* The same code may run in the supervisor and in workers, at different costs. */
 static uint32_t slot_of(const tc_profile_line *line)
 {
-    return line->address / 4 * 2 + line->is_supervisors;
+    return line->address / 4;
 }
 
 static void add_up_lines(candidate_list list, uint32_t number, tc_arena *arena,

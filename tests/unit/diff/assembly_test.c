@@ -38,6 +38,7 @@ TEST(moved_lines_and_new_names_are_no_difference)
 {
     start_alike();
     b.profile.kernel = "renamed";
+    b.lines[2].text = "brnzdec $m0, again";
     for (size_t i = 0; i < b.profile.n_lines; i++) {
         b.lines[i].source = (tc_source){"new.S", b.lines[i].source.line + (i > 1), false};
         b.lines[i].address += 64;
@@ -59,6 +60,21 @@ TEST(whole_histories_give_the_context_and_the_cycle)
     const tc_change *lines = &changes.items[2];
     REQUIRE(lines->subject == TC_CHANGED_LINES && lines->count == 1);
     CHECK(!lines->lines.items->a && lines->lines.items->b->cycles == 12);
+}
+
+TEST(a_branch_to_another_place_is_where_the_runs_part)
+{
+    static const char *const bundled[] = {"nop", "{bri x; fnop}", "br $m1", "br $m2"};
+    for (size_t n_vertices = 0; n_vertices < 2; n_vertices++) {
+        assembly_sample_make(&a, bundled, "abc");
+        assembly_sample_make(&b, bundled, "abd");
+        a.base.record.n_vertices = n_vertices;
+        compare();
+        CHECK_CONTAINS(message(0), "`br $m1` at k.S:3 -> `br $m2` at k.S:4");
+        b.lines[1].text = "{bri y; fnop}";
+        compare();
+        CHECK_CONTAINS(message(0), "`{bri x; fnop}` at k.S:2 -> `{bri y; fnop}` at k.S:2");
+    }
 }
 
 TEST(the_earliest_context_to_part_is_named)

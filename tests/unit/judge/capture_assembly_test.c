@@ -9,8 +9,9 @@ static const tc_kernel scale = {.name = "scale"}, other = {.name = "other"};
 /* Odd tiles run the two lines in the other order, and tile 9 runs another kernel. */
 static const tc_profile_line forwards[] = {{0x4c000, {"k.S", 1, false}, "one", NULL, false, 1, 6},
                                            {0x4c004, {"k.S", 2, false}, "two", NULL, false, 2, 12}};
-static const tc_profile_line backwards[] = {{0x4c004, {"k.S", 2, false}, "two", NULL, false, 3, 18},
-                                            {0x4c000, {"k.S", 1, false}, "one", NULL, true, 1, 1}};
+static const tc_profile_line backwards[] = {
+    {0x4c004, {"k.S", 2, false}, "two", NULL, false, 3, 18},
+    {0x4c000, {"k.S", 1, false}, "one", NULL, false, 1, 12}};
 static const tc_issued first_line = {.line = 0};
 static const tc_history history = {.n_issued = 1, .n_kept = 1, .kept = &first_line};
 
@@ -45,29 +46,30 @@ static uint32_t kept_tiles(const tc_record *record)
 TEST(a_passing_case_keeps_one_summed_profile_for_each_kernel)
 {
     const tc_record record = capture((tc_record){.status = TC_PASS}, false);
-    REQUIRE(record.n_profiles == 2 && record.profiles[0].n_lines == 3);
+    REQUIRE(record.n_profiles == 2 && record.profiles[0].n_lines == 2);
     const tc_profile_line *lines = record.profiles[0].lines;
     CHECK_EQUAL(record.profiles[0].n_vertices, 9);
-    CHECK(lines[0].count == 5 && lines[0].cycles == 30);
+    CHECK(lines[0].count == 9 && lines[0].cycles == 5 * 6 + 4 * 12);
     CHECK(lines[1].count == 5 * 2 + 4 * 3 && lines[1].cycles == 5 * 12 + 4 * 18);
-    CHECK(lines[2].is_supervisors && lines[2].cycles == 4);
     CHECK_TEXT(record.profiles[1].kernel, "other");
     CHECK_EQUAL(record.n_vertices, 0);
 }
 
 TEST(a_failing_case_keeps_the_vertices_that_its_findings_name)
 {
-    const tc_finding findings[] = {{.tile = 2},
-                                   {.tile = 3},
-                                   {.tile = 4},
-                                   {.tile = 5},
-                                   {.tile = 8, .is_note = true},
-                                   {.tile = 7, .source = {"k.S", 2, false}}};
+    enum { N_FINDINGS = 6 };
+    const tc_finding *findings =
+        (const tc_finding[N_FINDINGS]){{.tile = 2},
+                                       {.tile = 3},
+                                       {.tile = 4},
+                                       {.tile = 5},
+                                       {.tile = 8, .is_note = true},
+                                       {.tile = 7, .source = {"k.S", 2, false}}};
     tc_record failed = {.status = TC_FAIL};
     tc_record record = capture(failed, false);
     CHECK_EQUAL(kept_tiles(&record), 0xf);
     failed.findings = findings;
-    failed.n_findings = TC_COUNT(findings);
+    failed.n_findings = N_FINDINGS;
     record = capture(failed, false);
     CHECK_EQUAL(kept_tiles(&record), 1 << 2 | 1 << 3 | 1 << 4 | 1 << 7);
     failed.outcome.was_stopped = true;

@@ -4,7 +4,8 @@
 
 TEST(a_line_counts_once_for_each_call_and_lines_follow_the_code)
 {
-    const tc_profile_line ran[] = {
+    enum { N_RAN = 7 };
+    const tc_profile_line *ran = (const tc_profile_line[N_RAN]){
         {0x20, {"k.S", 9, false}, "exitz $mzero", NULL, false, 1, 6},
         {0x00, {"k.S", 5, false}, "first of .rept", NULL, false, 2, 12},
         {0x04, {"k.S", 6, false}, "second of .rept", NULL, false, 2, 12},
@@ -19,7 +20,7 @@ TEST(a_line_counts_once_for_each_call_and_lines_follow_the_code)
                   {0x14, 1, 9, 54}, {0x18, 1, 1, 6},  {0x20, 1, 1, 6}};
     tc_arena arena = {0};
     const tc_source_lines lines =
-        tc_source_lines_of(&(tc_record_profile){"k", 1, TC_COUNT(ran), ran}, &arena);
+        tc_source_lines_of(&(tc_record_profile){"k", 1, N_RAN, ran}, &arena);
     REQUIRE(lines.n_items == TC_COUNT(wanted));
     CHECK_EQUAL(lines.cycles, 114);
     for (size_t i = 0; i < lines.n_items; i++) {
