@@ -24,6 +24,7 @@ tests:
   - {{name: idle, codelet: cast, vertex: Cast1D, from: int, to: short, size: 1,
      skip: {json.dumps(HOSTILE)}}}
 """
+MARKED_UP_SOURCE = "<img src=x>.S"
 FLOAT_TO_HALF = "cast/mine/from=float,size=45,to=half"
 
 
@@ -42,6 +43,14 @@ def make_pages(tilecheck: Path, folder: Path) -> None:
     assert fails("run", "cast.yaml", "--out", "traces/after", "--html", "report.html")
     assert fails("diff", "traces/before", "traces/after", "--html", "diff.html")
     assert fails("run", "others.yaml", "--out", HOSTILE, "--html", "others.html")
+
+    assert not fails("init", "--assembly")
+    assert not fails("run", "spec", "-k", "n=25", "--out", "traces/right")
+    spec, source = folder / "spec/gain.yaml", folder / "spec" / MARKED_UP_SOURCE
+    source.write_text((folder / "spec/gain.S").read_text().replace("brnz", "brpos"))
+    spec.write_text(spec.read_text().replace("gain.S", json.dumps(MARKED_UP_SOURCE)))
+    assert fails("run", "spec", "-k", "n=25", "--out", "traces/wrong", "--html", "assembly.html")
+    assert fails("diff", "traces/right", "traces/wrong", "--html", "assembly-diff.html")
 
 
 def check_report(browser: Chromium) -> None:
@@ -93,6 +102,20 @@ def check_others(browser: Chromium) -> None:
     assert "from tile 0, 70 words" in browser.texts("#case .chart text")
 
 
+def check_assembly(browser: Chromium) -> None:
+    assert len(browser.texts("#case .history tr")) == 1 + 64
+    assert "exitz $mzero" in browser.texts("#case .history td")
+    assert f"spec/{MARKED_UP_SOURCE}:16" in browser.texts("#case .profile td")
+    assert not browser.texts("img")
+    assert any("simulated cycles" in text for text in browser.texts("#case .chart text"))
+
+
+def check_assembly_diff(browser: Chromium) -> None:
+    assert any("brpos" in text for text in browser.texts("#case .findings .listing td"))
+    assert len(browser.texts(".sides .profile")) == 2
+    assert not browser.texts("img")
+
+
 def check_nothing_else_happened(browser: Chromium, page: Path) -> None:
     fetched = [it["request"]["url"] for it in browser.seen("Network.requestWillBeSent")]
     assert fetched == [page.as_uri()], fetched
@@ -109,7 +132,8 @@ def main(tilecheck: str, screenshots: str = "") -> None:
             backgrounds = set()
             for scheme in ("light", "dark"):
                 for stem, check in [("report", check_report), ("diff", check_diff),
-                                    ("others", check_others)]:
+                                    ("others", check_others), ("assembly", check_assembly),
+                                    ("assembly-diff", check_assembly_diff)]:
                     page = folder / f"{stem}.html"
                     browser.open(page, scheme)
                     if screenshots:

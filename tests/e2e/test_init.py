@@ -7,6 +7,7 @@ import subprocess
 from workspace import TILECHECK, WorkspaceTest, kinds, last_line
 
 EXAMPLE = ["spec/axpy.c", "spec/axpy.yaml", "golden/axpy.golden"]
+ASSEMBLY = ["spec/gain.S", "spec/gain_reference.c", "spec/gain.yaml", "golden/gain.golden"]
 EXTRAS = ["spec/schema.json", ".gitignore"]
 
 
@@ -36,6 +37,16 @@ class InitTest(WorkspaceTest):
         kernel.write_text(kernel.read_text().replace(right, wrong))
         found = kinds(self.results("run", status=1)["axpy/sizes/n=25"])
         self.assertLessEqual({"out-of-bounds-write", "worker-race"}, found)
+
+    def test_the_assembly_workspace_passes_until_its_suggested_mistake_is_made(self):
+        _, right, _, wrong, _ = last_line(self.tilecheck("init", "--assembly")).split("`")
+        made = self.files()
+        self.assertCountEqual(made, ASSEMBLY + EXTRAS)
+        self.assertEqual(last_line(self.tilecheck("run")), "5 passed, 0 failed")
+        self.tilecheck("regen")
+        self.assertEqual(self.files()["golden/gain.golden"], made["golden/gain.golden"])
+        self.write("spec/gain.S", made["spec/gain.S"].replace(right.encode(), wrong.encode()))
+        self.assertIn("out-of-bounds-write", kinds(self.results("run", status=1)["gain/sizes/n=25"]))
 
     def test_the_next_steps_can_be_pasted(self):
         (self.dir / "my tools").mkdir()

@@ -49,7 +49,6 @@ class TranscriptTest(WorkspaceTest):
         self.env["PATH"] = f"{self.dir / 'build'}:{self.env['PATH']}"
 
     def replay(self, page, folder):
-        """Returns the folder in which the commands end."""
         steps = transcript(page)
         self.assertTrue(steps, f"{page} shows no command")
         for command, shown in steps:
@@ -62,15 +61,14 @@ class TranscriptTest(WorkspaceTest):
             self.assertEqual(done.returncode, 1 if shows_failure else 0, report)
             if command.startswith("cd "):
                 folder /= command[3:]
-        return folder
 
     def test_the_readme(self):
         shutil.copytree(ROOT / "tests/known_bugs", self.dir / "tests/known_bugs")
         self.replay("README.md", self.dir)
 
     def test_the_tutorial_and_the_diff_of_its_runs(self):
-        workspace = self.replay("docs/tutorial.md", self.dir)
-        self.replay("docs/diff.md", workspace)
+        self.replay("docs/tutorial.md", self.dir)
+        self.replay("docs/diff.md", self.dir / "demo")
 
     def test_the_reference_pages(self):
         for folder in "spec", "golden", "tests/known_bugs":

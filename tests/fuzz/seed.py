@@ -53,6 +53,16 @@ def add_run(seeds: dict[str, list[bytes]], run: Path) -> None:
         seeds["journal"].append(struct.pack("<2H", len(text), len(index)) + text + index + trace)
 
 
+def run_faulty_assembly(tilecheck: Path, folder: Path, trace_level: str) -> Path:
+    """Returns a run with a profile and a history."""
+    subprocess.run([tilecheck, "init", "--assembly", folder], check=True, stdout=subprocess.DEVNULL)
+    kernel = folder / "spec/gain.S"
+    kernel.write_text(kernel.read_text().replace("brnz", "brpos"))
+    subprocess.run([tilecheck, "run", "-k", "n=25", "--trace-level", trace_level, "--out", "run"], cwd=folder,
+                   stdout=subprocess.DEVNULL)
+    return folder / "run"
+
+
 def main() -> None:
     tilecheck, out = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
     plan = subprocess.check_output([tilecheck, "plan", "0", "1286", "3"])
@@ -65,6 +75,8 @@ def main() -> None:
             subprocess.run([tilecheck, "try", *words.split(" "), "--out", str(number)], cwd=work,
                            stdout=subprocess.DEVNULL)
             add_run(seeds, Path(work, str(number)))
+        for level in "normal", "full":
+            add_run(seeds, run_faulty_assembly(tilecheck, Path(work, level), level))
     for shard in sorted(ROOT.glob("tests/formats/1/faults/shard-*")):
         add_run(seeds, shard)
     for target, inputs in seeds.items():

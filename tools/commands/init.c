@@ -11,6 +11,17 @@
 TC_EMBED(example_kernel, "spec/examples/axpy.c");
 TC_EMBED(example_spec, "spec/examples/axpy.yaml");
 TC_EMBED(example_golden, "golden/axpy.golden");
+TC_EMBED(assembly_kernel, "spec/examples/gain.S");
+TC_EMBED(assembly_reference, "spec/examples/gain_reference.c");
+TC_EMBED(assembly_spec, "spec/examples/gain.yaml");
+TC_EMBED(assembly_golden, "golden/gain.golden");
+
+static const tc_option options[] = {
+    {"--assembly", NULL, "make the example's kernel IPU assembly instead of C", false},
+    {0},
+};
+
+enum { FILES_MAX = 6 };
 
 typedef struct {
     const char *name, *purpose, *text;
@@ -43,6 +54,9 @@ static bool make_folder_of(const char *path, tc_arena *arena, tc_error *err)
 static bool write_files(const char *dir, new_file *files, size_t n_files, tc_arena *arena,
                         tc_error *err)
 {
+    int width = 0;
+    for (size_t i = 0; i < n_files; i++)
+        width = TC_MAX(width, (int)strlen(files[i].name));
     for (size_t i = 0; i < n_files; i++)
         if (!check_file(dir, &files[i], arena, err))
             return false;
@@ -53,12 +67,13 @@ static bool write_files(const char *dir, new_file *files, size_t n_files, tc_are
         const bool is_kept = exists(file->path);
         if (!is_kept && !tc_file_replace(file->path, file->text, strlen(file->text), err))
             return false;
-        printf("  %-20s%s\n", file->name, is_kept ? "exists, and is left as it is" : file->purpose);
+        printf("  %-*s  %s\n", width, file->name,
+               is_kept ? "exists, and is left as it is" : file->purpose);
     }
     return true;
 }
 
-static void print_next_steps(const char *program, const char *dir)
+static void print_next_steps(const char *program, const char *dir, const char *mistake)
 {
     tc_text cd = {0}, name = {0};
     char absolute[PATH_MAX];
@@ -74,10 +89,42 @@ static void print_next_steps(const char *program, const char *dir)
     tc_print(stdout,
              "\nNext:\n%s  %s run      # compiles the kernel, runs it and judges it\n"
              "  %s regen    # after you change the spec: accepts the results as golden\n"
-             "Then change `i < end` to `i <= end` in spec/axpy.c, and run again.\n",
-             tc_text_string(&cd), tc_text_string(&name), tc_text_string(&name));
+             "Then change %s, and run again.\n",
+             tc_text_string(&cd), tc_text_string(&name), tc_text_string(&name), mistake);
     tc_text_free(&cd);
     tc_text_free(&name);
+}
+
+static new_file spec_file(const char *name, const char *text, tc_arena *arena)
+{
+    return (new_file){
+        name, "its tests",
+        tc_arena_printf(arena, "# yaml-language-server: $schema=schema.json\n%s", text), false,
+        NULL};
+}
+
+static new_file golden_file(const char *name, const char *text)
+{
+    return (new_file){name, "their accepted results; commit it", text, false, NULL};
+}
+
+/* These two return the number of files. */
+static size_t list_c_example(new_file *files, tc_arena *arena)
+{
+    files[0] = (new_file){"spec/axpy.c", "a kernel and its reference", example_kernel, false, NULL};
+    files[1] = spec_file("spec/axpy.yaml", example_spec, arena);
+    files[2] = golden_file("golden/axpy.golden", example_golden);
+    return 3;
+}
+
+static size_t list_assembly_example(new_file *files, tc_arena *arena)
+{
+    files[0] = (new_file){"spec/gain.S", "a kernel in assembly", assembly_kernel, false, NULL};
+    files[1] =
+        (new_file){"spec/gain_reference.c", "its reference", assembly_reference, false, NULL};
+    files[2] = spec_file("spec/gain.yaml", assembly_spec, arena);
+    files[3] = golden_file("golden/gain.golden", assembly_golden);
+    return 4;
 }
 
 static int init(const tc_args *args)
@@ -86,23 +133,22 @@ static int init(const tc_args *args)
     const char *dir = args->n_operands && args->operands[0][0] ? args->operands[0] : ".";
     tc_text schema = {0};
     tc_describe_schema(&schema, args->codelets);
-    new_file files[] = {
-        {"spec/axpy.c", "a kernel and its reference", example_kernel, false, NULL},
-        {"spec/axpy.yaml", "its tests",
-         tc_arena_printf(args->arena, "# yaml-language-server: $schema=schema.json\n%s",
-                         example_spec),
-         false, NULL},
-        {"golden/axpy.golden", "their accepted results; commit it", example_golden, false, NULL},
-        {"spec/schema.json", "completion for editors", tc_text_string(&schema), true, NULL},
-        {".gitignore", "keeps traces/ out of git", "/traces/\n", true, NULL},
-    };
+    const bool is_assembly = tc_args_has(args, "--assembly");
+    new_file files[FILES_MAX];
+    size_t n_files = (is_assembly ? list_assembly_example : list_c_example)(files, args->arena);
+    files[n_files++] = (new_file){"spec/schema.json", "completion for editors",
+                                  tc_text_string(&schema), true, NULL};
+    files[n_files++] =
+        (new_file){".gitignore", "keeps traces/ out of git", "/traces/\n", true, NULL};
     const bool ok = schema.failed || args->arena->failed
                         ? tc_fail_memory(&err)
-                        : write_files(dir, files, TC_COUNT(files), args->arena, &err);
+                        : write_files(dir, files, n_files, args->arena, &err);
     tc_text_free(&schema);
     if (!ok)
         return tc_command_fail(&err);
-    print_next_steps(args->argv[0], dir);
+    print_next_steps(args->argv[0], dir,
+                     is_assembly ? "`brnz` to `brpos` in spec/gain.S"
+                                 : "`i < end` to `i <= end` in spec/axpy.c");
     return TC_EXIT_OK;
 }
 
@@ -112,5 +158,6 @@ const tc_command tc_command_init = {
     .summary = "make a workspace with a small kernel, its reference and its spec",
     .details = "DIR is the current folder by default. No file is overwritten.",
     .max_operands = 1,
+    .options = {options},
     .run = init,
 };
