@@ -61,9 +61,9 @@ static bool supply_tensor_keys(const tc_case *c, const tc_poplar_class *describe
                                 place_of(keys, TC_KEY_ROLE), err);
 }
 
-bool tc_custom_class_field(const tc_case *c, const tc_poplar_class *described,
-                           tc_value keys[TC_FIELD_KEY_COUNT], tc_program *program, tc_field *field,
-                           tc_error *err)
+static bool make_field(const tc_case *c, const tc_poplar_class *described,
+                       tc_value keys[TC_FIELD_KEY_COUNT], tc_program *program, tc_field *field,
+                       tc_error *err)
 {
     const tc_value *name = &keys[TC_KEY_NAME];
     const tc_member *member = tc_poplar_member(described, name->text, name->at, err);
@@ -80,14 +80,46 @@ bool tc_custom_class_field(const tc_case *c, const tc_poplar_class *described,
            tc_poplar_check_form(described, member, field, place_of(keys, extent), err);
 }
 
+/* A number whose width depends on __IPU__ has the portable type unless the spec gives the other.
+ * So adding assembly to a test changes neither its keys nor its golden lines. */
+static bool follows_portable(const tc_member *on_device, const tc_member *portable,
+                             const tc_value *type)
+{
+    if (!on_device || !portable)
+        return portable != NULL;
+    return tc_poplar_holds_integers(on_device) && tc_poplar_holds_integers(portable) &&
+           on_device->form == portable->form && !portable->is_long &&
+           !(type->is_explicit && type->number == on_device->type);
+}
+
+bool tc_custom_class_field(const tc_case *c, const tc_poplar_class *described,
+                           const tc_poplar_class *portable, tc_value keys[TC_FIELD_KEY_COUNT],
+                           tc_program *program, tc_field *field, tc_error *err)
+{
+    const tc_value *name = &keys[TC_KEY_NAME];
+    const tc_member *member = tc_poplar_member(described, name->text, TC_NOWHERE, NULL);
+    const tc_member *twin =
+        portable ? tc_poplar_member(portable, name->text, TC_NOWHERE, NULL) : NULL;
+    if (!make_field(c, follows_portable(member, twin, &keys[TC_KEY_TYPE]) ? portable : described,
+                    keys, program, field, err))
+        return false;
+    field->is_optional = !member;
+    if (!field->layout)
+        field->layout_at = name->at;
+    return true;
+}
+
 bool tc_custom_check_workers(const tc_poplar_class *described, const tc_value *workers,
                              const tc_device *device, tc_error *err)
 {
     const int64_t asked = workers->is_word ? device->n_workers : workers->number;
-    if (!workers->is_explicit || asked == (described->is_multi_vertex ? device->n_workers : 1))
+    const bool starts_workers = described->is_supervisor && described->symbol;
+    if (!workers->is_explicit || asked == tc_poplar_workers(described, device) ||
+        (starts_workers && asked == 1))
         return true;
     return tc_fail(err, workers->at, "'workers' is %s, but %s %s; leave 'workers' out",
                    workers->text, described->name,
                    described->is_multi_vertex ? "is a MultiVertex, which every worker runs"
-                                              : "is not a MultiVertex, so one worker runs it");
+                   : starts_workers ? "is a SupervisorVertex, which starts its workers itself"
+                                    : "is not a MultiVertex, so one worker runs it");
 }

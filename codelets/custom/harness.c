@@ -91,7 +91,8 @@ static tc_case_state check(const tc_case *c, tc_arena *arena, tc_error *err)
     return TC_CASE_UNDEFINED;
 }
 
-static bool read_fields(const tc_case *c, tc_program *program, tc_vertex *vertex, tc_error *err)
+static bool read_fields(const tc_case *c, const tc_poplar_class *portable, tc_program *program,
+                        tc_vertex *vertex, tc_error *err)
 {
     const tc_node *list = c->values[FIELDS].node;
     const tc_poplar_class *described = tc_poplar_class_of(vertex->kernel);
@@ -110,7 +111,7 @@ static bool read_fields(const tc_case *c, tc_program *program, tc_vertex *vertex
                 return tc_fail(err, name->at, "two fields are named '%.80s'; rename one",
                                name->text);
         tc_field *field = &vertex->fields[vertex->n_fields];
-        if (described ? !tc_custom_class_field(c, described, keys, program, field, err)
+        if (described ? !tc_custom_class_field(c, described, portable, keys, program, field, err)
                       : !tc_custom_field(c, keys, program, field, err))
             return false;
     }
@@ -163,18 +164,46 @@ static bool keep_apart(tc_program *program, const tc_node *node, tc_error *err)
     return b != NULL;
 }
 
-static bool add_reference(const tc_case *c, tc_vertex vertex, tc_program *program, tc_error *err)
+static tc_kernel_request request_reference(const tc_case *c)
 {
     tc_kernel_request request = tc_case_kernel_request(c);
+    request.is_reference = true;
     if (c->values[REFERENCE_SOURCE].is_set)
         request.source = &c->values[REFERENCE_SOURCE];
-    request.name = &c->values[REFERENCE];
-    request.is_class = false;
-    request.is_reference = true;
+    if (c->values[REFERENCE].is_set) {
+        request.name = &c->values[REFERENCE];
+        request.is_class = false;
+    }
+    return request;
+}
+
+/* The reference of a class's assembly is its compute(), unless the spec names another. `*compute`
+ * stays NULL if it is not the reference. */
+static bool find_compute(const tc_case *c, tc_program *program, const tc_kernel **compute,
+                         tc_error *err)
+{
+    const tc_kernel_request request = request_reference(c);
+    if (!request.is_class || !tc_paths_count_assembly(request.source))
+        return true;
+    if (!c->expect->n_tensors || !tc_loader_lacks_compute(c->loader, &request))
+        return (*compute = tc_loader_kernel(c->loader, &request, err)) != NULL;
+    tc_findings_add(program->findings, TC_NOTE,
+                    "'source' does not define compute(), so the results are compared only with "
+                    "'expect'");
+    return true;
+}
+
+static bool add_reference(const tc_case *c, tc_vertex vertex, tc_program *program, tc_error *err)
+{
+    const tc_kernel_request request = request_reference(c);
     vertex.kernel = tc_loader_kernel(c->loader, &request, err);
     vertex.named_at = request.name->at;
     vertex.n_workers = 1;
+    vertex.fields =
+        tc_arena_copy(program->arena, vertex.fields, vertex.n_fields * sizeof *vertex.fields);
     program->reference = tc_arena_copy(program->arena, &vertex, sizeof vertex);
+    for (size_t i = 0; request.is_class && i < program->n_tensors; i++)
+        program->tensors[i]->reference_name = "compute()";
     return vertex.kernel != NULL;
 }
 
@@ -187,13 +216,15 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     const tc_kernel_request request = tc_case_kernel_request(c);
     vertex.kernel = tc_loader_kernel(c->loader, &request, err);
     vertex.named_at = request.name->at;
-    if (!vertex.kernel || !read_fields(c, program, &vertex, err) ||
+    const tc_kernel *compute = NULL;
+    if (!vertex.kernel || !find_compute(c, program, &compute, err) ||
+        !read_fields(c, compute ? tc_poplar_class_of(compute) : NULL, program, &vertex, err) ||
         (apart->is_set && !keep_apart(program, apart->node, err)))
         return false;
     program->identity = identify_state(&vertex, program->arena);
     tc_program_add_vertex(program, tc_program_add_step(program, TC_STEP_COMPUTE, "kernel"),
                           &vertex);
-    return !c->values[REFERENCE].is_set || add_reference(c, vertex, program, err);
+    return !(compute || c->values[REFERENCE].is_set) || add_reference(c, vertex, program, err);
 }
 
 static const tc_tensor_help tensors[] = {{"NAME", "each field that has a role"}};

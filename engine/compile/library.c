@@ -213,8 +213,10 @@ static bool check_imports(const build *b, const char *path, tc_library *library)
             return tc_fail_memory(b->err);
         const bool is_weak = strncmp(strchrnul(line, ' '), " U", 2) != 0;
         const tc_import import = is_weak ? TC_IMPORT_ALLOWED : tc_runtime_judge_import(name);
-        if (import == TC_IMPORT_REFUSED)
+        if (import == TC_IMPORT_REFUSED) {
+            library->lacks_compute = strstr(name, "7computeE") != NULL;
             return fail_import(b, name);
+        }
         library->uses_maths |= import == TC_IMPORT_MATHS;
     }
     return true;
@@ -226,6 +228,7 @@ static bool open_library(const build *b, const char *path, tc_arena *lasting, tc
     struct link_map *map;
     if (!library->handle || dlinfo(library->handle, RTLD_DI_LINKMAP, &map) != 0)
         return tc_fail(b->err, b->recipe->at, "cannot load the compiled kernel: %s", dlerror());
+    library->path = map->l_name;
     library->image = tc_image_find(map->l_ld);
     const tc_extent statics = library->image.statics;
     const void *first = (const void *)statics.start; /* NOLINT(performance-no-int-to-ptr) */

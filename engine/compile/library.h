@@ -23,8 +23,10 @@ typedef struct {
 
 typedef struct {
     void *handle;
+    const char *path;
     tc_image image;
     bool uses_maths;
+    bool lacks_compute; /* loading failed, because a compute() is declared but not defined */
 } tc_library;
 
 /* Preprocessing comes first: its output, which holds every header, is the cache's key. Both print

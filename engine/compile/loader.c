@@ -1,8 +1,7 @@
 /* Joins the files that have been read to the kernels that have been compiled. */
 #include "engine/compile/loader.h"
 
-#include "engine/compile/simulated_kernel.h"
-#include "engine/compile/user_kernel.h"
+#include "engine/compile/poplar_assembly.h"
 
 #include <stdlib.h>
 
@@ -74,20 +73,14 @@ static const tc_kernel *find_in_either(tc_loader *loader, const tc_kernel_reques
     return NULL;
 }
 
-static const tc_kernel *find_class_with_assembly(const tc_kernel_request *request, tc_error *err)
-{
-    tc_fail(err, request->name->at, "assembly is named by 'entry', not by 'class'");
-    return NULL;
-}
-
 const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *request,
                                   tc_error *err)
 {
     const size_t n_assembly = tc_paths_count_assembly(request->source);
-    if (n_assembly == 0)
+    if (n_assembly == 0 || (request->is_class && request->is_reference))
         return tc_user_kernels_get(loader->kernels, request, err);
     if (request->is_class)
-        return find_class_with_assembly(request, err);
+        return tc_poplar_assembly_kernel(loader->kernels, loader->simulated, request, err);
     if (n_assembly < tc_paths_count(request->source))
         return find_in_either(loader, request, err);
     return tc_simulated_kernels_get(loader->simulated, request, request->name->text, err);
@@ -96,6 +89,11 @@ const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *re
 const char *tc_loader_preprocessor(const tc_loader *loader)
 {
     return tc_assemblies_preprocessor(loader->assemblies);
+}
+
+bool tc_loader_lacks_compute(tc_loader *loader, const tc_kernel_request *request)
+{
+    return tc_user_kernels_lack(loader->kernels, request);
 }
 
 const char *tc_loader_compilers(const tc_loader *loader)

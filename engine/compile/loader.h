@@ -25,6 +25,8 @@ const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_
 /* A user's kernel or reference, compiled or assembled on first use. NULL on error. */
 const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *request,
                                   tc_error *err);
+/* Whether the request's class declares compute(), and its sources do not define it. */
+bool tc_loader_lacks_compute(tc_loader *loader, const tc_kernel_request *request);
 /* The versions of the compilers used so far; "" if none was. */
 const char *tc_loader_compilers(const tc_loader *loader);
 /* The version of the preprocessor that has read assembly; NULL if none has. */

@@ -1,6 +1,9 @@
 /* Checks a vertex's fields against its class, and applies what the class declares. */
 #include "engine/compile/poplar_class.h"
 
+#include "engine/compile/poplar_device.h"
+#include "engine/numeric/element.h"
+
 #include <inttypes.h>
 
 static const struct {
@@ -56,6 +59,12 @@ bool tc_poplar_check_role(const tc_poplar_class *described, const tc_member *mem
 static bool is_integer(tc_type type)
 {
     return tc_types[type].type_class == TC_SIGNED || tc_types[type].type_class == TC_UNSIGNED;
+}
+
+bool tc_poplar_holds_integers(const tc_member *member)
+{
+    return member->role == TC_MEMBER_STATE && member->type != TC_TYPE_COUNT &&
+           is_integer(member->type);
 }
 
 tc_type tc_poplar_type(const tc_member *member)
@@ -150,6 +159,21 @@ static tc_case_state align_span(const tc_poplar_class *described, const tc_membe
     return TC_CASE_OK;
 }
 
+/* A class may choose a number's width by __IPU__, so the field may have the other one. */
+static bool check_width(const tc_poplar_class *described, const tc_member *member,
+                        const tc_field *field, tc_error *err)
+{
+    for (size_t i = 0; i < (field->kind == TC_FIELD_VALUES ? field->n_values : 1); i++) {
+        const uint64_t value = tc_field_value(field, i);
+        if (value != tc_element_extend(member->type, value))
+            return tc_fail(err, field->layout_at,
+                           "'%s' has a value that is too large for the device, where its type in "
+                           "%s is %s",
+                           member->name, described->name, tc_types[member->type].name);
+    }
+    return true;
+}
+
 static tc_case_state adapt_field(const tc_poplar_class *described, const tc_field *field,
                                  const tc_device *device, tc_error *err)
 {
@@ -160,7 +184,10 @@ static tc_case_state adapt_field(const tc_poplar_class *described, const tc_fiel
     const tc_span *spans = tc_field_spans(field, &n_spans);
     const bool is_state = field->kind == TC_FIELD_VALUE || field->kind == TC_FIELD_VALUES;
     const tc_type type = is_state ? field->type : n_spans ? spans->tensor->type : member->type;
-    if (!tc_poplar_check_type(described, member, type, TC_NOWHERE, err) ||
+    const bool is_resized =
+        described->symbol && is_state && is_integer(type) && tc_poplar_holds_integers(member);
+    if (!(is_resized ? check_width(described, member, field, err)
+                     : tc_poplar_check_type(described, member, type, TC_NOWHERE, err)) ||
         !tc_poplar_check_form(described, member, field, TC_NOWHERE, err) ||
         (!is_state && !tc_poplar_check_role(described, member, field->role, TC_NOWHERE, err)))
         return TC_CASE_ERROR;
@@ -178,13 +205,10 @@ static tc_case_state adapt_field(const tc_poplar_class *described, const tc_fiel
 
 static const tc_tensor *tensor_of(const tc_vertex *vertex, const tc_member *member)
 {
-    for (size_t i = 0; i < vertex->n_fields; i++) {
-        size_t n_spans;
-        const tc_span *spans = tc_field_spans(&vertex->fields[i], &n_spans);
-        if (n_spans && strcmp(vertex->fields[i].name, member->name) == 0)
-            return spans->tensor;
-    }
-    return NULL;
+    const tc_field *field = tc_poplar_field(vertex, member);
+    size_t n_spans = 0;
+    const tc_span *spans = field ? tc_field_spans(field, &n_spans) : NULL;
+    return n_spans ? spans->tensor : NULL;
 }
 
 static void apply_constraint(const tc_constraint *constraint, const tc_vertex *vertex,
@@ -205,10 +229,18 @@ static void apply_constraint(const tc_constraint *constraint, const tc_vertex *v
         tc_program_keep_apart(program, a, b);
 }
 
+static tc_case_state list_unbound(tc_vertex *vertex, tc_arena *arena, tc_error *err)
+{
+    if (tc_poplar_list_unbound(vertex, arena))
+        return TC_CASE_OK;
+    tc_fail_memory(err);
+    return TC_CASE_ERROR;
+}
+
 tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *err)
 {
     const tc_poplar_class *described = vertex->kernel->context;
-    vertex->n_workers = described->is_multi_vertex ? program->device->n_workers : 1;
+    vertex->n_workers = tc_poplar_workers(described, program->device);
     for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
         const tc_case_state state =
             f->is_optional ? TC_CASE_OK : adapt_field(described, f, program->device, err);
@@ -217,8 +249,38 @@ tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *
     }
     for (size_t i = 0; i < described->n_constraints; i++)
         apply_constraint(&described->constraints[i], vertex, program);
-    if (tc_poplar_list_unbound(vertex, program->arena))
-        return TC_CASE_OK;
-    tc_fail_memory(err);
-    return TC_CASE_ERROR;
+    return described->symbol ? tc_poplar_device_state(vertex, program, err)
+                             : list_unbound(vertex, program->arena, err);
+}
+
+/* A class may choose another width for a number of its state when __IPU__ is not defined. */
+static bool suits_reference(const tc_member *member, const tc_field *field)
+{
+    if (!(forms[member->form].kinds & 1u << field->kind))
+        return false;
+    if (member->form == TC_MEMBER_ARRAY &&
+        (member->type == TC_TYPE_COUNT ||
+         member->size_bytes / tc_type_size(member->type) !=
+             (field->kind == TC_FIELD_VALUES ? field->n_values : 1)))
+        return false;
+    return member->type == field->type ||
+           (tc_poplar_holds_integers(member) && is_integer(field->type));
+}
+
+tc_case_state tc_poplar_adapt_reference(tc_vertex *vertex, tc_program *program, tc_error *err)
+{
+    const tc_poplar_class *described = vertex->kernel->context;
+    vertex->n_workers = tc_poplar_workers(described, program->device);
+    for (tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
+        const tc_member *member = tc_poplar_member(described, f->name, TC_NOWHERE, NULL);
+        f->is_optional = !member;
+        if (member && !suits_reference(member, f)) {
+            tc_fail(err, TC_NOWHERE,
+                    "compute() cannot be the reference, because '%s' has another type in %s when "
+                    "it is compiled for the host; name a function in 'reference'",
+                    f->name, described->name);
+            return TC_CASE_ERROR;
+        }
+    }
+    return list_unbound(vertex, program->arena, err);
 }

@@ -47,14 +47,6 @@ static size_t bytes_before_arrays(const tc_vertex *vertex)
     return tc_poplar_class_of(vertex->kernel)->size_bytes + vertex->n_fields;
 }
 
-static bool is_bound(const tc_vertex *vertex, const tc_member *member)
-{
-    for (size_t i = 0; i < vertex->n_fields; i++)
-        if (!vertex->fields[i].is_optional && strcmp(vertex->fields[i].name, member->name) == 0)
-            return true;
-    return false;
-}
-
 bool tc_poplar_list_unbound(tc_vertex *vertex, tc_arena *arena)
 {
     const tc_poplar_class *described = vertex->kernel->context;
@@ -64,7 +56,7 @@ bool tc_poplar_list_unbound(tc_vertex *vertex, tc_arena *arena)
     vertex->unbound = next;
     for (const tc_member *m = described->members; m < described->members + described->n_members;
          m++)
-        if (!is_bound(vertex, m))
+        if (!tc_poplar_field(vertex, m))
             *next++ =
                 (tc_unbound){.name = m->name, .offset = m->offset, .size_bytes = m->size_bytes};
     size_t first_free = bytes_before_arrays(vertex);
@@ -87,15 +79,8 @@ bool tc_poplar_list_unbound(tc_vertex *vertex, tc_arena *arena)
 /* The member may be wider than the field: a size_t, or an enum. */
 static void write_values(const tc_member *member, const tc_field *field, void *values)
 {
-    const unsigned spare_bits = 64 - 8 * tc_type_size(field->type);
-    for (size_t i = 0; i < count_items(field); i++) {
-        uint64_t bits = field->kind == TC_FIELD_VALUE
-                            ? field->bits
-                            : tc_element_get(field->type, field->values, i);
-        if (tc_types[field->type].type_class == TC_SIGNED)
-            bits = (uint64_t)((int64_t)(bits << spare_bits) >> spare_bits);
-        tc_element_set(member->type, values, i, bits);
-    }
+    for (size_t i = 0; i < count_items(field); i++)
+        tc_element_set(member->type, values, i, tc_field_value(field, i));
 }
 
 static void write_rows(const tc_field *field, uint8_t *origin, uint8_t *metadata, tc_view *rows)

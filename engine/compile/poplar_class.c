@@ -93,6 +93,7 @@ tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name
     described->size_bytes = c.sink.size_bytes;
     described->align = c.sink.align;
     described->is_multi_vertex = c.sink.is_multi_vertex;
+    described->is_supervisor = c.sink.is_supervisor;
     if (described->n_members)
         qsort(described->members, described->n_members, sizeof *described->members, by_offset);
     for (size_t i = 0; i < described->n_constraints; i++)
@@ -102,7 +103,23 @@ tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name
 
 const tc_poplar_class *tc_poplar_class_of(const tc_kernel *kernel)
 {
-    return kernel->adapt == tc_poplar_adapt ? kernel->context : NULL;
+    return kernel->adapt == tc_poplar_adapt || kernel->adapt == tc_poplar_adapt_reference
+               ? kernel->context
+               : NULL;
+}
+
+const tc_field *tc_poplar_field(const tc_vertex *vertex, const tc_member *member)
+{
+    for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++)
+        if (!f->is_optional && strcmp(f->name, member->name) == 0)
+            return f;
+    return NULL;
+}
+
+uint32_t tc_poplar_workers(const tc_poplar_class *described, const tc_device *device)
+{
+    const bool starts_workers = described->is_supervisor && described->symbol;
+    return described->is_multi_vertex || starts_workers ? device->n_workers : 1;
 }
 
 const tc_member *tc_poplar_member(const tc_poplar_class *described, const char *name, tc_loc at,

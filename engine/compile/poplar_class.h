@@ -16,10 +16,13 @@ typedef struct {
 typedef struct {
     const char *name;
     uint32_t size_bytes, align;
-    bool is_multi_vertex;
+    bool is_multi_vertex, is_supervisor;
     size_t n_members, n_constraints;
     tc_member *members; /* in the order of their offsets */
     tc_constraint *constraints;
+    /* Only of a class as the device has it. `assembly` is zeroed until it has been linked. */
+    const char *symbol;
+    tc_kernel assembly;
 } tc_poplar_class;
 
 /* Asks a library with class glue. It lives as long as the library and the arena do. NULL: out of
@@ -27,6 +30,11 @@ typedef struct {
 tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name, tc_arena *arena);
 /* The class that a kernel runs; NULL for a C function. */
 const tc_poplar_class *tc_poplar_class_of(const tc_kernel *kernel);
+
+/* The field that sets a member; NULL if none does. */
+const tc_field *tc_poplar_field(const tc_vertex *vertex, const tc_member *member);
+/* How many workers a vertex of the class may use. */
+uint32_t tc_poplar_workers(const tc_poplar_class *described, const tc_device *device);
 
 /* The member that a field names. If none, the error suggests one. `err` may be NULL. */
 const tc_member *tc_poplar_member(const tc_poplar_class *described, const char *name, tc_loc at,
@@ -40,6 +48,8 @@ bool tc_poplar_check_form(const tc_poplar_class *described, const tc_member *mem
                           const tc_field *field, tc_loc at, tc_error *err);
 bool tc_poplar_fail_form(const tc_poplar_class *described, const tc_member *member, tc_loc at,
                          tc_error *err);
+/* Whether a member is state that a field of any integer type could set. */
+bool tc_poplar_holds_integers(const tc_member *member);
 /* As the device has it, where long and size_t state is 32 bits wide. */
 tc_type tc_poplar_type(const tc_member *member);
 /* Of a member that is not state. */
@@ -47,6 +57,9 @@ tc_role tc_poplar_role(const tc_member *member);
 
 /* A kernel's `adapt` and `bind`. */
 tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *err);
+/* The `adapt` of a compute() that is the reference for its class's assembly. It leaves the tensors
+ * as the device's class wants them. */
+tc_case_state tc_poplar_adapt_reference(tc_vertex *vertex, tc_program *program, tc_error *err);
 bool tc_poplar_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);
 /* Lists the parts of the state that the vertex must not read. False: out of memory. */
 bool tc_poplar_list_unbound(tc_vertex *vertex, tc_arena *arena);

@@ -2,6 +2,7 @@
 #include "engine/compile/poplar_glue.h"
 
 #include "engine/compile/cxx_tokens.h"
+#include "engine/compile/poplar_prune.h"
 #include "engine/support/suggest.h"
 
 #include <stdlib.h>
@@ -153,7 +154,7 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static void write_class_glue(rewriter *r, const char *name)
+static void write_class_glue(rewriter *r, const char *name, bool has_entry)
 {
     tc_text *out = &r->out;
     tc_text_printf(out, "\n# 1 \"the spec's class\"\nusing tc_vertex_class = %s;" OUR_LINES, name);
@@ -184,8 +185,10 @@ static void write_class_glue(rewriter *r, const char *name)
         tc_text_printf(out, "reflect::try_%zu(s, v);\n", i);
     tc_text_puts(out, "}\n" EXPORT "void " TC_GLUE_DESCRIBE "(tc_class_sink *s) "
                       "{ reflect::describe<tc_vertex_class>(s); }\n");
-    tc_text_puts(out, EXPORT "void " TC_GLUE_ENTRY "(tc_vertex_class *v, unsigned worker, "
-                             "unsigned) { reflect::run(v, worker); }\n}\n");
+    if (has_entry)
+        tc_text_puts(out, EXPORT "void " TC_GLUE_ENTRY "(tc_vertex_class *v, unsigned worker, "
+                                 "unsigned) { reflect::run(v, worker); }\n");
+    tc_text_puts(out, "}\n");
 }
 
 static void write_function_glue(rewriter *r, const char *name)
@@ -263,9 +266,29 @@ static bool fail_unknown_class(const tc_recipe *recipe, const tc_value *name, co
                        : "a vertex derives from poplar::Vertex, in a file that ends in .cpp");
 }
 
-bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, bool is_class, tc_arena *arena,
+static bool glue_unit(const tc_recipe *recipe, tc_unit *unit, const char *name, tc_glue_kind kind,
+                      tc_arena *arena)
+{
+    if (kind == TC_GLUE_LAYOUT) {
+        unit->preprocessed = tc_poplar_prune(unit->preprocessed, name, arena);
+        name = tc_poplar_prune_name(name, arena);
+        if (!unit->preprocessed || !name)
+            return false;
+    }
+    rewriter r = {.arena = arena, .copied = unit->preprocessed};
+    rewrite(&r, recipe, unit);
+    if (!arena->failed && kind == TC_GLUE_FUNCTION)
+        write_function_glue(&r, name);
+    else if (!arena->failed)
+        write_class_glue(&r, name, kind == TC_GLUE_CLASS);
+    unit->glued = tc_text_take(&r.out, arena);
+    return unit->glued != NULL;
+}
+
+bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, tc_glue_kind kind, tc_arena *arena,
                     tc_error *err)
 {
+    const bool is_class = kind != TC_GLUE_FUNCTION;
     const char *bare = bare_name(name->text, arena);
     if (!bare)
         return tc_fail_memory(err);
@@ -281,10 +304,18 @@ bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, bool is_class, tc_a
                        "the vendor's headers out of 'include'",
                        unit->path);
 
-    rewriter r = {.arena = arena, .copied = unit->preprocessed};
-    rewrite(&r, recipe, unit);
-    if (!arena->failed)
-        (is_class ? write_class_glue : write_function_glue)(&r, name->text);
-    unit->glued = tc_text_take(&r.out, arena);
-    return unit->glued || tc_fail_memory(err);
+    return glue_unit(recipe, unit, name->text, kind, arena) || tc_fail_memory(err);
+}
+
+bool tc_poplar_glue_spellings(tc_unit *unit, tc_words values, tc_arena *arena)
+{
+    tc_text out = {0};
+    tc_text_puts(&out, unit->glued);
+    tc_text_puts(&out, EXPORT "const char *" TC_GLUE_SPELL "(unsigned tc_index) { return ");
+    for (size_t i = 0; i < values.n_items; i++)
+        tc_text_printf(&out, "tc_index == %zu ? tilecheck::reflect::spelling<%s>() : ", i,
+                       values.items[i]);
+    tc_text_puts(&out, "nullptr; }\n");
+    unit->glued = tc_text_take(&out, arena);
+    return unit->glued != NULL;
 }

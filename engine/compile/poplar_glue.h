@@ -11,10 +11,20 @@
 
 #define TC_GLUE_ENTRY "tc_glue_entry"       /* a tc_entry */
 #define TC_GLUE_DESCRIBE "tc_glue_describe" /* of a class: void (tc_class_sink *) */
+#define TC_GLUE_SPELL "tc_glue_spell"       /* const char *(unsigned index) */
+
+typedef enum {
+    TC_GLUE_FUNCTION,
+    TC_GLUE_CLASS,
+    TC_GLUE_LAYOUT, /* of a class that was preprocessed for the device; it gets no entry */
+} tc_glue_kind;
 
 /* Sets `glued` in the one of a preprocessed recipe's units that has `name`. A function in a C
  * unit needs no glue, and gets none. */
-bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, bool is_class, tc_arena *arena,
+bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, tc_glue_kind kind, tc_arena *arena,
                     tc_error *err);
+/* Adds TC_GLUE_SPELL to a glued unit. For each of the constant expressions, it returns a text that
+ * ends in "= VALUE]", with the value as the compiler writes it. False: out of memory. */
+bool tc_poplar_glue_spellings(tc_unit *unit, tc_words values, tc_arena *arena);
 
 #endif

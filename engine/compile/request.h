@@ -11,7 +11,8 @@ typedef struct {
     const tc_value *source; /* a path, or a list of them */
     const tc_value *name;   /* of the C function, the symbol of assembly, or the Poplar class */
     bool is_class;
-    bool is_reference;                 /* if both C and assembly define the name, C is meant */
+    bool is_reference; /* if both C and assembly define the name, C is meant; of a class, its
+                          compute() */
     const tc_value *defines, *include; /* never NULL, but they may be unset */
     const tc_device *device;           /* only a class and assembly need one */
 } tc_kernel_request;

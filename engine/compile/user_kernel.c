@@ -3,7 +3,7 @@
 
 #include "engine/compile/assembly.h"
 #include "engine/compile/library.h"
-#include "engine/compile/poplar_class.h"
+#include "engine/compile/poplar_device.h"
 #include "engine/compile/poplar_glue.h"
 #include "engine/compile/probe.h"
 #include "engine/host/kernel.h"
@@ -42,6 +42,7 @@ struct tc_user_kernels {
 typedef struct {
     tc_user_kernels *all;
     const tc_kernel_request *request;
+    bool is_for_device; /* only the class's layout is wanted */
     tc_arena scratch;
     tc_recipe recipe;
     built *result;
@@ -111,6 +112,8 @@ static bool add_unit(maker *m, const tc_node *node)
         return false;
     look_for_ipu_code(m->result, file->bytes);
     const tc_language language = tc_language_of(path);
+    if (m->is_for_device && language != TC_LANGUAGE_CXX)
+        return true;
     tc_unit *unit = &m->recipe.units[m->recipe.n_units++];
     *unit = (tc_unit){path, prepare_toolchain(m, language), .is_cxx = language == TC_LANGUAGE_CXX};
     return unit->toolchain != NULL;
@@ -162,16 +165,31 @@ static bool load_headers(maker *m, const char *preprocessed)
 static bool make_library(maker *m)
 {
     tc_arena *lasting = &m->all->arena;
-    if (!write_recipe(m) || !tc_library_preprocess(&m->recipe, &m->scratch, m->err))
+    if (!write_recipe(m) ||
+        (m->is_for_device &&
+         !tc_poplar_device_flags(&m->recipe, m->request->device, &m->scratch, m->err)) ||
+        !tc_library_preprocess(&m->recipe, &m->scratch, m->err))
         return false;
     for (size_t i = 0; i < m->recipe.n_units; i++)
         if (!load_headers(m, m->recipe.units[i].preprocessed))
             return false;
+    if (m->is_for_device) {
+        m->result->poplar_class = tc_poplar_device_class(&m->recipe, m->request->name, &m->scratch,
+                                                         lasting, &m->result->library, m->err);
+        return m->result->poplar_class != NULL;
+    }
     if (m->result->is_glued &&
-        !tc_poplar_glue(&m->recipe, m->request->name, m->request->is_class, &m->scratch, m->err))
+        !tc_poplar_glue(&m->recipe, m->request->name,
+                        m->request->is_class ? TC_GLUE_CLASS : TC_GLUE_FUNCTION, &m->scratch,
+                        m->err))
         return false;
     if (!tc_library_load(&m->recipe, &m->scratch, lasting, &m->result->library, m->err))
-        return false;
+        return m->request->is_reference && m->request->is_class &&
+               m->result->library.lacks_compute &&
+               tc_fail(m->err, m->request->name->at,
+                       "%s declares compute(), but 'source' does not define it; define it, or "
+                       "give the results under 'expect'",
+                       m->request->name->text);
     if (m->request->is_class)
         m->result->poplar_class =
             tc_poplar_class_new(&m->result->library, m->request->name->text, lasting);
@@ -191,8 +209,24 @@ static bool has_cxx_source(const tc_value *source)
 /* C++ is reached through glue that names it, whereas one C library serves every function in it. */
 static uint64_t key_of(const maker *m, bool is_glued)
 {
-    return tc_request_hash(m->request, is_glued ? m->request->name->text : NULL,
-                           m->request->is_class ? m->request->device->n_workers : 0);
+    const tc_device *device = m->request->device;
+    const uint64_t seed = m->is_for_device       ? (uint64_t)device->arch_version << 32
+                          : m->request->is_class ? device->n_workers
+                                                 : 0;
+    return tc_request_hash(m->request, is_glued ? m->request->name->text : NULL, seed);
+}
+
+static const char *advice_on_failure(const maker *m)
+{
+    if (m->is_for_device)
+        return "";
+    if (m->request->is_class && tc_paths_count_assembly(m->request->source))
+        return ". The class's compute(), compiled without __IPU__, is the reference for its "
+               "assembly unless 'reference' names a function";
+    return m->result->may_need_ipu
+               ? ". Only the portable path runs here: __IPU__ is undefined, and there is no IPU "
+                 "assembly, built-in, vector type or header"
+               : "";
 }
 
 static built *find_library(maker *m)
@@ -208,28 +242,26 @@ static built *find_library(maker *m)
     *made = (built){.next = m->all->libraries, .key = key, .is_glued = is_glued};
     m->all->libraries = made;
     if (!make_library(m)) {
-        if (!m->err->is_system && (made->may_need_ipu || !m->err->file[0]))
+        const char *advice = advice_on_failure(m);
+        if (!m->err->is_system && (advice[0] || !m->err->file[0]))
             tc_fail(m->err,
                     m->err->line ? (tc_loc){m->err->file, m->err->line, m->err->col}
                                  : m->request->source->at,
-                    "%s%s", m->err->msg,
-                    made->may_need_ipu
-                        ? ". Only the portable path runs here: __IPU__ is undefined, "
-                          "and there is no IPU assembly, built-in, vector type or header"
-                        : "");
+                    "%s%s", m->err->msg, advice);
         made->failure = tc_arena_copy(&m->all->arena, m->err, sizeof *m->err);
     }
     tc_arena_free(&m->scratch);
     return made;
 }
 
-static const char *note_for(const built *from)
+/* Beside assembly, C and C++ are only the reference. */
+static const char *note_for(const built *from, bool has_assembly)
 {
 #define MATHS_NOTE "the source calls <math.h>, so its results depend on the host's libm"
 #define PORTABLE_NOTE "only the portable path runs: the source's code under __IPU__ was not tested"
     static const char *const notes[] = {NULL, MATHS_NOTE, PORTABLE_NOTE,
                                         MATHS_NOTE "; " PORTABLE_NOTE};
-    return notes[from->library.uses_maths + 2 * from->has_ipu_code];
+    return notes[from->library.uses_maths + 2 * (from->has_ipu_code && !has_assembly)];
 }
 
 static tc_function find_entry(const built *from, const char *name)
@@ -259,13 +291,16 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
         return NULL;
     }
     const bool is_class = m->request->is_class;
+    const bool has_assembly = tc_paths_count_assembly(m->request->source) > 0;
     *added = (named_kernel){.next = from->kernels,
                             .kernel = {.name = kept_name,
                                        .executor = &tc_host_executor,
                                        .code = &added->code,
                                        .is_users = true,
-                                       .note = note_for(from),
-                                       .adapt = is_class ? tc_poplar_adapt : NULL,
+                                       .note = note_for(from, has_assembly),
+                                       .adapt = !is_class      ? NULL
+                                                : has_assembly ? tc_poplar_adapt_reference
+                                                               : tc_poplar_adapt,
                                        .context = from->poplar_class},
                             .code = {.entry = (tc_entry)entry,
                                      .image = &from->library.image,
@@ -274,18 +309,32 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
     return &added->kernel;
 }
 
+static built *find_sound_library(maker *m)
+{
+    built *library = find_library(m);
+    if (!library || m->all->arena.failed)
+        tc_fail_memory(m->err);
+    else if (library->failure)
+        *m->err = *library->failure;
+    else
+        return library;
+    return NULL;
+}
+
 const tc_kernel *tc_user_kernels_get(tc_user_kernels *kernels, const tc_kernel_request *request,
                                      tc_error *err)
 {
     maker m = {.all = kernels, .request = request, .err = err};
-    built *library = find_library(&m);
-    if (!library || kernels->arena.failed)
-        tc_fail_memory(err);
-    else if (library->failure)
-        *err = *library->failure;
-    else
-        return find_kernel(&m, library);
-    return NULL;
+    built *library = find_sound_library(&m);
+    return library ? find_kernel(&m, library) : NULL;
+}
+
+tc_poplar_class *tc_user_kernels_device_class(tc_user_kernels *kernels,
+                                              const tc_kernel_request *request, tc_error *err)
+{
+    maker m = {.all = kernels, .request = request, .is_for_device = true, .err = err};
+    const built *library = find_sound_library(&m);
+    return library ? library->poplar_class : NULL;
 }
 
 bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *request)
@@ -293,6 +342,8 @@ bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *req
     tc_error ignored;
     maker m = {.all = kernels, .request = request, .err = &ignored};
     const built *library = find_library(&m);
-    return library && !kernels->arena.failed && !library->failure &&
-           !find_entry(library, request->name->text);
+    if (!library || kernels->arena.failed)
+        return false;
+    return request->is_class ? library->library.lacks_compute
+                             : !library->failure && !find_entry(library, request->name->text);
 }

@@ -4,6 +4,7 @@
 #define TC_COMPILE_USER_KERNEL_H
 
 #include "engine/compile/files.h"
+#include "engine/compile/poplar_class.h"
 #include "engine/compile/request.h"
 #include "engine/ipu/vertex.h"
 
@@ -16,7 +17,10 @@ void tc_user_kernels_free(tc_user_kernels *kernels);
 /* Assembly among the sources is left out. NULL on error. */
 const tc_kernel *tc_user_kernels_get(tc_user_kernels *kernels, const tc_kernel_request *request,
                                      tc_error *err);
-/* Whether the sources compile, but have no such function. */
+/* The request's class as it is compiled for the request's device. NULL on error. */
+tc_poplar_class *tc_user_kernels_device_class(tc_user_kernels *kernels,
+                                              const tc_kernel_request *request, tc_error *err);
+/* Whether the sources compile, but do not define the function, or the class's compute(). */
 bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *request);
 const char *tc_user_kernels_compilers(const tc_user_kernels *kernels);
 

@@ -1,6 +1,8 @@
 /* Finds the addresses and spans behind a vertex's fields. */
 #include "engine/ipu/vertex.h"
 
+#include "engine/numeric/element.h"
+
 tc_span tc_span_block(tc_tensor *tensor, size_t block)
 {
     if (!tensor || block >= tensor->n_blocks)
@@ -42,4 +44,11 @@ const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans)
     }
     *n_spans = field->kind == TC_FIELD_POINTER && field->span.tensor;
     return &field->span;
+}
+
+uint64_t tc_field_value(const tc_field *field, size_t index)
+{
+    return tc_element_extend(field->type, field->kind == TC_FIELD_VALUE
+                                              ? field->bits
+                                              : tc_element_get(field->type, field->values, index));
 }

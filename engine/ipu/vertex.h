@@ -62,6 +62,8 @@ typedef struct {
 tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena);
 /* A field's spans, whatever its kind; none for state. */
 const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans);
+/* One value of a field of state, widened to 64 bits. */
+uint64_t tc_field_value(const tc_field *field, size_t index);
 
 typedef struct tc_kernel tc_kernel;
 typedef struct tc_vertex tc_vertex;

@@ -22,12 +22,13 @@ static bool call_function(const tc_case *c, tc_program *program, bool *has_faile
     return true;
 }
 
-/* A reference runs on the host, so alignment is no concern of its. Returns whether it is sound. */
+/* A reference runs on the host, one worker after another, so neither alignment nor a word that two
+ * workers share is a concern of its. Returns whether it is sound. */
 static bool report_faults(const tc_findings *own, const char *name, tc_findings *findings)
 {
     bool is_sound = true;
     for (const tc_finding *it = own->items; it < own->items + own->n_items; it++) {
-        if (it->kind == TC_MISALIGNED)
+        if (it->kind == TC_MISALIGNED || it->kind == TC_WORKER_RACE)
             continue;
         tc_finding *finding =
             tc_findings_add(findings, it->kind == TC_TIMEOUT ? TC_TIMEOUT : TC_CRASH,

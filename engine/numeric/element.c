@@ -105,6 +105,14 @@ bool tc_element_from_double(tc_type type, uint8_t metadata, double value, uint64
     return true;
 }
 
+uint64_t tc_element_extend(tc_type type, uint64_t bits)
+{
+    const unsigned spare_bits = 64 - 8 * tc_type_size(type);
+    bits <<= spare_bits;
+    return tc_types[type].type_class == TC_SIGNED ? (uint64_t)((int64_t)bits >> spare_bits)
+                                                  : bits >> spare_bits;
+}
+
 uint64_t tc_element_lowest(tc_type type)
 {
     if (is_floating(type))

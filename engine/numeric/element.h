@@ -16,6 +16,9 @@ double tc_element_to_double(tc_type type, uint8_t metadata, uint64_t bits);
  * overflows, or an integer type is given a fraction, NaN or infinity. */
 bool tc_element_from_double(tc_type type, uint8_t metadata, double value, uint64_t *bits);
 
+/* The element in the low bits, widened to 64: with its sign if the type is a signed integer. */
+uint64_t tc_element_extend(tc_type type, uint64_t bits);
+
 /* The ends of a type's finite range. */
 uint64_t tc_element_lowest(tc_type type);
 uint64_t tc_element_highest(tc_type type);

@@ -23,6 +23,24 @@ typedef enum {
 
 typedef enum { TC_MEMBER_IN, TC_MEMBER_OUT, TC_MEMBER_INOUT, TC_MEMBER_STATE } tc_member_role;
 
+/* Poplar's VectorLayout and then its VectorListLayout, in their order. */
+typedef enum {
+    TC_MEMBER_SPAN,
+    TC_MEMBER_SHORT_SPAN,
+    TC_MEMBER_ONE_PTR,
+    TC_MEMBER_SCALED_PTR32,
+    TC_MEMBER_SCALED_PTR64,
+    TC_MEMBER_SCALED_PTR128,
+    TC_MEMBER_COMPACT_PTR,
+    TC_MEMBER_DELTAN,
+    TC_MEMBER_DELTANELEMENTS,
+    TC_MEMBER_COMPACT_DELTAN,
+    TC_MEMBER_NO_LAYOUT,
+} tc_member_layout;
+
+/* A layout's size may depend on the alignment of what it points to: 1, 2, 4, or 8 and above. */
+enum { TC_MEMBER_ALIGNS = 4 };
+
 typedef struct {
     const char *name;
     uint32_t offset, size_bytes;
@@ -34,6 +52,8 @@ typedef struct {
     uint8_t is_interleaved;
     uint32_t align; /* the least for its data, in bytes */
     uint32_t most_elems, most_rows;
+    tc_member_layout layout, row_layout;
+    uint32_t table_align; /* declared for a Vector of rows or elements; else 0 */
 } tc_member;
 
 typedef struct tc_class_sink tc_class_sink;
@@ -41,7 +61,8 @@ struct tc_class_sink {
     void (*add_member)(tc_class_sink *sink, const tc_member *member);
     void (*add_constraint)(tc_class_sink *sink, const char *text);
     uint32_t size_bytes, align;
-    uint8_t is_multi_vertex;
+    uint8_t is_multi_vertex, is_supervisor;
+    void (*named)(void); /* its symbol spells the class in full */
 };
 
 #endif

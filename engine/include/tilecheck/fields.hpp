@@ -6,8 +6,38 @@
 #include <poplar/QuarterFloat.hpp>
 #include <tilecheck/class.h>
 
+// The engine defines TC_LAYOUT_BYTES when it measures a class for a device.
+#ifdef TC_LAYOUT_BYTES
+#include <tilecheck/device_types.hpp>
+#define TC_DEVICE_ROOM(layout, align, Element)                                                 \
+    tilecheck::fields::room<layout, align, typename tilecheck::fields::data_of<Element>::type> \
+        tc_room;
+#else
+#define TC_DEVICE_ROOM(layout, align, Element)
+#endif
+
 namespace tilecheck::fields
 {
+
+#ifdef TC_LAYOUT_BYTES
+template <class T_, class = void> struct data_of {
+    using type = std::remove_cv_t<T_>;
+};
+template <class T_> struct data_of<T_, std::void_t<typename T_::metadata_type>> {
+    using type = typename T_::value_type;
+};
+
+constexpr unsigned room_bytes(int layout, unsigned align, bool has_metadata)
+{
+    constexpr unsigned bytes[][TC_MEMBER_ALIGNS] = TC_LAYOUT_BYTES;
+    const unsigned own = bytes[layout][align < 8 ? align / 2 : 3];
+    return has_metadata ? (own + 3) / 4 * 4 + 4 : own;
+}
+
+template <int Layout, unsigned Align, class Data,
+          unsigned Bytes = room_bytes(Layout, Align, std::is_same_v<Data, poplar::quarter>)>
+using room = std::conditional_t<Bytes % 4 == 0, uint32_t[(Bytes + 3) / 4], uint16_t[Bytes / 2]>;
+#endif
 
 // In an input, the element type is const.
 template <class T_> class view
@@ -27,7 +57,11 @@ template <class T_> class view
     {
         return static_cast<T_ *>(tc_bound.data);
     }
+#ifdef TC_LAYOUT_BYTES
+    static tc_view tc_bound; // TC_DEVICE_ROOM gives each field the room that it has on the device
+#else
     tc_view tc_bound;
+#endif
 };
 
 template <class T_> class run : public view<T_>
@@ -76,6 +110,8 @@ template <class T_> class run : public view<T_>
 
 template <class T_> class element : public view<T_>
 {
+    TC_DEVICE_ROOM(TC_MEMBER_ONE_PTR, 1, T_)
+
   public:
     using tc_element = std::remove_cv_t<T_>;
 

@@ -13,6 +13,10 @@ template <class T_> constexpr tc_type type_of()
 {
     if constexpr (std::is_enum_v<T_>)
         return type_of<std::underlying_type_t<T_>>();
+#ifdef TC_LAYOUT_BYTES
+    if (std::is_same_v<T_, tc_long> || std::is_same_v<T_, tc_unsigned_long>)
+        return std::is_same_v<T_, tc_long> ? TC_INT : TC_UINT;
+#endif
     constexpr bool is_long = std::is_same_v<T_, long>, is_ulong = std::is_same_v<T_, unsigned long>;
     return std::is_same_v<T_, bool>                             ? TC_BOOL
            : std::is_same_v<T_, char>                           ? TC_CHAR
@@ -32,6 +36,9 @@ template <class T_> constexpr tc_type type_of()
 
 constexpr uint32_t most_in(poplar::VectorLayout layout)
 {
+#ifdef TC_LAYOUT_BYTES
+    return UINT32_MAX; // the engine knows what each of the device's layouts can count
+#endif
     return layout == poplar::VectorLayout::SHORT_SPAN ? 2047 : UINT32_MAX;
 }
 
@@ -55,6 +62,8 @@ template <class Element> constexpr tc_member holding(tc_member_form form, tc_mem
     member.is_enum = std::is_enum_v<T_>;
     member.align = alignof(T_);
     member.most_elems = member.most_rows = UINT32_MAX;
+    member.layout = form == TC_MEMBER_ELEMENT ? TC_MEMBER_ONE_PTR : TC_MEMBER_NO_LAYOUT;
+    member.row_layout = TC_MEMBER_NO_LAYOUT;
     return member;
 }
 
@@ -84,12 +93,16 @@ constexpr tc_member shape(tag<poplar::Vector<T_, L_, A_, I_>>)
     if (member.form == TC_MEMBER_ELEMENT || member.form == TC_MEMBER_VECTOR) {
         member.form = member.form == TC_MEMBER_ELEMENT ? TC_MEMBER_ELEMENTS : TC_MEMBER_ROWS;
         member.most_rows = most_in(L_);
+        member.row_layout = member.layout;
+        member.layout = tc_member_layout(L_);
+        member.table_align = std::max<uint32_t>(A_, alignof(T_));
         return member;
     }
     member = holding<T_>(TC_MEMBER_VALUES, TC_MEMBER_STATE);
     member.align = std::max({member.align, A_, align_of(L_)});
     member.is_interleaved = I_;
     member.most_elems = most_in(L_);
+    member.layout = tc_member_layout(L_);
     return member;
 }
 
@@ -98,6 +111,7 @@ constexpr tc_member connected(tag<poplar::VectorList<T_, L_, A_, I_>>, tc_member
 {
     tc_member member = holding<T_>(TC_MEMBER_ROWS, role);
     member.align = std::max(member.align, A_);
+    member.layout = tc_member_layout(TC_MEMBER_DELTAN + int(L_));
     member.is_interleaved = I_;
     return member;
 }
@@ -137,6 +151,11 @@ template <class T_> constexpr tc_member shape(tag<poplar::InOut<T_>>)
 template <class V_, class M_, class Owner, class = std::enable_if_t<std::is_object_v<M_>>>
 void add_member(tc_class_sink *sink, const char *name, V_ *vertex, M_ Owner::*pointer)
 {
+#ifdef TC_LAYOUT_BYTES
+    static_assert(!std::is_pointer_v<std::remove_all_extents_t<M_>>,
+                  "tilecheck can give a pointer the device's 32 bits only if it is declared alone "
+                  "and with a '*', as in: float *p;");
+#endif
     constexpr tc_member shaped = shape(tag<std::remove_cv_t<M_>>{});
     tc_member member = shaped;
     member.name = name;
@@ -146,6 +165,15 @@ void add_member(tc_class_sink *sink, const char *name, V_ *vertex, M_ Owner::*po
 }
 
 template <class V_> constexpr bool is_multi_vertex = std::is_base_of_v<poplar::MultiVertex, V_>;
+
+template <class V_> void named()
+{
+}
+
+template <auto Value> const char *spelling()
+{
+    return __PRETTY_FUNCTION__;
+}
 
 // Returns room for a vertex, to measure offsets in. Vertices are never constructed.
 template <class V_> V_ *start(tc_class_sink *sink)
@@ -157,6 +185,8 @@ template <class V_> V_ *start(tc_class_sink *sink)
     sink->size_bytes = sizeof(V_);
     sink->align = alignof(V_);
     sink->is_multi_vertex = is_multi_vertex<V_>;
+    sink->is_supervisor = std::is_base_of_v<poplar::SupervisorVertex, V_>;
+    sink->named = named<V_>;
     return (V_ *)room;
 }
 

@@ -30,7 +30,7 @@ class MultiVertex
 template <bool IsSupervisor>
 using SupervisorVertexIf = std::conditional_t<IsSupervisor, SupervisorVertex, Vertex>;
 
-// All layouts have one form here, which knows its size.
+// All layouts have one form on the host, which knows its size. tc_member_layout has the same order.
 enum class VectorLayout {
     SPAN,
     SHORT_SPAN,
@@ -42,11 +42,15 @@ enum class VectorLayout {
 };
 enum class VectorListLayout { DELTAN, DELTANELEMENTS, COMPACT_DELTAN };
 
+#define TC_VECTOR_ROOM(layout, align, T_) \
+    TC_DEVICE_ROOM(int(layout), (align > alignof(T_) ? align : alignof(T_)), T_)
+
 // On its own it is vertex state, or a list of Inputs, Outputs or InOuts.
 template <class T_, VectorLayout Layout = VectorLayout::SPAN, unsigned MinAlign = 1,
           bool Interleaved = false>
 class Vector : public tilecheck::fields::run<T_>
 {
+    TC_VECTOR_ROOM(Layout, MinAlign, T_)
 };
 
 template <class T_, VectorListLayout Layout = VectorListLayout::DELTANELEMENTS,
@@ -75,16 +79,19 @@ template <class T_> class InOut : public tilecheck::fields::writable_element<T_>
     template <class T_, VectorLayout L_, unsigned A_, bool I_>                             \
     class Direction<Vector<T_, L_, A_, I_>> : public tilecheck::fields::run<Element>       \
     {                                                                                      \
+        TC_VECTOR_ROOM(L_, A_, T_)                                                         \
     };                                                                                     \
     template <class T_, VectorListLayout L_, unsigned A_, bool I_>                         \
     class Direction<VectorList<T_, L_, A_, I_>>                                            \
         : public tilecheck::fields::run<Direction<Vector<T_, VectorLayout::SPAN, A_, I_>>> \
     {                                                                                      \
+        TC_DEVICE_ROOM(TC_MEMBER_DELTAN + int(L_), 1, T_)                                  \
     };
 
 TC_VECTOR_FIELDS(Input, const T_)
 TC_VECTOR_FIELDS(Output, T_)
 TC_VECTOR_FIELDS(InOut, T_)
 #undef TC_VECTOR_FIELDS
+#undef TC_VECTOR_ROOM
 
 } // namespace poplar

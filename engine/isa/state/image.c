@@ -70,15 +70,8 @@ static void put_values(const writer *w, const tc_state_member *member, uint64_t 
 {
     const tc_field *field = member->field;
     const uint32_t size = tc_type_size(member->type);
-    const unsigned spare_bits = 64 - 8 * tc_type_size(field->type);
-    for (size_t i = 0; i < tc_state_count_items(member); i++) {
-        uint64_t bits = field->kind == TC_FIELD_VALUE
-                            ? field->bits
-                            : tc_element_get(field->type, field->values, i);
-        if (tc_types[field->type].type_class == TC_SIGNED)
-            bits = (uint64_t)((int64_t)(bits << spare_bits) >> spare_bits);
-        put(w, offset + i * size, bits, size);
-    }
+    for (size_t i = 0; i < tc_state_count_items(member); i++)
+        put(w, offset + i * size, tc_field_value(field, i), size);
 }
 
 static tc_span row_of(const tc_field *field, size_t index)

@@ -1,0 +1,14 @@
+/* The symbol at which a class's assembly starts. The compiler spells the class, so every way of
+ * writing one class gives the same symbol. */
+#ifndef TC_COMPILE_POPLAR_SYMBOL_H
+#define TC_COMPILE_POPLAR_SYMBOL_H
+
+#include "engine/compile/library.h"
+
+/* `library` was made from `recipe`, whose one unit has class glue. If the class's arguments hold
+ * enumerators, the unit is compiled again to learn their names. The result lives in `scratch`.
+ * NULL on error. */
+const char *tc_poplar_symbol(const tc_library *library, const tc_recipe *recipe, tc_arena *scratch,
+                             tc_error *err);
+
+#endif
