@@ -72,14 +72,18 @@ static void print_making(FILE *out, const tc_diff_summary *summary, tc_arena *ar
 static void print_lines(FILE *out, const tc_changes *changes, const tc_change *change)
 {
     size_t n_rows, width = strlen("line");
+    int digits = 8;
     const tc_line_words *rows = tc_changed_lines_in_words(changes, change, LINES_SHOWN, &n_rows);
+    for (const tc_line_words *it = rows; it < rows + n_rows; it++) {
+        width = TC_MAX(width, strlen(it->source.text));
+        digits = TC_MAX(digits, (int)TC_MAX(strlen(it->a.text), strlen(it->b.text)) + 1);
+    }
+    fprintf(out, "      %*s  %*s  %*s  %-*s  instruction\n", digits, "A", digits, "B", digits,
+            "change", (int)width, "line");
     for (size_t i = 0; i < n_rows; i++)
-        width = TC_MAX(width, strlen(rows[i].source.text));
-    fprintf(out, "      %8s  %8s  %8s  %-*s  instruction\n", "A", "B", "change", (int)width,
-            "line");
-    for (size_t i = 0; i < n_rows; i++)
-        tc_print(out, "      %8s  %8s  %8s  %-*s  %s\n", rows[i].a.text, rows[i].b.text,
-                 rows[i].change.text, (int)width, rows[i].source.text, rows[i].text.text);
+        tc_print(out, "      %*s  %*s  %*s  %-*s  %s\n", digits, rows[i].a.text, digits,
+                 rows[i].b.text, digits, rows[i].change.text, (int)width, rows[i].source.text,
+                 rows[i].text.text);
     if (change->count > n_rows)
         fprintf(out, "      and %" PRIu64 " more, none with a larger change; --json has them all\n",
                 change->count - n_rows);
