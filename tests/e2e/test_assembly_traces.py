@@ -80,6 +80,16 @@ class CyclesTest(AssemblyTest):
             self.assertNotIn("estimate", text)
         self.assertRegex(failure.text, r"trace:  tilecheck show run s/ids --profile")
 
+    def test_assembly_on_many_tiles_after_an_exchange_is_part_estimated(self):
+        self.write("idle.S", "idle: exitz $mzero\n")
+        case, = self.results("try", "multi-slice", "--tiles", 12, "--shape", "[64,48]", "--offsets", "[3,60,7]",
+                             "--source", "idle.S", "--entry", "idle", "--out", "run", status=1).values()
+        self.assertEqual(case["cycles-from"], "estimate")
+        text = self.show("run", "--profile", "--instructions")
+        for part in ["part simulated and part estimated", "distribute (estimated)", "multi-slice (simulated)",
+                     "  72  idle.S:1", "keeps 4 of the 12 vertices"]:
+            self.assertIn(part, text)
+
     def test_estimates_say_so_in_new_and_old_traces(self):
         new, = self.results("try", "cast", "--vertex", "Cast1D", "--from", "int", "--to", "half", "--size", 3).values()
         old = self.results("report", ROOT / "traces/format-2").values()
