@@ -120,6 +120,7 @@ class PlacementTest(AssemblyTest):
         (finding,) = self.load_together(0, 1, field_keys="shape: 52500", status=1)["findings"]
         self.assertEqual(finding["kind"], "out-of-memory")
         self.assertRegex(finding["message"], r"the kernel takes \d+ \(code 48 .*constants 0, stacks \d+, state 12\)")
+        self.assertEqual(kinds(self.load_together(0, 1, field_keys="shape: [99999, 99999]", status=1)), {"out-of-memory"})
 
     def test_c_keeps_its_places_whatever_the_layout(self):
         self.spec("source: ref.c, entry: in_c", """[{name: x, role: in, type: uint, shape: 1, layout: scaled-ptr64},

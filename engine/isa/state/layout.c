@@ -8,7 +8,7 @@ enum {
     DELTA_N_DISTANCE_BITS = 18,
 };
 
-#define AS_ROW(id, ...) {TC_LAYOUT_##id, __VA_ARGS__},
+#define AS_ROW(id, name, ...) {name, TC_LAYOUT_##id, __VA_ARGS__},
 const tc_layout tc_layouts[TC_LAYOUT_COUNT] = {TC_LAYOUTS(AS_ROW)};
 #define AS_NAME(id, name, ...) name,
 const char *const tc_layout_names[] = {TC_LAYOUTS(AS_NAME) NULL};

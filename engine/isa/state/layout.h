@@ -23,8 +23,8 @@
 typedef enum { TC_LAYOUTS(TC_LAYOUT_AS_ENUM) TC_LAYOUT_COUNT } tc_layout_id;
 
 struct tc_layout {
+    const char *name; /* as a spec writes it */
     tc_layout_id id;
-    const char *name;    /* as a spec writes it */
     uint32_t size_bytes; /* in the state */
     uint32_t unit_bytes; /* what it points to must have this alignment */
     /* It holds addresses below this one. A device whose memory goes further lacks the layout. */

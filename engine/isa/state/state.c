@@ -92,13 +92,15 @@ static bool check_device(const tc_field *field, const tc_layout *layout, const t
                    layout->is_list ? "delta-n-elements" : "one-ptr, compact-ptr or scaled-ptr128");
 }
 
+/* What outgrows a whole word is left to placement, which says that it does not fit the tile. */
 static bool check_count(const tc_field *field, const tc_layout *layout, uint64_t count,
                         uint32_t most, const char *what, tc_error *err)
 {
-    return count <= most || tc_fail(err, field->layout_at,
-                                    "'%.80s' has %" PRIu64 " %s, but its layout, %s, counts at "
-                                    "most %" PRIu32 "; use fewer, or a span",
-                                    field->name, count, what, layout->name, most);
+    return count <= most || most == UINT32_MAX ||
+           tc_fail(err, field->layout_at,
+                   "'%.80s' has %" PRIu64 " %s, but its layout, %s, counts at "
+                   "most %" PRIu32 "; use fewer, or a span",
+                   field->name, count, what, layout->name, most);
 }
 
 static bool check_layouts(const tc_state_member *member, const tc_device *device, tc_error *err)
