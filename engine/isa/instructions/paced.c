@@ -148,7 +148,8 @@ static const tc_form forms[] = {
           TC_A_OUT(2), TC_A_OUT(1)),
     PACED(ldst64pace, 2, "Loads two words from address 0, and stores two at address 2.",
           TC_A_OUT(2), TC_A(2)),
-    PACED(st64pace, 1, "Stores two words at address 2.", TC_A(2)),
+    {"st64pace", {TC_A(2), TC_M_BOTH(2, "+="), TC_M(1), TC_ZIMM(8)}, TC_ON_WORKER, 1, st64pace,
+     "Stores two words at address 2. Only the low two bits of the number count."},
 };
 /* clang-format on */
 
