@@ -1,6 +1,7 @@
 // Facts about a tile, for C++ and for assembly.
 #pragma once
 
+#include <tilecheck/amp_flags.h>
 #include <tilecheck/csr_fields.h>
 
 // The engine defines this as the device's number of workers when it compiles a class.

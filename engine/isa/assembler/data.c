@@ -178,7 +178,7 @@ static bool read_common(tc_assembler *as, int is_local)
     if (!symbol || !tc_asm_emit_data(as, 0, 1, (size_t)size_bytes))
         return false;
     symbol->binding = is_local ? TC_ASM_LOCAL : TC_ASM_COMMON;
-    as->section->align_bytes = (uint32_t)align_bytes;
+    as->section->align_bytes = TC_MAX(as->section->align_bytes, (uint32_t)align_bytes);
     as->section = section;
     as->previous_section = previous;
     return true;

@@ -10,7 +10,7 @@ bool tc_asm_read_assignment(tc_assembler *as, tc_asm_word name, bool may_replace
     if (tc_asm_word_is(name, "."))
         return tc_asm_fail(as, as->name, "'.' cannot be set; skip bytes with '.space'");
     tc_asm_value value;
-    const tc_asm_expression *later;
+    tc_asm_expression *later;
     if (!tc_asm_read_value(as, &value, &later))
         return false;
     tc_asm_symbol *symbol = tc_asm_define_variable(as, name, may_replace);
@@ -34,6 +34,9 @@ static bool read_binding(tc_assembler *as, int binding)
     do {
         tc_asm_word name;
         tc_asm_symbol *symbol;
+        /* People write ".global NAME, @function", as they would with `.type`. */
+        if (tc_asm_accept(as, "@function"))
+            continue;
         if (!tc_asm_read_name(as, "a symbol", &name) || !(symbol = tc_asm_symbol_mention(as, name)))
             return false;
         if (binding != TC_ASM_GLOBAL || symbol->binding == TC_ASM_LOCAL)
@@ -50,7 +53,7 @@ static bool read_context(tc_assembler *as, int is_supervisor)
 
 static bool read_allowance(tc_assembler *as, int is_for_repeat)
 {
-    *(is_for_repeat ? &as->allows_invalid_repeat : &as->allows_optimizations) = true;
+    *(is_for_repeat ? &as->allowed.invalid_repeat : &as->allowed.optimizations) = true;
     return true;
 }
 

@@ -1,4 +1,4 @@
-/* Works out a tree's value. A variable keeps its value once it is known. */
+/* Works out a tree's value. A variable or a subtree keeps its value once it is known. */
 #include "engine/isa/assembler/evaluate.h"
 
 #include "engine/isa/assembler/complain.h"
@@ -12,7 +12,7 @@ typedef struct {
     tc_error *err;
 } evaluation;
 
-static bool evaluate(const evaluation *e, const tc_asm_expression *tree, unsigned depth,
+static bool evaluate(const evaluation *e, tc_asm_expression *tree, unsigned depth,
                      tc_asm_value *value);
 
 static bool evaluate_symbol(const evaluation *e, tc_asm_symbol *symbol, unsigned depth,
@@ -122,7 +122,7 @@ static bool combine(const evaluation *e, tc_asm_operator kind, tc_asm_value a, t
     return true;
 }
 
-static bool evaluate(const evaluation *e, const tc_asm_expression *tree, unsigned depth,
+static bool evaluate(const evaluation *e, tc_asm_expression *tree, unsigned depth,
                      tc_asm_value *value)
 {
     if (depth > TC_ASM_EXPRESSION_DEPTH_MAX)
@@ -137,19 +137,21 @@ static bool evaluate(const evaluation *e, const tc_asm_expression *tree, unsigne
         return true;
     }
     tc_asm_value left, right;
-    return evaluate(e, tree->left, depth + 1, &left) &&
-           evaluate(e, tree->right, depth + 1, &right) &&
-           combine(e, tree->kind, left, right, value);
+    tree->is_known = tree->is_known || (evaluate(e, tree->left, depth + 1, &left) &&
+                                        evaluate(e, tree->right, depth + 1, &right) &&
+                                        combine(e, tree->kind, left, right, &tree->value));
+    *value = tree->value;
+    return tree->is_known;
 }
 
-bool tc_asm_evaluate_early(const tc_asm_expression *expression, tc_code_place place,
-                           tc_asm_value *value, const tc_asm_symbol **missing, tc_error *err)
+bool tc_asm_evaluate_early(tc_asm_expression *expression, tc_code_place place, tc_asm_value *value,
+                           const tc_asm_symbol **missing, tc_error *err)
 {
     *missing = NULL;
     return evaluate(&(evaluation){place, missing, err}, expression, 0, value);
 }
 
-bool tc_asm_evaluate(const tc_asm_expression *expression, tc_code_place place, tc_asm_value *value,
+bool tc_asm_evaluate(tc_asm_expression *expression, tc_code_place place, tc_asm_value *value,
                      tc_error *err)
 {
     return evaluate(&(evaluation){place, NULL, err}, expression, 0, value);

@@ -32,15 +32,17 @@ struct tc_asm_expression {
     tc_asm_operator kind;
     int64_t number;
     tc_asm_symbol *symbol;
-    const tc_asm_expression *left, *right;
+    tc_asm_expression *left, *right;
+    bool is_known; /* so that waiting for one symbol does not repeat the work on the rest */
+    tc_asm_value value;
 };
 
 /* Tries for a value while the file is still being read. False, with the first symbol that has no
  * definition yet in *missing; or false with *missing NULL, and an error at `place`. */
-bool tc_asm_evaluate_early(const tc_asm_expression *expression, tc_code_place place,
-                           tc_asm_value *value, const tc_asm_symbol **missing, tc_error *err);
+bool tc_asm_evaluate_early(tc_asm_expression *expression, tc_code_place place, tc_asm_value *value,
+                           const tc_asm_symbol **missing, tc_error *err);
 /* At the end of the file, when an undefined symbol must be another file's. */
-bool tc_asm_evaluate(const tc_asm_expression *expression, tc_code_place place, tc_asm_value *value,
+bool tc_asm_evaluate(tc_asm_expression *expression, tc_code_place place, tc_asm_value *value,
                      tc_error *err);
 
 #endif

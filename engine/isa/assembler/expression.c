@@ -38,7 +38,7 @@ static bool join(tc_assembler *as, const char *at, tc_asm_operator kind, tc_asm_
                  tc_asm_expression right, tc_asm_expression *tree)
 {
     if (left.kind == TC_ASM_NUMBER && right.kind == TC_ASM_NUMBER) {
-        const tc_asm_expression both = {.kind = kind, .left = &left, .right = &right};
+        tc_asm_expression both = {.kind = kind, .left = &left, .right = &right};
         tc_asm_value value;
         if (!tc_asm_evaluate(&both, (tc_code_place){0}, &value, NULL))
             return tc_asm_evaluate(&both, tc_asm_place(as, at), &value, as->err);
@@ -175,7 +175,7 @@ static bool read_and_try(tc_assembler *as, tc_asm_expression *tree, tc_asm_value
            *missing;
 }
 
-bool tc_asm_read_value(tc_assembler *as, tc_asm_value *value, const tc_asm_expression **later)
+bool tc_asm_read_value(tc_assembler *as, tc_asm_value *value, tc_asm_expression **later)
 {
     tc_asm_expression tree;
     const tc_asm_symbol *missing;

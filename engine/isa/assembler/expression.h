@@ -5,7 +5,7 @@
 #include "engine/isa/assembler/state.h"
 
 /* If its value is not known yet, *later is its tree; otherwise *later is NULL. */
-bool tc_asm_read_value(tc_assembler *as, tc_asm_value *value, const tc_asm_expression **later);
+bool tc_asm_read_value(tc_assembler *as, tc_asm_value *value, tc_asm_expression **later);
 /* An expression that must be a number already. `what` names it in errors. */
 bool tc_asm_read_number(tc_assembler *as, const char *what, int64_t min, int64_t max,
                         int64_t *number);

@@ -6,7 +6,7 @@
 #include "engine/isa/assembler/match.h"
 #include "engine/isa/assembler/rules.h"
 
-static bool settle(const tc_asm_expression **expression, tc_code_place place, tc_asm_value *value,
+static bool settle(tc_asm_expression **expression, tc_code_place place, tc_asm_value *value,
                    tc_error *err)
 {
     if (*expression && !tc_asm_evaluate(*expression, place, value, err))
@@ -28,7 +28,12 @@ static bool finish_instruction(const tc_assembler *as, tc_asm_instruction *instr
         operand->is_ahead = operand->value.symbol &&
                             operand->value.symbol->offset > index * TC_ASM_INSTRUCTION_BYTES;
     }
-    return (instruction->form = tc_asm_match(instruction, as->object->device, as->err)) != NULL;
+    const tc_form *form = instruction->form =
+        tc_asm_match(instruction, as->object->device, as->err);
+    for (size_t i = 0; form && i < instruction->n_operands; i++)
+        instruction->operands[i].broadcast =
+            tc_asm_broadcast_for(&instruction->operands[i], &form->operands[i]);
+    return form != NULL;
 }
 
 static bool finish_section(const tc_assembler *as, tc_asm_section *section)
@@ -43,7 +48,7 @@ static bool finish_section(const tc_assembler *as, tc_asm_section *section)
     for (size_t i = 0; i < tc_asm_count_instructions(section); i++)
         if (!finish_instruction(as, section->instructions[i], i))
             return false;
-    return tc_asm_check_code(section, as->allows_optimizations, as->err);
+    return tc_asm_check_code(section, as->allowed, as->err);
 }
 
 static bool finish_stack_size(const tc_assembler *as, tc_asm_stack_size *size)
@@ -67,6 +72,11 @@ static bool finish_stack_size(const tc_assembler *as, tc_asm_stack_size *size)
     size->section = size->is_for_section
                         ? tc_asm_names_get(&as->sections, tc_asm_word_of(size->where))
                         : label.symbol->section;
+    if (!size->section || !size->section->is_code)
+        return tc_asm_fail_at(as->err, size->place,
+                              "this declares the stack of '%.200s', but the file has no label or "
+                              "section of code with that name",
+                              size->where);
     size->offset = size->is_for_section ? 0 : label.symbol->offset + (uint32_t)label.number;
     return true;
 }

@@ -57,7 +57,7 @@ static tc_asm_instruction *make(tc_assembler *as, const char *name, const tc_asm
         .operands =
             tc_arena_copy(as->arena, operands->items, operands->count * sizeof *operands->items),
         .is_supervisor = as->is_supervisor,
-        .allows_invalid_repeat = as->allows_invalid_repeat,
+
         .place = tc_asm_place(as, as->name)};
     tc_asm_instruction *kept = tc_arena_copy(as->arena, &made, sizeof made);
     if (!as->arena->failed)
@@ -175,7 +175,7 @@ bool tc_asm_open_bundle(tc_assembler *as)
  * an `fnop` that would misalign the body. */
 static bool drops_fnop(const tc_assembler *as)
 {
-    return as->allows_optimizations && strcmp(as->halves[0]->mnemonic->name, "rpt") == 0 &&
+    return as->allowed.optimizations && strcmp(as->halves[0]->mnemonic->name, "rpt") == 0 &&
            as->halves[1]->bare_name && strcmp(as->halves[1]->bare_name, "fnop") == 0 &&
            as->section->size_bytes % TC_ASM_BUNDLE_BYTES;
 }

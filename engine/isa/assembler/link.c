@@ -100,6 +100,20 @@ static bool can_run(const tc_asm_section *section, size_t index)
            (index == 0 || !it[-1]->starts_bundle || it[-1]->form);
 }
 
+/* Padding takes the place of the instruction that would run into it. */
+static void name_padding(tc_linked_instruction *code, size_t count)
+{
+    size_t last = 0;
+    while (last < count && !code[last].text)
+        last++;
+    for (size_t i = 0; i < count; i++) {
+        if (code[i].text)
+            last = i;
+        else
+            code[i] = (tc_linked_instruction){.text = "(padding)", .place = code[last].place};
+    }
+}
+
 static bool link_code(const tc_linker *linker, tc_linked *linked, tc_arena *arena)
 {
     tc_linked_instruction *code = TC_NEW(arena, tc_linked_instruction, linked->n_instructions);
@@ -116,9 +130,7 @@ static bool link_code(const tc_linker *linker, tc_linked *linked, tc_arena *aren
                 return false;
         }
     }
-    for (size_t i = 1; i < linked->n_instructions; i++)
-        if (!code[i].text)
-            code[i] = (tc_linked_instruction){.text = "(padding)", .place = code[i - 1].place};
+    name_padding(code, linked->n_instructions);
     return !arena->failed || tc_fail_memory(linker->err);
 }
 

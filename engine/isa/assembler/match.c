@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { ADDRESS_BITS = 21 };
+enum { ADDRESS_BITS = 21, LINKED_BITS_MIN = 16 };
 
 typedef enum { COUNT, KIND, SUFFIX, RANGE, DEVICE, CONTEXT, FITS } stage;
 
@@ -22,13 +22,23 @@ typedef struct {
     int64_t min, max, step;
 } range;
 
+tc_broadcast tc_asm_broadcast_for(const tc_asm_operand *given, const tc_operand *wanted)
+{
+    static const tc_broadcast twins[] = {[TC_BROADCAST_WORD] = TC_BROADCAST_LOWER,
+                                         [TC_BROADCAST_LOWER] = TC_BROADCAST_WORD,
+                                         [TC_BROADCAST_UPPER] = TC_WHOLE};
+    if (wanted->broadcasts >> given->broadcast & 1)
+        return given->broadcast;
+    return wanted->broadcasts >> twins[given->broadcast] & 1 ? twins[given->broadcast] : TC_WHOLE;
+}
+
 static bool has_kind(const tc_asm_operand *given, const tc_operand *wanted)
 {
     if (!given->n_registers || !tc_operand_is_register(wanted))
         return !given->n_registers && !tc_operand_is_register(wanted);
     if ((given->first_register >= TC_A0) != (wanted->kind == TC_OPERAND_A))
         return false;
-    return given->broadcast ? wanted->broadcasts >> given->broadcast & 1
+    return given->broadcast ? tc_asm_broadcast_for(given, wanted) != TC_WHOLE
                             : given->n_registers == wanted->size;
 }
 
@@ -56,8 +66,11 @@ static range range_of(const tc_operand *wanted)
 
 static bool is_in_range(const tc_asm_operand *given, const tc_operand *wanted)
 {
-    if (given->n_registers || given->value.symbol)
+    if (given->n_registers)
         return true;
+    if (given->value.symbol)
+        return wanted->kind == TC_OPERAND_TARGET ||
+               (wanted->kind == TC_OPERAND_ZIMM && wanted->size >= LINKED_BITS_MIN);
     const range allowed = range_of(wanted);
     const int64_t number = given->value.number;
     return number >= allowed.min && number <= allowed.max && number % allowed.step == 0;
@@ -136,6 +149,12 @@ static void refuse_operand(const tc_asm_instruction *instruction, const tc_form 
     else if (why.failed == SUFFIX)
         tc_asm_complain(err, place, "'%s' takes no '%s' after this register; it takes %s", name,
                         given->suffix, list_forms(instruction->mnemonic).text);
+    else if (given->value.symbol)
+        tc_asm_complain(err, place, "this operand of '%s' must be a number, but '%.200s' is %s",
+                        name, given->value.symbol->name,
+                        given->value.symbol->section
+                            ? "an address; load it with 'setzi'"
+                            : "not defined; define it with #define or '.equ'");
     else
         tc_asm_complain(err, place, "%" PRId64 " is out of range for '%s'; it must be %s%s",
                         given->is_negated ? -given->value.number : given->value.number,

@@ -30,9 +30,9 @@ struct tc_asm_symbol {
     tc_code_place place;           /* of its definition */
     const tc_asm_section *section; /* a label's */
     uint32_t offset;
-    tc_asm_value value;                  /* a variable's */
-    const tc_asm_expression *expression; /* a variable's, until its value is known */
-    bool is_numeric;                     /* as `1f` is, which no other file can define */
+    tc_asm_value value;            /* a variable's */
+    tc_asm_expression *expression; /* a variable's, until its value is known */
+    bool is_numeric;               /* as `1f` is, which no other file can define */
 };
 
 /* An operand as it was written. */
@@ -42,10 +42,10 @@ typedef struct {
     tc_broadcast broadcast;
     const char *suffix; /* or NULL */
     tc_asm_value value;
-    const tc_asm_expression *expression; /* until the value is known */
-    const tc_csr_info *csr;              /* if it is the name of one */
-    bool is_negated;                     /* by `sub` */
-    bool is_ahead;                       /* its label follows the instruction */
+    tc_asm_expression *expression; /* until the value is known */
+    const tc_csr_info *csr;        /* if it is the name of one */
+    bool is_negated;               /* by `sub` */
+    bool is_ahead;                 /* its label follows the instruction */
     unsigned col;
 } tc_asm_operand;
 
@@ -64,7 +64,7 @@ typedef struct {
     const tc_form *form;             /* NULL for data, and for an unmodelled instruction */
     size_t n_operands;
     tc_asm_operand *operands;
-    bool is_supervisor, starts_bundle, allows_invalid_repeat;
+    bool is_supervisor, starts_bundle;
     const char *bare_name; /* "nop" or "fnop", if it was written so */
     tc_code_place place;
 } tc_asm_instruction;
@@ -73,7 +73,7 @@ typedef struct {
 typedef struct {
     uint32_t offset, size_bytes;
     tc_asm_value value;
-    const tc_asm_expression *expression; /* until the value is known */
+    tc_asm_expression *expression; /* until the value is known */
     tc_code_place place;
 } tc_asm_patch;
 
@@ -90,13 +90,18 @@ struct tc_asm_section {
     tc_code_place place;
 };
 
+/* What `.allow_invalid_repeat` and `.allow_optimizations` set, for the whole of their file. */
+typedef struct {
+    bool invalid_repeat, optimizations;
+} tc_asm_allowances;
+
 /* A DEF_STACK_USAGE or DEF_STACK_SIZE_OWN. */
 typedef struct {
     const char *where; /* a symbol or a section */
     bool includes_callees;
     tc_asm_value bytes;
-    const tc_asm_expression *expression; /* until the size is known */
-    const tc_asm_section *section;       /* NULL if this file has no such code */
+    tc_asm_expression *expression; /* until the size is known */
+    const tc_asm_section *section;
     bool is_for_section;
     uint32_t offset; /* of the symbol */
     tc_code_place place;

@@ -9,11 +9,12 @@
 
 enum { LOW_BITS = 0xfffff };
 
-#define NO_DELTA(name)                                  \
-    {                                                   \
-        name, "X, Y, Z", name, "X, Y, $mzero, Z", NULL, \
-            "Leaves out the delta, which is then zero." \
-    }
+/* LLVM checks only the number of a delta's register, and shipped code relies on that. */
+/* clang-format off */
+#define NO_DELTA(name)                                                        \
+    {name, "X, Y, Z", name, "X, Y, $mzero, Z", NULL, "Has no delta."},        \
+    {name, "X, Y, $azero, Z", name, "X, Y, $mzero, Z", NULL, "Has no delta."}
+/* clang-format on */
 
 static const char copies[] = "Copies.", clears[] = "Sets to zero.",
                   sets[] = "Sets any word. It cannot be in a bundle.",
@@ -69,6 +70,10 @@ static const char *variable_of(tc_asm_word pattern)
 
 static bool fits_pattern(tc_asm_word pattern, const tc_asm_operand *given)
 {
+    tc_asm_operand fixed;
+    if (tc_asm_register_find(pattern, &fixed))
+        return given->n_registers == fixed.n_registers &&
+               given->first_register == fixed.first_register && !given->broadcast && !given->suffix;
     if (pattern.start[0] != '$')
         return pattern.start[0] != 'K' || !given->n_registers;
     return given->n_registers == (pattern.start[2] == 'p' ? 2 : 1) &&

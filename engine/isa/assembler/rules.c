@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* Adds the registers that an instruction writes to *written. Writing one again is an error, unless
- * it ignores writes. */
+/* Adds the registers that an instruction writes to *written. Writing one again is an error, even
+ * if it ignores writes (section 3.2 of the ISA manual). */
 static bool check_destinations(const tc_asm_instruction *instruction, uint32_t *written,
                                tc_error *err)
 {
@@ -18,7 +18,7 @@ static bool check_destinations(const tc_asm_instruction *instruction, uint32_t *
             continue;
         for (uint32_t k = 0; k < operand->n_registers; k++) {
             const uint32_t number = operand->first_register + k, bit = UINT32_C(1) << number;
-            if (*written & bit && tc_register_is_writable(number))
+            if (*written & bit)
                 return tc_asm_fail_at(err, tc_asm_at_column(instruction->place, operand->col),
                                       "%s the same register, %s; give one of them another",
                                       by_other_half & bit
@@ -107,13 +107,14 @@ static bool check_body(const tc_asm_section *section, const tc_asm_instruction *
     return true;
 }
 
-static bool check_repeat(tc_asm_section *section, size_t index, bool may_optimize, tc_error *err)
+static bool check_repeat(tc_asm_section *section, size_t index, tc_asm_allowances allowed,
+                         tc_error *err)
 {
     const tc_asm_instruction *rpt = section->instructions[index];
     const size_t first = index + 1 + rpt->starts_bundle;
-    if (may_optimize)
+    if (allowed.optimizations)
         section->align_bytes = TC_MAX(section->align_bytes, TC_ASM_BUNDLE_BYTES);
-    if (rpt->allows_invalid_repeat)
+    if (allowed.invalid_repeat)
         return true;
     if (rpt->operands[1].value.symbol)
         return tc_asm_fail_at(err, tc_asm_at_column(rpt->place, rpt->operands[1].col),
@@ -132,17 +133,17 @@ static bool check_repeat(tc_asm_section *section, size_t index, bool may_optimiz
     return check_body(section, rpt, first, err);
 }
 
-bool tc_asm_check_code(tc_asm_section *section, bool may_optimize, tc_error *err)
+bool tc_asm_check_code(tc_asm_section *section, tc_asm_allowances allowed, tc_error *err)
 {
     tc_asm_instruction **code = section->instructions;
     uint32_t written = 0;
     for (size_t i = 0; i < tc_asm_count_instructions(section); i++) {
-        if (code[i]->starts_bundle && !check_bundle(code + i, may_optimize, err))
+        if (code[i]->starts_bundle && !check_bundle(code + i, allowed.optimizations, err))
             return false;
         if (!check_destinations(code[i], &written, err) || !check_csr(code[i], err))
             return false;
         if (code[i]->form && strcmp(code[i]->form->name, "rpt") == 0 &&
-            !check_repeat(section, i, may_optimize, err))
+            !check_repeat(section, i, allowed, err))
             return false;
         written = code[i]->starts_bundle ? written : 0;
     }

@@ -4,8 +4,8 @@
 
 #include "engine/isa/assembler/object.h"
 
-/* With `may_optimize`, it also puts a bundle's halves in order, and aligns a section that has a
- * `rpt`. */
-bool tc_asm_check_code(tc_asm_section *section, bool may_optimize, tc_error *err);
+/* If optimizations are allowed, it also puts a bundle's halves in order, and aligns a section that
+ * has a `rpt`. */
+bool tc_asm_check_code(tc_asm_section *section, tc_asm_allowances allowed, tc_error *err);
 
 #endif

@@ -56,15 +56,18 @@ static const original *find_original(tc_assembler *as, const char *marker)
                                                                                        : NULL;
 }
 
-bool tc_asm_block_add(tc_assembler *as, tc_asm_block *block, tc_asm_statement statement,
-                      tc_asm_word text)
+char *tc_asm_block_add(tc_assembler *as, tc_asm_block *block, tc_asm_statement statement,
+                       tc_asm_word text)
 {
-    statement.text = tc_arena_string(&as->scratch, text.start, text.length);
+    char *copy = tc_arena_string(&as->scratch, text.start, text.length);
     block->items = tc_arena_grow(&as->scratch, block->items, block->n_items, sizeof statement);
-    if (!statement.text || !block->items)
-        return tc_fail_memory(as->err);
+    if (!copy || !block->items) {
+        tc_fail_memory(as->err);
+        return NULL;
+    }
+    statement.text = copy;
     block->items[block->n_items++] = statement;
-    return true;
+    return copy;
 }
 
 static size_t count_statements(const char *line)
@@ -85,6 +88,22 @@ static const char *written_line(const original *file, unsigned number, const cha
     return is_short && count_statements(written) ? written : line;
 }
 
+/* gcc's preprocessor adds blanks that clang's, and so Graphcore's, does not: after the backslash of
+ * \NAME when NAME is a C macro, and before it when ## pastes it to a word such as `half_`. */
+static void drop_added_blanks(tc_asm_word written, char *text)
+{
+    const bool may_be_pasted = !memmem(written.start, written.length, "_ \\", 3);
+    const bool may_be_expanded = !memmem(written.start, written.length, "\\ ", 2);
+    size_t length = 0;
+    for (const char *at = text; *at; at++) {
+        const char before = length ? text[length - 1] : '\0';
+        if (*at != ' ' || !((may_be_expanded && before == '\\') ||
+                            (may_be_pasted && before == '_' && at[1] == '\\')))
+            text[length++] = *at;
+    }
+    text[length] = '\0';
+}
+
 /* If a C macro became several statements, they all take the place of the line's first. */
 static bool add_line(tc_assembler *as, tc_asm_block *block, const original *file, unsigned number,
                      const char *line)
@@ -92,6 +111,7 @@ static bool add_line(tc_assembler *as, tc_asm_block *block, const original *file
     const size_t count = count_statements(line);
     if (count == 0)
         return true;
+    const char *line_start = line;
     const char *written_start = written_line(file, number, line), *written = written_start;
     const bool are_paired = count == count_statements(written);
     tc_asm_statement statement = {.at = {file->path, number, 1}};
@@ -101,8 +121,11 @@ static bool add_line(tc_assembler *as, tc_asm_block *block, const original *file
         if (are_paired || !statement.written.start)
             tc_asm_statement_cut(&written, &statement.written);
         statement.at.col = (unsigned)(statement.written.start - written_start) + 1;
-        if (!tc_asm_block_add(as, block, statement, text))
+        char *copy = tc_asm_block_add(as, block, statement, text);
+        if (!copy)
             return false;
+        if (written_start != line_start && strchr(copy, '\\'))
+            drop_added_blanks(statement.written, copy);
     }
     return true;
 }

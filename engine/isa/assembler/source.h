@@ -6,9 +6,9 @@
 
 /* Makes the file's statements the next to be read. */
 bool tc_asm_source_push(tc_assembler *as, const tc_asm_file *file);
-/* Appends `statement` to a block, with a copy of `text` as its text. */
-bool tc_asm_block_add(tc_assembler *as, tc_asm_block *block, tc_asm_statement statement,
-                      tc_asm_word text);
+/* Appends `statement` to a block, with a copy of `text` as its text. Returns that copy. */
+char *tc_asm_block_add(tc_assembler *as, tc_asm_block *block, tc_asm_statement statement,
+                       tc_asm_word text);
 
 extern const tc_asm_directive tc_asm_source_directives[];
 

@@ -38,8 +38,7 @@ static void place_declarations(const program *p, const tc_asm_stack_size **by_pa
     for (size_t i = 0; i < linker->n_objects; i++) {
         for (size_t k = 0; k < linker->objects[i]->n_stack_sizes; k++) {
             const tc_asm_stack_size *size = &linker->objects[i]->stack_sizes[k];
-            if (!size->section || !size->section->is_code)
-                continue;
+
             const size_t part = linker->first_parts[i] + size->section->index;
             if (!linker->parts[part].is_kept || size->offset >= size->section->size_bytes)
                 continue;

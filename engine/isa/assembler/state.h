@@ -42,7 +42,8 @@ typedef struct {
     tc_asm_names originals, symbols, numeric_labels, sections, macros, mnemonics, directives;
     tc_asm_section *section, *previous_section;
     tc_asm_saved_section *saved_sections;
-    bool is_supervisor, allows_invalid_repeat, allows_optimizations;
+    bool is_supervisor;
+    tc_asm_allowances allowed;
 
     bool is_in_bundle;
     tc_code_place bundle_place;

@@ -1,0 +1,62 @@
+/* The last operands of the AMP and SLIC instructions: E engines, and phase P or weights W. The ISA
+ * manual's text names these fields but not their bits, so the positions here are tilecheck's own.
+ */
+#ifndef TILECHECK_AMP_FLAGS_H
+#define TILECHECK_AMP_FLAGS_H
+
+#define TC_AMP_FLAGS(engines, phase) (((engines)-1) << 4 | (phase))
+
+#define TAMP_F16V4_E1_P0 TC_AMP_FLAGS(1, 0)
+#define TAMP_F16V4_E1_P1 TC_AMP_FLAGS(1, 1)
+#define TAMP_F16V4_E1_P2 TC_AMP_FLAGS(1, 2)
+#define TAMP_F16V4_E1_P3 TC_AMP_FLAGS(1, 3)
+#define TAMP_F16V4_E2_P0 TC_AMP_FLAGS(2, 0)
+#define TAMP_F16V4_E2_P1 TC_AMP_FLAGS(2, 1)
+#define TAMP_F16V4_E2_P2 TC_AMP_FLAGS(2, 2)
+#define TAMP_F16V4_E2_P3 TC_AMP_FLAGS(2, 3)
+#define TAMP_F16V4_E3_P0 TC_AMP_FLAGS(3, 0)
+#define TAMP_F16V4_E3_P1 TC_AMP_FLAGS(3, 1)
+#define TAMP_F16V4_E3_P2 TC_AMP_FLAGS(3, 2)
+#define TAMP_F16V4_E3_P3 TC_AMP_FLAGS(3, 3)
+#define TAMP_F16V4_E4_P0 TC_AMP_FLAGS(4, 0)
+#define TAMP_F16V4_E4_P1 TC_AMP_FLAGS(4, 1)
+#define TAMP_F16V4_E4_P2 TC_AMP_FLAGS(4, 2)
+#define TAMP_F16V4_E4_P3 TC_AMP_FLAGS(4, 3)
+
+#define TAMP_F32_E1_P0 TC_AMP_FLAGS(1, 0)
+#define TAMP_F32_E1_P1 TC_AMP_FLAGS(1, 1)
+#define TAMP_F32_E1_P2 TC_AMP_FLAGS(1, 2)
+#define TAMP_F32_E1_P3 TC_AMP_FLAGS(1, 3)
+#define TAMP_F32_E1_P4 TC_AMP_FLAGS(1, 4)
+#define TAMP_F32_E1_P5 TC_AMP_FLAGS(1, 5)
+#define TAMP_F32_E1_P6 TC_AMP_FLAGS(1, 6)
+#define TAMP_F32_E1_P7 TC_AMP_FLAGS(1, 7)
+#define TAMP_F32_E2_P0 TC_AMP_FLAGS(2, 0)
+#define TAMP_F32_E2_P1 TC_AMP_FLAGS(2, 1)
+#define TAMP_F32_E2_P2 TC_AMP_FLAGS(2, 2)
+#define TAMP_F32_E2_P3 TC_AMP_FLAGS(2, 3)
+#define TAMP_F32_E2_P4 TC_AMP_FLAGS(2, 4)
+#define TAMP_F32_E2_P5 TC_AMP_FLAGS(2, 5)
+#define TAMP_F32_E2_P6 TC_AMP_FLAGS(2, 6)
+#define TAMP_F32_E2_P7 TC_AMP_FLAGS(2, 7)
+#define TAMP_F32_E3_P0 TC_AMP_FLAGS(3, 0)
+#define TAMP_F32_E3_P1 TC_AMP_FLAGS(3, 1)
+#define TAMP_F32_E3_P2 TC_AMP_FLAGS(3, 2)
+#define TAMP_F32_E3_P3 TC_AMP_FLAGS(3, 3)
+#define TAMP_F32_E3_P4 TC_AMP_FLAGS(3, 4)
+#define TAMP_F32_E3_P5 TC_AMP_FLAGS(3, 5)
+#define TAMP_F32_E3_P6 TC_AMP_FLAGS(3, 6)
+#define TAMP_F32_E3_P7 TC_AMP_FLAGS(3, 7)
+#define TAMP_F32_E4_P0 TC_AMP_FLAGS(4, 0)
+#define TAMP_F32_E4_P1 TC_AMP_FLAGS(4, 1)
+#define TAMP_F32_E4_P2 TC_AMP_FLAGS(4, 2)
+#define TAMP_F32_E4_P3 TC_AMP_FLAGS(4, 3)
+#define TAMP_F32_E4_P4 TC_AMP_FLAGS(4, 4)
+#define TAMP_F32_E4_P5 TC_AMP_FLAGS(4, 5)
+#define TAMP_F32_E4_P6 TC_AMP_FLAGS(4, 6)
+#define TAMP_F32_E4_P7 TC_AMP_FLAGS(4, 7)
+
+#define TSLIC_F16V4_1x4_W0 TC_AMP_FLAGS(4, 0)
+#define TSLIC_F16V4_1x4_W1 TC_AMP_FLAGS(4, 1)
+
+#endif
