@@ -28,28 +28,41 @@ def time_access(time_passes: Callable[[int], float], passes: int) -> float:
     return (many - one) / (3 * AXPY_ELEMS * passes)
 
 
-def checker(bench: Bench) -> Iterator[Row]:
-    def time_checked(passes: int) -> float:
-        fields = [
-            {"name": "x", "role": "in", "type": "float", "shape": AXPY_ELEMS},
-            {"name": "y", "role": "inout", "type": "float", "shape": AXPY_ELEMS},
-            {"name": "n", "type": "uint", "value": AXPY_ELEMS},
-            {"name": "passes", "type": "uint", "value": passes},
-        ]
-        test = {"name": "axpy", "codelet": "custom", "source": "axpy.c", "entry": "axpy"}
-        spec = bench.write("axpy.yaml", json.dumps({"tests": [{**test, "fields": fields}]}))
-        return bench.batch(1, "run", spec, "--no-golden").seconds
+def time_kernel(bench: Bench, passes: int, **kernel: str) -> float:
+    fields = [
+        {"name": "x", "role": "in", "type": "float", "shape": AXPY_ELEMS, "align": 8},
+        {"name": "y", "role": "inout", "type": "float", "shape": AXPY_ELEMS, "align": 8},
+        {"name": "n", "type": "uint", "value": AXPY_ELEMS},
+        {"name": "passes", "type": "uint", "value": passes},
+    ]
+    test = {"name": "axpy", "codelet": "custom", "fields": fields, **kernel}
+    spec = bench.write("axpy.yaml", json.dumps({"tests": [test]}))
+    return bench.batch(1, "run", spec, "--no-golden").seconds
 
-    for name in ("axpy.c", "axpy.h"):
+
+def assembly_row(bench: Bench, entry: str, memcheck_seconds: float) -> Row:
+    kernel = {"source": "axpy.S", "entry": entry}
+    # Once against the C loop, to show that it does the same work.
+    time_kernel(bench, 3, **kernel, **{"reference": "axpy", "reference-source": "axpy.c"})
+    ours = 3 * time_access(lambda n: time_kernel(bench, n, **kernel), 10_000)
+    work = f"An element of that axpy in {entry} assembly, simulated and checked"
+    peer = f"memcheck: {duration(memcheck_seconds)}"
+    return at_least(work, duration(ours), peer, memcheck_seconds / ours, 1)
+
+
+def checker(bench: Bench) -> Iterator[Row]:
+    for name in ("axpy.c", "axpy.h", "axpy.S"):
         bench.write(name, (HERE / name).read_text())
     program = bench.program("plain_axpy")
-    ours = time_access(time_checked, 20_000)
+    ours = time_access(lambda n: time_kernel(bench, n, source="axpy.c", entry="axpy"), 20_000)
     plain = time_access(lambda n: bench.run(program, AXPY_ELEMS, n).seconds, 200_000)
     work = "A checked load or store, in a user's axpy"
     yield at_most(work, duration(ours), f"unchecked: {duration(plain)}", ours / plain, 25)
     valgrind = need_program("valgrind", "valgrind")
     theirs = time_access(lambda n: bench.run(valgrind, "-q", program, AXPY_ELEMS, n).seconds, 10_000)
     yield at_least(work, duration(ours), f"memcheck: {duration(theirs)}", theirs / ours, 1)
+    for entry in ("scalar", "bundled"):
+        yield assembly_row(bench, entry, 3 * theirs)
 
 
 def device(bench: Bench) -> Iterator[Row]:
