@@ -49,7 +49,8 @@ static const tc_example bad_jumps[] = {
     {"br $m0\n {nop; fnop}", "m0=0x4c008", "finding=bad-instruction"},
     {"bri 1f\n exitz $mzero\n 1: .int 0", "", "finding=bad-instruction"},
     {"bri 1f\n .supervisor\n 1: sync 1\n .worker", "", "finding=bad-instruction"},
-    {".supervisor\n bri 1f\n .worker\n 1: {nop; fnop}\n .supervisor", "", "finding=bad-instruction"},
+    {".supervisor\n bri 1f\n .worker\n 1: {nop; fnop}\n .supervisor", "",
+     "finding=bad-instruction"},
 };
 TEST_EXAMPLES(bad_jumps)
 
@@ -63,7 +64,8 @@ static const tc_example exits[] = {
 TEST_EXAMPLES(exits)
 
 static const tc_example loops[] = {
-    {"nop\n rpt 5, 0\n" COUNT_TURNS, "m1=0", "m1=5 cycles=7 REPEAT_COUNT=0 REPEAT_FIRST=0x4c008 REPEAT_END=0x4c010"},
+    {"nop\n rpt 5, 0\n" COUNT_TURNS, "m1=0",
+     "m1=5 cycles=7 REPEAT_COUNT=0 REPEAT_FIRST=0x4c008 REPEAT_END=0x4c010"},
     {"nop\n rpt 4095, 1\n" COUNT_TURNS "\n" COUNT_TURNS, "m1=0", "m1=8190"},
     {"nop\n rpt 0, 0\n" COUNT_TURNS, "m1=0", "m1=0 cycles=2"},
     {"{rpt $m0, 0; setzi $a0, 1}\n" COUNT_TURNS, "m0=3 m1=0", "m1=3 a0=1 cycles=4"},

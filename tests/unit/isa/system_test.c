@@ -1,4 +1,5 @@
-/* Control and status registers and the supervisor, from sections 2.8.5 and 3.7.6 of the ISA manual. */
+/* Control and status registers and the supervisor, from sections 2.8.5 and 3.7.6 of the ISA manual.
+ */
 #include "tests/unit/isa/examples.h"
 
 static const tc_example registers[] = {
@@ -42,17 +43,21 @@ static const tc_example supervisors[] = {
      "[0x60000]=10 [0x60008]=11 [0x60010]=12 [0x60018]=13 [0x60020]=14 [0x60028]=15"},
     {WITH_WORKERS(STORE_ID, "run $m1, $m2, 0\n run $m1, $m2, 3\n sync 1"), ENTRY "m2=0x14000",
      "[0x60000]=10 [0x6000c]=11"},
-    {WITH_WORKERS(STORE_ID, "runall $m1, $m2, 0\n sync 1"), ENTRY "m2=0x60000", "[0x60000]=15 finding=worker-race"},
+    {WITH_WORKERS(STORE_ID, "runall $m1, $m2, 0\n sync 1"), ENTRY "m2=0x60000",
+     "[0x60000]=15 finding=worker-race"},
     /* What the supervisor does before `run` and after `sync` races with nothing. */
-    {WITH_WORKERS(STORE_ID, "st32 $m2, $m3, $mzero, 0\n run $m1, $m2, 0\n sync 1\n ld32 $m4, $m3, $mzero, 0"),
+    {WITH_WORKERS(STORE_ID,
+                  "st32 $m2, $m3, $mzero, 0\n run $m1, $m2, 0\n sync 1\n ld32 $m4, $m3, $mzero, 0"),
      ENTRY "m2=0x14000 m3=0x60000", "m4=10 [0x60000]=10"},
     {WITH_WORKERS(STORE_ID, "run $m1, $m2, 0\n ld32 $m4, $m3, $mzero, 0\n sync 1"),
      ENTRY "m2=0x14000 m3=0x60000", "m4=10 [0x60000]=10 finding=worker-race"},
     {WITH_WORKERS("uget $a0, $FP_CTL\n st32 $a0, $mvertex_base, $mzero, 0",
                   "put $FP_ICTL, $m3\n run $m1, $m2, 0\n sync 1\n put $FP_ICTL, $mzero"),
      ENTRY "m2=0x14000 m3=0x170005", "[0x60000]=0x100005"},
-    {WITH_WORKERS("nop", "run $m1, $m2, 0\n get $m3, $CTXT_STS\n sync 1\n get $m4, $CTXT_STS"), ENTRY "m2=0", "m3=5 m4=1"},
-    {WITH_WORKERS("nop", "runall $m1, $m2, 0\n runall $m1, $m2, 0"), ENTRY "m2=0", "finding=bad-instruction"},
+    {WITH_WORKERS("nop", "run $m1, $m2, 0\n get $m3, $CTXT_STS\n sync 1\n get $m4, $CTXT_STS"),
+     ENTRY "m2=0", "m3=5 m4=1"},
+    {WITH_WORKERS("nop", "runall $m1, $m2, 0\n runall $m1, $m2, 0"), ENTRY "m2=0",
+     "finding=bad-instruction"},
     {WITH_WORKERS("nop", "runall $m1, $m2, 0"), ENTRY "m2=2", "finding=bad-instruction"},
     {WITH_WORKERS("nop", "run $m1, $m2, 0"), "m1=0x60000 m2=0", "finding=bad-instruction"},
     {WITH_WORKERS("nop", "run $m1, $m2, 0"), ENTRY, "finding=uninitialised-read"},
@@ -88,7 +93,8 @@ static const tc_example stacks[] = {
     {"st32 $m0, $mworker_base, $m1, 0", "m0=3 m1=-512", "m0=3"},
     {"st32 $m0, $mworker_base, $m1, 0", "m0=3 m1=-516", "finding=stack-overflow"},
     {"st32 $m0, $mworker_base, $m1, 0", "m0=3 m1=-2048", "finding=stack-overflow"},
-    {".supervisor\n st32 $m9, $sp, $m1, 0\n setzi $m9, 0\n ld32 $m9, $sp, $m1, 0", "m1=-8", "m1=-8"},
+    {".supervisor\n st32 $m9, $sp, $m1, 0\n setzi $m9, 0\n ld32 $m9, $sp, $m1, 0", "m1=-8",
+     "m1=-8"},
     {".supervisor\n st32 $m0, $sp, $mzero, 0", "", "finding=stack-overflow"},
     {".supervisor\n st32 $m0, $sp, $m1, 0", "m1=-520", "finding=stack-overflow"},
     {"ld32 $m1, $m0, $mzero, 0", "m0=0x4fffc", "m1=0 finding=memory-clash"},
