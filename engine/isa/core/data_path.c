@@ -46,8 +46,7 @@ static const char *verb_of(const tc_access *access)
     return access->is_store ? "stores to" : "loads from";
 }
 
-/* The rules that hold even for a load that is thrown away. Returns whether the access can be made.
- */
+/* Each check_ function returns whether the access can be made. */
 static bool check_address(tc_core *core, const tc_op *op, tc_word address, const tc_access *access)
 {
     const tc_device *device = core->device;
@@ -69,6 +68,11 @@ static bool check_address(tc_core *core, const tc_op *op, tc_word address, const
         tc_core_stop(core);
         return false;
     }
+    return true;
+}
+
+static bool check_fetch(tc_core *core, const tc_op *op, tc_word address, const tc_access *access)
+{
     if (address.bits >= core->data.start || !clashes_with_fetch(core, address.bits))
         return true;
     tc_core_report(
@@ -124,7 +128,6 @@ static void report_overflow(tc_core *core, const tc_op *op, const tc_access *acc
                        verb_of(access), address - top, TC_SCRATCH_BYTES);
 }
 
-/* Returns whether the access can be made. */
 static bool check_access(tc_core *core, const tc_op *op, tc_word address, const tc_access *access)
 {
     if (!check_address(core, op, address, access))
@@ -134,7 +137,7 @@ static bool check_access(tc_core *core, const tc_op *op, tc_word address, const 
         if (address.bits < core->tile->stacks->whole.start)
             return false;
     }
-    return tc_access_check(&core->context, access);
+    return check_fetch(core, op, address, access) && tc_access_check(&core->context, access);
 }
 
 static tc_access describe_access(const tc_core *core, const tc_op *op, tc_word address, size_t size,
@@ -158,7 +161,8 @@ static tc_double_word load(tc_core *core, const tc_op *op, tc_word address, cons
 {
     tc_double_word data = {0};
     if (op->to[destination] == TC_DISCARDED) {
-        if (check_address(core, op, address, access) && address.bits % access->align)
+        if (check_address(core, op, address, access) && check_fetch(core, op, address, access) &&
+            address.bits % access->align)
             tc_fault_misaligned(&core->context, access);
         return data;
     }
