@@ -1,0 +1,90 @@
+// Loads and stores that break the rules which C's have too, and an endless loop.
+#include "macros.S"
+
+WORKER past_input
+  COPY 4-MENDED, 3
+  exitz $mzero
+
+WORKER past_overread
+  ld64 $a0:1, $x, $mzero, 3 - MENDED // past-overread
+  COPY
+  exitz $mzero
+
+WORKER past_output
+  COPY 3, 4-MENDED // the outer call
+  exitz $mzero
+
+WORKER store_to_input
+  COPY
+#if MENDED
+  st32 $m3, $y, $mzero, 3
+#else
+  st32 $m3, $x, $mzero, 3 // store-to-input
+#endif
+  exitz $mzero
+
+WORKER odd_pair
+  setzi $m2, 4 + 4 * MENDED
+  ld64 $a0:1, $x, $m2, 0 // odd-pair
+  COPY
+  exitz $mzero
+
+// Even a load that only moves a pointer must be aligned.
+WORKER odd_step
+  add $m2, $x, 4 + 4 * MENDED
+  ld64step $azeros, $mzero, $m2+=, 1 // odd-step
+  COPY
+  exitz $mzero
+
+// Worker 4 copies the same float as worker 0.
+WORKER two_writers
+  GET_WORKER_ID $m2
+  cmpult $m3, $m2, 5 - MENDED
+  brz $m3, 1f
+  and $m2, $m2, 3
+  ld32 $a0, $x, $mzero, $m2
+  st32 $a0, $y, $mzero, $m2 // two-writers
+1:
+  exitz $mzero
+
+// The supervisor reads the results without waiting for the workers.
+SUPERVISOR early_reader
+  st32 $mzero, $y, $mzero, 0
+  setzi $m3, copy_all
+  setzi $m4, TMEM_REGION0_BASE_ADDR
+  sub $m4, $m2, $m4
+  run $m3, $m4, 0
+  setzi $m4, 100
+1:
+  brnzdec $m4, 1b
+#if MENDED
+  sync TEXCH_SYNCZONE_LOCAL
+#endif
+  ld32 $m4, $y, $mzero, 0 // early-reader
+  sync TEXCH_SYNCZONE_LOCAL
+  br $lr
+
+WORKER copy_all
+  COPY
+  exitz $mzero
+
+WORKER divide_by_zero
+  ld32 $a0, $x, $mzero, 0
+#if MENDED
+  f32div $a0, $azero, $a0
+#else
+  f32div $a0, $a0, $azero // divide-by-zero
+#endif
+  COPY
+  exitz $mzero
+
+WORKER endless
+  setzi $m2, 3
+1:
+#if MENDED
+  brnzdec $m2, 1b
+#else
+  brnz $m2, 1b // endless
+#endif
+  COPY
+  exitz $mzero
