@@ -36,6 +36,12 @@ static void connect_arrays(tc_field *fields, const wiring *w, tc_ctc_names out_n
     }
 }
 
+/* Upstream's assembly loads a pair of values ahead, so any assembly may. */
+static void allow_reading_ahead(tc_field *field, const tc_kernel *kernel)
+{
+    field->overread_bytes = tc_kernel_is_simulated(kernel) ? 8 : 0;
+}
+
 /* The estimates of both vertices are those of poplibs' popnnCycleEstimators.cpp. */
 static void add_rank(tc_program *program, tc_step *step, const tc_kernel *kernel,
                      const tc_ctc_job *job, const wiring *w)
@@ -49,6 +55,7 @@ static void add_rank(tc_program *program, tc_step *step, const tc_kernel *kernel
         TC_OPTIONAL_FIELD("type", job->type),
     };
     connect_arrays(fields, w, tc_ctc_ranked_names);
+    allow_reading_ahead(&fields[TC_CTC_TOTAL], kernel);
     const uint32_t n_workers = program->device->n_workers;
     const uint64_t per_worker = tc_ceil_div(job->last - job->first, n_workers);
     const uint64_t per_candidate = 28 + 3 * (uint64_t)((job->n_candidates - 1) / 2);
@@ -71,6 +78,8 @@ static void add_reduce(tc_program *program, tc_step *step, const tc_kernel *kern
         TC_OPTIONAL_FIELD("type", type),
     };
     connect_arrays(fields, w, tc_ctc_reduced_names);
+    for (size_t array = 0; array < TC_CTC_ARRAYS; array++)
+        allow_reading_ahead(&fields[array], kernel);
     const uint32_t n_workers = program->device->n_workers;
     const uint64_t cycles = 36 + n_workers * (19 + (uint64_t)(n_entries - 1) / 2);
     tc_program_add_vertex(program, step,

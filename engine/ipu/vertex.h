@@ -93,6 +93,11 @@ struct tc_kernel {
     void *context; /* for `adapt` */
 };
 
+static inline bool tc_kernel_is_simulated(const tc_kernel *kernel)
+{
+    return kernel->footprint.state_address != 0;
+}
+
 /* A member of a class's state that no field sets, or a fence beside one of its arrays. */
 typedef struct {
     const char *name;

@@ -262,3 +262,11 @@ class BuiltInTest(AssemblyTest):
             add $m4, $m4, WRONG
             st32 $m4, $m0, $mzero, 0
         3:  exitz $mzero""", entry="tc_ctc_reduce")
+
+    def test_ctc_lets_assembly_read_a_pair_ahead(self):
+        for test in "ctc-reduce, candidates: 6", "ctc-rank, candidates: 6, beamwidth: 2":
+            self.write("spec/k.yaml", f"tests: [{{name: t, codelet: {test}, source: k.S, entry: k}}]")
+            for word, is_stray in (7, False), (8, True):
+                self.write("spec/k.S", ".globl k\nk: ld32 $m0, $mvertex_base, $mzero, 4\n"
+                                       f"ld32 $m0, $m0, $mzero, {word}\nexitz $mzero\n")
+                self.assertEqual("out-of-bounds-read" in kinds(self.case(status=1)), is_stray, test)
