@@ -1,7 +1,6 @@
 /* Three addresses packed into a pair of registers (sections 2.9.4.1.2 and 4.1.1 of the ISA manual),
  * and the loads and stores that use them. Loads use addresses 0 and 1, and stores use address 2.
  * Each address keeps its own unknown bits, so one that is never used may hold anything. */
-#include "engine/isa/core/faults.h"
 #include "engine/isa/instructions/family.h"
 #include "engine/isa/instructions/transfer.h"
 
@@ -94,10 +93,6 @@ static void ld2xst64pace(tc_core *core, const tc_op *op)
 
 TC_ALWAYS_INLINE void load_twice(tc_core *core, const tc_op *op, size_t second_size)
 {
-    if (!TC_LIKELY(op->from[0] / 2 != op->from[1] / 2)) {
-        tc_core_refuse(core, op, "loads twice into one pair of registers, which the IPU forbids");
-        return;
-    }
     tc_word addresses[3];
     unpack(core, op, 2, addresses);
     const tc_double_word first = tc_core_load(core, op, addresses[0], 8, 0);

@@ -23,8 +23,6 @@ TC_ALWAYS_INLINE tc_word tc_address_with_offset(const tc_core *core, const tc_op
     return tc_address_advance(tc_address_of_step(core, op), tc_get(core, op, 3), size);
 }
 
-/* Moves the delta on. A load must write its data after this, so that the data wins if they share a
- * register. */
 TC_ALWAYS_INLINE void tc_step_delta(tc_core *core, const tc_op *op, size_t size)
 {
     tc_put(core, op, 2, tc_address_advance(tc_get_part(core, op, 2, 0), tc_get(core, op, 3), size));

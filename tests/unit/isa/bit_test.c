@@ -1,0 +1,80 @@
+/* The bitwise logic and the bit counts, with values worked out from the ISA manual. */
+#include "tests/unit/isa/examples.h"
+
+/* The digits c and a hold all four pairs of bits. */
+static const tc_example logic_examples[] = {
+    {"and $m0, $m1, $m2", "m1=0xc000ffcc m2=0xa0ff00aa", "m0=0x80000088"},
+    {"and $m0, $m1, 0xfff", "m1=0xffffabcd", "m0=0xbcd"},
+    {"and $a0, $a1, $a2", "a1=0xc000ffcc a2=0xa0ff00aa", "a0=0x80000088"},
+    {"and $a0, $a1, 0xfff", "a1=0xffffabcd", "a0=0xbcd"},
+    {"and $a0, $a1, 0xfff00000", "a1=0x12345678", "a0=0x12300000"},
+    {"and64 $a0:1, $a2:3, $a0:1", "a0=0xcc a1=0xf0000000 a2=0xaa a3=0x90000001",
+     "a0=0x88 a1=0x90000000"},
+    {"andc $m0, $m1, $m2", "m1=0xc000ffcc m2=0xa0ff00aa", "m0=0x4000ff44"},
+    {"andc $m0, $m1, 7", "m1=-1", "m0=0xfffffff8"},
+    {"andc $a0, $a1, $a2", "a1=0xc000ffcc a2=0xa0ff00aa", "a0=0x4000ff44"},
+    {"andc $a0, $a1, 0xfff", "a1=0x12345678", "a0=0x12345000"},
+    {"andc $a0, $a1, 0x80000000", "a1=0xbf800000", "a0=0x3f800000"},
+    {"andc64 $a4:5, $a0:1, $a2:3", "a0=0xcc a1=-1 a2=0xaa a3=0x90000001", "a4=0x44 a5=0x6ffffffe"},
+    {"or $m0, $m1, $m2", "m1=0xc000ffcc m2=0xa0ff00aa", "m0=0xe0ffffee"},
+    {"or $m0, $m1, 0xaaa", "m1=0x10000ccc", "m0=0x10000eee"},
+    {"or $m0, $m1, 0xaaa00000", "m1=0xccc00001", "m0=0xeee00001"},
+    {"or $a0, $a1, $a2", "a1=0xc000ffcc a2=0xa0ff00aa", "a0=0xe0ffffee"},
+    {"or $a0, $azero, 0xfff", "", "a0=0xfff"},
+    {"or $a0, $azero, 0x3f800000", "", "a0=0x3f800000"},
+    {"or64 $a4:5, $a0:1, $a2:3", "a0=0xcc a1=0x10 a2=0xaa a3=0x90000001", "a4=0xee a5=0x90000011"},
+    {"not $a0, $a1", "a1=0x0123cdef", "a0=0xfedc3210"},
+    {"not64 $a0:1, $a0:1", "a0=0 a1=0x80000001", "a0=-1 a1=0x7ffffffe"},
+    {"xor $m0, $m1, $m2", "m1=0xc000ffcc m2=0xa0ff00aa", "m0=0x60ffff66"},
+    {"xnor $m0, $m1, $m2", "m1=0xc000ffcc m2=0xa0ff00aa", "m0=0x9f000099"},
+    {"setzi $m0, 0xfffff", "", "m0=0xfffff"},
+    {"setzi $a7, 0x80000", "", "a7=0x80000"},
+    {"setzi $mzero, 5\nor $m0, $mzero, 0", "", "m0=0"},
+    {".supervisor\nandc $m0, $m1, 3", "m1=15", "m0=12"},
+};
+TEST_EXAMPLES(logic_examples)
+
+static const tc_example count_examples[] = {
+    {"bitrev8 $m0, $m1", "m1=0x0180c312", "m0=0x8001c348"},
+    {"clz $m0, $m1", "m1=0", "m0=32"},
+    {"clz $m0, $m1", "m1=1", "m0=31"},
+    {"clz $m0, $m1", "m1=0x00012345", "m0=15"},
+    {"clz $m0, $m1", "m1=0x80000000", "m0=0"},
+    {"cms $m0, $m1", "m1=0", "m0=31"},
+    {"cms $m0, $m1", "m1=-1", "m0=31"},
+    {"cms $m0, $m1", "m1=1", "m0=30"},
+    {"cms $m0, $m1", "m1=-2", "m0=30"},
+    {"cms $m0, $m1", "m1=0xffff8000", "m0=16"},
+    {"cms $m0, $m1", "m1=0x40000000", "m0=0"},
+    {"cms $m0, $m1", "m1=0x80000000", "m0=0"},
+    {"popc $m0, $m1", "m1=0", "m0=0"},
+    {"popc $m0, $m1", "m1=0x80000731", "m0=7"},
+    {"popc $m0, $m1", "m1=-1", "m0=32"},
+};
+TEST_EXAMPLES(count_examples)
+
+static const tc_example unknown_bit_examples[] = {
+    {"and $m0, $m1, 0", "m0=1", "m0=0"},
+    {"and $m0, $m1, 0xf0", "", "m0=0x000000?0"},
+    {"and $m0, $m1, $m2", "m1=0x0f?0f??f m2=0x???f00f?", "m0=0x0??000??"},
+    {"and64 $a0:1, $a2:3, $a4:5", "a4=0xffff a5=0", "a0=0x0000???? a1=0"},
+    {"andc $m0, $m1, $m2", "m2=0xffffff00", "m0=0x000000??"},
+    {"andc $m0, $m1, $m2", "m1=0xf0", "m0=0x000000?0"},
+    {"andc $m0, $m1, $m1", "", "m0=0"},
+    {"andc64 $a0:1, $a2:3, $a2:3", "", "a0=0 a1=0"},
+    {"or $m0, $m1, 0xfff", "", "m0=0x?????fff"},
+    {"or $m0, $m1, $m2", "m1=0x12??0000 m2=0x000034??", "m0=0x12??34??"},
+    {"or64 $a0:1, $a2:3, $azeros", "a0=1 a1=1 a2=5", "a0=5 a1=0x????????"},
+    {"not $a0, $a1", "a1=0x0000??ff", "a0=0xffff??00"},
+    {"xor $m0, $m1, $m2", "m1=0x0000000? m2=0xf000?0ff", "m0=0xf000?0f?"},
+    {"xor $m0, $m1, $m1", "", "m0=0"},
+    {"xnor $m0, $m1, $m1", "", "m0=-1"},
+    {"xnor $m0, $m1, $m2", "m0=0", "m0=0x????????"},
+    {"bitrev8 $m0, $m1", "m1=0x?10000?0", "m0=0x8?00000?"},
+    {"clz $m0, $m1", "m1=0x0001????", "m0=15"},
+    {"clz $m0, $m1\nand $m0, $m0, 15", "m1=0x000?0001", "m0=0x0000000?"},
+    {"cms $m0, $m1", "m1=0xfff0????", "m0=11"},
+    {"cms $m0, $m1\nand $m0, $m0, 15", "m1=0xffff????", "m0=0x0000000?"},
+    {"popc $m0, $m1\nand $m0, $m0, 15", "m1=0x?0000000", "m0=0x0000000?"},
+};
+TEST_EXAMPLES(unknown_bit_examples)

@@ -1,0 +1,112 @@
+/* Integer arithmetic, with values worked out from the ISA manual. */
+#include "tests/unit/isa/examples.h"
+
+static const tc_example arithmetic_examples[] = {
+    {"abs $m0, $m1", "m1=-5", "m0=5"},
+    {"abs $m0, $m1", "m1=0x7fffffff", "m0=0x7fffffff"},
+    {"abs $m0, $m1", "m1=0x80000001", "m0=0x7fffffff"},
+    {"abs $m0, $m1", "m1=0x80000000", "m0=0"},
+    {"add $m0, $m1, $m2", "m1=0x7fffffff m2=1", "m0=0x80000000"},
+    {"add $m0, $m1, $m1", "m1=0x80000001", "m0=2"},
+    {"add $m0, $m1, -32768", "m1=1", "m0=-32767"},
+    {"add $m0, $m1, 65535", "m1=1", "m0=65536"},
+    {"atom $m0, $a3", "a3=0x7f800001", "m0=0x7f800001"},
+    {"sub $m0, $m1, $m2", "m1=3 m2=5", "m0=-2"},
+    {"sub $m0, $m1, $m2", "m1=0x80000000 m2=1", "m0=0x7fffffff"},
+    {"sub $m0, -32768, $m1", "m1=1", "m0=-32769"},
+    {"sub $m0, 65535, $m1", "m1=-1", "m0=65536"},
+    {"mul $m0, $m1, $m2", "m1=-3 m2=7", "m0=-21"},
+    {"mul $m0, $m1, $m2", "m1=98304 m2=0xaaab", "m0=0x8000"},
+    {"mul $m0, $m1, -32768", "m1=3", "m0=-98304"},
+    {"max $m0, $m1, $m2", "m1=0x80000000 m2=0x7fffffff", "m0=0x7fffffff"},
+    {"max $m0, $m1, $m2", "m1=1 m2=-1", "m0=1"},
+    {"max $m0, $m1, -2", "m1=-3", "m0=-2"},
+    {"max $m0, $m1, 65535", "m1=1", "m0=65535"},
+    {"min $m0, $m1, $m2", "m1=0x80000000 m2=0x7fffffff", "m0=0x80000000"},
+    {"min $m0, $m1, $m2", "m1=1 m2=-1", "m0=-1"},
+    {"min $m0, $m1, -32768", "m1=0", "m0=-32768"},
+    {"min $m0, $m1, 65535", "m1=65536", "m0=65535"},
+    {"movz $m0, $m1, $m2", "m0=7 m1=0 m2=9", "m0=7"},
+    {"movz $m0, $m1, $m2", "m0=7 m1=0x80000000 m2=9", "m0=9"},
+    {".supervisor\nmul $m0, $m1, 6", "m1=7", "m0=42"},
+};
+TEST_EXAMPLES(arithmetic_examples)
+
+static const tc_example integer_comparison_examples[] = {
+    {"cmpeq $m0, $m1, $m2", "m1=5 m2=5", "m0=1"},
+    {"cmpeq $m0, $m1, $m2", "m1=5 m2=0x80000005", "m0=0"},
+    {"cmpeq $m0, $m1, -1", "m1=0xffffffff", "m0=1"},
+    {"cmpeq $m0, $m1, -1", "m1=0xffff", "m0=0"},
+    {"cmpeq $m0, $m1, 65535", "m1=0xffff", "m0=1"},
+    {"cmpeq $m0, $m1, 65535", "m1=0xffffffff", "m0=0"},
+    {"cmpne $m0, $m1, $m2", "m1=5 m2=5", "m0=0"},
+    {"cmpne $m0, $m1, $m2", "m1=5 m2=0x80000005", "m0=1"},
+    {"cmpslt $m0, $m1, $m2", "m1=0x80000000 m2=0x7fffffff", "m0=1"},
+    {"cmpslt $m0, $m1, $m2", "m1=0 m2=-1", "m0=0"},
+    {"cmpslt $m0, $m1, -4", "m1=-4", "m0=0"},
+    {"cmpslt $m0, $m1, -4", "m1=-5", "m0=1"},
+    {"cmpult $m0, $m1, $m2", "m1=0x80000000 m2=0x7fffffff", "m0=0"},
+    {"cmpult $m0, $m1, $m2", "m1=0 m2=-1", "m0=1"},
+    {"cmpult $m0, $m1, 65535", "m1=65535", "m0=0"},
+    {"cmpult $m0, $m1, 65535", "m1=65534", "m0=1"},
+};
+TEST_EXAMPLES(integer_comparison_examples)
+
+static const tc_example shift_examples[] = {
+    {"shl $m0, $m1, $m2", "m1=0x80000003 m2=31", "m0=0x80000000"},
+    {"shl $m0, $m1, $m2", "m1=3 m2=32", "m0=3"},
+    {"shl $m0, $m1, 4065", "m1=0x80000003", "m0=6"},
+    {"shr $m0, $m1, $m2", "m1=0x80000000 m2=-1", "m0=1"},
+    {"shr $m0, $m1, 36", "m1=0xf0000018", "m0=0x0f000001"},
+    {"shrs $m0, $m1, $m2", "m1=0x80000000 m2=31", "m0=-1"},
+    {"shrs $m0, $m1, $m2", "m1=0x7fffffff m2=62", "m0=1"},
+    {"shrs $m0, $m1, 1", "m1=-3", "m0=-2"},
+};
+TEST_EXAMPLES(shift_examples)
+
+/* Turns a truth value into all ones, so that its one unknown bit can be written in hex digits. */
+#define SPREAD "\nsub $m0, 0, $m0"
+
+static const tc_example unknown_integer_examples[] = {
+    {"add $m0, $m1, 0x100", "m1=0x123400??", "m0=0x123401??"},
+    {"add $m0, $m1, 1", "m1=0x0007ff?f", "m0=0x000????0"},
+    {"add $m0, $m1, 2", "m1=0x????0001", "m0=0x????0003"},
+    {"sub $m0, $m1, $m2", "m1=0x120000?0 m2=0x02000000", "m0=0x100000?0"},
+    {"sub $m0, $m1, $m2", "m1=0x00008005 m2=0x000000?1", "m0=0x0000???4"},
+    {"sub $m0, $m1, $m1", "", "m0=0"},
+    {"mul $m0, $m1, 0", "", "m0=0"},
+    {"mul $m0, $m1, 0x101", "m1=0x000000??", "m0=0x0000????"},
+    {"mul $m0, $m1, $m2", "m1=0x????0002 m2=3", "m0=0x????0006"},
+    {"mul $m0, $m1, $m2", "m1=0x100", "m0=0x??????00"},
+    {"abs $m0, $m1", "m1=0x1234????", "m0=0x1234????"},
+    {"abs $m0, $m1", "m1=0xffff?fff", "m0=0x0000?001"},
+    {"abs $m0, $m1\nshr $m0, $m0, 31", "", "m0=0"},
+    {"atom $m0, $a0", "a0=0x????3c00", "m0=0x????3c00"},
+    {"movz $m0, $m1, $m2", "m0=7 m1=0", "m0=7"},
+    {"movz $m0, $m1, $m2", "m1=0x???????1 m2=9", "m0=9"},
+    {"movz $m0, $m1, $m2", "m0=0x1230 m1=0x0000000? m2=0x123f", "m0=0x0000123?"},
+    {"max $m0, $m1, 256", "m1=0x000000??", "m0=256"},
+    {"min $m0, $m1, 256", "m1=0x000000??", "m0=0x000000??"},
+    {"min $m0, $m1, 16", "m1=0x000000??", "m0=0x000000??"},
+    {"max $m0, $m1, 0", "m0=0", "m0=0x????????"},
+    {"cmpeq $m0, $m1, 0", "m1=0x??????1?", "m0=0"},
+    {"cmpeq $m0, $m1, $m1", "", "m0=1"},
+    {"cmpeq $m0, $m1, 0" SPREAD, "m0=0 m1=0x?0000000", "m0=0x????????"},
+    {"cmpne $m0, $m1, $m1", "", "m0=0"},
+    {"cmpne $m0, $m1, $m2\nshr $m0, $m0, 1", "", "m0=0"},
+    {"cmpne $m0, $m1, $m2" SPREAD, "m0=0", "m0=0x????????"},
+    {"cmpult $m0, $m1, 0", "", "m0=0"},
+    {"cmpult $m0, $m1, $m1", "", "m0=0"},
+    {"cmpult $m0, $m1, 16", "m1=0x0000000?", "m0=1"},
+    {"cmpult $m0, $m1, 15" SPREAD, "m0=0 m1=0x0000000?", "m0=0x????????"},
+    {"cmpslt $m0, $m1, 0", "m1=0x8???????", "m0=1"},
+    {"cmpslt $m0, $m1, 0" SPREAD, "m0=0 m1=0x?0000000", "m0=0x????????"},
+    {"shl $m0, $m1, 16", "m1=0x????1234", "m0=0x12340000"},
+    {"shr $m0, $m1, 24", "", "m0=0x000000??"},
+    {"shrs $m0, $m1, 8", "m1=0x8000????", "m0=0xff8000??"},
+    {"shrs $m0, $m1, 8", "m1=0x?0001200", "m0=0x???00012"},
+    {"shl $m0, $m1, $m2", "m1=1 m2=0x??????04", "m0=16"},
+    {"shl $m0, $m1, $m2", "m0=0 m1=1 m2=0x0000000?", "m0=0x????????"},
+    {"shr $m0, $mzero, $m2", "", "m0=0"},
+};
+TEST_EXAMPLES(unknown_integer_examples)
