@@ -5,6 +5,7 @@
 #include "engine/isa/assembler/assembler.h"
 #include "engine/isa/assembler/names.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -24,7 +25,7 @@ struct tc_assemblies {
 
 typedef struct {
     tc_assemblies *all;
-    const tc_assembly_request *request;
+    tc_assembly_request request;
     tc_arena scratch;
     tc_error *err;
 } maker;
@@ -98,7 +99,7 @@ static bool find_included(void *context, const char *name, const char *from, tc_
                           tc_error *err)
 {
     maker *m = context;
-    const tc_words flags = m->request->flags;
+    const tc_words flags = m->request.flags;
     const char *slash = strrchr(from, '/');
     tc_words folders = {0};
     tc_words_add(&folders, &m->scratch,
@@ -120,7 +121,7 @@ static bool find_included(void *context, const char *name, const char *from, tc_
 
 static const tc_object *assemble(maker *m, const char *path)
 {
-    const tc_assembly_request *request = m->request;
+    const tc_assembly_request *request = &m->request;
     tc_asm_file file;
     if (!load(m, path, request->sources_at, &file, m->err))
         return NULL;
@@ -142,14 +143,14 @@ static outcome *find_outcome(const maker *m, const char *purpose, tc_words paths
     tc_hasher *hasher = tc_hasher_new();
     if (!hasher)
         return NULL;
-    const char *const texts[] = {purpose, m->request->device->name, entry ? entry : ""};
+    const char *const texts[] = {purpose, m->request.device->name, entry ? entry : ""};
     for (size_t i = 0; i < TC_COUNT(texts); i++)
         tc_hasher_string(hasher, texts[i]);
     tc_hasher_number(hasher, paths.n_items);
     for (size_t i = 0; i < paths.n_items; i++)
         tc_hasher_string(hasher, paths.items[i]);
-    for (size_t i = 0; i < m->request->flags.n_items; i++)
-        tc_hasher_string(hasher, m->request->flags.items[i]);
+    for (size_t i = 0; i < m->request.flags.n_items; i++)
+        tc_hasher_string(hasher, m->request.flags.items[i]);
     const tc_hash key = tc_hasher_digest(hasher);
     tc_hasher_free(hasher);
 
@@ -181,11 +182,34 @@ static const void *conclude(const maker *m, outcome *it)
     return it ? it->made : NULL;
 }
 
+/* Makes paths inside the current folder relative, whether they stand alone or after -I. */
+static tc_words shorten_paths(tc_words words, tc_arena *arena)
+{
+    char here[PATH_MAX];
+    if (!getcwd(here, sizeof here))
+        return words;
+    const size_t length = strlen(here);
+    tc_words shortened = {0};
+    for (size_t i = 0; i < words.n_items; i++) {
+        const char *word = words.items[i], *path = word + (strncmp(word, "-I", 2) == 0 ? 2 : 0);
+        if (strncmp(path, here, length) == 0 && path[length] == '/')
+            word = tc_arena_printf(arena, "%s%s", path == word ? "" : "-I./",
+                                   path + length + strspn(path + length, "/"));
+        tc_words_add(&shortened, arena, word);
+    }
+    return shortened;
+}
+
 static const tc_linked *assemble_and_link(maker *m)
 {
-    const tc_words paths = m->request->paths;
+    tc_assembly_request *request = &m->request;
+    if (!request->keeps_paths) {
+        request->paths = shorten_paths(request->paths, &m->scratch);
+        request->flags = shorten_paths(request->flags, &m->scratch);
+    }
+    const tc_words paths = request->paths;
     const tc_object **objects = TC_NEW(&m->scratch, const tc_object *, paths.n_items);
-    if (!objects) {
+    if (m->scratch.failed) {
         tc_fail_memory(m->err);
         return NULL;
     }
@@ -196,7 +220,7 @@ static const tc_linked *assemble_and_link(maker *m)
         if (!(objects[i] = conclude(m, object)))
             return NULL;
     }
-    return tc_link(objects, paths.n_items, m->request->entry, m->request->entry_at, &m->all->arena,
+    return tc_link(objects, paths.n_items, m->request.entry, m->request.entry_at, &m->all->arena,
                    m->err);
 }
 
@@ -209,7 +233,7 @@ const tc_linked *tc_assemblies_link(tc_assemblies *assemblies, const tc_assembly
                 request->device->name);
         return NULL;
     }
-    maker m = {.all = assemblies, .request = request, .err = err};
+    maker m = {.all = assemblies, .request = *request, .err = err};
     outcome *linked =
         find_outcome(&m, request->entry ? "link" : "list", request->paths, request->entry);
     if (is_new(linked))

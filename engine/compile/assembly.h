@@ -15,6 +15,7 @@ typedef struct {
     const tc_device *device;
     const char *entry;           /* a symbol; NULL keeps all the code, for a listing */
     tc_loc sources_at, entry_at; /* where the user named them */
+    bool keeps_paths; /* otherwise places give a path inside the current folder as a relative one */
 } tc_assembly_request;
 
 /* Whether the path ends in .S or .s. */

@@ -1,5 +1,6 @@
 """usage: seed.py TILECHECK FOLDER. Writes each target's first inputs, from the shipped data."""
 
+import ast
 import gzip
 import re
 import struct
@@ -23,6 +24,14 @@ def specs() -> Iterator[bytes]:
     for path in sorted((ROOT / "spec").rglob("*.yaml")):
         head, *tests = re.split(r"\n(?=  - )", re.sub(r"(?m)^ *#.*\n", "", path.read_text()))
         yield from (f"{head}\n{test}\n".encode() for test in tests)
+
+
+def assembly() -> Iterator[bytes]:
+    """The texts of the assembler's unit tests, and the shipped sources."""
+    for path in sorted((ROOT / "tests/unit/assembler").glob("*_test.c")):
+        for literals in re.findall(r'\{((?:"(?:\\.|[^"\\])*"\s*)+),', path.read_text()):
+            yield "".join(ast.literal_eval(f"({literals})")).encode()
+    yield from (path.read_bytes() for path in sorted((ROOT / "spec").rglob("*.[sS]")))
 
 
 def arrays() -> Iterator[bytes]:
@@ -68,7 +77,7 @@ def main() -> None:
     plan = subprocess.check_output([tilecheck, "plan", "0", "1286", "3"])
     other = subprocess.check_output([tilecheck, "plan", "0", "1286", "60"])
     seeds = {"spec": list(specs()), "npy": list(arrays()), "plan": [plan, other], "trace": [], "journal": [],
-             "golden": [(ROOT / "golden/axpy.golden").read_bytes()]}
+             "assembly": list(assembly()), "golden": [(ROOT / "golden/axpy.golden").read_bytes()]}
     with tempfile.TemporaryDirectory() as work:
         Path(work, "late.txt").write_bytes(other)
         for number, words in enumerate(TRIES):

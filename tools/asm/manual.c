@@ -72,7 +72,8 @@ static void print_pseudos(void)
     printf("\n## Pseudo-instructions\n\n"
            "A capital stands for what you write. `$apD` is a pair of aux registers, and `K` is a "
            "number that is\nknown at that line. `K.low` is its low 20 bits, and `K.high` is the "
-           "rest.\n\n| Written | Becomes | Meaning |\n|---|---|---|\n");
+           "rest. `X`, `Y` and `Z` are any\noperands.\n\n| Written | Becomes | Meaning "
+           "|\n|---|---|---|\n");
     for (const tc_asm_pseudo *row = tc_asm_pseudos; row->name; row++) {
         printf("| `%s%s%s` | `%s %s`", row->name, row->operands[0] ? " " : "", row->operands,
                row->real_name, row->real_operands);

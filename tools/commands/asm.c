@@ -52,7 +52,7 @@ static bool make_request(const tc_args *args, tc_assembly_request *request, tc_e
 
 static bool list_files(const tc_args *args, tc_error *err)
 {
-    tc_assembly_request request = {0};
+    tc_assembly_request request = {.keeps_paths = true};
     if (!make_request(args, &request, err))
         return false;
     tc_loaded_files files = {0};

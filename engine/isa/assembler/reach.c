@@ -68,7 +68,7 @@ static bool check_modelled(const tc_asm_instruction *instruction, tc_error *err)
     const tc_unmodelled *row = instruction->mnemonic ? instruction->mnemonic->unmodelled : NULL;
     return !row || tc_asm_fail_at(err, instruction->place,
                                   "tilecheck cannot run the instruction '%s': it belongs to %s, "
-                                  "which is not modelled",
+                                  "which the simulator does not model",
                                   row->name, row->unit);
 }
 
