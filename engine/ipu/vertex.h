@@ -34,13 +34,13 @@ typedef struct {
     uint32_t overread_bytes;
     tc_type type;     /* of bits or values */
     uint8_t metadata; /* of quarter values */
+    bool is_optional; /* only the C form has it, as the types that a class takes as arguments */
     tc_span span;
     const tc_span *rows;
     size_t n_rows;
     uint64_t bits;
     const void *values;
     size_t n_values;
-    bool is_optional; /* only the C form has it, as the types that a class takes as arguments */
     /* How assembly finds it, and each of its rows; NULL: the default. */
     const tc_layout *layout, *row_layout;
     tc_loc layout_at; /* where a spec chooses them; may be left out */
