@@ -12,6 +12,8 @@
 #include "engine/isa/code/csr.h"
 #include "engine/isa/code/linked.h"
 
+#define TC_COLD __attribute__((cold))
+
 typedef struct {
     uint32_t bits, unknown;
 } tc_word;
@@ -30,6 +32,8 @@ struct tc_op {
     uint8_t broadcasts[TC_OPERANDS_MAX];                /* each a tc_broadcast */
     uint32_t numbers[TC_OPERANDS_MAX];                  /* 0 for a register */
     uint32_t place;                                     /* its index in the linked code */
+    uint32_t next_place;                                /* of what follows it, or its bundle */
+    uint32_t plain_target;                              /* flow.h */
     const tc_form *form;
 };
 
@@ -44,7 +48,15 @@ typedef struct {
  * The manual gives none; this is what the comments of poplibs count. */
 enum { TC_SUPERVISOR_LATENCY = 6 };
 
-typedef enum { TC_IDLE = 0, TC_WORKING = 1, TC_REPEATING = 2, TC_SUPERVISING = 4 } tc_run_mode;
+typedef enum {
+    TC_IDLE = 0,
+    TC_WORKING = 1,
+    TC_REPEATING = 2,
+    TC_SUPERVISING = 4,
+    /* No instruction runs in these two, so the test of the mode also finds a change of flow. */
+    TC_JUMPING = 8,
+    TC_ENTERING_LOOP = 16,
+} tc_run_mode;
 
 typedef struct tc_tile_run tc_tile_run;
 
@@ -55,9 +67,9 @@ struct tc_core {
     const tc_device *device;
 
     tc_run_mode mode;
-    uint32_t place, next_place; /* of the running instruction or bundle, and of the one to follow */
+    uint32_t place;                    /* where it goes on, between turns and after a jump */
+    uint32_t stall_cycles;             /* tile cycles that the jump costs */
     uint32_t repeat_first, repeat_end; /* places */
-    uint32_t stall_cycles;             /* tile cycles that it costs beyond its row's */
     tc_context context;                /* its `cycle` is the context's clock */
     tc_tile_run *tile;
 
@@ -87,14 +99,16 @@ TC_ALWAYS_INLINE tc_word tc_get_part(const tc_core *core, const tc_op *op, size_
 }
 
 /* Remembers where the unknown bits that are about to be written to a register came from. */
-void tc_core_trace_unknown(tc_core *core, const tc_op *op, size_t operand, size_t part);
+TC_COLD void tc_core_trace_unknown(tc_core *core, const tc_op *op, size_t operand, size_t part);
 
 TC_ALWAYS_INLINE void tc_put_part(tc_core *core, const tc_op *op, size_t operand, size_t part,
                                   tc_word word)
 {
     if (!TC_LIKELY(!word.unknown))
         tc_core_trace_unknown(core, op, operand, part);
-    core->registers[op->to[operand] + part] = word;
+    /* In one store, so that it can be read back at once either whole or by halves. */
+    const uint64_t whole = (uint64_t)word.unknown << 32 | word.bits;
+    memcpy(&core->registers[op->to[operand] + part], &whole, sizeof whole);
 }
 
 TC_ALWAYS_INLINE void tc_put(tc_core *core, const tc_op *op, size_t operand, tc_word word)

@@ -27,9 +27,9 @@ static bool is_valid(const tc_core *core, tc_word address)
     return !address.unknown && is_in_memory(core->device, address.bits, 1);
 }
 
-static bool clashes_with_fetch(const tc_core *core, uint32_t address)
+static bool clashes_with_fetch(const tc_core *core, const tc_op *op, uint32_t address)
 {
-    const uint32_t pc = tc_tile_run_address(core->tile, core->place);
+    const uint32_t pc = tc_tile_run_address(core->tile, op->place);
     tc_interval fetched = {
         pc + 4, pc + (core->mode == TC_SUPERVISING ? SUPERVISOR_FETCH_BYTES : WORKER_FETCH_BYTES)};
     if (core->mode == TC_REPEATING)
@@ -73,7 +73,7 @@ static bool check_address(tc_core *core, const tc_op *op, tc_word address, const
 
 static bool check_fetch(tc_core *core, const tc_op *op, tc_word address, const tc_access *access)
 {
-    if (address.bits >= core->data.start || !clashes_with_fetch(core, address.bits))
+    if (address.bits >= core->data.start || !clashes_with_fetch(core, op, address.bits))
         return true;
     tc_core_report(
         core, op, TC_MEMORY_CLASH, TC_NO_ADDRESS,

@@ -11,10 +11,10 @@ typedef struct {
 } tc_double_word;
 
 /* The careful halves of the two functions below. */
-tc_double_word tc_core_load_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
-                                   size_t destination);
-void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
-                          size_t source, tc_double_word data);
+TC_COLD tc_double_word tc_core_load_slowly(tc_core *core, const tc_op *op, tc_word address,
+                                           size_t size, size_t destination);
+TC_COLD void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
+                                  size_t source, tc_double_word data);
 
 TC_ALWAYS_INLINE bool tc_core_is_plain_address(const tc_core *core, tc_word address)
 {

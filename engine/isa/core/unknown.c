@@ -144,15 +144,11 @@ void tc_core_compute_unknown(tc_core *core, const tc_op *op)
         tc_unknown_report(core, op, "could trap, since it computes with");
 }
 
-uint32_t tc_unknown_decide(tc_core *core, const tc_op *op, size_t operand, uint32_t mask,
-                           const char *verb)
+void tc_unknown_settle(tc_core *core, const tc_op *op, size_t operand, const char *verb)
 {
     tc_word *word = &core->registers[op->from[operand]];
-    if (word->unknown & mask) {
-        report(core, op, verb, op->from[operand]);
-        *word = (tc_word){word->bits & ~word->unknown, 0};
-    }
-    return tc_get(core, op, operand).bits;
+    report(core, op, verb, op->from[operand]);
+    *word = (tc_word){word->bits & ~word->unknown, 0};
 }
 
 static void report_output(const tc_tile_run *tile, uint32_t address)

@@ -23,10 +23,18 @@ void tc_unknown_note_store(tc_core *core, const tc_op *op, size_t operand, size_
 void tc_unknown_report(tc_core *core, const tc_op *op, const char *verb);
 /* The same, for a main register that went into an address. */
 void tc_unknown_report_address(tc_core *core, const tc_op *op, const char *verb);
-/* Returns a register operand. If any bit of `mask` is unknown, it reports that and takes them as
- * zeros from then on, so that a loop on them ends. */
-uint32_t tc_unknown_decide(tc_core *core, const tc_op *op, size_t operand, uint32_t mask,
-                           const char *verb);
+/* Reports an operand's unknown bits, and takes them as zeros from then on, so that a loop on them
+ * ends. */
+TC_COLD void tc_unknown_settle(tc_core *core, const tc_op *op, size_t operand, const char *verb);
+
+/* Returns an operand, whose bits under `mask` decide something. */
+TC_ALWAYS_INLINE uint32_t tc_unknown_decide(tc_core *core, const tc_op *op, size_t operand,
+                                            uint32_t mask, const char *verb)
+{
+    if (tc_get(core, op, operand).unknown & mask)
+        tc_unknown_settle(core, op, operand, verb);
+    return tc_get(core, op, operand).bits;
+}
 
 /* When the vertex ends: reports what is left in its outputs, and clears the marks. Until then, a
  * later store may still replace it. */

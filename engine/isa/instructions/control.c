@@ -21,10 +21,10 @@ static bool is_negative(tc_core *core, const tc_op *op)
     return tc_unknown_decide(core, op, 0, SIGN_BIT, "branches on") & SIGN_BIT;
 }
 
-static void branch_if(bool condition, tc_core *core, const tc_op *op)
+TC_ALWAYS_INLINE void branch_if(bool condition, tc_core *core, const tc_op *op)
 {
     if (condition)
-        tc_flow_jump(core, op, op->numbers[1]);
+        tc_flow_branch(core, op, 1);
 }
 
 static void br(tc_core *core, const tc_op *op)
@@ -36,6 +36,11 @@ static void br(tc_core *core, const tc_op *op)
     } else {
         tc_flow_jump(core, op, target.bits);
     }
+}
+
+static void bri(tc_core *core, const tc_op *op)
+{
+    tc_flow_branch(core, op, 0);
 }
 
 static void brneg(tc_core *core, const tc_op *op)
@@ -68,8 +73,8 @@ static void brnzdec(tc_core *core, const tc_op *op)
 
 static void call(tc_core *core, const tc_op *op)
 {
-    tc_put(core, op, 0, (tc_word){tc_tile_run_address(core->tile, core->next_place), 0});
-    tc_flow_jump(core, op, op->numbers[1]);
+    tc_put(core, op, 0, (tc_word){tc_tile_run_address(core->tile, op->next_place), 0});
+    tc_flow_branch(core, op, 1);
 }
 
 /* The runtime ignores the status, so an unknown one decides nothing. */
@@ -81,7 +86,7 @@ static void exit_worker(tc_core *core, const tc_op *op)
 
 static void rpt(tc_core *core, const tc_op *op)
 {
-    const uint32_t first = tc_tile_run_address(core->tile, core->next_place);
+    const uint32_t first = tc_tile_run_address(core->tile, op->next_place);
     const uint32_t n_words = 2 * (op->numbers[1] + 1);
     if (first % 8) {
         tc_core_refuse(core, op, "starts a loop whose body is not aligned to 8 bytes");
@@ -94,9 +99,10 @@ static void rpt(tc_core *core, const tc_op *op)
         tc_flow_jump(core, op, first + 4 * n_words);
         return;
     }
-    core->mode = TC_REPEATING;
-    core->repeat_first = core->next_place;
-    core->repeat_end = core->next_place + n_words;
+    if (core->mode != TC_IDLE) /* the other half of its bundle may have stopped the vertex */
+        core->mode = TC_ENTERING_LOOP;
+    core->repeat_first = op->next_place;
+    core->repeat_end = op->next_place + n_words;
     core->csrs[TC_CSR_REPEAT_COUNT].bits = count;
     core->csrs[TC_CSR_REPEAT_FIRST] = (tc_word){first, 0};
     core->csrs[TC_CSR_REPEAT_END] = (tc_word){first + 4 * n_words, 0};
@@ -109,7 +115,7 @@ static void rpt(tc_core *core, const tc_op *op)
 /* clang-format off */
 static const tc_form forms[] = {
     {"br", {TC_M(1)}, BRANCH | TC_NO_RETURN, 1, br, "Jumps to the address in the register."},
-    {"bri", {TC_TARGET}, BRANCH | TC_NO_RETURN, 1, br, "Jumps to the label."},
+    {"bri", {TC_TARGET}, BRANCH | TC_NO_RETURN, 1, bri, "Jumps to the label."},
     {"brneg", {TC_M(1), TC_TARGET}, BRANCH, 1, brneg, "Jumps if the register is negative."},
     {"brnz", {TC_M(1), TC_TARGET}, BRANCH, 1, brnz, "Jumps if the register is not zero."},
     {"brnzdec", {TC_M_BOTH(1, NULL), TC_TARGET}, BRANCH, 1, brnzdec,

@@ -37,12 +37,12 @@ static bool is_active(const tc_tile_run *tile, uint32_t worker, uint64_t cycle)
     return tile->unawaited >> worker & 1 && tc_tile_run_end_cycle(tile, worker) > cycle;
 }
 
-static tc_word read_csr(tc_core *core, tc_csr csr)
+static tc_word read_csr(tc_core *core, const tc_op *op, tc_csr csr)
 {
     uint32_t status = STATUS_ACTIVE;
     switch (csr) {
     case TC_CSR_PC:
-        return (tc_word){tc_tile_run_address(core->tile, core->place), 0};
+        return (tc_word){tc_tile_run_address(core->tile, op->place), 0};
     case TC_CSR_COUNT_L:
     case TC_CSR_COUNT_U:
         tc_core_note(core, "the assembly reads the cycle counter, which here counts simulated "
@@ -64,7 +64,7 @@ static void get(tc_core *core, const tc_op *op)
 {
     const tc_csr csr = find_csr(core, op, 1);
     if (csr != TC_CSR_COUNT)
-        tc_put(core, op, 0, read_csr(core, csr));
+        tc_put(core, op, 0, read_csr(core, op, csr));
 }
 
 static void clear_fp_state(tc_core *core, uint32_t bits)

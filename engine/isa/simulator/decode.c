@@ -1,12 +1,18 @@
 /* Works out, once, all that does not change from one run of an instruction to the next. */
 #include "engine/isa/simulator/decode.h"
 
+#include "engine/isa/core/flow.h"
+
 enum { CALLS_NAMED_MAX = 4 };
 
-static tc_op decode_op(const tc_linked_instruction *instruction, uint32_t place)
+static tc_op decode_op(const tc_linked *linked, uint32_t place)
 {
+    const tc_linked_instruction *instruction = &linked->instructions[place];
     const tc_form *form = instruction->form;
-    tc_op op = {.execute = form->execute, .form = form, .place = place};
+    tc_op op = {.execute = form->execute,
+                .form = form,
+                .place = place,
+                .next_place = place + (instruction->starts_bundle ? 2 : 1)};
     for (size_t i = 0; i < TC_OPERANDS_MAX; i++) {
         const uint32_t written = instruction->operands[i];
         const bool is_register = tc_operand_is_register(&form->operands[i]);
@@ -15,6 +21,8 @@ static tc_op decode_op(const tc_linked_instruction *instruction, uint32_t place)
             (uint8_t)(is_register && tc_register_is_writable(written) ? written : TC_DISCARDED);
         op.numbers[i] = is_register ? 0 : written;
         op.broadcasts[i] = (uint8_t)instruction->broadcasts[i];
+        if (form->operands[i].kind == TC_OPERAND_TARGET)
+            op.plain_target = tc_flow_plain_target(linked, written);
     }
     return op;
 }
@@ -85,16 +93,14 @@ static bool can_run(const tc_linked_instruction *instruction)
 static tc_issue_group decode_group(const tc_linked *linked, uint32_t place, tc_arena *arena)
 {
     const tc_linked_instruction *first = &linked->instructions[place];
-    tc_issue_group group = {.first.place = place,
-                            .n_words = first->starts_bundle ? 2 : 1,
-                            .text = first->text,
-                            .calls = name_calls(&first->place, arena)};
+    tc_issue_group group = {
+        .place = place, .text = first->text, .calls = name_calls(&first->place, arena)};
     if (!can_run(first) || (first->starts_bundle && !can_run(first + 1)))
         return group;
-    const tc_op op = decode_op(first, place);
+    const tc_op op = decode_op(linked, place);
     uint32_t written = registers_used(&op, TC_WRITES);
     if (first->starts_bundle) {
-        const tc_op aux = decode_op(first + 1, place + 1);
+        const tc_op aux = decode_op(linked, place + 1);
         written |= registers_used(&aux, TC_WRITES);
         join_bundle(&group, op, aux);
         group.text = tc_arena_printf(arena, "{%s; %s}", first->text, first[1].text);
@@ -106,6 +112,8 @@ static tc_issue_group decode_group(const tc_linked *linked, uint32_t place, tc_a
     }
     for (; written; written &= written - 1)
         group.writes[group.n_writes++] = (uint8_t)__builtin_ctz(written);
+    group.is_simple = !group.second.execute && group.n_writes <= 2;
+    group.worker_cycles = TC_WORKERS_MAX * group.cycles;
     return group;
 }
 
@@ -115,8 +123,11 @@ const tc_decoded *tc_simulator_decode(const tc_linked *linked, tc_arena *arena)
     tc_issue_group *groups = TC_NEW(arena, tc_issue_group, linked->n_instructions + 1);
     if (!decoded || !groups)
         return NULL;
-    for (uint32_t place = 0; place < linked->n_instructions; place++)
+    for (uint32_t place = 0; place < linked->n_instructions; place++) {
         groups[place] = decode_group(linked, place, arena);
+        groups[place].next = &groups[place + (linked->instructions[place].starts_bundle ? 2 : 1)];
+    }
+    groups[linked->n_instructions].place = linked->n_instructions;
     *decoded = (tc_decoded){linked, groups, tc_stacks_lay_out(linked)};
     return arena->failed ? NULL : decoded;
 }

@@ -11,15 +11,18 @@
  *
  * Both halves of a bundle read the old registers. The aux half runs first, and if the main half
  * reads its result's registers, that result waits in the TC_HELD ones. */
-typedef struct {
+typedef struct tc_issue_group tc_issue_group;
+struct tc_issue_group {
     tc_op first, second; /* `second.execute` may be NULL */
     uint8_t modes;       /* each tc_run_mode in which it may run */
-    uint8_t n_words;
+    bool is_simple;      /* one instruction, which writes no more than two registers */
     uint8_t n_held, held_for;
     uint8_t n_writes, writes[TC_GROUP_WRITES_MAX];
-    uint32_t cycles;
+    uint32_t place;
+    uint32_t cycles, worker_cycles; /* the context's own, and the tile's if a worker runs it */
+    const tc_issue_group *next;
     const char *text, *calls; /* as a profile has them */
-} tc_issue_group;
+};
 
 struct tc_decoded {
     const tc_linked *linked;

@@ -5,7 +5,7 @@
 #include "engine/isa/core/life.h"
 #include "engine/model/alarm.h"
 
-enum { GROUPS_A_TURN = 1024, ALL_WORKERS = (1 << TC_WORKERS_MAX) - 1 };
+enum { GROUPS_A_TURN = TC_HISTORY_SHORT, ALL_WORKERS = (1 << TC_WORKERS_MAX) - 1 };
 
 /* An instruction to blame, for a fault that arises between two. */
 static tc_op op_at(const tc_core *core)
@@ -33,7 +33,7 @@ static bool start_turn(tc_core *core, tc_recorder *recorder, size_t n_groups)
     return false;
 }
 
-TC_ALWAYS_INLINE void execute(tc_core *core, const tc_issue_group *group)
+TC_ALWAYS_INLINE void execute_halves(tc_core *core, const tc_issue_group *group)
 {
     group->first.execute(core, &group->first);
     if (!group->second.execute)
@@ -47,31 +47,74 @@ TC_ALWAYS_INLINE void execute(tc_core *core, const tc_issue_group *group)
     }
 }
 
-static void take_worker_turn(tc_core *core, tc_recorder *recorder)
+TC_ALWAYS_INLINE void issue(tc_core *core, const tc_issue_group *group, tc_recorder *recorder,
+                            tc_ring_entry *entry, uint64_t cycle)
+{
+    core->context.cycle = cycle;
+    if (group->is_simple) {
+        group->first.execute(core, &group->first);
+        tc_recorder_add(recorder, entry, core, group, cycle, true);
+    } else {
+        execute_halves(core, group);
+        tc_recorder_add(recorder, entry, core, group, cycle, false);
+    }
+}
+
+/* After `last` has jumped. Returns the cycles that this costs. */
+static uint32_t end_jump(tc_core *core, tc_recorder *recorder, const tc_issue_group *last)
+{
+    const uint32_t cycles = core->stall_cycles;
+    core->mode = TC_WORKING;
+    if (cycles) {
+        recorder->tallies[last->place].other_cycles += cycles;
+        core->stall_cycles = 0;
+    }
+    return cycles;
+}
+
+static const tc_issue_group *find_loop_end(const tc_core *core, const tc_decoded *decoded)
+{
+    const bool has_end =
+        core->mode == TC_REPEATING && core->repeat_end <= decoded->linked->n_instructions;
+    return has_end ? &decoded->groups[core->repeat_end] : NULL;
+}
+
+/* A turn fills a run of the ring that does not wrap. The position and the clock are kept in locals,
+ * which the compiler can leave in registers. */
+__attribute__((noinline)) static void take_worker_turn(tc_core *core, tc_recorder *recorder)
 {
     const tc_issue_group *const groups = recorder->decoded->groups;
-    for (size_t n_left = GROUPS_A_TURN; n_left; n_left--) {
-        const uint32_t place = core->place;
-        const tc_issue_group *group = &groups[place];
-        if (!TC_LIKELY(group->modes & core->mode)) {
-            if (core->mode != TC_IDLE)
-                refuse(core, recorder->decoded);
-            return;
-        }
-        core->next_place = place + group->n_words;
-        execute(core, group);
-        const uint32_t cycles = TC_WORKERS_MAX * group->cycles + core->stall_cycles;
-        tc_recorder_add(recorder, core, group, place, core->context.cycle, cycles);
-        core->context.cycle += cycles;
-        core->stall_cycles = 0;
-        core->place = core->next_place;
-        if (core->mode == TC_REPEATING && core->place == core->repeat_end) {
+    tc_ring *const ring = &recorder->rings[core->context.number];
+    tc_ring_entry *entry = tc_ring_next(ring);
+    const tc_ring_entry *const end = entry + (GROUPS_A_TURN - ring->n_issued % GROUPS_A_TURN);
+    const tc_issue_group *group = &groups[core->place];
+    const tc_issue_group *loop_end = find_loop_end(core, recorder->decoded);
+    uint64_t cycle = core->context.cycle;
+    while (entry != end && group->modes & core->mode) {
+        const tc_issue_group *const last = group;
+        issue(core, last, recorder, entry++, cycle);
+        cycle += last->worker_cycles;
+        group = last->next;
+        if (core->mode == TC_WORKING)
+            continue;
+        if (core->mode == TC_JUMPING) {
+            cycle += end_jump(core, recorder, last);
+            group = &groups[core->place];
+        } else if (core->mode == TC_ENTERING_LOOP) {
+            core->mode = TC_REPEATING;
+            loop_end = find_loop_end(core, recorder->decoded);
+        } else if (group == loop_end && core->mode == TC_REPEATING) {
             if (--core->csrs[TC_CSR_REPEAT_COUNT].bits)
-                core->place = core->repeat_first;
+                group = &groups[core->repeat_first];
             else
                 core->mode = TC_WORKING;
         }
     }
+    ring->n_issued += (size_t)(entry - tc_ring_next(ring));
+    core->context.cycle = cycle;
+    core->place = group->place;
+    if (core->mode != TC_IDLE && !(group->modes & core->mode))
+        refuse(core, recorder->decoded);
 }
 
 static void run_workers(tc_tile_run *tile, tc_recorder *recorder)
@@ -111,6 +154,7 @@ static uint64_t when_operands_are_ready(const tc_op *op, const uint64_t *ready, 
 static void run_supervisor(tc_tile_run *tile, tc_recorder *recorder)
 {
     tc_core *core = &tile->cores[TC_SUPERVISOR];
+    tc_ring *ring = &recorder->rings[TC_SUPERVISOR];
     uint64_t ready[TC_REGISTER_COUNT] = {0};
     while (core->mode != TC_IDLE && !tile->was_stopped && start_turn(core, recorder, 1)) {
         const uint32_t place = core->place;
@@ -123,17 +167,19 @@ static void run_supervisor(tc_tile_run *tile, tc_recorder *recorder)
             when_operands_are_ready(&group->first, ready, core->context.cycle);
         /* The profile leaves out time spent waiting for workers, which is theirs. */
         const uint32_t waited = (uint32_t)(unstalled - core->context.cycle);
-        const uint64_t issued = core->context.cycle =
-            tile->unawaited ? next_free_slot(tile, unstalled) : unstalled;
-        core->next_place = place + 1;
-        execute(core, group);
+        const uint64_t issued = tile->unawaited ? next_free_slot(tile, unstalled) : unstalled;
+        core->place = group->next->place;
+        issue(core, group, recorder, tc_ring_next(ring), issued);
+        ring->n_issued++;
+        if (core->mode == TC_JUMPING)
+            core->mode = TC_SUPERVISING;
         for (size_t i = 0; i < group->n_writes; i++)
             ready[group->writes[i]] = issued + TC_SUPERVISOR_LATENCY;
         const uint32_t cycles = group->cycles + core->stall_cycles;
-        tc_recorder_add(recorder, core, group, place, issued, waited + cycles);
+        recorder->tallies[place].supervisors_count++;
+        recorder->tallies[place].other_cycles += waited + cycles;
         core->context.cycle += cycles;
         core->stall_cycles = 0;
-        core->place = core->next_place;
         run_workers(tile, recorder);
     }
 }

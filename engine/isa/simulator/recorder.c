@@ -10,9 +10,10 @@ bool tc_recorder_start(tc_recorder *recorder, const tc_decoded *decoded, const t
         (tc_recorder){.decoded = decoded,
                       .arena = program->arena,
                       .most_kept = program->keeps_whole_history ? TC_HISTORY_MAX : TC_HISTORY_SHORT,
+                      .counts = TC_NEW(program->arena, uint64_t, n_places),
                       .tallies = TC_NEW(program->arena, tc_place_tally, n_places),
                       .places = TC_NEW(program->arena, uint32_t, n_places)};
-    return recorder->tallies && recorder->places;
+    return recorder->counts && recorder->tallies && recorder->places;
 }
 
 bool tc_recorder_reserve(tc_recorder *recorder, uint32_t context, size_t count)
@@ -32,6 +33,12 @@ bool tc_recorder_reserve(tc_recorder *recorder, uint32_t context, size_t count)
     return entries != NULL;
 }
 
+void tc_recorder_add_line(tc_recorder *recorder, uint32_t place)
+{
+    recorder->tallies[place].line = recorder->n_lines;
+    recorder->places[recorder->n_lines++] = place;
+}
+
 static const tc_profile_line *make_profile(const tc_recorder *recorder)
 {
     const tc_linked *linked = recorder->decoded->linked;
@@ -40,14 +47,17 @@ static const tc_profile_line *make_profile(const tc_recorder *recorder)
         const uint32_t place = recorder->places[i];
         const tc_issue_group *group = &recorder->decoded->groups[place];
         const tc_place_tally *tally = &recorder->tallies[place];
+        const uint64_t count = recorder->counts[place];
         const tc_loc at = linked->instructions[place].place.at;
-        lines[i] = (tc_profile_line){.address = linked->code_address + 4 * place,
-                                     .source = {at.file, at.line, false},
-                                     .text = group->text,
-                                     .calls = group->calls,
-                                     .is_supervisors = tally->is_supervisors,
-                                     .count = tally->count,
-                                     .cycles = tally->cycles};
+        lines[i] =
+            (tc_profile_line){.address = linked->code_address + 4 * place,
+                              .source = {at.file, at.line, false},
+                              .text = group->text,
+                              .calls = group->calls,
+                              .is_supervisors = tally->supervisors_count == count,
+                              .count = count,
+                              .cycles = (count - tally->supervisors_count) * group->worker_cycles +
+                                        tally->other_cycles};
     }
     return lines;
 }
@@ -60,17 +70,16 @@ static const tc_ring_entry *kept_entry(const tc_ring *ring, size_t n_kept, size_
 static tc_history make_history(const tc_recorder *recorder, uint32_t context)
 {
     const tc_ring *ring = &recorder->rings[context];
-    const tc_issue_group *groups = recorder->decoded->groups;
     const size_t n_kept = (size_t)TC_MIN(ring->n_issued, ring->capacity);
     size_t n_writes = 0;
     for (size_t i = 0; i < n_kept; i++)
-        n_writes += groups[kept_entry(ring, n_kept, i)->place].n_writes;
+        n_writes += kept_entry(ring, n_kept, i)->group->n_writes;
     tc_issued *kept = TC_NEW(recorder->arena, tc_issued, n_kept);
     tc_register_write *writes = TC_NEW(recorder->arena, tc_register_write, n_writes);
     for (size_t i = 0; kept && writes && i < n_kept; i++) {
         const tc_ring_entry *entry = kept_entry(ring, n_kept, i);
-        const tc_issue_group *group = &groups[entry->place];
-        kept[i] = (tc_issued){recorder->tallies[entry->place].line, entry->cycle, group->n_writes,
+        const tc_issue_group *group = entry->group;
+        kept[i] = (tc_issued){recorder->tallies[group->place].line, entry->cycle, group->n_writes,
                               writes};
         for (size_t j = 0; j < group->n_writes; j++)
             *writes++ = (tc_register_write){group->writes[j], entry->written[j].bits,

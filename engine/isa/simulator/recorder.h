@@ -5,13 +5,13 @@
 #include "engine/isa/simulator/decode.h"
 
 typedef struct {
-    uint64_t count, cycles;
-    uint32_t line; /* in the profile */
-    bool is_supervisors;
+    uint64_t supervisors_count;
+    uint64_t other_cycles; /* all but those that the table gives a worker */
+    uint32_t line;         /* in the profile */
 } tc_place_tally;
 
 typedef struct {
-    uint32_t place;
+    const tc_issue_group *group;
     uint64_t cycle;
     tc_word written[TC_GROUP_WRITES_MAX];
 } tc_ring_entry;
@@ -26,7 +26,8 @@ typedef struct {
     const tc_decoded *decoded;
     tc_arena *arena;
     size_t most_kept;
-    tc_place_tally *tallies; /* for each place */
+    uint64_t *counts; /* for each place; apart from the rest, since every instruction adds to one */
+    tc_place_tally *tallies;
     uint32_t n_lines;
     uint32_t *places; /* of the profile's lines */
     tc_ring rings[TC_CONTEXTS_MAX];
@@ -38,22 +39,26 @@ bool tc_recorder_start(tc_recorder *recorder, const tc_decoded *decoded, const t
 bool tc_recorder_reserve(tc_recorder *recorder, uint32_t context, size_t count);
 const tc_simulation *tc_recorder_finish(const tc_recorder *recorder, const tc_vertex *vertex);
 
-/* After the group at `place` has run, from `cycle` on. */
-TC_ALWAYS_INLINE void tc_recorder_add(tc_recorder *recorder, const tc_core *core,
-                                      const tc_issue_group *group, uint32_t place, uint64_t cycle,
-                                      uint32_t cycles)
+TC_COLD void tc_recorder_add_line(tc_recorder *recorder, uint32_t place);
+
+static inline tc_ring_entry *tc_ring_next(const tc_ring *ring)
 {
-    tc_place_tally *tally = &recorder->tallies[place];
-    if (!TC_LIKELY(tally->count++)) {
-        tally->is_supervisors = core->context.number == TC_SUPERVISOR;
-        recorder->places[tally->line = recorder->n_lines++] = place;
-    }
-    tally->cycles += cycles;
-    tc_ring *ring = &recorder->rings[core->context.number];
-    tc_ring_entry *entry = &ring->entries[ring->n_issued++ & (ring->capacity - 1)];
-    entry->place = place;
+    return &ring->entries[ring->n_issued & (ring->capacity - 1)];
+}
+
+/* After a group has run from `cycle` on. The caller picks the entry, and counts it in the ring. */
+TC_ALWAYS_INLINE void tc_recorder_add(tc_recorder *recorder, tc_ring_entry *entry,
+                                      const tc_core *core, const tc_issue_group *group,
+                                      uint64_t cycle, bool is_simple)
+{
+    if (!TC_LIKELY(recorder->counts[group->place]++))
+        tc_recorder_add_line(recorder, group->place);
+    entry->group = group;
     entry->cycle = cycle;
-    for (size_t i = 0; i < group->n_writes; i++)
+    /* Most groups write no more than two registers, and a spare copy is cheaper than a test. */
+    entry->written[0] = core->registers[group->writes[0]];
+    entry->written[1] = core->registers[group->writes[1]];
+    for (size_t i = 2; !is_simple && i < group->n_writes; i++)
         entry->written[i] = core->registers[group->writes[i]];
 }
 
