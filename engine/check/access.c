@@ -67,14 +67,16 @@ static bool report_forbidden_bytes(const tc_context *context, const tc_access *a
                                    tc_interval range)
 {
     const tc_checker *checker = context->checker;
-    uint32_t reported = TC_KIND_BIT(TC_NOTE);
+    const uint32_t silent = TC_KIND_BIT(TC_NOTE) |
+                            (context->follows_unwritten ? TC_KIND_BIT(TC_UNINITIALISED_READ) : 0);
+    uint32_t reported = silent;
     for (uint32_t at; (at = first_forbidden(checker, range, access->is_store)) < range.end;) {
         const tc_kind kind = judge_byte(checker->windows, at, access->is_store, &range.start);
         if (!(reported & TC_KIND_BIT(kind)))
             tc_fault_forbidden(context, kind, access, at);
         reported |= TC_KIND_BIT(kind);
     }
-    return reported != TC_KIND_BIT(TC_NOTE);
+    return reported != silent;
 }
 
 /* A bit for each of the first eight bytes that may not be loaded. */

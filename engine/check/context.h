@@ -19,9 +19,10 @@ typedef struct {
     /* The rest is for an executor that has a clock, and follows unwritten bits through registers.
      */
     uint64_t cycle;
-    bool follows_unwritten; /* so a load of part of a word may begin a merge */
-    uint8_t excused; /* tc_access_check sets a bit for each byte of a load that it let pass only as
-                        a declared overread, or as part of a merge */
+    /* It may then load unwritten output, and begin a merge by loading part of a word. */
+    bool follows_unwritten;
+    /* Set by tc_access_check: a bit for each byte of a load that is to be followed as unwritten. */
+    uint8_t excused;
 } tc_context;
 
 typedef struct {

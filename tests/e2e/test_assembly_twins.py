@@ -8,7 +8,7 @@ from workspace import ROOT, WorkspaceTest
 FAULTS = {
     "uninitialised-read": """register-branch register-count register-address register-output
         register-arithmetic stack-branch scratch-address scratch-output scratch-arithmetic
-        overread-output""",
+        overread-output added-to-output""",
     "out-of-bounds-read": "past-input past-overread",
     "memory-clash": "load-with-store constant-in-code",
     "bad-instruction": "wide-load second-load solo-in-loop branch-in-loop jump-to-data no-exit",
@@ -38,7 +38,8 @@ CAUSES = {
     "register-output": r"y\[3\] from \$a0, whose bits come from \$a1",
     "register-arithmetic": r"computes with \$a1",
     "stack-branch": r"^the supervisor .* a load at .* of stack",
-    "overread-output": r"a load at .* of x\[4\]",
+    "overread-output": r"a load at .* of x\[4\], which lies outside",
+    "added-to-output": r"a load at .* of y\[0\], which nothing had written",
     "load-with-store": r"x\[2\] and y\[0\] at once",
     "constant-in-code": r"instructions are being fetched",
     "wide-load": r"x\[0\] .* needs interleaved memory",

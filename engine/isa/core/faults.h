@@ -8,9 +8,6 @@
 
 /* Sets flags of convert.h in $FP_STS. One that $FP_CTL traps is an `fp-exception`. */
 void tc_core_raise(tc_core *core, const tc_op *op, uint32_t flags);
-/* For an instruction that can raise flags, when a lane that it works on has unknown bits. That is a
- * finding only while $FP_CTL traps something. */
-void tc_core_compute_unknown(tc_core *core, const tc_op *op);
 /* Any finding. `address` is that of the element involved, or TC_NO_ADDRESS, and the text follows
  * "worker 3 at k.S:12". */
 void tc_core_report(tc_core *core, const tc_op *op, tc_kind kind, int64_t address, const char *fmt,

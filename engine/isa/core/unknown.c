@@ -81,6 +81,18 @@ void tc_core_trace_unknown(tc_core *core, const tc_op *op, size_t operand, size_
         was_loaded ? core->loaded_origin : origin_of(core, source);
 }
 
+static bool is_in_field(const tc_vertex *vertex, uint32_t address)
+{
+    for (size_t i = 0; i < vertex->n_fields; i++) {
+        size_t n_spans;
+        const tc_span *spans = tc_field_spans(&vertex->fields[i], &n_spans);
+        for (size_t j = 0; j < n_spans; j++)
+            if (address - tc_span_address(spans[j]) < tc_span_bytes(spans[j]))
+                return true;
+    }
+    return false;
+}
+
 static tc_phrase name_memory(const tc_core *core, uint32_t address)
 {
     const tc_tile_run *tile = core->tile;
@@ -92,8 +104,9 @@ static tc_phrase name_memory(const tc_core *core, uint32_t address)
         tc_phrase_add(&name, "%s, which no field sets",
                       tc_fault_name_element(&core->context, address).text);
     else
-        tc_phrase_add(&name, "%s, which is unwritten or outside the tensor",
-                      tc_fault_name_element(&core->context, address).text);
+        tc_phrase_add(&name, "%s, which %s", tc_fault_name_element(&core->context, address).text,
+                      is_in_field(tile->turn->vertex, address) ? "nothing had written"
+                                                               : "lies outside the tensor");
     return name;
 }
 
@@ -138,7 +151,7 @@ void tc_unknown_report_address(tc_core *core, const tc_op *op, const char *verb)
     report(core, op, verb, find_source(core, op, TC_OPERAND_M, 0));
 }
 
-void tc_core_compute_unknown(tc_core *core, const tc_op *op)
+void tc_unknown_compute(tc_core *core, const tc_op *op)
 {
     if (core->csrs[TC_CSR_FP_CTL].bits & TC_FP_TRAPS)
         tc_unknown_report(core, op, "could trap, since it computes with");

@@ -2,6 +2,7 @@
 #include "engine/isa/instructions/lanes.h"
 
 #include "engine/isa/core/faults.h"
+#include "engine/isa/core/unknown.h"
 
 static const struct {
     uint32_t met;
@@ -26,7 +27,7 @@ void tc_fpu_report(tc_core *core, const tc_op *op, uint32_t met)
     if (met & TC_FP_TRAPS)
         tc_core_raise(core, op, met & TC_FP_TRAPS);
     if (met & TC_MET_UNKNOWN)
-        tc_core_compute_unknown(core, op);
+        tc_unknown_compute(core, op);
     if (core->device->arch_version == 21)
         met &= ~(uint32_t)TC_MET_HALF_INFINITY;
     for (size_t i = 0; i < TC_COUNT(notes) && met >= notes[i].met; i++)

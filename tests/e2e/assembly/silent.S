@@ -109,3 +109,10 @@ second_run:
   st32 $a7, $y, $mzero, 0
 1:
   exitz $mzero
+
+// A pipeline that is filling loads an unwritten output, and stores a result that it later replaces.
+WORKER warming_up
+  ld64 $a0:1, $y, $mzero, 1
+  st64 $a0:1, $y, $mzero, 0
+  COPY
+  exitz $mzero

@@ -23,3 +23,4 @@ tests:
   - {name: merge-by-ldb16, source: silent.S, entry: merge_by_ldb16, <<: *halves}
   - {name: before-and-after, source: silent.S, entry: before_and_after}
   - {name: two-runs, source: silent.S, entry: two_runs}
+  - {name: warming-up, source: silent.S, entry: warming_up}

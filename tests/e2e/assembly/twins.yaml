@@ -21,6 +21,7 @@ tests:
   - {name: scratch-arithmetic, source: unwritten.S, entry: scratch_arithmetic, traps: true}
   - {name: overread-output, source: unwritten.S, entry: overread_output,
      fields: [{<<: *x, overread: 8}, *y]}
+  - {name: added-to-output, source: unwritten.S, entry: added_to_output}
   - {name: past-input, source: accesses.S, entry: past_input}
   - {name: past-overread, source: accesses.S, entry: past_overread,
      fields: [{<<: *x, overread: 8}, *y]}

@@ -89,3 +89,14 @@ WORKER overread_output
   ld32 $a0, $x, $mzero, 4 - MENDED
   st32 $a0, $y, $mzero, 3 // overread-output
   exitz $mzero
+
+WORKER added_to_output
+#if MENDED
+  st32 $azero, $y, $mzero, 0
+#endif
+  ld32 $a0, $x, $mzero, 0
+  ld32 $a1, $y, $mzero, 0
+  f32add $a0, $a0, $a1
+  COPY
+  st32 $a0, $y, $mzero, 0 // added-to-output
+  exitz $mzero
