@@ -3,6 +3,8 @@
 
 #include "engine/ipu/program.h"
 
+#include <stdlib.h>
+
 bool tc_recorder_start(tc_recorder *recorder, const tc_decoded *decoded, const tc_program *program)
 {
     const size_t n_places = decoded->linked->n_instructions;
@@ -25,11 +27,10 @@ bool tc_recorder_reserve(tc_recorder *recorder, uint32_t context, size_t count)
     if (capacity == ring->capacity)
         return true;
     /* A ring that can still grow has not yet wrapped. */
-    tc_ring_entry *entries = tc_arena_bytes(recorder->arena, capacity * sizeof *entries);
-    if (entries && ring->n_issued)
-        memcpy(entries, ring->entries, ring->n_issued * sizeof *entries);
+    tc_ring_entry *entries = realloc(ring->entries, capacity * sizeof *entries);
     if (entries)
         *ring = (tc_ring){ring->n_issued, capacity, entries};
+    recorder->arena->failed |= !entries;
     return entries != NULL;
 }
 
@@ -88,7 +89,7 @@ static tc_history make_history(const tc_recorder *recorder, uint32_t context)
     return (tc_history){context, ring->n_issued, n_kept, kept};
 }
 
-const tc_simulation *tc_recorder_finish(const tc_recorder *recorder, const tc_vertex *vertex)
+static const tc_simulation *make_simulation(const tc_recorder *recorder, const tc_vertex *vertex)
 {
     tc_simulation *simulation = TC_NEW(recorder->arena, tc_simulation, 1);
     tc_history *histories = TC_NEW(recorder->arena, tc_history, TC_CONTEXTS_MAX);
@@ -103,4 +104,12 @@ const tc_simulation *tc_recorder_finish(const tc_recorder *recorder, const tc_ve
         if (recorder->rings[context].n_issued)
             histories[simulation->n_histories++] = make_history(recorder, context);
     return recorder->arena->failed ? NULL : simulation;
+}
+
+const tc_simulation *tc_recorder_finish(const tc_recorder *recorder, const tc_vertex *vertex)
+{
+    const tc_simulation *simulation = make_simulation(recorder, vertex);
+    for (uint32_t context = 0; context < TC_CONTEXTS_MAX; context++)
+        free(recorder->rings[context].entries);
+    return simulation;
 }

@@ -37,6 +37,7 @@ typedef struct {
 bool tc_recorder_start(tc_recorder *recorder, const tc_decoded *decoded, const tc_program *program);
 /* Makes room for a context's next `count` groups. */
 bool tc_recorder_reserve(tc_recorder *recorder, uint32_t context, size_t count);
+/* Frees the rings too. */
 const tc_simulation *tc_recorder_finish(const tc_recorder *recorder, const tc_vertex *vertex);
 
 TC_COLD void tc_recorder_add_line(tc_recorder *recorder, uint32_t place);
