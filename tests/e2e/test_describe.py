@@ -22,7 +22,7 @@ class Tables(WorkspaceTest):
         return commands
 
     def options(self, command):
-        return re.findall(r"^  (--?[a-z][\w-]*)", self.tilecheck(command, "--help").stdout, re.MULTILINE)
+        return re.findall(r"^  (--?[A-Za-z][\w-]*)", self.tilecheck(command, "--help").stdout, re.MULTILINE)
 
     def codelets(self):
         codelets = rows(self.tilecheck("describe").stdout, "Codelets")
