@@ -130,5 +130,5 @@ class AssemblyTwinsTest(WorkspaceTest):
 
     def test_code_that_only_looks_wrong_passes(self):
         cases = self.run_folder("tests/e2e/assembly", "spec/silent.yaml", status=0)
-        self.assertEqual(len(cases), 10)
+        self.assertEqual(len(cases), 11)
         self.check_clean(cases)
