@@ -67,8 +67,11 @@ LOAD_AND_STEP(ld128, 16, COPIES)
     AT(name, TC_A_OUT, n, TC_ON_WORKER, what, size),    \
     STEPPING(name##step, TC_A_OUT, n, TC_ON_WORKER, what, size)
 
+#define BYTE_FOUR_TIMES "a byte into all four bytes of a register"
+
 static const tc_form forms[] = {
-    TO_AUX(ldb8, 1, "a byte into all four bytes of a register", 1),
+    AT(ldb8, TC_A_OUT, 1, TC_ON_WORKER | TC_IPU21_ONLY, BYTE_FOUR_TIMES, 1),
+    STEPPING(ldb8step, TC_A_OUT, 1, TC_ON_WORKER | TC_IPU21_ONLY, BYTE_FOUR_TIMES, 1),
     TO_MAIN(lds8, "a signed byte", 1),
     TO_MAIN(ldz8, "an unsigned byte", 1),
     TO_AUX(ldb16, 1, "16 bits into both halves of a register", 2),

@@ -1,5 +1,8 @@
 /* The loads from one address, with values worked out from the ISA manual. */
+#include "engine/isa/instructions/family.h"
 #include "tests/unit/isa/examples.h"
+
+#include <string.h>
 
 /* The base and the delta add up to 0x60010. */
 #define DATA "m1=0x60000 m2=16 [0x60010]=0x80f27f01 [0x60014]=0x44332211 [0x60018]=0x88776655 "
@@ -77,3 +80,13 @@ static const tc_example faulty_load_examples[] = {
     {"ld32 $m0, $m1, $mzero, $m3", "m0=0 m1=0x60000 m3=0x0000000?", "finding=uninitialised-read"},
 };
 TEST_EXAMPLES(faulty_load_examples)
+
+TEST(only_ipu21_broadcasts_a_byte)
+{
+    for (size_t row = 0; row < tc_load_forms.n_forms; row++) {
+        const tc_form *form = &tc_load_forms.forms[row];
+        const bool is_new = strcmp(form->name, "ldb8") == 0 || strcmp(form->name, "ldb8step") == 0;
+        CHECK_THAT(is_new == !!(form->flags & TC_IPU21_ONLY), "%s is on the wrong devices",
+                   form->name);
+    }
+}
