@@ -58,7 +58,7 @@ static bool place_data(const tc_linker *linker, tc_linked *linked)
         if (part->section->size_bytes == 0)
             continue;
         linked->end_address = part->address + part->section->size_bytes;
-        linked->n_segments++;
+
         if (linked->end_address > linked->device->end_address)
             return tc_asm_fail_at(linker->err, part->section->place,
                                   "with '%.200s', code and data do not fit in the %u KiB of a tile",
@@ -134,28 +134,51 @@ static bool link_code(const tc_linker *linker, tc_linked *linked, tc_arena *aren
     return !arena->failed || tc_fail_memory(linker->err);
 }
 
-static bool link_data(const tc_linker *linker, tc_linked *linked, tc_arena *arena)
+static uint8_t *patch_bytes(const tc_linker *linker, const tc_link_part *part, tc_arena *arena)
 {
-    tc_segment *segment = TC_NEW(arena, tc_segment, linked->n_segments);
-    if (!(linked->segments = segment))
-        return tc_fail_memory(linker->err);
-    for (const tc_link_part *part = linker->parts; part < linker->parts + linker->n_parts; part++) {
-        const tc_asm_section *section = part->section;
-        if (!is_placed(part, false) || section->size_bytes == 0)
-            continue;
-        uint8_t *bytes = tc_arena_copy(arena, section->bytes, section->size_bytes);
-        if (!bytes)
-            return tc_fail_memory(linker->err);
-        for (size_t i = 0; i < section->n_patches; i++) {
-            const tc_asm_patch *patch = &section->patches[i];
-            const tc_link_target target = tc_linker_resolve(linker, part->object, patch->value);
-            if (!tc_asm_patch_apply(patch, target.undefined ? 0 : tc_link_target_value(target),
-                                    bytes, linker->err))
-                return false;
-        }
-        *segment++ = (tc_segment){section->name, part->address, section->size_bytes, bytes,
-                                  section->is_writable};
+    const tc_asm_section *section = part->section;
+    uint8_t *bytes =
+        tc_arena_copy(arena, section->bytes, TC_MIN(section->size_bytes, section->capacity_bytes));
+    if (!bytes)
+        tc_fail_memory(linker->err);
+    for (size_t i = 0; bytes && i < section->n_patches; i++) {
+        const tc_asm_patch *patch = &section->patches[i];
+        const tc_link_target target = tc_linker_resolve(linker, part->object, patch->value);
+        if (!tc_asm_patch_apply(patch, target.undefined ? 0 : tc_link_target_value(target), bytes,
+                                linker->err))
+            return NULL;
     }
+    return bytes;
+}
+
+/* A section of data is one segment, and so is each stretch of data in a section of code. */
+static bool add_segments(const tc_linker *linker, const tc_link_part *part, tc_segment **segments,
+                         size_t *count, tc_arena *arena)
+{
+    const tc_asm_section *section = part->section;
+    const uint8_t *bytes = patch_bytes(linker, part, arena);
+    for (uint32_t start = 0, end; bytes && start < section->size_bytes;
+         start = end + TC_ASM_INSTRUCTION_BYTES) {
+        for (end = start; tc_asm_is_data(section, end);)
+            end++;
+        if (end == start)
+            continue;
+        if (!(*segments = tc_arena_grow(arena, *segments, *count, sizeof **segments)))
+            return tc_fail_memory(linker->err);
+        (*segments)[(*count)++] = (tc_segment){section->name, part->address + start, end - start,
+                                               bytes + start, section->is_writable};
+    }
+    return bytes != NULL;
+}
+
+static bool link_data(const tc_linker *linker, bool is_code, tc_linked *linked,
+                      tc_segment **segments, tc_arena *arena)
+{
+    for (const tc_link_part *part = linker->parts; part < linker->parts + linker->n_parts; part++)
+        if (is_placed(part, is_code) && part->section->bytes &&
+            !add_segments(linker, part, segments, &linked->n_segments, arena))
+            return false;
+    linked->segments = *segments;
     return true;
 }
 
@@ -213,14 +236,16 @@ const tc_linked *tc_link(const tc_object *const *objects, size_t n_objects, cons
     tc_linker linker = {.objects = objects, .n_objects = n_objects, .err = err};
     tc_linked *linked = TC_NEW(arena, tc_linked, 1);
     tc_link_target start = {0};
+    tc_segment *segments = NULL;
     if (linked && n_objects)
         linked->device = objects[0]->device;
-    const bool ok = (linked || tc_fail_memory(err)) &&
-                    (n_objects || tc_fail(err, named_at, "there is no assembly to link")) &&
-                    tc_linker_start(&linker) && choose_parts(&linker, entry, named_at, &start) &&
-                    place_code(&linker, linked) && place_data(&linker, linked) &&
-                    link_code(&linker, linked, arena) && link_data(&linker, linked, arena) &&
-                    link_symbols(&linker, linked, arena);
+    const bool ok =
+        (linked || tc_fail_memory(err)) &&
+        (n_objects || tc_fail(err, named_at, "there is no assembly to link")) &&
+        tc_linker_start(&linker) && choose_parts(&linker, entry, named_at, &start) &&
+        place_code(&linker, linked) && place_data(&linker, linked) &&
+        link_code(&linker, linked, arena) && link_data(&linker, true, linked, &segments, arena) &&
+        link_data(&linker, false, linked, &segments, arena) && link_symbols(&linker, linked, arena);
     for (size_t i = 0; ok && entry && i < linked->n_symbols; i++)
         if (linked->symbols[i].address == tc_link_target_value(start) &&
             strcmp(linked->symbols[i].name, entry) == 0)

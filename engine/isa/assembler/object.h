@@ -84,7 +84,7 @@ struct tc_asm_section {
     bool may_become_code; /* neither its name nor flags say what it is for */
     uint32_t size_bytes, align_bytes;
     tc_asm_instruction **instructions; /* code: one for every four bytes */
-    uint8_t *bytes;                    /* data */
+    uint8_t *bytes;                    /* as far as the last byte of data */
     size_t capacity_bytes, n_patches;
     tc_asm_patch *patches; /* by rising offset */
     tc_code_place place;
@@ -118,6 +118,13 @@ struct tc_object {
 static inline size_t tc_asm_count_instructions(const tc_asm_section *section)
 {
     return section->is_code ? tc_ceil_div(section->size_bytes, TC_ASM_INSTRUCTION_BYTES) : 0;
+}
+
+static inline bool tc_asm_is_data(const tc_asm_section *section, size_t offset)
+{
+    return offset < section->size_bytes &&
+           (!section->is_code ||
+            !section->instructions[offset / TC_ASM_INSTRUCTION_BYTES]->mnemonic);
 }
 
 #endif

@@ -9,8 +9,8 @@ typedef struct {
     tc_linker *linker;
     size_t n_waiting, n_grown;
     tc_link_target *waiting;
-    bool **is_seen;  /* for each part: by instruction, or by byte of data */
-    bool **is_label; /* for each part of data: by byte */
+    bool **is_seen;  /* for each part: by byte */
+    bool **is_label; /* likewise */
 } search;
 
 static void add_waiting(search *s, tc_link_target target)
@@ -80,7 +80,8 @@ static bool follow(search *s, const tc_link_part *from, tc_asm_value value, tc_c
     if (target.part)
         add_waiting(s, target);
     /* Code may take a table's address with an offset, and then index from the label. */
-    if (target.part && value.number && !target.part->section->is_code)
+    if (target.part && value.number &&
+        tc_asm_is_data(target.part->section, (size_t)target.number - (size_t)value.number))
         add_waiting(s, tc_linker_resolve(s->linker, from->object, (tc_asm_value){value.symbol, 0}));
     return true;
 }
@@ -88,9 +89,11 @@ static bool follow(search *s, const tc_link_part *from, tc_asm_value value, tc_c
 static bool search_code(search *s, const tc_link_part *part, size_t index, bool *is_seen)
 {
     const tc_asm_section *section = part->section;
-    for (; index < tc_asm_count_instructions(section) && !is_seen[index]; index++) {
+    for (; index < tc_asm_count_instructions(section); index++) {
         const tc_asm_instruction *it = section->instructions[index];
-        is_seen[index] = true;
+        if (!it->mnemonic || is_seen[index * TC_ASM_INSTRUCTION_BYTES])
+            break;
+        is_seen[index * TC_ASM_INSTRUCTION_BYTES] = true;
         if (!check_modelled(it, s->linker->err))
             return false;
         for (size_t i = 0; i < it->n_operands; i++)
@@ -122,7 +125,7 @@ static bool search_data(search *s, const tc_link_part *part, size_t start, bool 
 {
     const tc_asm_section *section = part->section;
     size_t end = start;
-    while (end < section->size_bytes && !is_seen[end] && (end == start || !is_label[end]))
+    while (tc_asm_is_data(section, end) && !is_seen[end] && (end == start || !is_label[end]))
         is_seen[end++] = true;
     for (size_t i = first_patch_from(section, start);
          i < section->n_patches && section->patches[i].offset < end; i++)
@@ -163,7 +166,7 @@ bool tc_link_check_reach(tc_linker *linker, tc_link_target entry)
     for (add_waiting(&s, entry); s.n_waiting;) {
         const tc_link_target at = s.waiting[--s.n_waiting];
         const size_t part = (size_t)(at.part - linker->parts), offset = (size_t)at.number;
-        if (!(at.part->section->is_code
+        if (!(!tc_asm_is_data(at.part->section, offset)
                   ? search_code(&s, at.part, offset / TC_ASM_INSTRUCTION_BYTES, s.is_seen[part])
                   : search_data(&s, at.part, offset, s.is_seen[part], s.is_label[part])))
             return false;

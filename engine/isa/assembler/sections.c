@@ -98,7 +98,7 @@ bool tc_asm_emit_instruction(tc_assembler *as, tc_asm_instruction *instruction)
     return true;
 }
 
-/* Data among code takes its room, but its bytes are not kept: no instruction may load them. */
+/* Data among code takes the place of instructions. */
 static bool skip_code(tc_assembler *as, size_t end)
 {
     const tc_asm_instruction data = {.is_supervisor = as->is_supervisor,
@@ -115,12 +115,13 @@ static bool make_room(tc_assembler *as, size_t end)
     tc_asm_section *section = as->section;
     if (end <= section->capacity_bytes)
         return true;
-    section->capacity_bytes = TC_MAX(end, 2 * section->capacity_bytes);
+    const size_t old_bytes = section->capacity_bytes;
+    section->capacity_bytes = tc_round_up(TC_MAX(end, 2 * old_bytes), TC_ASM_INSTRUCTION_BYTES);
     uint8_t *bytes = TC_NEW(as->arena, uint8_t, section->capacity_bytes);
     if (!bytes)
         return tc_fail_memory(as->err);
     if (section->bytes)
-        memcpy(bytes, section->bytes, section->size_bytes);
+        memcpy(bytes, section->bytes, old_bytes);
     section->bytes = bytes;
     return true;
 }
@@ -134,9 +135,9 @@ bool tc_asm_emit_data(tc_assembler *as, uint64_t value, size_t size_bytes, size_
     if (value && count && section->holds_only_zeros)
         return tc_asm_fail(as, as->name, "'%.200s' can hold only zeros; put this in '.data'",
                            section->name);
-    if (!(section->is_code ? skip_code(as, end) : make_room(as, end)))
+    if ((section->is_code && !skip_code(as, end)) || !make_room(as, end))
         return false;
-    for (size_t at = section->size_bytes; !section->is_code && at < end; at += size_bytes)
+    for (size_t at = section->size_bytes; at < end; at += size_bytes)
         memcpy(section->bytes + at, &value, size_bytes);
     section->size_bytes = (uint32_t)end;
     return true;

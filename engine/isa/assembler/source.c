@@ -96,7 +96,7 @@ static void drop_added_blanks(tc_asm_word written, char *text)
     const bool may_be_expanded = !memmem(written.start, written.length, "\\ ", 2);
     size_t length = 0;
     for (const char *at = text; *at; at++) {
-        const char before = length ? text[length - 1] : '\0';
+        const int before = length ? text[length - 1] : 0;
         if (*at != ' ' || !((may_be_expanded && before == '\\') ||
                             (may_be_pasted && before == '_' && at[1] == '\\')))
             text[length++] = *at;

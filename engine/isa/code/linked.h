@@ -28,7 +28,7 @@ typedef struct {
     tc_code_place place;
 } tc_linked_instruction;
 
-/* A section of data. */
+/* A section of data, or a stretch of data among the code. */
 typedef struct {
     const char *name; /* ".rodata.table" */
     uint32_t address, size_bytes;

@@ -53,6 +53,7 @@ TEST(what_the_entry_can_reach_must_exist)
         {"f: {bri f; urand32 $a0}", "a.s:1:12: 'urand32'"},
         {"f: setzi $m0, t\nexitz $mzero\n.data\nt: .int f, missing",
          "a.s:4:12: undefined symbol 'missing'"},
+        {"f: setzi $m0, t\nbr $m0\nt: .int missing", "a.s:3:9: undefined symbol 'missing'"},
         {"f: bri looop\nloop: nop", "a.s:1:8: did you mean 'loop'?"},
         {"f: bri g\n====\ng: nop", "a.s:1:8: b.s defines it, but not as '.global'"},
         {"f: call $lr, _Z1gv", "a.s:1:14: it names a C++ function"},
@@ -97,8 +98,8 @@ TEST(data_starts_in_an_element_that_no_fetch_reaches)
     for (size_t i = 0; i < TC_COUNT(rows); i++) {
         tc_error err;
         const tc_linked *linked = tc_asm_rig_link(rows[i].text, "ipu2", NULL, &err);
-        REQUIRE(linked && linked->n_segments == 1);
-        CHECK_EQUAL(linked->segments->address, rows[i].address);
+        REQUIRE(linked && linked->n_segments);
+        CHECK_EQUAL(linked->segments[linked->n_segments - 1].address, rows[i].address);
         CHECK_EQUAL(linked->end_address, rows[i].address + 1);
     }
 }
