@@ -36,7 +36,7 @@ typedef struct {
     bool is_writable;
 } tc_segment;
 
-enum { TC_STACK_UNDECLARED = UINT32_MAX };
+#define TC_STACK_UNDECLARED UINT32_MAX
 
 /* A label in the code at which a context could start. */
 typedef struct {
