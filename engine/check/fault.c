@@ -10,16 +10,16 @@ tc_phrase tc_fault_name_element(const tc_context *context, int64_t address)
     return tc_windows_name_element(context->checker->windows, address);
 }
 
-static const tc_tensor *tensor_near(const tc_checker *checker, int64_t address)
+const tc_tensor *tc_fault_tensor_near(const tc_context *context, int64_t address)
 {
-    const tc_window *window = tc_windows_near(checker->windows, address);
+    const tc_window *window = tc_windows_near(context->checker->windows, address);
     return window ? window->span.tensor : NULL;
 }
 
 bool tc_fault_repeat(const tc_context *context, tc_kind kind, tc_site site, int64_t address)
 {
     const tc_checker *checker = context->checker;
-    const tc_tensor *tensor = tensor_near(checker, address);
+    const tc_tensor *tensor = tc_fault_tensor_near(context, address);
     for (size_t i = 0; i < checker->n_known; i++) {
         const tc_known_fault *known = &checker->known[i];
         if (known->kind == kind && known->site == site && known->tensor == tensor) {
@@ -83,7 +83,7 @@ void tc_fault_report(const tc_context *context, tc_kind kind, tc_site site, int6
 {
     tc_checker *checker = context->checker;
     const tc_source source = find_line(context, site);
-    const tc_tensor *tensor = tensor_near(checker, address);
+    const tc_tensor *tensor = tc_fault_tensor_near(context, address);
     tc_finding *finding = find_same_line(checker, kind, source, tensor);
     if (finding)
         finding->count++;
@@ -101,10 +101,17 @@ static tc_phrase name_access(const tc_access *access)
     return name;
 }
 
-static bool is_just_past_tensor(const tc_checker *checker, uint32_t address)
+/* For a load that looks like a pipelined loop's. */
+static void advise_on_overread(const tc_window *window, uint32_t address, tc_phrase *why)
 {
-    const tc_window *window = tc_windows_near(checker->windows, address);
-    return window->span.tensor && address - window->bounds.end < TC_GUARD_BYTES;
+    const uint32_t declared = window->field->overread_bytes;
+    if (!window->span.tensor || address - window->bounds.end >= declared + TC_GUARD_BYTES)
+        return;
+    if (declared)
+        tc_phrase_add(why, "; its `overread` allows only %" PRIu32 " byte%s", declared,
+                      tc_plural(declared));
+    else
+        tc_phrase_add(why, "; if it reads ahead on purpose, give the field an `overread`");
 }
 
 void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access *access,
@@ -113,15 +120,14 @@ void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access
     if (tc_fault_repeat(context, kind, access->site, culprit))
         return;
     tc_phrase why = {"which is an input"};
-    if (!tensor_near(context->checker, culprit))
+    if (!tc_fault_tensor_near(context, culprit))
         why = (tc_phrase){"which is constant"};
     if (kind == TC_UNINITIALISED_READ)
         why = (tc_phrase){"which nothing has written"};
     else if (kind != TC_INPUT_MODIFIED)
         why = tc_window_name_distance(tc_windows_near(context->checker->windows, culprit), culprit);
-    if (kind == TC_OUT_OF_BOUNDS_READ && context->follows_unwritten &&
-        is_just_past_tensor(context->checker, culprit))
-        tc_phrase_add(&why, "; if it reads ahead on purpose, give the field an `overread`");
+    if (kind == TC_OUT_OF_BOUNDS_READ && context->follows_unwritten)
+        advise_on_overread(tc_windows_near(context->checker->windows, culprit), culprit, &why);
     char what[1200];
     snprintf(what, sizeof what, "%s %s %s, %s", name_access(access).text,
              culprit != access->address ? "that reach"
@@ -129,6 +135,13 @@ void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access
                                         : "from",
              tc_fault_name_element(context, culprit).text, why.text);
     tc_fault_report(context, kind, access->site, culprit, what);
+}
+
+/* Otherwise the tensor starts aligned, and the offset is at fault. */
+static bool blames_declaration(const tc_context *context, const tc_access *access)
+{
+    const tc_window *window = tc_windows_near(context->checker->windows, access->address);
+    return window && window->span.tensor && window->bounds.start % access->align;
 }
 
 void tc_fault_misaligned(const tc_context *context, const tc_access *access)
@@ -141,7 +154,7 @@ void tc_fault_misaligned(const tc_context *context, const tc_access *access)
              name_access(access).text, access->is_store ? "to" : "from",
              tc_fault_name_element(context, access->address).text, (uint64_t)access->address,
              access->align,
-             tensor_near(context->checker, access->address)
+             blames_declaration(context, access)
                  ? "; a tensor gets only the alignment that it declares"
                  : "");
     tc_fault_report(context, TC_MISALIGNED, access->site, access->address, what);

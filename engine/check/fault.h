@@ -22,6 +22,7 @@ void tc_fault_report(const tc_context *context, tc_kind kind, tc_site site, int6
 bool tc_fault_repeat(const tc_context *context, tc_kind kind, tc_site site, int64_t address);
 /* "dst[7]", by the nearest field of the context's vertex. */
 tc_phrase tc_fault_name_element(const tc_context *context, int64_t address);
+const tc_tensor *tc_fault_tensor_near(const tc_context *context, int64_t address); /* or NULL */
 
 /* Out of bounds, of unwritten bytes or to an input. `culprit` is the first byte at fault. */
 void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access *access,

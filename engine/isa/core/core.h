@@ -84,6 +84,19 @@ struct tc_core {
     uint64_t loaded_cycle;
 };
 
+/* A bit for each register that an instruction uses in that way. */
+static inline uint32_t tc_op_registers(const tc_op *op, uint8_t use)
+{
+    uint32_t used = 0;
+    for (size_t i = 0; i < TC_OPERANDS_MAX; i++) {
+        const tc_operand *operand = &op->form->operands[i];
+        if (operand->use & use && (use == TC_READS || op->to[i] != TC_DISCARDED))
+            used |= ((1u << (op->broadcasts[i] == TC_WHOLE ? operand->size : 1)) - 1)
+                    << op->from[i];
+    }
+    return used;
+}
+
 /* A register, or a number. */
 TC_ALWAYS_INLINE tc_word tc_get(const tc_core *core, const tc_op *op, size_t operand)
 {

@@ -89,6 +89,11 @@ static bool uses_stack_pointer(const tc_core *core, const tc_op *op)
     return memchr(op->from + 1, pointer, TC_OPERANDS_MAX - 1) != NULL;
 }
 
+static uint32_t first_data_address(const tc_tile_run *tile)
+{
+    return tile->linked->n_segments ? tile->linked->segments[0].address : tile->stacks->whole.start;
+}
+
 static bool overflows_stack(const tc_core *core, const tc_op *op, uint32_t address, size_t size)
 {
     const tc_tile_run *tile = core->tile;
@@ -101,8 +106,7 @@ static bool overflows_stack(const tc_core *core, const tc_op *op, uint32_t addre
     /* A large frame jumps the gap. $sp is an ordinary register to a worker, and may point to data.
      */
     return uses_stack_pointer(core, op) ||
-           (memchr(op->from + 1, TC_SP, TC_OPERANDS_MAX - 1) &&
-            address < tile->linked->code_address + 4 * tile->linked->n_instructions);
+           (memchr(op->from + 1, TC_SP, TC_OPERANDS_MAX - 1) && address < first_data_address(tile));
 }
 
 static void report_overflow(tc_core *core, const tc_op *op, const tc_access *access)
@@ -228,6 +232,18 @@ void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_word address, size_
     }
 }
 
+static const char *advise_on_clash(const tc_core *core, uint32_t first, uint32_t second)
+{
+    const bool is_one_tensor =
+        tc_fault_tensor_near(&core->context, first) == tc_fault_tensor_near(&core->context, second);
+    if (first < core->device->interleaved_address)
+        return is_one_tensor ? "use separate instructions, or declare the field `interleaved`"
+                             : "keep the tensors `apart`, or use separate instructions";
+    return is_one_tensor
+               ? "in interleaved memory they must be an odd number of 8-byte words apart"
+               : "keep the tensors `apart`, or the addresses an odd number of 8-byte words apart";
+}
+
 static void report_clash(tc_core *core, const tc_op *op, uint32_t first, uint32_t second)
 {
     if (tc_core_repeats(core, op, TC_MEMORY_CLASH, second))
@@ -237,11 +253,7 @@ static void report_clash(tc_core *core, const tc_op *op, uint32_t first, uint32_
                    " are both in memory element %" PRIu32 "; %s",
                    tc_fault_name_element(&core->context, first).text,
                    tc_fault_name_element(&core->context, second).text, first, second,
-                   tc_device_element(core->device, first),
-                   first < core->device->interleaved_address
-                       ? "keep the tensors `apart`, or use separate instructions"
-                       : "in interleaved memory they must be an odd number of 8-byte words apart, "
-                         "or the tensors must be `apart`");
+                   tc_device_element(core->device, first), advise_on_clash(core, first, second));
 }
 
 void tc_core_check_apart(tc_core *core, const tc_op *op, const tc_word *addresses, size_t count)

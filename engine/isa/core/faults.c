@@ -39,13 +39,10 @@ void tc_core_refuse(tc_core *core, const tc_op *op, const char *why)
 static tc_phrase name_sources(const tc_core *core, const tc_op *op)
 {
     tc_phrase list = {""};
-    for (size_t i = 0; i < TC_OPERANDS_MAX; i++) {
-        const tc_operand *operand = &op->form->operands[i];
-        const size_t n_parts = op->broadcasts[i] == TC_WHOLE ? operand->size : 1;
-        for (size_t part = 0; operand->use & TC_READS && part < n_parts; part++)
-            tc_phrase_add(&list, "%s%s = 0x%08x", list.text[0] ? ", " : ", with ",
-                          tc_register_names[op->from[i] + part],
-                          (unsigned)tc_get_part(core, op, i, part).bits);
+    for (uint32_t read = tc_op_registers(op, TC_READS); read; read &= read - 1) {
+        const int number = __builtin_ctz(read);
+        tc_phrase_add(&list, "%s%s = 0x%08x", list.text[0] ? ", " : ", with ",
+                      tc_register_names[number], (unsigned)core->registers[number].bits);
     }
     return list;
 }

@@ -46,16 +46,15 @@ void tc_unknown_note_store(tc_core *core, const tc_op *op, size_t operand, size_
     stores->end = TC_MAX(stores->end, address + 4);
 }
 
-/* A register of the given kind (or of any, for TC_OPERAND_NONE) that the instruction reads and that
- * has unknown bits, looking first at the same part of each operand. TC_REGISTER_COUNT if none has.
- */
-static size_t find_source(const tc_core *core, const tc_op *op, tc_operand_kind kind, size_t part)
+/* A register with unknown bits that the instruction reads, looking first at the same part of each
+ * operand. TC_REGISTER_COUNT if there is none. */
+static size_t find_source(const tc_core *core, const tc_op *op, size_t part)
 {
     for (size_t turn = 0; turn < 4; turn++) {
         for (size_t i = TC_OPERANDS_MAX; i-- > 0;) {
             const tc_operand *operand = &op->form->operands[i];
             const size_t n_parts = op->broadcasts[i] == TC_WHOLE ? operand->size : 1;
-            if (operand->use & TC_READS && (kind == TC_OPERAND_NONE || operand->kind == kind) &&
+            if (operand->use & TC_READS &&
                 tc_get_part(core, op, i, (part + turn) % n_parts).unknown)
                 return op->from[i] + (part + turn) % n_parts;
         }
@@ -75,8 +74,7 @@ void tc_core_trace_unknown(tc_core *core, const tc_op *op, size_t operand, size_
     const bool is_pointer = written->use & TC_READS && tc_get_part(core, op, operand, part).unknown;
     const bool was_loaded =
         core->loaded_cycle == core->context.cycle && !(op->form->flags & TC_AUX) && !is_pointer;
-    const size_t source =
-        is_pointer ? op->from[operand] + part : find_source(core, op, TC_OPERAND_NONE, part);
+    const size_t source = is_pointer ? op->from[operand] + part : find_source(core, op, part);
     core->origins[op->to[operand] + part] =
         was_loaded ? core->loaded_origin : origin_of(core, source);
 }
@@ -143,12 +141,22 @@ static void report(tc_core *core, const tc_op *op, const char *verb, size_t numb
 
 void tc_unknown_report(tc_core *core, const tc_op *op, const char *verb)
 {
-    report(core, op, verb, find_source(core, op, TC_OPERAND_NONE, 0));
+    report(core, op, verb, find_source(core, op, 0));
 }
 
+/* A store's first operand is its data, and a stride comes after the address that it moves. */
 void tc_unknown_report_address(tc_core *core, const tc_op *op, const char *verb)
 {
-    report(core, op, verb, find_source(core, op, TC_OPERAND_M, 0));
+    for (size_t i = 1; i < TC_OPERANDS_MAX; i++) {
+        const tc_operand *operand = &op->form->operands[i];
+        for (size_t part = 0; operand->kind == TC_OPERAND_M && part < operand->size; part++) {
+            if (tc_get_part(core, op, i, part).unknown) {
+                report(core, op, verb, op->from[i] + part);
+                return;
+            }
+        }
+    }
+    tc_unknown_report(core, op, verb);
 }
 
 void tc_unknown_compute(tc_core *core, const tc_op *op)

@@ -27,19 +27,6 @@ static tc_op decode_op(const tc_linked *linked, uint32_t place)
     return op;
 }
 
-/* A bit for each register that an instruction uses in that way. */
-static uint32_t registers_used(const tc_op *op, uint8_t use)
-{
-    uint32_t used = 0;
-    for (size_t i = 0; i < TC_OPERANDS_MAX; i++) {
-        const tc_operand *operand = &op->form->operands[i];
-        if (operand->use & use && (use == TC_READS || op->to[i] != TC_DISCARDED))
-            used |= ((1u << (op->broadcasts[i] == TC_WHOLE ? operand->size : 1)) - 1)
-                    << op->from[i];
-    }
-    return used;
-}
-
 static void hold_aux_result(tc_issue_group *group)
 {
     tc_op *aux = &group->first;
@@ -68,7 +55,7 @@ static void join_bundle(tc_issue_group *group, tc_op main, tc_op aux)
     if (does_nothing(&aux) || does_nothing(&main))
         return;
     group->second = main;
-    if (registers_used(&aux, TC_WRITES) & registers_used(&main, TC_READS))
+    if (tc_op_registers(&aux, TC_WRITES) & tc_op_registers(&main, TC_READS))
         hold_aux_result(group);
 }
 
@@ -98,10 +85,10 @@ static tc_issue_group decode_group(const tc_linked *linked, uint32_t place, tc_a
     if (!can_run(first) || (first->starts_bundle && !can_run(first + 1)))
         return group;
     const tc_op op = decode_op(linked, place);
-    uint32_t written = registers_used(&op, TC_WRITES);
+    uint32_t written = tc_op_registers(&op, TC_WRITES);
     if (first->starts_bundle) {
         const tc_op aux = decode_op(linked, place + 1);
-        written |= registers_used(&aux, TC_WRITES);
+        written |= tc_op_registers(&aux, TC_WRITES);
         join_bundle(&group, op, aux);
         group.text = tc_arena_printf(arena, "{%s; %s}", first->text, first[1].text);
     } else {

@@ -27,7 +27,7 @@ static bool load_own_memory(tc_tile_run *tile, const tc_state_image *state)
 {
     const tc_turn *turn = tile->turn;
     const tc_linked *linked = tile->linked;
-    tc_area *areas = TC_NEW(turn->program->arena, tc_area, linked->n_segments + 2);
+    tc_area *areas = TC_NEW(turn->program->arena, tc_area, linked->n_segments + 4);
     if (!areas)
         return false;
     size_t n_areas = 0;
@@ -40,7 +40,14 @@ static bool load_own_memory(tc_tile_run *tile, const tc_state_image *state)
     const tc_interval stacks = tile->stacks->whole;
     tc_poison_fill(turn->memory + stacks.start, stacks.end - stacks.start);
     memset(tc_unknown_memory + stacks.start, 0xff, stacks.end - stacks.start);
-    areas[n_areas++] = (tc_area){"the stacks", stacks, true};
+    const uint32_t top = tile->stacks->tops[TC_SUPERVISOR];
+    const uint32_t bottom =
+        !linked->entry->is_supervisor
+            ? top
+            : tc_stacks_bounds(tile->stacks, linked, TC_SUPERVISOR, linked->entry->address).start;
+    areas[n_areas++] = (tc_area){"the workers' stacks", {stacks.start, bottom}, true};
+    areas[n_areas++] = (tc_area){"the supervisor's stack", {bottom, top}, true};
+    areas[n_areas++] = (tc_area){"the runtime's stack", {top, stacks.end}, true};
     if (state->size_bytes) {
         memcpy(turn->memory + tile->state.start, state->bytes, state->size_bytes);
         memcpy(tc_unknown_memory + tile->state.start, state->unknown, state->size_bytes);

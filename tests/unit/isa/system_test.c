@@ -93,6 +93,8 @@ static const tc_example stacks[] = {
     {"st32 $m0, $mworker_base, $m1, 0", "m0=3 m1=-512", "m0=3"},
     {"st32 $m0, $mworker_base, $m1, 0", "m0=3 m1=-516", "finding=stack-overflow"},
     {"st32 $m0, $mworker_base, $m1, 0", "m0=3 m1=-2048", "finding=stack-overflow"},
+    {"add $sp, $mworker_base, -4000\n st32 $m0, $sp, $mzero, 0\n zero $sp", "",
+     "m11=0 finding=stack-overflow"},
     {".supervisor\n st32 $m9, $sp, $m1, 0\n setzi $m9, 0\n ld32 $m9, $sp, $m1, 0", "m1=-8",
      "m1=-8"},
     {".supervisor\n st32 $m0, $sp, $mzero, 0", "", "finding=stack-overflow"},
