@@ -30,54 +30,54 @@ typedef struct {
 /* A format's width in bits stands for it. */
 enum { TC_F16 = 16, TC_F32 = 32 };
 
-static inline uint32_t tc_fp_sign(unsigned width)
+TC_ALWAYS_INLINE uint32_t tc_fp_sign(unsigned width)
 {
     return UINT32_C(1) << (width - 1);
 }
 
-static inline uint32_t tc_fp_abs(unsigned width, uint32_t x)
+TC_ALWAYS_INLINE uint32_t tc_fp_abs(unsigned width, uint32_t x)
 {
     return x & (tc_fp_sign(width) - 1);
 }
 
-static inline uint32_t tc_fp_infinity(unsigned width)
+TC_ALWAYS_INLINE uint32_t tc_fp_infinity(unsigned width)
 {
     return width == TC_F16 ? 0x7c00 : 0x7f800000;
 }
 
-static inline uint32_t tc_fp_smallest_normal(unsigned width)
+TC_ALWAYS_INLINE uint32_t tc_fp_smallest_normal(unsigned width)
 {
     return width == TC_F16 ? 0x400 : 0x800000;
 }
 
-static inline uint32_t tc_fp_nan(unsigned width)
+TC_ALWAYS_INLINE uint32_t tc_fp_nan(unsigned width)
 {
     return width == TC_F16 ? TC_HALF_NAN : TC_FLOAT_NAN;
 }
 
-static inline bool tc_fp_is_finite(unsigned width, uint32_t x)
+TC_ALWAYS_INLINE bool tc_fp_is_finite(unsigned width, uint32_t x)
 {
     return tc_fp_abs(width, x) < tc_fp_infinity(width);
 }
 
-static inline bool tc_fp_is_nan(unsigned width, uint32_t x)
+TC_ALWAYS_INLINE bool tc_fp_is_nan(unsigned width, uint32_t x)
 {
     return tc_fp_abs(width, x) > tc_fp_infinity(width);
 }
 
-static inline bool tc_fp_is_signalling(unsigned width, uint32_t x)
+TC_ALWAYS_INLINE bool tc_fp_is_signalling(unsigned width, uint32_t x)
 {
     return tc_fp_is_nan(width, x) && !(x & tc_fp_smallest_normal(width) >> 1);
 }
 
 /* A subnormal float counts as a zero of its sign. A subnormal half counts in full. */
-static inline uint32_t tc_fp_flush(unsigned width, uint32_t x)
+TC_ALWAYS_INLINE uint32_t tc_fp_flush(unsigned width, uint32_t x)
 {
     return width == TC_F16 || x & tc_fp_infinity(width) ? x : x & tc_fp_sign(width);
 }
 
 /* The value as the unit takes it in and gives it out: flushed, and any NaN as the fixed one. */
-static inline uint32_t tc_fp_admit(tc_fpu *fpu, unsigned width, uint32_t x)
+TC_ALWAYS_INLINE uint32_t tc_fp_admit(tc_fpu *fpu, unsigned width, uint32_t x)
 {
     if (TC_LIKELY(!tc_fp_is_nan(width, x)))
         return tc_fp_flush(width, x);
@@ -85,21 +85,21 @@ static inline uint32_t tc_fp_admit(tc_fpu *fpu, unsigned width, uint32_t x)
     return tc_fp_nan(width);
 }
 
-static inline float tc_f32_value(uint32_t bits)
+TC_ALWAYS_INLINE float tc_f32_value(uint32_t bits)
 {
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
-static inline uint32_t tc_f32_bits(float value)
+TC_ALWAYS_INLINE uint32_t tc_f32_bits(float value)
 {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
 
-static inline float tc_f32_operand(uint32_t x)
+TC_ALWAYS_INLINE float tc_f32_operand(uint32_t x)
 {
     return tc_f32_value(tc_fp_flush(TC_F32, x));
 }
@@ -107,7 +107,7 @@ static inline float tc_f32_operand(uint32_t x)
 /* The flags of an operation on x and y for which the host gave an infinity or a NaN. */
 uint32_t tc_f32_special_flags(uint32_t x, uint32_t y, uint32_t result);
 
-static inline uint32_t tc_f32_result(tc_fpu *fpu, uint32_t x, uint32_t y, float value)
+TC_ALWAYS_INLINE uint32_t tc_f32_result(tc_fpu *fpu, uint32_t x, uint32_t y, float value)
 {
     const uint32_t result = tc_f32_bits(value);
     if (TC_LIKELY(tc_fp_is_finite(TC_F32, result)))
@@ -116,12 +116,12 @@ static inline uint32_t tc_f32_result(tc_fpu *fpu, uint32_t x, uint32_t y, float 
     return tc_fp_is_nan(TC_F32, result) ? TC_FLOAT_NAN : result;
 }
 
-static inline uint32_t tc_f32_add(tc_fpu *fpu, uint32_t x, uint32_t y)
+TC_ALWAYS_INLINE uint32_t tc_f32_add(tc_fpu *fpu, uint32_t x, uint32_t y)
 {
     return tc_f32_result(fpu, x, y, tc_f32_operand(x) + tc_f32_operand(y));
 }
 
-static inline uint32_t tc_f32_multiply(tc_fpu *fpu, uint32_t x, uint32_t y)
+TC_ALWAYS_INLINE uint32_t tc_f32_multiply(tc_fpu *fpu, uint32_t x, uint32_t y)
 {
     return tc_f32_result(fpu, x, y, tc_f32_operand(x) * tc_f32_operand(y));
 }
@@ -139,7 +139,7 @@ uint32_t tc_f32_to_integer(tc_fpu *fpu, uint32_t x, tc_type type);
 enum { TC_REBIAS = (127 - 15) << 23, TC_EXTRA_DIGITS = 23 - 10 };
 
 /* A half as an operand of arithmetic, to which an infinity is a signalling NaN. */
-static inline float tc_f16_operand(tc_fpu *fpu, uint32_t x)
+TC_ALWAYS_INLINE float tc_f16_operand(tc_fpu *fpu, uint32_t x)
 {
     const uint32_t code = tc_fp_abs(TC_F16, x), sign = (x ^ code) << 16;
     if (!TC_LIKELY(tc_fp_is_finite(TC_F16, x))) {
@@ -152,13 +152,13 @@ static inline float tc_f16_operand(tc_fpu *fpu, uint32_t x)
 }
 
 /* As an operand of float arithmetic. */
-static inline uint32_t tc_f16_widen(tc_fpu *fpu, uint32_t x)
+TC_ALWAYS_INLINE uint32_t tc_f16_widen(tc_fpu *fpu, uint32_t x)
 {
     return tc_f32_bits(tc_f16_operand(fpu, x));
 }
 
 /* The conversion, which keeps an infinity. */
-static inline uint32_t tc_f16_to_f32(tc_fpu *fpu, uint32_t x)
+TC_ALWAYS_INLINE uint32_t tc_f16_to_f32(tc_fpu *fpu, uint32_t x)
 {
     if (TC_LIKELY(tc_fp_abs(TC_F16, x) != tc_fp_infinity(TC_F16)))
         return tc_f16_widen(fpu, x);
@@ -167,7 +167,7 @@ static inline uint32_t tc_f16_to_f32(tc_fpu *fpu, uint32_t x)
 }
 
 /* Equal to tc_convert_bits, and quicker for what fits in a half. */
-static inline uint32_t tc_f32_to_f16(tc_fpu *fpu, uint32_t x)
+TC_ALWAYS_INLINE uint32_t tc_f32_to_f16(tc_fpu *fpu, uint32_t x)
 {
     const uint32_t code = tc_fp_abs(TC_F32, x), sign = (x ^ code) >> 16;
     if (!TC_LIKELY(code <= tc_f32_bits(65504))) {
@@ -185,20 +185,20 @@ static inline uint32_t tc_f32_to_f16(tc_fpu *fpu, uint32_t x)
     return sign | (tc_f32_bits(tc_f32_value(code) + 0.5F) - tc_f32_bits(0.5F));
 }
 
-static inline uint32_t tc_f16_add(tc_fpu *fpu, uint32_t x, uint32_t y)
+TC_ALWAYS_INLINE uint32_t tc_f16_add(tc_fpu *fpu, uint32_t x, uint32_t y)
 {
     const float left = tc_f16_operand(fpu, x), right = tc_f16_operand(fpu, y);
     return tc_f32_to_f16(fpu, tc_f32_bits(left + right));
 }
 
-static inline uint32_t tc_f16_multiply(tc_fpu *fpu, uint32_t x, uint32_t y)
+TC_ALWAYS_INLINE uint32_t tc_f16_multiply(tc_fpu *fpu, uint32_t x, uint32_t y)
 {
     const float left = tc_f16_operand(fpu, x), right = tc_f16_operand(fpu, y);
     return tc_f32_to_f16(fpu, tc_f32_bits(left * right));
 }
 
 /* Of two pairs of halves, as a float. The exact value is rounded once. */
-static inline uint32_t tc_f16_dot(tc_fpu *fpu, uint32_t xs, uint32_t ys)
+TC_ALWAYS_INLINE uint32_t tc_f16_dot(tc_fpu *fpu, uint32_t xs, uint32_t ys)
 {
     const float x0 = tc_f16_operand(fpu, xs & 0xffff), x1 = tc_f16_operand(fpu, xs >> 16);
     const float y0 = tc_f16_operand(fpu, ys & 0xffff), y1 = tc_f16_operand(fpu, ys >> 16);
@@ -206,21 +206,22 @@ static inline uint32_t tc_f16_dot(tc_fpu *fpu, uint32_t xs, uint32_t ys)
     if (!TC_LIKELY(tc_fp_is_finite(TC_F32, tc_f32_bits(sum))))
         return TC_FLOAT_NAN;
     /* Taking the larger product away is exact, and gives the other back only if the sum was. */
-    fpu->met |= (sum - lower != upper) | (sum - upper != lower) ? TC_MET_INEXACT_DOT : 0;
+    const uint32_t lost = tc_f32_bits(sum - lower - upper) | tc_f32_bits(sum - upper - lower);
+    fpu->met |= (uint32_t)(tc_fp_abs(TC_F32, lost) != 0) * TC_MET_INEXACT_DOT;
     return tc_f32_bits(sum);
 }
 
 enum { TC_LESS = 1, TC_EQUAL = 2, TC_GREATER = 4, TC_UNORDERED = 8 };
 
 /* An integer that is ordered as the value is, with both zeros as 0. Not for a NaN. */
-static inline int32_t tc_fp_rank(unsigned width, uint32_t x)
+TC_ALWAYS_INLINE int32_t tc_fp_rank(unsigned width, uint32_t x)
 {
     const int32_t code = (int32_t)tc_fp_abs(width, tc_fp_flush(width, x));
     return x & tc_fp_sign(width) ? -code : code;
 }
 
 /* A quiet NaN is invalid too. */
-static inline uint32_t tc_fp_relate(tc_fpu *fpu, unsigned width, uint32_t x, uint32_t y)
+TC_ALWAYS_INLINE uint32_t tc_fp_relate(tc_fpu *fpu, unsigned width, uint32_t x, uint32_t y)
 {
     if (!TC_LIKELY(!tc_fp_is_nan(width, x) && !tc_fp_is_nan(width, y))) {
         fpu->met |= TC_FP_INVALID;
@@ -234,8 +235,8 @@ static inline uint32_t tc_fp_relate(tc_fpu *fpu, unsigned width, uint32_t x, uin
 uint32_t tc_fp_choose_beside_nan(tc_fpu *fpu, unsigned width, uint32_t x, uint32_t y);
 
 /* `wanted` is TC_LESS for the minimum and TC_GREATER for the maximum. -0 is less than +0. */
-static inline uint32_t tc_fp_choose(tc_fpu *fpu, unsigned width, uint32_t wanted, uint32_t x,
-                                    uint32_t y)
+TC_ALWAYS_INLINE uint32_t tc_fp_choose(tc_fpu *fpu, unsigned width, uint32_t wanted, uint32_t x,
+                                       uint32_t y)
 {
     if (!TC_LIKELY(!tc_fp_is_nan(width, x) && !tc_fp_is_nan(width, y)))
         return tc_fp_choose_beside_nan(fpu, width, x, y);
@@ -244,8 +245,8 @@ static inline uint32_t tc_fp_choose(tc_fpu *fpu, unsigned width, uint32_t wanted
     return tc_fp_flush(width, (left < right) == (wanted == TC_LESS) ? x : y);
 }
 
-static inline uint32_t tc_fp_clamp(tc_fpu *fpu, unsigned width, uint32_t x, uint32_t lower,
-                                   uint32_t upper)
+TC_ALWAYS_INLINE uint32_t tc_fp_clamp(tc_fpu *fpu, unsigned width, uint32_t x, uint32_t lower,
+                                      uint32_t upper)
 {
     x = tc_fp_admit(fpu, width, x);
     lower = tc_fp_admit(fpu, width, lower);

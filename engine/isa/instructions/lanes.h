@@ -11,7 +11,8 @@
 
 enum { TC_RESULT_LANES_MAX = 4 };
 
-/* Counts are constants once these functions are inlined, so each loop becomes straight code. */
+/* Counts are constants once these functions are inlined, so each loop becomes straight code.
+ * NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define TC_EACH_LANE(i, count) _Pragma("GCC unroll 8") for (unsigned i = 0; i < (count); i++)
 
 /* A row for the function that has the instruction's name. Its operands come last. */
