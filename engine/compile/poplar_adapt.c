@@ -101,10 +101,15 @@ static bool check_count(const tc_poplar_class *described, const tc_member *membe
                                     member->name, count, what, described->name, most);
 }
 
+static size_t count_values(const tc_field *field)
+{
+    return field->kind == TC_FIELD_VALUES ? field->n_values : 1;
+}
+
 static bool check_state_count(const tc_poplar_class *described, const tc_member *member,
                               const tc_field *field, tc_loc at, tc_error *err)
 {
-    const size_t n_values = field->kind == TC_FIELD_VALUES ? field->n_values : 1;
+    const size_t n_values = count_values(field);
     if (member->form != TC_MEMBER_ARRAY)
         return check_count(described, member, n_values, member->most_elems, "values", at, err);
     const size_t n_elems = member->size_bytes / tc_type_size(member->type);
@@ -163,7 +168,7 @@ static tc_case_state align_span(const tc_poplar_class *described, const tc_membe
 static bool check_width(const tc_poplar_class *described, const tc_member *member,
                         const tc_field *field, tc_error *err)
 {
-    for (size_t i = 0; i < (field->kind == TC_FIELD_VALUES ? field->n_values : 1); i++) {
+    for (size_t i = 0; i < count_values(field); i++) {
         const uint64_t value = tc_field_value(field, i);
         if (value != tc_element_extend(member->type, value))
             return tc_fail(err, field->layout_at,
@@ -253,18 +258,21 @@ tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *
                              : list_unbound(vertex, program->arena, err);
 }
 
-/* A class may choose another width for a number of its state when __IPU__ is not defined. */
+/* Without __IPU__, a class may choose another width for the integers of its state or of an input.
+ */
 static bool suits_reference(const tc_member *member, const tc_field *field)
 {
-    if (!(forms[member->form].kinds & 1u << field->kind))
+    if (member->type == TC_TYPE_COUNT || !(forms[member->form].kinds & 1u << field->kind))
         return false;
     if (member->form == TC_MEMBER_ARRAY &&
-        (member->type == TC_TYPE_COUNT ||
-         member->size_bytes / tc_type_size(member->type) !=
-             (field->kind == TC_FIELD_VALUES ? field->n_values : 1)))
+        member->size_bytes != tc_type_size(member->type) * count_values(field))
         return false;
+    const bool is_copied =
+        member->role == TC_MEMBER_STATE ||
+        (member->role == TC_MEMBER_IN && member->row_layout == TC_MEMBER_NO_LAYOUT &&
+         field->kind == TC_FIELD_POINTER);
     return member->type == field->type ||
-           (tc_poplar_holds_integers(member) && is_integer(field->type));
+           (is_copied && is_integer(member->type) && is_integer(field->type));
 }
 
 tc_case_state tc_poplar_adapt_reference(tc_vertex *vertex, tc_program *program, tc_error *err)

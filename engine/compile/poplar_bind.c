@@ -10,9 +10,18 @@ static bool is_list(const tc_member *member)
     return member->form == TC_MEMBER_ROWS || member->form == TC_MEMBER_ELEMENTS;
 }
 
-static bool has_array_outside(const tc_member *member)
+/* As a reference, a class gets its own copy of an input whose integers have another width on the
+ * device. */
+static bool has_own_copy(const tc_member *member, const tc_field *field)
 {
-    return member && (is_list(member) || member->form == TC_MEMBER_VALUES);
+    return field->kind == TC_FIELD_POINTER && field->span.tensor &&
+           field->span.tensor->type != member->type;
+}
+
+static bool has_array_outside(const tc_member *member, const tc_field *field)
+{
+    return member &&
+           (is_list(member) || member->form == TC_MEMBER_VALUES || has_own_copy(member, field));
 }
 
 static const tc_member *member_of(const tc_vertex *vertex, const tc_field *field)
@@ -62,7 +71,7 @@ bool tc_poplar_list_unbound(tc_vertex *vertex, tc_arena *arena)
     size_t first_free = bytes_before_arrays(vertex);
     for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
         const tc_member *member = member_of(vertex, f);
-        if (!has_array_outside(member))
+        if (!has_array_outside(member, f))
             continue;
         const array_place at = place_array(first_free, member, f);
         const char *fence =
@@ -106,6 +115,13 @@ static void write_member(const tc_member *member, const tc_field *field, uint8_t
     *metadata = n_spans ? spans->tensor->metadata : 0;
     if (is_list(member))
         write_rows(field, origin, metadata, array);
+    else if (has_own_copy(member, field))
+        write_values(member,
+                     &(tc_field){.kind = TC_FIELD_VALUES,
+                                 .type = spans->tensor->type,
+                                 .values = tc_span_pointer(*spans, origin),
+                                 .n_values = spans->n_elems},
+                     array);
     else if (array)
         write_values(member, field, array);
     const tc_view view = {array ? array : tc_span_pointer(field->span, origin), metadata,
@@ -128,7 +144,7 @@ bool tc_poplar_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, t
         const tc_field *field = &vertex->fields[i];
         const tc_member *member = member_of(vertex, field);
         void *array = NULL;
-        if (has_array_outside(member)) {
+        if (has_array_outside(member, field)) {
             const array_place at = place_array(first_free, member, field);
             array = object + at.start;
             first_free = at.fence_end;

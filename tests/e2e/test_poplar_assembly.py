@@ -75,6 +75,12 @@ class References(PoplarTest):
         self.assertIn("the reference 'demo::Copy', not the kernel, is at fault", blamed["message"])
         self.assertEqual(blamed["source"], place_of("twins.cpp", "the reference's line"))
 
+    def test_compute_gets_an_input_at_its_own_width(self):
+        cases = self.run_tests(status=1, t=twin("Pick", {"in": {"shape": "$n"}, "out": {}},
+                                                matrix={"n": [3, 2]}))
+        self.assertEqual({name: kinds(case) for name, case in cases.items()},
+                         {"t/n=3": set(), "t/n=2": {"crash", "out-of-bounds-read"}})
+
     def test_a_named_reference_replaces_compute(self):
         fields = {"data": {"rows": [3, 1]}, "amount": {"range": ["$n", "$n"]}}
         cases = self.run_tests(status=1, t=twin("Offset<unsigned>", fields, reference="offset_by_one",

@@ -80,6 +80,12 @@ copy_words:
     st32step $m1, $mzero, $m0+=, 1
 .endm
 
+VERTEX Pick
+    ld32 $m2, $mvertex_base, $mzero, 0
+    ld32 $m0, $mvertex_base, $mzero, 1
+    LIST ldz16, $m2, 2
+    exitz $mzero
+
 VERTEX Mixed
     ld32 $m0, $mvertex_base, $mzero, 0
     LIST ldz8, $mvertex_base, 4

@@ -114,6 +114,15 @@ struct Retyped : Vertex {
     }
 };
 
+struct Pick : Vertex {
+    Input<Vector<Count, ONE_PTR>> in;
+    Output<unsigned> out;
+    void compute()
+    {
+        out = in[2];
+    }
+};
+
 struct Base : Vertex {
     Output<Vector<unsigned, ONE_PTR>> out;
     bool flag;
