@@ -12,9 +12,9 @@ static bool is_followed_by(tc_token token, const char *words)
     return tc_token_is_among(tc_token_next(token), words);
 }
 
-static bool is_lone_colon(tc_token token)
+static bool is_lone_colon(tc_token before, tc_token token)
 {
-    return tc_token_is(token, ":") && token.text[1] != ':' && token.text[-1] != ':';
+    return tc_token_is(token, ":") && token.text[1] != ':' && !tc_token_is(before, ":");
 }
 
 static tc_token end_of_brackets(tc_token token)
@@ -94,7 +94,7 @@ static bool read_class_head(reader *r, tc_cxx_declaration *d)
         const tc_token token = ahead.token;
         if (token.kind == TC_TOKEN_END || tc_token_is(token, ";"))
             return false;
-        is_in_bases |= is_lone_colon(token);
+        is_in_bases |= is_lone_colon(ahead.before, token);
         if (is_in_bases || tc_token_is_among(token, " final [ < : "))
             continue;
         if (tc_token_is_among(token, specifiers_with_operands))
@@ -127,7 +127,7 @@ static void read_enum(reader *r, tc_cxx_declaration *d)
 {
     const bool is_scoped = is_followed_by(r->token, " class struct ");
     for (; r->token.kind != TC_TOKEN_END && !tc_token_is_among(r->token, " { ; ( "); advance(r)) {
-        if (is_lone_colon(r->token))
+        if (is_lone_colon(r->before, r->token))
             take_name(r, d);
         else if (r->token.kind == TC_TOKEN_WORD && !d->names.n_items)
             r->name = r->token;
@@ -187,7 +187,7 @@ static void read_declarator(reader *r, tc_cxx_declaration *d)
 {
     const tc_token token = r->token;
     if (r->has_parameters) {
-        if (!d->body && (tc_token_is(token, "{") || is_lone_colon(token)))
+        if (!d->body && (tc_token_is(token, "{") || is_lone_colon(r->before, token)))
             d->body = token.text;
     } else if (r->is_in_initialiser) {
         r->is_in_initialiser = !tc_token_is(token, ",");
@@ -197,7 +197,7 @@ static void read_declarator(reader *r, tc_cxx_declaration *d)
         r->before = tc_token_before(token.text); /* so that operator< opens nothing */
     } else if (token.kind == TC_TOKEN_WORD) {
         read_word(r, d);
-    } else if (tc_token_is_among(token, " = { , ") || is_lone_colon(token) ||
+    } else if (tc_token_is_among(token, " = { , ") || is_lone_colon(r->before, token) ||
                (tc_token_is(token, "[") && !is_followed_by(token, " [ "))) {
         take_name(r, d);
         r->is_in_initialiser = !tc_token_is(token, ",");
@@ -280,7 +280,8 @@ static void read_next(reader *r, tc_cxx_declaration *d)
         if (is_member)
             read_class_end(r, r->scope);
         r->scope = r->scope ? r->scope->owner : NULL;
-    } else if (tc_token_is_among(r->token, " public private protected ")) {
+    } else if (tc_token_is_among(r->token, " public private protected ") &&
+               is_followed_by(r->token, " : ")) {
         advance(r);
         advance(r);
     } else if (find_namespace_brace(r)) {
