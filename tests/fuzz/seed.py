@@ -77,7 +77,8 @@ def main() -> None:
     plan = subprocess.check_output([tilecheck, "plan", "0", "1286", "3"])
     other = subprocess.check_output([tilecheck, "plan", "0", "1286", "60"])
     seeds = {"spec": list(specs()), "npy": list(arrays()), "plan": [plan, other], "trace": [], "journal": [],
-             "assembly": list(assembly()), "golden": [(ROOT / "golden/axpy.golden").read_bytes()]}
+             "assembly": list(assembly()), "golden": [(ROOT / "golden/axpy.golden").read_bytes()],
+             "cxx": [path.read_bytes() for path in sorted(ROOT.glob("tests/e2e/vertices/*.cpp"))]}
     with tempfile.TemporaryDirectory() as work:
         Path(work, "late.txt").write_bytes(other)
         for number, words in enumerate(TRIES):
