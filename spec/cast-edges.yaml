@@ -42,3 +42,30 @@ tests:
     codelet: cast
     traps: true
     matrix: {vertex: all, from: [half, float], to: all}
+
+  # The ISA manual gives one result for every failed conversion to an integer. Nothing saturates.
+  - name: failure-to-int
+    codelet: cast
+    vertex: Cast1D
+    from: float
+    to: int
+    inputs: {src: [2147483520, 3e9, -3e9, inf, nan]}
+    expect: {dst: {bits: [0x7fffff80, 0x80000000, 0x80000000, 0x80000000, 0x80000000]}}
+
+  - name: failure-to-uint
+    codelet: cast
+    vertex: Cast1D
+    from: float
+    to: uint
+    inputs: {src: [3e9, 5e9, -1, inf, nan]}
+    expect: {dst: [3000000000, 0, 0, 0, 0]}
+
+  - name: half-infinity-widens
+    codelet: cast
+    device: ipu21
+    vertex: Cast1D
+    from: half
+    to: float
+    traps: true
+    inputs: {src: {bits: [0x7c00, 0xfc00]}}
+    expect: {dst: {bits: [0x7f800000, 0xff800000]}}

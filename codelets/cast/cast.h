@@ -12,15 +12,15 @@ uint32_t tc_cast_reference(void *dst, const void *src, size_t n_elems, tc_conver
 
 /* Where the hardware's behaviour is not documented, and the model had to choose. */
 typedef enum {
-    TC_CAST_INFINITY,
+    TC_CAST_HALF_INFINITY,
     TC_CAST_OUT_OF_RANGE,
-    TC_CAST_NEAR_OVERFLOW,
     TC_CAST_OVERFLOW,
-    TC_CAST_FLOAT_SUBNORMAL,
     TC_CAST_WIDE_BOOL,
-    TC_CAST_QUIET_NAN,
+    TC_CAST_NAN_TO_BOOL,
+    TC_CAST_QUARTER_NAN,
     TC_CAST_QUARTER_TO_HALF,
     TC_CAST_FAR_SCALE,
+    TC_CAST_LOWEST_SCALE,
     TC_CAST_NO_ELEMENTS,
     TC_CAST_CHOICE_COUNT
 } tc_cast_choice;

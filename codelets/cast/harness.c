@@ -274,7 +274,7 @@ static bool reference(const tc_case *c, tc_program *program, tc_error *why)
     if (c->common[TC_COMMON_NANOO].is_explicit)
         choices &= ~TC_CAST_CHOICE(TC_CAST_OVERFLOW);
     if (!program->traps)
-        choices &= ~TC_CAST_CHOICE(TC_CAST_QUIET_NAN);
+        choices &= ~(TC_CAST_CHOICE(TC_CAST_NAN_TO_BOOL) | TC_CAST_CHOICE(TC_CAST_QUARTER_NAN));
     tc_cast_note_choices(choices, program->findings);
     tc_cast_note_unused_keys(c, program->findings);
     return !program->arena->failed || tc_fail_memory(why);

@@ -132,17 +132,16 @@ static inline float clamp(float value, float low, float high)
     return at_least_low < high ? at_least_low : high;
 }
 
-/* No float equals the highest integer, so these clamp to the float below it, then mend that. */
-static inline int32_t saturated_int(float value)
+/* Whatever does not fit gives the type's lowest value. */
+static inline int32_t whole_int(float value)
 {
-    const int32_t whole = (int32_t)clamp(value, -0x1p31F, 0x1p31F - 128);
-    return value >= 0x1p31F ? INT32_MAX : whole;
+    return (int32_t)(fabsf(value) < 0x1p31F ? value : -0x1p31F);
 }
 
-static inline uint32_t saturated_uint(float value)
+static inline uint32_t whole_uint(float value)
 {
-    const uint32_t whole = (uint32_t)clamp(value, 0, 0x1p32F - 256);
-    return value >= 0x1p32F ? UINT32_MAX : whole;
+    const float not_too_high = value < 0x1p32F ? value : 0;
+    return (uint32_t)(not_too_high > 0 ? not_too_high : 0);
 }
 
 TC_WIDEST_VECTORS
@@ -201,15 +200,15 @@ static void write_floats(void *restrict dst, const float *restrict src, size_t n
     else if (size == 1 && how.from != TC_QUARTER)
         EACH(float, uint8_t, clamp(x, 0, 255))
     else if (size == 1)
-        EACH(float, uint8_t, is_signed ? (uint32_t)saturated_int(x) : saturated_uint(x))
+        EACH(float, uint8_t, is_signed ? (uint32_t)whole_int(x) : whole_uint(x))
     else if (how.to == TC_SHORT)
-        EACH(float, uint16_t, saturated_int(x))
+        EACH(float, uint16_t, whole_int(x))
     else if (how.to == TC_USHORT)
-        EACH(float, uint16_t, saturated_uint(x))
+        EACH(float, uint16_t, whole_uint(x))
     else if (how.to == TC_INT)
-        EACH(float, int32_t, saturated_int(x))
+        EACH(float, int32_t, whole_int(x))
     else
-        EACH(float, uint32_t, saturated_uint(x))
+        EACH(float, uint32_t, whole_uint(x))
 }
 
 /* The route of a device with FP8 instructions. */
@@ -237,10 +236,6 @@ static uint32_t cast_block(void *dst, const void *src, size_t n, tc_conversion h
     float values[BLOCK_ELEMS];
     read_floats(values, src, n, how.from, how.from_metadata);
     uint32_t choices = tc_cast_choices_of_values(values, n, how, mode);
-    if (how.from == TC_HALF) {
-        for (size_t i = 0; i < n; i++)
-            values[i] = fabsf(values[i]) == INFINITY ? NAN : values[i];
-    }
     if (how.from == TC_QUARTER && how.to != TC_HALF && mode.quarter_via_half)
         choices |= pass_through_half(values, n, how, mode);
     write_floats(dst, values, n, how, mode.nanoo);

@@ -13,7 +13,7 @@ struct ctc_rank {
     uint32_t type; /* of the input probabilities: TC_HALF or TC_FLOAT */
 };
 
-/* Exact, infinities included, which a cast would turn into NaN. */
+/* Exact, and raises no flag, as a cast of a signalling NaN would. */
 static float widen(uint32_t half)
 {
     const uint32_t sign = (half & 0x8000) << 16, magnitude = half & 0x7fff;

@@ -3,14 +3,17 @@
 
 #include "engine/numeric/real.h"
 
-static inline tc_real read_operand(tc_type type, uint8_t metadata, uint64_t bits, uint32_t *flags)
+static inline tc_real read_operand(tc_type type, uint8_t metadata, uint64_t bits, tc_fp_mode mode,
+                                   uint32_t *flags)
 {
     if (tc_types[type].type_class != TC_FLOATING)
         return tc_real_from_integer(type, bits);
     const tc_format format = tc_format_of(type, metadata);
     tc_real real = tc_real_decode(format, bits);
-    if (type == TC_HALF && real.kind == TC_REAL_INFINITE)
-        real.kind = TC_REAL_SIGNALLING; /* the IPU's half has no infinity */
+    if (type == TC_HALF && real.kind == TC_REAL_INFINITE && mode.is_of_release_1_1)
+        real.kind = TC_REAL_SIGNALLING;
+    if (type == TC_QUARTER && real.kind == TC_REAL_QUIET && mode.quarter_via_half)
+        real.kind = TC_REAL_SIGNALLING; /* as the FP8 instructions read it */
     if (type == TC_FLOAT && real.significand >> format.mantissa_bits == 0)
         real.significand = 0; /* float subnormals are flushed */
     if (real.kind == TC_REAL_SIGNALLING)
@@ -50,34 +53,43 @@ static inline uint64_t saturate(tc_real real, unsigned width, bool is_signed, bo
     return real.is_negative ? -magnitude : magnitude;
 }
 
-static inline uint64_t floating_to_integer(tc_real real, tc_type from, tc_type to, bool to_nearest,
+/* The hardware converts to 32 bits, and has one result for every failure. Only half and float to a
+ * byte are clamped first. */
+static inline uint64_t floating_to_integer(tc_real real, tc_conversion how, tc_fp_mode mode,
                                            uint32_t *flags)
 {
-    /* The hardware converts to 32 bits. Only half and float to a byte are clamped first. */
-    const bool is_clamped = tc_type_size(to) == 1 && from != TC_QUARTER;
-    const unsigned width = is_clamped ? 8 : tc_type_size(to) == 8 ? 64 : 32;
+    const bool is_clamped = tc_type_size(how.to) == 1 && how.from != TC_QUARTER;
+    const bool is_signed = tc_types[how.to].type_class == TC_SIGNED;
+    const unsigned width = is_clamped ? 8 : tc_type_size(how.to) == 8 ? 64 : 32;
     bool fits;
     const uint64_t bits =
-        saturate(real, width, tc_types[to].type_class == TC_SIGNED, to_nearest, &fits);
-    if (is_clamped ? real.kind > TC_REAL_INFINITE : !fits)
-        *flags |= TC_FP_INVALID;
-    return bits;
+        saturate(real, width, is_signed, tc_convert_goes_via_half(how, mode), &fits);
+    if (fits || (is_clamped && real.kind <= TC_REAL_INFINITE))
+        return bits;
+    *flags |= TC_FP_INVALID;
+    if (width != 32 || mode.is_of_release_1_1)
+        return bits;
+    return is_signed ? UINT32_C(0x80000000) : 0;
 }
 
 uint64_t tc_convert_bits(uint64_t bits, tc_conversion how, tc_fp_mode mode, uint32_t *flags)
 {
     const tc_type from = how.from, to = how.to;
-    const bool via_half = tc_convert_goes_via_half(how, mode);
-    tc_real real = read_operand(from, how.from_metadata, bits, flags);
-    if (via_half)
-        real = read_operand(TC_HALF, 0, write_floating(real, TC_HALF, 0, mode.nanoo, flags), flags);
+    tc_real real = read_operand(from, how.from_metadata, bits, mode, flags);
+    if (tc_convert_goes_via_half(how, mode)) {
+        const uint64_t half = write_floating(real, TC_HALF, 0, mode.nanoo, flags);
+        real = read_operand(TC_HALF, 0, half, mode, flags);
+    }
 
-    if (to == TC_BOOL)
+    if (to == TC_BOOL) {
+        /* It is a comparison with zero, and those signal on any NaN. */
+        *flags |= real.kind > TC_REAL_INFINITE ? TC_FP_INVALID : 0U;
         return real.kind != TC_REAL_FINITE || real.significand != 0;
+    }
     if (tc_types[to].type_class == TC_FLOATING)
         return write_floating(real, to, how.to_metadata, mode.nanoo, flags);
     if (tc_types[from].type_class == TC_FLOATING)
-        bits = floating_to_integer(real, from, to, via_half, flags);
+        bits = floating_to_integer(real, how, mode, flags);
     else
         bits = real.is_negative ? -real.significand : real.significand;
     return bits & UINT64_MAX >> (64 - 8 * tc_type_size(to));

@@ -9,8 +9,9 @@
 enum { TC_FP_INVALID = 1, TC_FP_DIVIDE_BY_ZERO = 2, TC_FP_OVERFLOW = 4 };
 
 typedef struct {
-    bool nanoo;            /* NaN on overflow; otherwise half and quarter saturate */
-    bool quarter_via_half; /* the route of a device with FP8 instructions */
+    bool nanoo;             /* NaN on overflow; otherwise half and quarter saturate */
+    bool quarter_via_half;  /* the route of a device with FP8 instructions */
+    bool is_of_release_1_1; /* gives the values of tilecheck 1.1, to explain its golden lines */
 } tc_fp_mode;
 
 /* Whether the source first becomes a half, which then rounds to the nearest integer. */

@@ -59,7 +59,8 @@ void tc_simd_convert(tc_simd_path path, void *dst, const void *src, size_t n_ele
 #ifdef __x86_64__
     const bool are_apart = (uintptr_t)dst >= (uintptr_t)src + n_elems * tc_type_size(how.from) ||
                            (uintptr_t)src >= (uintptr_t)dst + n_elems * tc_type_size(how.to);
-    if (path != TC_SIMD_SCALAR && are_apart && tc_cast_is_defined(how.from, how.to)) {
+    if (path != TC_SIMD_SCALAR && are_apart && !mode.is_of_release_1_1 &&
+        tc_cast_is_defined(how.from, how.to)) {
         *flags |= path == TC_SIMD_AVX2 ? tc_simd_convert_avx2(dst, src, n_elems, how, mode)
                                        : tc_simd_convert_avx512(dst, src, n_elems, how, mode);
         return;

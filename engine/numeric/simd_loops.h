@@ -22,6 +22,7 @@ enum {
     FLOAT_OF_HALF_OVERFLOW = 0x477ff000, /* 65520 */
     MXCSR_DEFAULT = 0x1f80,              /* round to nearest, keep subnormals, trap nothing */
     MXCSR_FLAGS = 0x3f,
+    MXCSR_FLUSHING = 0x8040, /* of subnormal floats, on which no result here depends */
 };
 
 /* Runs the statements on each element `x` of `src`; they set `y`, which goes to `dst`. */
@@ -108,20 +109,21 @@ LOOP uint32_t halves_to_floats(void *restrict dst, const void *restrict src, siz
         tc_element_set(TC_FLOAT, dst, done,
                        (uint32_t)as_bits(_cvtsh_ss((uint16_t)tc_element_get(TC_HALF, src, done))));
 
-    /* With the quiet bit flipped, infinities and signalling NaNs are the highest codes. */
     uint16_t highest = 0;
     for (size_t i = 0; i < n; i++) {
-        const uint16_t code = (uint16_t)((tc_element_get(TC_HALF, src, i) & 0x7fff) ^ 0x200);
+        const uint16_t code = (uint16_t)(tc_element_get(TC_HALF, src, i) & 0x7fff);
         highest = TC_MAX(highest, code);
     }
-    if (highest < 0x7c00)
+    if (highest <= 0x7c00)
         return 0;
+    int32_t invalid = 0;
     for (size_t i = 0; i < n; i++) {
+        const int32_t code = (int32_t)(tc_element_get(TC_HALF, src, i) & 0x7fff);
         const int32_t bits = (int32_t)tc_element_get(TC_FLOAT, dst, i);
-        tc_element_set(TC_FLOAT, dst, i,
-                       (uint32_t)((bits & INT32_MAX) >= FLOAT_INFINITY ? TC_FLOAT_NAN : bits));
+        invalid |= mask(code > 0x7c00) & mask(code < 0x7e00);
+        tc_element_set(TC_FLOAT, dst, i, (uint32_t)(code > 0x7c00 ? TC_FLOAT_NAN : bits));
     }
-    return highest >= 0x7e00 ? TC_FP_INVALID : 0;
+    return flags_of(invalid, 0, false);
 }
 
 LOOP void quarters_to_floats(void *restrict dst, const void *restrict src, size_t n,
@@ -177,7 +179,7 @@ LOOP uint32_t floats_to_halves(void *restrict dst, const void *restrict src, siz
     return flags;
 }
 
-/* The floats are finite or quiet NaNs, as they come from a narrower type. */
+/* The floats hold no signalling NaN, as they come from a narrower type. */
 LOOP uint32_t floats_to_quarters(void *restrict dst, const void *restrict src, size_t n,
                                  uint8_t metadata, bool nanoo)
 {
@@ -185,8 +187,9 @@ LOOP uint32_t floats_to_quarters(void *restrict dst, const void *restrict src, s
     const int shift = 23 - format.mantissa_bits;
     const int32_t smallest_normal = (format.min_exponent + 127) << 23;
     const int32_t limit = nanoo ? 0x80 : 0x7f;
-    int32_t highest = 0;
+    int32_t highest = 0, invalid = 0;
     EACH(int32_t, uint8_t, {
+        invalid |= mask((x & INT32_MAX) == FLOAT_INFINITY);
         const int32_t is_number = mask((x & INT32_MAX) < FLOAT_INFINITY);
         const int32_t magnitude = x & INT32_MAX & is_number;
         /* Adding this power of two rounds away the bits that a quarter lacks. */
@@ -198,23 +201,17 @@ LOOP uint32_t floats_to_quarters(void *restrict dst, const void *restrict src, s
         highest = TC_MAX(highest, code);
         y = (uint8_t)(TC_MIN(code, limit) | ((sign | ~is_number) & 0x80));
     })
-    return flags_of(0, highest > 0x7f, nanoo);
+    return flags_of(invalid, highest > 0x7f, nanoo);
 }
 
 LOOP uint32_t floats_to_bools(void *restrict dst, const void *restrict src, size_t n)
 {
-    int32_t highest = 0, invalid = 0;
+    int32_t highest = 0;
     EACH(int32_t, uint8_t, {
         highest = TC_MAX(highest, x & INT32_MAX);
         y = (x & INT32_MAX) >= 1 << 23; /* subnormals are flushed */
     })
-    if (highest <= FLOAT_INFINITY)
-        return 0;
-    for (size_t i = 0; i < n; i++) {
-        const int32_t code = (int32_t)(tc_element_get(TC_FLOAT, src, i) & INT32_MAX);
-        invalid |= mask(code > FLOAT_INFINITY) & mask(code < FLOAT_QUIET_NAN);
-    }
-    return flags_of(invalid, 0, false);
+    return flags_of(highest > FLOAT_INFINITY, 0, false);
 }
 
 LANE int32_t clamp_to_byte(float x, float low, float high, int32_t *invalid)
@@ -225,21 +222,20 @@ LANE int32_t clamp_to_byte(float x, float low, float high, int32_t *invalid)
     return (int32_t)(at_least_low < high ? at_least_low : high) & ~is_nan;
 }
 
-LANE uint32_t saturate_to_int(float x, int32_t *invalid)
+LANE uint32_t truncate_to_int(float x, int32_t *invalid)
 {
     const int32_t fits = mask(x >= -0x1p31F) & mask(x < 0x1p31F);
     *invalid |= ~fits;
-    return (uint32_t)((int32_t)as_float(as_bits(x) & fits) | (mask(x >= 0x1p31F) & INT32_MAX) |
-                      (mask(x < -0x1p31F) & INT32_MIN));
+    return (uint32_t)((int32_t)as_float(as_bits(x) & fits) | (~fits & INT32_MIN));
 }
 
-LANE uint32_t saturate_to_uint(float x, int32_t *invalid)
+LANE uint32_t truncate_to_uint(float x, int32_t *invalid)
 {
     const int32_t fits = mask(x > -1) & mask(x < 0x1p32F);
     /* What lies above the signed range has the same low 32 bits as itself less 2^32. */
     const float wrapped = x - as_float(as_bits(0x1p32F) & mask(x >= 0x1p31F));
     *invalid |= ~fits;
-    return (uint32_t)((int32_t)as_float(as_bits(wrapped) & fits) | mask(x >= 0x1p32F));
+    return (uint32_t)(int32_t)as_float(as_bits(wrapped) & fits);
 }
 
 LOOP uint32_t floats_to_integers(void *restrict dst, const void *restrict src, size_t n,
@@ -248,19 +244,19 @@ LOOP uint32_t floats_to_integers(void *restrict dst, const void *restrict src, s
     const float low = to == TC_UCHAR ? 0 : -128;
     int32_t invalid = 0;
     if (to == TC_INT)
-        EACH(float, uint32_t, y = saturate_to_int(x, &invalid))
+        EACH(float, uint32_t, y = truncate_to_int(x, &invalid))
     else if (to == TC_UINT)
-        EACH(float, uint32_t, y = saturate_to_uint(x, &invalid))
+        EACH(float, uint32_t, y = truncate_to_uint(x, &invalid))
     else if (to == TC_SHORT)
-        EACH(float, uint16_t, y = (uint16_t)saturate_to_int(x, &invalid))
+        EACH(float, uint16_t, y = (uint16_t)truncate_to_int(x, &invalid))
     else if (to == TC_USHORT)
-        EACH(float, uint16_t, y = (uint16_t)saturate_to_uint(x, &invalid))
+        EACH(float, uint16_t, y = (uint16_t)truncate_to_uint(x, &invalid))
     else if (from != TC_QUARTER)
         EACH(float, uint8_t, y = (uint8_t)clamp_to_byte(x, low, low + 255, &invalid))
     else if (to == TC_UCHAR)
-        EACH(float, uint8_t, y = (uint8_t)saturate_to_uint(x, &invalid))
+        EACH(float, uint8_t, y = (uint8_t)truncate_to_uint(x, &invalid))
     else
-        EACH(float, uint8_t, y = (uint8_t)saturate_to_int(x, &invalid))
+        EACH(float, uint8_t, y = (uint8_t)truncate_to_int(x, &invalid))
     return flags_of(invalid, 0, false);
 }
 
@@ -334,9 +330,12 @@ uint32_t TC_SIMD_ENTRY(void *dst, const void *src, size_t n_elems, tc_conversion
     }
     /* The host's rounding mode and flags belong to the running kernel. */
     const unsigned saved = _mm_getcsr();
-    if ((saved & ~(unsigned)MXCSR_FLAGS) != MXCSR_DEFAULT)
+    if ((saved & ~(unsigned)(MXCSR_FLAGS | MXCSR_FLUSHING)) != MXCSR_DEFAULT)
         _mm_setcsr(MXCSR_DEFAULT);
-    const uint32_t flags = convert_blocks(dst, src, n_elems, how, mode);
+    uint32_t flags = convert_blocks(dst, src, n_elems, how, mode);
     _mm_setcsr(saved);
+    /* To the FP8 instructions, quarter's NaN is a signalling one. */
+    if (how.from == TC_QUARTER && mode.quarter_via_half && memchr(src, TC_QUARTER_NAN, n_elems))
+        flags |= TC_FP_INVALID;
     return flags;
 }

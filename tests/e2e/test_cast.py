@@ -77,7 +77,7 @@ class CastTest(WorkspaceTest):
         self.assertEqual(kinds(case), {"fp-exception"})
 
     def test_only_an_open_result_gets_a_note(self):
-        pair = "vertex: Cast1D, from: float, to: uint"
+        pair = "vertex: Cast1D, from: float, to: ushort"
         [ordinary] = self.run_cast(pair)
         [negative] = self.run_cast(pair + ", inputs: {src: [-1]}")
         self.assertFalse(ordinary.get("notes"))

@@ -223,7 +223,7 @@ template <> class std::numeric_limits<poplar::IeeeHalf> : public std::numeric_li
     using half = poplar::IeeeHalf;
 
   public:
-    // The IPU's half has no infinity: the model takes those bits for a signalling NaN.
+    // The IPU never makes a half infinity. It compares and widens one, but cannot add to it.
     static constexpr bool has_infinity = false, is_iec559 = false;
     static constexpr int digits = 11, digits10 = 3, max_digits10 = 5;
     static constexpr int min_exponent = -13, min_exponent10 = -4;

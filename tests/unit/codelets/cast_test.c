@@ -36,35 +36,39 @@ TEST(only_open_results_rest_on_a_choice)
 #define ON(choice) TC_CAST_CHOICE(TC_CAST_##choice)
     static const struct {
         tc_conversion how;
-        uint32_t bits, choices;
+        uint32_t bits, on_ipu2, on_ipu21;
     } table[] = {
-        {{TC_FLOAT, TC_HALF, 0, 0}, 0x477fe000, 0},
-        {{TC_FLOAT, TC_HALF, 0, 0}, 0x477fe001, ON(OVERFLOW) | ON(NEAR_OVERFLOW)},
-        {{TC_FLOAT, TC_HALF, 0, 0}, 0x477ff000, ON(OVERFLOW)},
-        {{TC_FLOAT, TC_HALF, 0, 0}, 0xff800000, ON(INFINITY)},
-        {{TC_FLOAT, TC_HALF, 0, 0}, 0x7fc00000, ON(QUIET_NAN)},
-        {{TC_FLOAT, TC_HALF, 0, 0}, 0x7f800001, 0},
-        {{TC_FLOAT, TC_INT, 0, 0}, 0xcf000000, 0},
-        {{TC_FLOAT, TC_INT, 0, 0}, 0x4f000000, ON(OUT_OF_RANGE)},
-        {{TC_FLOAT, TC_UINT, 0, 0}, 0xbf666666, 0},
-        {{TC_FLOAT, TC_UINT, 0, 0}, 0xbf800000, ON(OUT_OF_RANGE)},
-        {{TC_FLOAT, TC_SHORT, 0, 0}, 0x47000000, ON(OUT_OF_RANGE)},
-        {{TC_FLOAT, TC_CHAR, 0, 0}, 0x7f800000, 0},
-        {{TC_FLOAT, TC_CHAR, 0, 0}, 0x7fc00000, ON(OUT_OF_RANGE)},
-        {{TC_FLOAT, TC_BOOL, 0, 0}, 1, ON(FLOAT_SUBNORMAL)},
-        {{TC_HALF, TC_BOOL, 0, 0}, 1, 0},
-        {{TC_HALF, TC_FLOAT, 0, 0}, 0x7c00, ON(INFINITY)},
-        {{TC_BOOL, TC_INT, 0, 0}, 2, ON(WIDE_BOOL)},
+        {{TC_FLOAT, TC_HALF, 0, 0}, 0x477fefff, 0, 0},
+        {{TC_FLOAT, TC_HALF, 0, 0}, 0x477ff000, ON(OVERFLOW), ON(OVERFLOW)},
+        {{TC_FLOAT, TC_HALF, 0, 0}, 0xff800000, 0, 0},
+        {{TC_FLOAT, TC_HALF, 0, 0}, 0x7fc00000, 0, 0},
+        {{TC_FLOAT, TC_INT, 0, 0}, 0x4f000000, 0, 0},
+        {{TC_FLOAT, TC_UINT, 0, 0}, 0x7fc00000, 0, 0},
+        {{TC_FLOAT, TC_USHORT, 0, 0}, 0xbf666666, 0, 0},
+        {{TC_FLOAT, TC_USHORT, 0, 0}, 0xbf800000, ON(OUT_OF_RANGE), ON(OUT_OF_RANGE)},
+        {{TC_FLOAT, TC_SHORT, 0, 0}, 0x47000000, ON(OUT_OF_RANGE), ON(OUT_OF_RANGE)},
+        {{TC_FLOAT, TC_CHAR, 0, 0}, 0x7fc00000, 0, 0},
+        {{TC_FLOAT, TC_BOOL, 0, 0}, 1, 0, 0},
+        {{TC_FLOAT, TC_BOOL, 0, 0}, 0x7fc00000, ON(NAN_TO_BOOL), ON(NAN_TO_BOOL)},
+        {{TC_HALF, TC_BOOL, 0, 0}, 0x7c00, 0, 0},
+        {{TC_HALF, TC_FLOAT, 0, 0}, 0x7c00, ON(HALF_INFINITY), 0},
+        {{TC_HALF, TC_CHAR, 0, 0}, 0xfc00, ON(HALF_INFINITY), 0},
+        {{TC_QUARTER, TC_HALF, TC_F143, 0}, 0x80, ON(QUARTER_NAN), 0},
+        {{TC_HALF, TC_QUARTER, 0, TC_METADATA(TC_F143, -32)}, 0, 0, ON(LOWEST_SCALE)},
+        {{TC_BOOL, TC_INT, 0, 0}, 2, ON(WIDE_BOOL), ON(WIDE_BOOL)},
         {{TC_QUARTER, TC_HALF, TC_METADATA(TC_F152, 4), 0},
          0x7f,
-         ON(OVERFLOW) | ON(QUARTER_TO_HALF)},
-        {{TC_QUARTER, TC_HALF, TC_METADATA(TC_F143, 9), 0}, 0, ON(FAR_SCALE)},
+         ON(OVERFLOW) | ON(QUARTER_TO_HALF),
+         ON(OVERFLOW)},
+        {{TC_QUARTER, TC_HALF, TC_METADATA(TC_F143, 9), 0}, 0, ON(FAR_SCALE), 0},
     };
-    for (size_t i = 0; i < TC_COUNT(table); i++) {
+    for (size_t i = 0; i < 2 * TC_COUNT(table); i++) {
+        const tc_fp_mode mode = {.nanoo = true, .quarter_via_half = i % 2};
         uint64_t dst;
         const uint32_t choices =
-            tc_cast_reference(&dst, &table[i].bits, 1, table[i].how, (tc_fp_mode){.nanoo = true});
-        CHECK_THAT(choices == table[i].choices, "row %zu: %#x", i, choices);
+            tc_cast_reference(&dst, &table[i / 2].bits, 1, table[i / 2].how, mode);
+        CHECK_THAT(choices == (i % 2 ? table[i / 2].on_ipu21 : table[i / 2].on_ipu2),
+                   "row %zu: %#x", i / 2, choices);
     }
 }
 

@@ -2,7 +2,7 @@
 
 #include "tests/unit/test.h"
 
-enum { INVALID = TC_FP_INVALID, OVERFLOW = TC_FP_OVERFLOW, NANOO = 1, VIA_HALF = 2 };
+enum { INVALID = TC_FP_INVALID, OVERFLOW = TC_FP_OVERFLOW, NANOO = 1, VIA_HALF = 2, OLD = 4 };
 
 typedef struct {
     tc_conversion how;
@@ -14,7 +14,7 @@ typedef struct {
 static void check_rows(const row *rows, size_t n_rows)
 {
     for (size_t i = 0; i < n_rows; i++) {
-        const tc_fp_mode mode = {rows[i].mode & NANOO, rows[i].mode & VIA_HALF};
+        const tc_fp_mode mode = {rows[i].mode & NANOO, rows[i].mode & VIA_HALF, rows[i].mode & OLD};
         uint32_t flags = 0;
         const uint64_t result = tc_convert_bits(rows[i].input, rows[i].how, mode, &flags);
         CHECK_THAT(result == rows[i].result && flags == rows[i].flags, "row %zu: %#llx, flags %u",
@@ -38,7 +38,7 @@ TEST(integers_wrap_and_round)
     check_rows(rows, TC_COUNT(rows));
 }
 
-TEST(half_has_no_infinity)
+TEST(a_half_infinity_is_read_but_never_made)
 {
     static const row rows[] = {
         {{TC_FLOAT, TC_HALF, 0, 0}, 0, 0x33000000, 0, 0},
@@ -47,23 +47,39 @@ TEST(half_has_no_infinity)
         {{TC_FLOAT, TC_HALF, 0, 0}, 0, 0x7f800000, 0x7ece, INVALID},
         {{TC_FLOAT, TC_HALF, 0, 0}, 0, 0x7fc00000, 0x7ece, 0},
         {{TC_FLOAT, TC_HALF, 0, 0}, 0, 0x7f800001, 0x7ece, INVALID},
-        {{TC_HALF, TC_FLOAT, 0, 0}, 0, 0xfc00, 0x7fd9c07e, INVALID},
+        {{TC_HALF, TC_FLOAT, 0, 0}, 0, 0xfc00, 0xff800000, 0},
+        {{TC_HALF, TC_FLOAT, 0, 0}, NANOO, 0x7c00, 0x7f800000, 0},
+        {{TC_HALF, TC_FLOAT, 0, 0}, 0, 0x7c01, 0x7fd9c07e, INVALID},
+        {{TC_HALF, TC_FLOAT, 0, 0}, 0, 0xfe01, 0x7fd9c07e, 0},
         {{TC_HALF, TC_FLOAT, 0, 0}, 0, 0x0001, 0x33800000, 0},
-        {{TC_HALF, TC_CHAR, 0, 0}, 0, 0x7c00, 0, INVALID},
+        {{TC_HALF, TC_CHAR, 0, 0}, 0, 0x7c00, 127, 0},
+        {{TC_HALF, TC_SCHAR, 0, 0}, 0, 0xfc00, 0x80, 0},
+        {{TC_HALF, TC_UCHAR, 0, 0}, 0, 0x7c00, 255, 0},
+        {{TC_HALF, TC_UCHAR, 0, 0}, 0, 0xfc00, 0, 0},
+        {{TC_HALF, TC_INT, 0, 0}, 0, 0x7c00, 0x80000000, INVALID},
+        {{TC_HALF, TC_BOOL, 0, 0}, 0, 0x7c00, 1, 0},
     };
     check_rows(rows, TC_COUNT(rows));
 }
 
-TEST(floats_truncate_and_saturate)
+TEST(floats_truncate_and_every_failure_has_one_result)
 {
     static const row rows[] = {
         {{TC_FLOAT, TC_UINT, 0, 0}, 0, 0xbf666666, 0, 0},
         {{TC_FLOAT, TC_UINT, 0, 0}, 0, 0xbf800000, 0, INVALID},
         {{TC_FLOAT, TC_INT, 0, 0}, 0, 0xcf000000, 0x80000000, 0},
-        {{TC_FLOAT, TC_INT, 0, 0}, 0, 0x4f000000, 0x7fffffff, INVALID},
-        {{TC_FLOAT, TC_INT, 0, 0}, 0, 0x7fc00000, 0, INVALID},
+        {{TC_FLOAT, TC_INT, 0, 0}, 0, 0x4f000000, 0x80000000, INVALID},
+        {{TC_FLOAT, TC_INT, 0, 0}, 0, 0x7f800000, 0x80000000, INVALID},
+        {{TC_FLOAT, TC_UINT, 0, 0}, 0, 0x4f7fffff, 0xffffff00, 0},
+        {{TC_FLOAT, TC_UINT, 0, 0}, 0, 0x4f800000, 0, INVALID},
+        {{TC_FLOAT, TC_UINT, 0, 0}, 0, 0x7fc00000, 0, INVALID},
+        {{TC_FLOAT, TC_USHORT, 0, 0}, 0, 0x7f800000, 0, INVALID},
+        {{TC_FLOAT, TC_CHAR, 0, 0}, 0, 0x7fc00000, 0, INVALID},
+        {{TC_FLOAT, TC_BOOL, 0, 0}, 0, 0x7fc00000, 1, INVALID},
+        {{TC_HALF, TC_BOOL, 0, 0}, 0, 0x7e00, 1, INVALID},
+        {{TC_FLOAT, TC_INT, 0, 0}, 0, 0x7fc00000, 0x80000000, INVALID},
         {{TC_FLOAT, TC_SHORT, 0, 0}, 0, 0x47800080, 1, 0},
-        {{TC_FLOAT, TC_SHORT, 0, 0}, 0, 0x7f7fffff, 0xffff, INVALID},
+        {{TC_FLOAT, TC_SHORT, 0, 0}, 0, 0x7f7fffff, 0, INVALID},
         {{TC_FLOAT, TC_CHAR, 0, 0}, 0, 0xff800000, 0x80, 0},
         {{TC_FLOAT, TC_UCHAR, 0, 0}, 0, 0x43960000, 255, 0},
         {{TC_FLOAT, TC_BOOL, 0, 0}, 0, 0x007fffff, 0, 0},
@@ -81,12 +97,27 @@ TEST(quarter_follows_its_format_scale_and_route)
         {{TC_HALF, TC_QUARTER, 0, TC_F152}, 0, 0x7c00, 0x80, INVALID},
         {{TC_QUARTER, TC_HALF, TC_METADATA(TC_F143, -1), 0}, 0, 0x40, 0x3800, 0},
         {{TC_QUARTER, TC_HALF, TC_F143, 0}, 0, 0x80, 0x7ece, 0},
+        {{TC_QUARTER, TC_HALF, TC_F143, 0}, VIA_HALF, 0x80, 0x7ece, INVALID},
+        {{TC_QUARTER, TC_QUARTER, TC_F143, 0}, 0, 0x80, 0x80, 0},
+        {{TC_QUARTER, TC_QUARTER, TC_F143, 0}, VIA_HALF, 0x80, 0x80, INVALID},
         {{TC_QUARTER, TC_CHAR, TC_F143, 0}, 0, 0x46, 1, 0},
         {{TC_QUARTER, TC_CHAR, TC_F143, 0}, VIA_HALF, 0x46, 2, 0},
         {{TC_QUARTER, TC_CHAR, TC_F143, 0}, VIA_HALF, 0x4a, 2, 0},
         {{TC_QUARTER, TC_CHAR, TC_F143, 0}, 0, 0x7f, 240, 0},
         {{TC_QUARTER, TC_QUARTER, 20, 20}, NANOO, 0x40, 0x40, 0},
         {{TC_QUARTER, TC_QUARTER, 20, 20}, NANOO | VIA_HALF, 0x40, 0x80, OVERFLOW | INVALID},
+    };
+    check_rows(rows, TC_COUNT(rows));
+}
+
+TEST(the_values_of_release_1_1_can_be_had)
+{
+    static const row rows[] = {
+        {{TC_HALF, TC_FLOAT, 0, 0}, OLD, 0xfc00, 0x7fd9c07e, INVALID},
+        {{TC_HALF, TC_CHAR, 0, 0}, OLD, 0x7c00, 0, INVALID},
+        {{TC_FLOAT, TC_INT, 0, 0}, OLD, 0x4f000000, 0x7fffffff, INVALID},
+        {{TC_FLOAT, TC_INT, 0, 0}, OLD, 0x7fc00000, 0, INVALID},
+        {{TC_FLOAT, TC_USHORT, 0, 0}, OLD, 0x7f800000, 0xffff, INVALID},
     };
     check_rows(rows, TC_COUNT(rows));
 }
