@@ -3,7 +3,7 @@
 #include "codelets/ctc/program.h"
 
 #include "engine/numeric/element.h"
-#include "engine/numeric/plain_half.h"
+#include "engine/numeric/plain_rounding.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -16,6 +16,11 @@ static uint64_t input_bits(const tc_tensor *tensor, size_t index)
 static double input_value(const tc_tensor *tensor, size_t index)
 {
     return tc_element_to_double(tensor->type, 0, input_bits(tensor, index));
+}
+
+static double as_float(const tc_program *program, double value)
+{
+    return tc_plain_float_round(value, program->device->keeps_subnormals);
 }
 
 static void expect_value(tc_tensor *tensor, size_t index, double value)
@@ -53,15 +58,16 @@ static int better_first(const void *left, const void *right)
 }
 
 /* The candidates whose total is a number, best first. NULL: out of memory. */
-static const entry *sort_candidates(const tc_tensor *totals, tc_arena *arena, size_t *n_sorted)
+static const entry *sort_candidates(const tc_program *program, const tc_tensor *totals,
+                                    size_t *n_sorted)
 {
-    entry *sorted = TC_NEW(arena, entry, totals->n_elems);
+    entry *sorted = TC_NEW(program->arena, entry, totals->n_elems);
     if (!sorted)
         return NULL;
     *n_sorted = 0;
     for (uint32_t i = 0; i < totals->n_elems; i++)
         if (!isnan(input_value(totals, i)))
-            sorted[(*n_sorted)++] = (entry){input_value(totals, i), i};
+            sorted[(*n_sorted)++] = (entry){as_float(program, input_value(totals, i)), i};
     qsort(sorted, *n_sorted, sizeof *sorted, better_first);
     return sorted;
 }
@@ -113,7 +119,7 @@ bool tc_ctc_rank_reference(const tc_case *c, tc_program *program, tc_error *why)
         return true;
     }
     size_t n_sorted;
-    const entry *sorted = sort_candidates(in.arrays[TC_CTC_TOTAL], program->arena, &n_sorted);
+    const entry *sorted = sort_candidates(program, in.arrays[TC_CTC_TOTAL], &n_sorted);
     if (!sorted || !expect_set(&out, program->arena))
         return tc_fail_memory(why);
     expect_first_slot(program, &in, &out, n_sorted ? sorted : NULL);
@@ -159,8 +165,10 @@ bool tc_ctc_reduce_reference(const tc_case *c, tc_program *program, tc_error *wh
         double sum = input_value(from, 0);
         uint64_t ored = input_bits(from, 0), sum_bits = 0;
         for (size_t i = 1; i < from->n_elems; i++) {
-            sum += input_value(from, i);
-            sum = from->type == TC_FLOAT ? (double)(float)sum : fmod(sum, 0x1p32);
+            const double addend = input_value(from, i);
+            sum = from->type == TC_FLOAT
+                      ? as_float(program, as_float(program, sum) + as_float(program, addend))
+                      : fmod(sum + addend, 0x1p32);
             ored |= input_bits(from, i);
         }
         expect_reduced(program, out.arrays[array], 0, sum);
@@ -186,14 +194,15 @@ bool tc_ctc_top_k_reference(const tc_case *c, tc_program *program, tc_error *why
         return true;
     }
     size_t n_sorted;
-    const entry *sorted = sort_candidates(in.arrays[TC_CTC_TOTAL], program->arena, &n_sorted);
+    const entry *sorted = sort_candidates(program, in.arrays[TC_CTC_TOTAL], &n_sorted);
     if (!sorted || !expect_set(&out, program->arena))
         return tc_fail_memory(why);
     for (size_t slot = 0; slot < TC_MIN(n_sorted, job->beamwidth); slot++) {
         for (size_t array = 0; array < TC_CTC_ARRAYS; array++) {
             double value = input_value(in.arrays[array], sorted[slot].index);
-            if (value == 0 && signbit(value) && job->n_partitions > 1) {
-                value = 0; /* -0 plus the other partitions' zeros */
+            const bool is_zero = as_float(program, value) == 0;
+            if (is_zero && (value != 0 || signbit(value)) && job->n_partitions > 1) {
+                value = 0; /* -0 or a subnormal, plus the other partitions' zeros */
                 note_sum_is_not_or(program, out.arrays[array]);
             }
             expect_reduced(program, out.arrays[array], slot, value);

@@ -57,6 +57,15 @@ static float load_real(const void *array, uint32_t i, uint32_t type)
                            : ((const float *)array)[i];
 }
 
+/* The IPU rounds before it flushes, where a host can flush what would round up to 2^-126. */
+static float multiply(float a, float b)
+{
+    const tc_float_bits product = {.value = a * b};
+    if (product.bits << 1 || __builtin_fabs((double)a * b) < 0x1.fffffep-127)
+        return product.value;
+    return (tc_float_bits){.bits = product.bits | 0x00800000}.value;
+}
+
 /* Both add `scale` times the sum of the listed slices to a row of baseT. */
 static void add_integers(const struct multi_update_add *v, uint32_t row, const uint32_t *slices,
                          uint32_t n_slices)
@@ -88,7 +97,7 @@ static void add_reals(const struct multi_update_add *v, uint32_t row, const uint
             ((uint16_t *)base)[at] = tc_float_to_half(
                 load_real(base, at, type) + tc_half_to_float(tc_float_to_half(scale * sum)));
         else
-            ((float *)base)[at] += scale * sum;
+            ((float *)base)[at] += multiply(scale, sum);
     }
 }
 

@@ -3,7 +3,7 @@
 
 #include "codelets/slicing/job.h"
 #include "engine/numeric/element.h"
-#include "engine/numeric/plain_half.h"
+#include "engine/numeric/plain_rounding.h"
 
 /* One slice: a box of the base, which wraps round at the edges. */
 typedef struct {
@@ -78,7 +78,7 @@ typedef struct {
     const tc_tensor *slices, *scale;
     const slice_link *links;
     uint64_t slice_elems;
-    bool nanoo;
+    bool nanoo, keeps_subnormals;
 } addends;
 
 static const slice_link *link_repeats(tc_program *program, const tc_slicing_job *job)
@@ -105,9 +105,14 @@ static uint64_t input_bits(const tc_tensor *tensor, uint64_t index)
     return tc_element_get(tensor->type, tensor->initial, index);
 }
 
-static double input_value(const tc_tensor *tensor, uint64_t index)
+static double as_float(const addends *a, double value)
 {
-    return tc_element_to_double(tensor->type, 0, input_bits(tensor, index));
+    return tc_plain_float_round(value, a->keeps_subnormals);
+}
+
+static double operand(const addends *a, const tc_tensor *tensor, uint64_t index)
+{
+    return as_float(a, tc_element_to_double(tensor->type, 0, input_bits(tensor, index)));
 }
 
 /* Element i of the base's row, after the list of slices from k on is added to it. Modulo 2^32,
@@ -125,15 +130,15 @@ static uint64_t add_integers(const addends *a, uint64_t old_bits, uint32_t k, ui
 static uint64_t add_reals(const addends *a, uint64_t old_bits, uint32_t k, uint64_t i)
 {
     const tc_type type = a->slices->type;
-    double sum = input_value(a->slices, k * a->slice_elems + i);
+    double sum = operand(a, a->slices, k * a->slice_elems + i);
     for (k = a->links[k].next; k; k = a->links[k].next)
-        sum = (float)(sum + input_value(a->slices, k * a->slice_elems + i));
-    const double product = (float)(input_value(a->scale, 0) * sum);
-    const double old = tc_element_to_double(type, 0, old_bits);
+        sum = as_float(a, sum + operand(a, a->slices, k * a->slice_elems + i));
+    const double product = as_float(a, operand(a, a->scale, 0) * sum);
+    const double old = as_float(a, tc_element_to_double(type, 0, old_bits));
     const double result =
         type == TC_HALF
             ? tc_plain_half_round(old + tc_plain_half_round(product, a->nanoo), a->nanoo)
-            : (double)(float)(old + product);
+            : as_float(a, old + product);
     uint64_t bits = 0;
     tc_element_from_double(type, 0, result, &bits);
     return bits;
@@ -144,8 +149,12 @@ static void expect_sums(tc_program *program, const tc_slicing_job *job, const tc
 {
     if (slices->n_elems == 0)
         return;
-    const addends a = {slices, tc_program_find_tensor(program, "scale"), link_repeats(program, job),
-                       slices->n_elems / job->n_positions, program->fp_mode.nanoo};
+    const addends a = {slices,
+                       tc_program_find_tensor(program, "scale"),
+                       link_repeats(program, job),
+                       slices->n_elems / job->n_positions,
+                       program->fp_mode.nanoo,
+                       program->device->keeps_subnormals};
     const bool is_real = tc_types[job->type].type_class == TC_FLOATING;
     for (uint32_t k = 0; a.links && k < job->n_positions; k++) {
         const box b = box_at(job, k);

@@ -68,7 +68,8 @@ static bool judge(runner *r, uint64_t ordinal, uint64_t turn, tc_record *record)
     if (job->find_golden && c->wants_golden &&
         !job->find_golden(job->golden, c, &line, &is_found, r->err))
         return false;
-    tc_golden_view golden = {job->find_golden != NULL, is_found ? &line : NULL};
+    tc_golden_view golden = {.is_judged = job->find_golden != NULL,
+                             .line = is_found ? &line : NULL};
 
     atomic_store_explicit(&r->seat->running, turn, memory_order_release);
     bool ok = tc_judge_case(r->judge, c, golden, record, r->err);

@@ -230,6 +230,7 @@ static bool open_library(const build *b, const char *path, tc_arena *lasting, tc
         return tc_fail(b->err, b->recipe->at, "cannot load the compiled kernel: %s", dlerror());
     library->path = map->l_name;
     library->image = tc_image_find(map->l_ld);
+    library->image.keep_nan_payloads = tc_library_function(library, "tc_keep_nan_payloads");
     const tc_extent statics = library->image.statics;
     const void *first = (const void *)statics.start; /* NOLINT(performance-no-int-to-ptr) */
     library->image.initial_statics = tc_arena_copy(lasting, first, statics.end - statics.start);

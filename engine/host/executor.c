@@ -2,6 +2,7 @@
  * ascending order. */
 #include "engine/model/executor.h"
 #include "engine/host/c_state.h"
+#include "engine/host/float_mode.h"
 #include "engine/host/fp_traps.h"
 #include "engine/host/launch.h"
 #include "engine/host/running.h"
@@ -39,6 +40,8 @@ static bool start_vertex(const tc_turn *turn)
     if (first_site == TC_NO_SITE ||
         !(code->bind ? code->bind : tc_c_state_bind)(vertex, turn->memory, program->arena, &state))
         return false;
+    if (program->fp_mode.is_of_release_1_1 && image->keep_nan_payloads)
+        image->keep_nan_payloads();
     tc_host_running = (tc_host_worker){
         .origin = (uintptr_t)turn->memory,
         /* With traps on, every access looks at the host's flags, to find the line that raised one.
@@ -92,8 +95,10 @@ static void run(const tc_turn *turn, tc_turn_result *result)
                             : vertex->n_workers > 1
                                 ? vertex->cycles
                                 : vertex->cycles * turn->program->device->n_workers;
+    tc_float_mode_enter(turn->program);
     for (uint32_t i = 0; i < TC_MAX(vertex->n_workers, 1) && !result->was_stopped; i++)
         run_worker(turn, turn->first_worker + i, cycles, result);
+    tc_float_mode_leave();
     tc_host_running.program = NULL;
     tc_host_running.image = NULL;
     tc_host_running.fast_end = tc_host_running.fast_state_bytes = 0;

@@ -13,8 +13,9 @@ typedef struct {
     tc_extent whole;        /* from its first constant to its last, with the code among them */
     tc_extent constants[8]; /* may be read */
     size_t n_constants;
-    tc_extent statics;           /* may be read and written */
-    const void *initial_statics; /* copied over `statics` before each program */
+    tc_extent statics;               /* may be read and written */
+    const void *initial_statics;     /* copied over `statics` before each program */
+    void (*keep_nan_payloads)(void); /* of <tilecheck/floats.h>; may be NULL */
 } tc_image;
 
 /* Of the loaded file that holds `address`; it has no initial_statics yet. */

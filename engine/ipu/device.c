@@ -43,6 +43,7 @@ const tc_device tc_devices[TC_DEVICE_COUNT] = {
      .n_workers = 1,
      MK2_MEMORY,
      .atomic_store_bytes = 1,
+     .keeps_subnormals = true,
      .has_quarter = true},
 };
 

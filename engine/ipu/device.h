@@ -22,6 +22,7 @@ typedef struct {
     uint32_t first_address, interleaved_address, end_address;
     uint32_t atomic_store_bytes;
     uint32_t arch_version; /* __IPU_ARCH_VERSION__; 0 if it runs no assembly */
+    bool keeps_subnormals; /* in float arithmetic */
     bool has_quarter;
     bool has_fp8_instructions;
     bool has_exchange_plans;

@@ -20,6 +20,7 @@ struct tc_judge {
     tc_hasher *inputs, *results, *guards;
     tc_arena arena; /* the case's */
     tc_findings findings;
+    bool replays;       /* runs pieces by the rules of release 1.1, only for their hashes */
     tc_piece pieces[2]; /* the one that the trace will show, and the one that is running */
 };
 
@@ -65,7 +66,8 @@ static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece
         return false;
     tc_fingerprint_inputs(&piece->program, judge->inputs);
     /* First, as a user's reference runs on the same model. */
-    if (!tc_reference_compute(c, &piece->program, &judge->model, &piece->reference_has_failed, err))
+    if (!judge->replays &&
+        !tc_reference_compute(c, &piece->program, &judge->model, &piece->reference_has_failed, err))
         return false;
     piece->program.keeps_whole_history = judge->options.keeps_whole_tensors;
     if (!tc_machine_load(judge->model.machine, &piece->program))
@@ -128,6 +130,7 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
     if (tc_case_build(c, number, &piece->arena, &piece->findings, &piece->program, err) !=
         TC_CASE_OK)
         return false;
+    piece->program.fp_mode.is_of_release_1_1 = judge->replays;
     if (!tc_placement_assign(&piece->program, &piece->max_tile_bytes))
         return !piece->arena.failed || tc_fail_memory(err);
     add_kernels_notes(piece);
@@ -135,7 +138,8 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
         return false;
     if (!gather_results(piece, judge->model.machine))
         return tc_fail_memory(err);
-    if (!piece->outcome.was_stopped && !tc_results_judge(c, piece, &judge->model, err))
+    if (!piece->outcome.was_stopped && !judge->replays &&
+        !tc_results_judge(c, piece, &judge->model, err))
         return false;
     tc_guards_judge(piece, &judge->model, judge->guards);
     tc_fingerprint_results(piece, judge->results);
@@ -202,6 +206,25 @@ static void start_case(tc_judge *judge, const tc_case *c, tc_record *record)
     tc_capture_case(c, &judge->arena, record);
 }
 
+/* Release 1.1 disagreed with the ISA manual on some floating-point results. That explains a moved
+ * line only if the case, run again by that release's rules, gives exactly the line's hashes. */
+static bool is_line_of_release_1_1(tc_judge *judge, const tc_case *c, const tc_case_hashes *line,
+                                   tc_piece *spare)
+{
+    uint64_t number, end;
+    tc_case_pieces(c, &number, &end);
+    tc_hasher_reset(judge->results);
+    tc_hasher_reset(judge->guards);
+    tc_error ignored; /* the case has its verdict already */
+    judge->replays = true;
+    while (number < end && run_piece(judge, c, number, spare, &ignored) &&
+           !spare->outcome.was_stopped)
+        number++;
+    judge->replays = false;
+    return number == end && tc_hash_equal(line->results, tc_hasher_digest(judge->results)) &&
+           tc_hash_equal(line->guards, tc_hasher_digest(judge->guards));
+}
+
 static bool run_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, tc_record *record,
                      tc_error *err)
 {
@@ -235,6 +258,9 @@ static bool run_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, t
         record->hashes =
             (tc_case_hashes){tc_hasher_digest(judge->inputs), tc_hasher_digest(judge->results),
                              tc_hasher_digest(judge->guards)};
+    if (record->has_hashes && !judge->options.execute &&
+        tc_golden_results_moved(golden, &record->hashes))
+        golden.is_of_release_1_1 = is_line_of_release_1_1(judge, c, golden.line, running);
     tc_verdict_give(c, totals, golden, &judge->findings, record);
     tc_capture_tensors(shown, record->has_hashes ? joined : NULL,
                        judge->options.keeps_whole_tensors, record);

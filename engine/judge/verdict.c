@@ -40,9 +40,26 @@ static void show_hashes(tc_finding *finding, tc_hash golden, tc_hash actual, tc_
     finding->actual = tc_arena_string(arena, digits, TC_HASH_DIGITS);
 }
 
-static void judge_golden(const tc_case_hashes *line, const tc_case_hashes *actual,
-                         tc_findings *findings)
+bool tc_golden_results_moved(tc_golden_view golden, const tc_case_hashes *actual)
 {
+    const tc_case_hashes *line = golden.line;
+    return line && tc_hash_equal(line->inputs, actual->inputs) &&
+           !(tc_hash_equal(line->results, actual->results) &&
+             tc_hash_equal(line->guards, actual->guards));
+}
+
+/* A line does not say which release wrote it, so the advice has a condition. */
+static const char model_was_corrected[] =
+    "the model was corrected to agree with the IPU's ISA manual on half infinities, failed casts "
+    "to integers, "
+    "subnormal floats and NaN payloads. By the rules of tilecheck 1.1, this case still gives its "
+    "golden line. "
+    "If the line is that old, upgrade it with `tilecheck regen`; if not, the kernel has changed "
+    "how it treats those values";
+
+static void judge_golden(tc_golden_view golden, const tc_case_hashes *actual, tc_findings *findings)
+{
+    const tc_case_hashes *line = golden.line;
     if (!line) {
         tc_findings_add(findings, TC_GOLDEN_MISSING, "the golden file has no line for this case");
         return;
@@ -55,16 +72,17 @@ static void judge_golden(const tc_case_hashes *line, const tc_case_hashes *actua
         return;
     }
     if (!tc_hash_equal(line->results, actual->results))
-        show_hashes(
-            tc_findings_add(findings, TC_GOLDEN_MISMATCH,
-                            "the results hash moved: the same inputs now give other results"),
-            line->results, actual->results, findings->arena);
+        show_hashes(tc_findings_add(findings, TC_GOLDEN_MISMATCH, "the results hash moved: %s",
+                                    golden.is_of_release_1_1
+                                        ? model_was_corrected
+                                        : "the same inputs now give other results"),
+                    line->results, actual->results, findings->arena);
     if (!tc_hash_equal(line->guards, actual->guards))
-        show_hashes(
-            tc_findings_add(
-                findings, TC_GOLDEN_MISMATCH,
-                "the guards hash moved: the same inputs now leave other guard and pad bytes"),
-            line->guards, actual->guards, findings->arena);
+        show_hashes(tc_findings_add(findings, TC_GOLDEN_MISMATCH, "the guards hash moved: %s",
+                                    golden.is_of_release_1_1
+                                        ? model_was_corrected
+                                        : "the same inputs now leave other guard and pad bytes"),
+                    line->guards, actual->guards, findings->arena);
 }
 
 static void judge_negative_test(tc_kind wanted, tc_findings *findings)
@@ -114,7 +132,7 @@ void tc_verdict_give(const tc_case *c, tc_case_totals totals, tc_golden_view gol
     if (record->has_hashes) {
         judge_limits(c->expect, totals, record, findings);
         if (golden_is_judged)
-            judge_golden(golden.line, &record->hashes, findings);
+            judge_golden(golden, &record->hashes, findings);
         if (!totals.has_checked_values && !is_negative &&
             (!golden_is_judged || excuses_golden_line(c->expect, findings)))
             tc_findings_add(

@@ -8,7 +8,11 @@
 typedef struct {
     bool is_judged;             /* false: the golden judge is off for this run */
     const tc_case_hashes *line; /* NULL: the file has none for the case */
+    bool is_of_release_1_1;     /* that release's rules still give the line */
 } tc_golden_view;
+
+/* Whether the case has its line's inputs, but other results or guards. */
+bool tc_golden_results_moved(tc_golden_view golden, const tc_case_hashes *actual);
 
 typedef struct {
     int64_t n_regions;

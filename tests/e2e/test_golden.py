@@ -1,8 +1,10 @@
 """Golden files: what `run` says of them, and how `regen` changes them."""
 
+import shutil
+
 from batches import BatchTest
 from kernels import COPY, KernelTest
-from workspace import kinds, last_line
+from workspace import ROOT, WorkspaceTest, compilers, kinds, last_line
 
 
 class GoldenTest(BatchTest):
@@ -106,3 +108,48 @@ class KernelGoldenTest(KernelTest):
         self.tilecheck("run")
         self.kernel(COPY + "v->y[2] = 0;")
         self.assertEqual(kinds(self.results("run", status=1)["k/t/n=8"]), {"golden-mismatch"})
+
+
+class UpgradeTest(WorkspaceTest):
+    """Lines that tilecheck 1.1 wrote, before the model agreed with the ISA manual."""
+
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "tests/e2e/release_1_1", self.dir, dirs_exist_ok=True)
+
+    def explained(self, env=None):
+        """For each failing case, whether its finding blames the corrected model."""
+        explained = {}
+        for name, case in self.results("run", status=1, env=env).items():
+            if case["findings"]:
+                (finding,) = case["findings"]
+                self.assertEqual(finding["kind"], "golden-mismatch")
+                explained[name.removeprefix("old/")] = "ISA manual" in finding["message"]
+        return explained
+
+    def break_kernel(self):
+        source = self.dir / "spec/old.c"
+        source.write_text(source.read_text().replace("}.bits;", "}.bits + 1;"))
+
+    def test_the_finding_explains_each_moved_line_and_regen_upgrades_it(self):
+        for compiler in compilers("gcc", "clang"):
+            self.assertEqual(self.explained({"CC": compiler}), dict.fromkeys(
+                ["moves/from=half,to=int", "moves/from=float,to=int", "moves-in-pieces",
+                 "moves-by-subnormal", "moves-by-payload"], True))
+        self.assertIn("upgrade it with `tilecheck regen`", self.tilecheck("run", status=1).stdout)
+        self.assertIn("0 added, 5 changed, 0 removed", self.tilecheck("regen").stdout)
+        self.tilecheck("run")
+
+    def test_a_regression_is_not_excused_even_in_a_case_that_the_correction_moves(self):
+        self.break_kernel()
+        regressed = dict.fromkeys(["moves-by-subnormal", "moves-by-payload", "stays"], False)
+        self.assertLessEqual(regressed.items(), self.explained().items())
+
+    def test_the_summary_parts_a_regression_from_explained_lines_of_its_own_test(self):
+        golden = self.dir / "golden/old.golden"
+        lines = [line.split() for line in golden.read_text().splitlines()]
+        next(line for line in lines if "from=half" in line[0])[2] = "0" * 32
+        golden.write_text("".join(" ".join(line) + "\n" for line in lines))
+        summary = self.tilecheck("run", "-k", "old/moves/", status=1).stdout
+        self.assertIn("ISA manual", summary)
+        self.assertIn("the same inputs now give other results", summary)

@@ -3,7 +3,7 @@
 
 static tc_record judge_against(tc_rig rig, const tc_case_hashes *line)
 {
-    rig.golden = (tc_golden_view){true, line};
+    rig.golden = (tc_golden_view){.is_judged = true, .line = line};
     return tc_rig_judge(&rig);
 }
 

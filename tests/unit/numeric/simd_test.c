@@ -1,5 +1,6 @@
 #include "engine/numeric/simd.h"
 
+#include "engine/host/float_mode.h"
 #include "tests/unit/numeric/pairs.h"
 
 #include <fenv.h>
@@ -26,6 +27,13 @@ static void check_run(tc_conversion how, tc_fp_mode mode, const void *src, size_
 TEST(every_path_equals_scalar_on_every_pair)
 {
     for_each_pair(check_run);
+}
+
+TEST(a_kernels_flushing_of_subnormals_changes_nothing)
+{
+    tc_float_mode_enter(&(tc_program){.device = tc_device_find("ipu2")});
+    for_each_pair(check_run);
+    tc_float_mode_leave();
 }
 
 /* One edge among zeros, so that no other element's flags hide its own, in runs of many lengths. */

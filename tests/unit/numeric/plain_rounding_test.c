@@ -1,4 +1,4 @@
-#include "engine/numeric/plain_half.h"
+#include "engine/numeric/plain_rounding.h"
 
 #include "tests/unit/test.h"
 
@@ -18,4 +18,12 @@ TEST(nothing_becomes_an_infinity)
     CHECK(isnan(tc_plain_half_round(65520, true)));
     CHECK(tc_plain_half_round(-65520, false) == -65504);
     CHECK(isnan(tc_plain_half_round(INFINITY, false)));
+}
+
+TEST(a_float_is_flushed_after_it_is_rounded)
+{
+    CHECK(tc_plain_float_round(0x1.fffffep-127, false) == 0x1p-126);
+    CHECK(tc_plain_float_round(0x1.fffffcp-127, false) == 0);
+    CHECK(signbit(tc_plain_float_round(-0x1p-127, false)));
+    CHECK(tc_plain_float_round(0x1p-127, true) == 0x1p-127);
 }
