@@ -103,6 +103,16 @@ TEST(a_dot_product_is_rounded_once_and_says_so)
     try_many(16, dot_product_holds);
 }
 
+static oracle_result integer_of(oracle_number x, int64_t least, int64_t most)
+{
+    x = oracle_whole(x, 0);
+    const bool is_small = x.kind == ORACLE_FINITE && x.power < 32;
+    const int64_t value = is_small ? (int64_t)(x.digits << x.power) * (x.is_negative ? -1 : 1) : 0;
+    if (is_small && value >= least && value <= most)
+        return (oracle_result){.bits = (uint32_t)value};
+    return (oracle_result){.bits = (uint32_t)least, .flags = TC_FP_INVALID};
+}
+
 static bool rounding_holds(trial *t)
 {
     /* Most draws are moved to where halves and integers have their edges. */
@@ -112,7 +122,11 @@ static bool rounding_holds(trial *t)
     for (uint32_t mode = 0; mode <= TC_ROUND_AWAY; mode++)
         if (!rounds(t, "whole number", tc_f32_round(&t->fpu, t->x, mode), oracle_whole(x, mode)))
             return false;
-    return agrees(t, "half", tc_f32_to_f16(&t->fpu, t->x), oracle_write(16, x, t->fpu.nanoo));
+    return agrees(t, "half", tc_f32_to_f16(&t->fpu, t->x), oracle_write(16, x, t->fpu.nanoo)) &&
+           agrees(t, "int", tc_f32_to_integer(&t->fpu, t->x, TC_INT),
+                  integer_of(x, INT32_MIN, INT32_MAX)) &&
+           agrees(t, "uint", tc_f32_to_integer(&t->fpu, t->x, TC_UINT),
+                  integer_of(x, 0, UINT32_MAX));
 }
 
 TEST(floats_round_to_halves_and_integers)
