@@ -135,3 +135,58 @@ class BuiltInFloatsTest(WorkspaceTest):
                         {**common, "codelet": "ctc-rank", "beamwidth": 5},
                         *({**common, "codelet": "ctc-top-k", "beamwidth": 5, "partitions": n}
                           for n in (1, 3))])
+
+
+class AgreementTest(WorkspaceTest):
+    def test_c_and_assembly_agree_on_every_pair_of_edges(self):
+        self.write("k.S", """
+            .text
+            .globl pairs
+            .align 4
+            pairs:
+              ld32 $m0, $mvertex_base, $mzero, 0
+              ld32 $m1, $mvertex_base, $mzero, 1
+              ld32 $m2, $mvertex_base, $mzero, 2
+              setzi $m3, 0
+            1:
+              ld32 $a0, $m0, $mzero, $m3
+              setzi $m4, 0
+            2:
+              ld32 $a1, $m0, $mzero, $m4
+              f32mul $a2, $a0, $a1
+              st32step $a2, $mzero, $m1+=, 1
+              f32add $a2, $a0, $a1
+              st32step $a2, $mzero, $m1+=, 1
+              f32div $a2, $a0, $a1
+              st32step $a2, $mzero, $m1+=, 1
+              f32cmpeq $a2, $a0, $a1
+              st32step $a2, $mzero, $m1+=, 1
+              add $m4, $m4, 1
+              cmpult $m5, $m4, $m2
+              brnz $m5, 2b
+              add $m3, $m3, 1
+              cmpult $m5, $m3, $m2
+              brnz $m5, 1b
+              exitz $mzero
+        """)
+        self.write("k.c", """
+            #include <tilecheck/half.h>
+            struct s { const float *x; float *y; unsigned n; };
+            TC_KERNEL(in_c, struct s)
+            {
+                for (unsigned i = 0; i < v->n * v->n; i++) {
+                    const float a = v->x[i / v->n], b = v->x[i % v->n];
+                    float *y = v->y + 4 * i;
+                    y[0] = a * b, y[1] = a + b, y[2] = a / b;
+                    y[3] = (tc_float_bits){.bits = -(a == b)}.value;
+                }
+            }
+        """)
+        self.write("s.yaml", json.dumps({"tests": [{
+            "name": "t", "codelet": "custom", "source": "k.S", "entry": "pairs",
+            "reference": "in_c", "reference-source": "k.c",
+            "fields": [{"name": "x", "role": "in", "type": "float", "shape": 64, "fill": "edges"},
+                       {"name": "y", "role": "out", "type": "float", "shape": 4 * 64 * 64},
+                       {"name": "n", "type": "uint", "value": 64}]}]}))
+        for compiler in compilers("gcc", "clang"):
+            self.tilecheck("run", "s.yaml", "--no-golden", env={"CC": compiler})
