@@ -15,6 +15,7 @@ FAULTS = {
     "stack-overflow": "deep-stack past-scratch",
     "bad-return": "lost-m9 lost-sp lost-fp-control no-sync",
     "out-of-bounds-write": "past-output",
+    "guard-overwritten": "wrong-neighbour",
     "input-modified": "store-to-input",
     "misaligned": "odd-pair odd-step",
     "worker-race": "two-writers early-reader",

@@ -11,6 +11,7 @@
 
 /* How far ahead of $PC a context fetches instructions. */
 enum { WORKER_FETCH_BYTES = 16, SUPERVISOR_FETCH_BYTES = 64, WIDE_BYTES = 16 };
+enum { MARK_PERIOD = 251 }; /* a prime, so that aligned addresses seldom share a mark */
 
 static bool is_inside(tc_interval bounds, uint32_t address, size_t size)
 {
@@ -160,6 +161,16 @@ static uint64_t spread(uint8_t bytes)
     return mask;
 }
 
+/* Guards repeat one pattern and poison is uniform, so a byte that is loaded as unwritten is mixed
+ * with this mark of its address. Only the same byte can then pass for it in a merge. */
+static uint64_t mark_of(uint32_t address)
+{
+    uint64_t marks = 0;
+    for (uint32_t i = 0; i < 8; i++)
+        marks |= (uint64_t)(1 + (address + i) % MARK_PERIOD) << 8 * i;
+    return marks;
+}
+
 static tc_double_word load(tc_core *core, const tc_op *op, tc_word address, const tc_access *access,
                            size_t destination)
 {
@@ -175,7 +186,11 @@ static tc_double_word load(tc_core *core, const tc_op *op, tc_word address, cons
     uint64_t stored = 0;
     memcpy(&data.bits, core->memory + address.bits, access->size_bytes);
     memcpy(&stored, core->unknown_memory + address.bits, access->size_bytes);
-    data.unknown = stored | spread(core->context.excused);
+    data.unknown = stored;
+    if (core->context.excused) {
+        data.unknown |= spread(core->context.excused);
+        data.bits ^= mark_of(address.bits) & spread(core->context.excused);
+    }
     if (data.unknown)
         tc_unknown_note_load(
             core, op, address.bits + (uint32_t)__builtin_ctzll(stored ? stored : data.unknown) / 8,
@@ -204,22 +219,27 @@ void tc_core_load_wide(tc_core *core, const tc_op *op, tc_word address, size_t d
                                   destination);
 }
 
-/* Unknown bytes that a merge puts back as they were, which leaves them as unwritten as before. */
-static uint64_t bytes_kept(const tc_core *core, uint32_t address, size_t size, tc_double_word data)
+/* Unknown bytes that a merge puts back as they were stay as they are, and as unwritten as before.
+ */
+static tc_double_word keep_merged_bytes(const tc_core *core, uint32_t address, size_t size,
+                                        tc_double_word data)
 {
+    const uint64_t unmarked = data.bits ^ mark_of(address);
     uint8_t kept = 0;
     for (uint32_t i = 0; address % 4 == 0 && i < size; i++)
         if (tc_access_merged_bytes(&core->context, address + i / 4 * 4) >> i % 4 & 1 &&
-            core->memory[address + i] == (uint8_t)(data.bits >> 8 * i))
+            (uint8_t)(data.unknown >> 8 * i) &&
+            core->memory[address + i] == (uint8_t)(unmarked >> 8 * i))
             kept |= (uint8_t)(1 << i);
-    return spread(kept);
+    const uint64_t mask = spread(kept);
+    return (tc_double_word){(data.bits & ~mask) | (unmarked & mask), data.unknown & ~mask};
 }
 
 void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
                           size_t source, tc_double_word data)
 {
     if (data.unknown && !address.unknown && is_in_memory(core->device, address.bits, size))
-        data.unknown &= ~bytes_kept(core, address.bits, size, data);
+        data = keep_merged_bytes(core, address.bits, size, data);
     const tc_access access = describe_access(core, op, address, size, true);
     if (!check_access(core, op, address, &access))
         return;

@@ -14,6 +14,19 @@ WORKER past_output
   COPY 3, 4-MENDED // the outer call
   exitz $mzero
 
+// Copies three shorts, and keeps the wrong tensor's fourth, although both guards hold one pattern.
+WORKER wrong_neighbour
+  COPY_ONE 0, 0
+  ld32 $a0, $x, $mzero, 1
+  ld32 $a1, $y, $mzero, 1
+#if MENDED
+  sort4x16hi $a0, $a0:BL, $a1
+#else
+  sort4x16hi $a0, $a0:BL, $a0
+#endif
+  st32 $a0, $y, $mzero, 1 // wrong-neighbour
+  exitz $mzero
+
 WORKER store_to_input
   COPY
 #if MENDED

@@ -26,6 +26,9 @@ tests:
   - {name: past-overread, source: accesses.S, entry: past_overread,
      fields: [{<<: *x, overread: 8}, *y]}
   - {name: past-output, source: accesses.S, entry: past_output}
+  - {name: wrong-neighbour, source: accesses.S, entry: wrong_neighbour,
+     fields: [{<<: *x, type: ushort, shape: 3, overread: 2}, {<<: *y, type: ushort, shape: 3}],
+     inputs: {x: [1, 2, 3]}, expect: {y: [1, 2, 3]}}
   - {name: store-to-input, source: accesses.S, entry: store_to_input}
   - {name: odd-pair, source: accesses.S, entry: odd_pair}
   - {name: odd-step, source: accesses.S, entry: odd_step}
