@@ -9,7 +9,7 @@ FAULTS = {
     "uninitialised-read": """register-branch register-count register-address register-output
         register-arithmetic stack-branch scratch-address scratch-output scratch-arithmetic
         overread-output added-to-output""",
-    "out-of-bounds-read": "past-input past-overread",
+    "out-of-bounds-read": "past-input past-overread past-table",
     "memory-clash": "load-with-store constant-in-code",
     "bad-instruction": "wide-load second-load solo-in-loop branch-in-loop jump-to-data no-exit",
     "stack-overflow": "deep-stack past-scratch",
@@ -41,6 +41,7 @@ CAUSES = {
     "stack-branch": r"^the supervisor .* a load at .* of stack",
     "overread-output": r"a load at .* of x\[4\], which lies outside",
     "added-to-output": r"a load at .* of y\[0\], which nothing had written",
+    "past-table": r"byte 8 of \.rodata\.table, just past the end",
     "load-with-store": r"x\[2\] and y\[0\] at once",
     "constant-in-code": r"instructions are being fetched",
     "wide-load": r"x\[0\] .* needs interleaved memory",

@@ -25,7 +25,9 @@ static uint32_t most_for_a_worker(const tc_linked *linked)
 
 tc_stacks tc_stacks_lay_out(const tc_linked *linked)
 {
-    tc_stacks stacks = {.whole.start = (uint32_t)tc_round_up(linked->end_address, 8)};
+    /* This gap is no part of the stacks, so that an overrun of the data is not blamed on them. */
+    const uint32_t after_data = linked->end_address + (linked->n_segments ? GAP_BYTES : 0);
+    tc_stacks stacks = {.whole.start = (uint32_t)tc_round_up(after_data, 8)};
     const uint32_t worker_bytes = (uint32_t)tc_round_up(most_for_a_worker(linked), 8);
     uint32_t at = stacks.whole.start;
     for (uint32_t worker = 0; worker < TC_WORKERS_MAX; worker++) {

@@ -10,6 +10,19 @@ WORKER past_overread
   COPY
   exitz $mzero
 
+.section .rodata.table
+.align 4
+table:
+  .int 1, 2
+.text
+
+// The stacks come next in memory, but they are not to blame.
+WORKER past_table
+  setzi $m4, table
+  ld32 $m4, $m4, $mzero, 2 - MENDED // past-table
+  COPY
+  exitz $mzero
+
 WORKER past_output
   COPY 3, 4-MENDED // the outer call
   exitz $mzero

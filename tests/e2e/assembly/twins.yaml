@@ -25,6 +25,7 @@ tests:
   - {name: past-input, source: accesses.S, entry: past_input}
   - {name: past-overread, source: accesses.S, entry: past_overread,
      fields: [{<<: *x, overread: 8}, *y]}
+  - {name: past-table, source: accesses.S, entry: past_table}
   - {name: past-output, source: accesses.S, entry: past_output}
   - {name: wrong-neighbour, source: accesses.S, entry: wrong_neighbour,
      fields: [{<<: *x, type: ushort, shape: 3, overread: 2}, {<<: *y, type: ushort, shape: 3}],
