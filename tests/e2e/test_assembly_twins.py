@@ -8,7 +8,7 @@ from workspace import ROOT, WorkspaceTest
 FAULTS = {
     "uninitialised-read": """register-branch register-count register-address register-output
         register-arithmetic stack-branch scratch-address scratch-output scratch-arithmetic
-        overread-output added-to-output""",
+        overread-output added-to-output flags-branch""",
     "out-of-bounds-read": "past-input past-overread past-table",
     "memory-clash": "load-with-store constant-in-code",
     "bad-instruction": "wide-load second-load solo-in-loop branch-in-loop jump-to-data no-exit",
@@ -36,6 +36,7 @@ KNOWN_BUGS = {
 # What each message must say of the cause.
 CAUSES = {
     "register-branch": r"branches on \$m6, whose bits come from \$m5, which nothing has written",
+    "flags-branch": r"\$m5, whose bits come from \$FP_STS, after floating-point arithmetic",
     "register-output": r"y\[3\] from \$a0, whose bits come from \$a1",
     "register-arithmetic": r"computes with \$a1",
     "stack-branch": r"^the supervisor .* a load at .* of stack",

@@ -39,7 +39,7 @@ struct tc_op {
 
 /* Where unknown bits first came from, for messages. */
 typedef struct {
-    enum { TC_FROM_REGISTER, TC_FROM_MEMORY, TC_FROM_AUX_STATE } kind;
+    enum { TC_FROM_REGISTER, TC_FROM_MEMORY, TC_FROM_AUX_STATE, TC_FROM_FP_FLAGS } kind;
     uint32_t where; /* a register's number, or an address */
     uint32_t place; /* of the load */
 } tc_unknown_origin;
@@ -82,6 +82,7 @@ struct tc_core {
     tc_unknown_origin origins[TC_CORE_REGISTERS];
     tc_unknown_origin loaded_origin; /* of the last load that brought unknown bits */
     uint64_t loaded_cycle;
+    uint32_t unknown_fp_flags; /* those that arithmetic on unknown bits may have raised */
 };
 
 /* A bit for each register that an instruction uses in that way. */

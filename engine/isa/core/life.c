@@ -64,7 +64,7 @@ void tc_life_start_worker(tc_tile_run *tile, uint32_t worker, tc_worker_start ho
     core->registers[TC_MWORKER_BASE].bits = core->csrs[TC_CSR_WORKER_BASE].bits =
         tile->stacks->tops[worker];
     core->registers[TC_MVERTEX_BASE].bits = core->csrs[TC_CSR_VERTEX_BASE].bits = how.vertex_base;
-    core->csrs[TC_CSR_FP_STS].bits = 0;
+    core->csrs[TC_CSR_FP_STS].bits = core->unknown_fp_flags = 0;
     core->csrs[TC_CSR_FP_CTL].bits = initial_fp_control(tile->turn->program);
     core->csrs[TC_CSR_TAS] = core->csrs[TC_CSR_REPEAT_FIRST] = core->csrs[TC_CSR_REPEAT_END] =
         unwritten(0);

@@ -119,6 +119,9 @@ static void describe(const tc_core *core, size_t number, tc_unknown_origin origi
         const tc_loc at = core->tile->linked->instructions[origin.place].place.at;
         snprintf(text, size, "%sa load at %s:%u of %s", subject.text, at.file, at.line,
                  name_memory(core, origin.where).text);
+    } else if (origin.kind == TC_FROM_FP_FLAGS) {
+        snprintf(text, size, "%s$FP_STS, after floating-point arithmetic on unwritten data",
+                 subject.text);
     } else if (origin.kind == TC_FROM_AUX_STATE) {
         snprintf(text, size,
                  "%san accumulator or $TAS that was never set, or was given unwritten data",
@@ -161,6 +164,7 @@ void tc_unknown_report_address(tc_core *core, const tc_op *op, const char *verb)
 
 void tc_unknown_compute(tc_core *core, const tc_op *op)
 {
+    core->unknown_fp_flags = TC_FP_TRAPS;
     if (core->csrs[TC_CSR_FP_CTL].bits & TC_FP_TRAPS)
         tc_unknown_report(core, op, "could trap, since it computes with");
 }

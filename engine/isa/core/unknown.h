@@ -24,7 +24,7 @@ void tc_unknown_report(tc_core *core, const tc_op *op, const char *verb);
 /* The same, for a main register that went into an address. */
 void tc_unknown_report_address(tc_core *core, const tc_op *op, const char *verb);
 /* For an instruction that can raise flags, when a lane that it works on has unknown bits. That is a
- * finding only while $FP_CTL traps something. */
+ * finding only while $FP_CTL traps something, but it leaves the flags unknown. */
 void tc_unknown_compute(tc_core *core, const tc_op *op);
 /* Reports an operand's unknown bits, and takes them as zeros from then on, so that a loop on them
  * ends. */

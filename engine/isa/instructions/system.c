@@ -48,6 +48,8 @@ static tc_word read_csr(tc_core *core, const tc_op *op, tc_csr csr)
         tc_core_note(core, "the assembly reads the cycle counter, which here counts simulated "
                            "cycles from the vertex's start");
         return (tc_word){(uint32_t)(core->context.cycle >> (csr == TC_CSR_COUNT_U ? 32 : 0)), 0};
+    case TC_CSR_FP_STS:
+        return (tc_word){core->csrs[csr].bits, core->unknown_fp_flags & ~core->csrs[csr].bits};
     case TC_CSR_DBG_DATA:
         return core->tile->debug_data;
     case TC_CSR_CTXT_STS:
@@ -65,11 +67,14 @@ static void get(tc_core *core, const tc_op *op)
     const tc_csr csr = find_csr(core, op, 1);
     if (csr != TC_CSR_COUNT)
         tc_put(core, op, 0, read_csr(core, op, csr));
+    if (csr == TC_CSR_FP_STS)
+        core->origins[op->to[0]].kind = TC_FROM_FP_FLAGS;
 }
 
 static void clear_fp_state(tc_core *core, uint32_t bits)
 {
     core->csrs[TC_CSR_FP_STS].bits &= ~bits;
+    core->unknown_fp_flags &= ~bits;
     if (bits & ZERO_ACCUMULATORS)
         memset(core->accumulators, 0, sizeof core->accumulators);
 }

@@ -11,6 +11,7 @@ defaults:
   expect: {y: [1, 2, 3, 4]}
 tests:
   - {name: register-branch, source: unwritten.S, entry: register_branch}
+  - {name: flags-branch, source: unwritten.S, entry: flags_branch}
   - {name: register-count, source: unwritten.S, entry: register_count}
   - {name: register-address, source: unwritten.S, entry: register_address}
   - {name: register-output, source: unwritten.S, entry: register_output}

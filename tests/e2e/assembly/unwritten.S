@@ -11,6 +11,21 @@ WORKER register_branch
   COPY
   exitz $mzero
 
+// The lane that is thrown away can still raise a flag.
+WORKER flags_branch
+  ld32 $a0, $x, $mzero, 0
+  f32v2add $a0:1, $a0:1, $azeros
+#if MENDED
+  setzi $a2, 7
+  uput $FP_CLR, $a2
+#endif
+  uget $a2, $FP_STS
+  mov $m5, $a2
+  brnz $m5, 1f // flags-branch
+  COPY
+1:
+  exitz $mzero
+
 WORKER register_count
 #if MENDED
   zero $m5
