@@ -54,8 +54,8 @@ uint32_t tc_f32_round(tc_fpu *fpu, uint32_t x, uint32_t mode)
 uint32_t tc_f32_to_integer(tc_fpu *fpu, uint32_t x, tc_type type)
 {
     return (uint32_t)tc_convert_bits(tc_f32_round(fpu, x, TC_ROUND_EVEN),
-                                     (tc_conversion){.from = TC_FLOAT, .to = type}, (tc_fp_mode){0},
-                                     &fpu->met);
+                                     (tc_conversion){.from = TC_FLOAT, .to = (uint8_t)type},
+                                     (tc_fp_mode){0}, &fpu->met);
 }
 
 uint32_t tc_fp_choose_beside_nan(tc_fpu *fpu, unsigned width, uint32_t x, uint32_t y)
