@@ -11,8 +11,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { SOURCE_BYTES_MAX = 64 * 1024 * 1024 };
-
 typedef struct named_kernel {
     struct named_kernel *next;
     tc_kernel kernel;
@@ -107,7 +105,7 @@ static bool add_unit(maker *m, const tc_node *node)
     if (path && tc_assembly_is_source(path))
         return true;
     const tc_loaded_file *file =
-        path ? tc_files_load(m->all->files, path, SOURCE_BYTES_MAX, node->at, m->err) : NULL;
+        path ? tc_files_load(m->all->files, path, TC_SOURCE_BYTES_MAX, node->at, m->err) : NULL;
     if (!file)
         return false;
     look_for_ipu_code(m->result, file->bytes);
@@ -154,7 +152,7 @@ static bool load_headers(maker *m, const char *preprocessed)
             return tc_fail_memory(m->err);
         const tc_loaded_file *file =
             tc_files_load(m->all->files, path + (strncmp(path, "./", 2) == 0 ? 2 : 0),
-                          SOURCE_BYTES_MAX, m->request->source->at, m->err);
+                          TC_SOURCE_BYTES_MAX, m->request->source->at, m->err);
         if (!file)
             return false;
         look_for_ipu_code(m->result, file->bytes);

@@ -110,7 +110,8 @@ static void name_padding(tc_linked_instruction *code, size_t count)
         if (code[i].text)
             last = i;
         else
-            code[i] = (tc_linked_instruction){.text = "(padding)", .place = code[last].place};
+            code[i] = (tc_linked_instruction){
+                .is_padding = true, .text = "(padding)", .place = code[last].place};
     }
 }
 

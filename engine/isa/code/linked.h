@@ -23,6 +23,7 @@ typedef struct {
     uint32_t operands[TC_OPERANDS_MAX];
     tc_broadcast broadcasts[TC_OPERANDS_MAX];
     bool starts_bundle;    /* the next instruction is the bundle's aux half */
+    bool is_padding;       /* between sections; it has no form */
     const char *undefined; /* a symbol that it needs and that no file defines; or NULL */
     const char *text;      /* as the listing prints it: "ld32step $a0, $mzero, $m1+=, 1" */
     tc_code_place place;

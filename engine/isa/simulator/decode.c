@@ -126,9 +126,10 @@ uint32_t tc_simulator_state_address(const tc_decoded *decoded)
 
 tc_phrase tc_decode_explain(const tc_decoded *decoded, uint32_t place, tc_run_mode mode)
 {
-    if (place == decoded->linked->n_instructions)
-        return (tc_phrase){"runs on past the end of the code; a worker ends with `exitz $mzero`, "
-                           "and a supervisor with `br $lr`"};
+    if (place == decoded->linked->n_instructions || decoded->linked->instructions[place].is_padding)
+        return (tc_phrase){
+            "runs on past the end of its section; a worker ends with `exitz $mzero`, "
+            "and a supervisor with `br $lr`"};
     const tc_linked_instruction *first = &decoded->linked->instructions[place];
     const tc_linked_instruction *culprit =
         first->starts_bundle && can_run(first) ? first + 1 : first;
