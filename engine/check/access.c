@@ -2,6 +2,7 @@
  * races. fault.c words the finding. */
 #include "engine/check/access.h"
 
+#include "engine/check/doubt.h"
 #include "engine/check/fault.h"
 #include "engine/check/race.h"
 #include "engine/check/state.h"
@@ -171,7 +172,23 @@ static void judge_irregular(tc_context *context, const tc_access *access, tc_int
         begin_merge(context, access);
     else if (!is_merging && report_forbidden_bytes(context, access, range))
         context->excused = 0;
-    tc_race_check(context, access, range);
+    if (access->is_store)
+        tc_race_check(context, access, range);
+}
+
+/* Raced bytes that are being followed count as unwritten, and not as loaded. */
+static void mark_irregular_load(tc_context *context, const tc_access *load, tc_interval range)
+{
+    const uint8_t raced = tc_doubts_raced_bytes(context, load);
+    const uint32_t step = raced ? 1 : range.end - range.start;
+    context->excused |= raced;
+    for (uint32_t at = range.start; at < range.end; at += step) {
+        if (raced >> (at - range.start) & 1)
+            continue;
+        const tc_interval part = {at, at + step};
+        tc_race_check(context, load, part);
+        tc_shadow_mark_load(context->shadow, part, context->stamp | load->site, false);
+    }
 }
 
 bool tc_access_check(tc_context *context, const tc_access *access)
@@ -194,8 +211,10 @@ bool tc_access_check(tc_context *context, const tc_access *access)
         judge_irregular(context, access, range);
     if (access->is_store)
         tc_shadow_mark_store(context->shadow, range, context->stamp | access->site, is_allowed);
+    else if (is_allowed)
+        tc_shadow_mark_load(context->shadow, range, context->stamp | access->site, true);
     else
-        tc_shadow_mark_load(context->shadow, range, context->stamp | access->site, is_allowed);
+        mark_irregular_load(context, access, range);
     *(access->is_store ? &context->stores : &context->loads) += (access->size_bytes + 7) / 8;
     return true;
 }

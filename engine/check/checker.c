@@ -3,6 +3,7 @@
 #include "engine/check/checker.h"
 
 #include "engine/check/access.h"
+#include "engine/check/doubt.h"
 #include "engine/check/ranges.h"
 #include "engine/check/state.h"
 #include "engine/ipu/guard.h"
@@ -33,6 +34,7 @@ void tc_checker_start_program(tc_checker *checker, const tc_program *program)
     checker->sites = (tc_sites){0};
     checker->n_known = checker->n_tiles_opened = 0;
     checker->has_changed_tile = false;
+    tc_doubts_start_program(checker);
 }
 
 tc_site tc_checker_add_code(tc_checker *checker, tc_line_map map)
@@ -71,6 +73,7 @@ void tc_checker_add_areas(tc_checker *checker, const tc_area *areas, size_t n_ar
         memset(authors + bounds.start, TC_BY_HOST, bounds.end - bounds.start);
         tc_shadow_grant(checker->shadow, bounds, authors, areas[i].may_store);
     }
+    tc_doubts_withhold(checker);
 }
 
 /* The next vertex uses the same addresses for its own areas, and that is no race. */
@@ -110,6 +113,7 @@ void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex)
         if (checker->has_past_marks)
             tc_shadow_withhold(checker->shadow, it->bounds, may_store);
     }
+    tc_doubts_withhold(checker);
 }
 
 tc_context tc_checker_start_context(tc_checker *checker, uint32_t number)

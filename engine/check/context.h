@@ -31,6 +31,7 @@ typedef struct {
     uint32_t align;    /* a power of two that must divide the address */
     bool is_store;
     tc_site site;
+    bool advances_pointer; /* a load, of up to 8 bytes, whose data may never be used (doubt.h) */
 } tc_access;
 
 #endif

@@ -1,6 +1,7 @@
 /* Finds a race in the marks, and the other party in the stamps. */
 #include "engine/check/race.h"
 
+#include "engine/check/doubt.h"
 #include "engine/check/fault.h"
 #include "engine/check/state.h"
 
@@ -61,6 +62,7 @@ void tc_race_check(const tc_context *context, const tc_access *access, tc_interv
     const uint32_t slack =
         access->is_store ? context->checker->program->device->atomic_store_bytes - 1 : 0;
     const tc_interval rewritten = {range.start & ~slack, (range.end + slack) & ~slack};
+    tc_doubts_record_race(context, access, range);
     if (!report_first(context, access, rewritten, true) && access->is_store)
         report_first(context, access, range, false);
 }

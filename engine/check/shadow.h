@@ -66,6 +66,7 @@ typedef struct {
     uint8_t past_readers[TC_ADDRESS_END + 576], past_writers[TC_ADDRESS_END + 576];
     uint64_t store_cycles[TC_TILE_WORDS]; /* of `last_stores`; an executor with a clock sets them */
     uint8_t merging[TC_TILE_WORDS]; /* the contexts that have loaded the word to merge into it */
+    uint8_t raced_readers[TC_ADDRESS_END]; /* kept from one run to the next; see doubt.h */
 } tc_shadow;
 
 tc_shadow *tc_shadow_new(void); /* NULL: out of memory */

@@ -22,9 +22,15 @@ typedef struct {
     tc_finding *finding;
 } tc_known_fault;
 
+typedef struct {
+    bool are_followed;
+    tc_interval raced; /* holds every byte that has `raced_readers` */
+} tc_doubts;
+
 struct tc_checker {
     tc_shadow *shadow;
     uint32_t n_vertices_seen; /* for stamps */
+    tc_doubts doubts;
 
     const tc_program *program;
     tc_sites sites;

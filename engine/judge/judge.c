@@ -11,6 +11,7 @@
 #include "engine/judge/guards.h"
 #include "engine/judge/reference.h"
 #include "engine/judge/results.h"
+#include "engine/judge/second_look.h"
 
 #include <stdlib.h>
 
@@ -72,10 +73,8 @@ static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece
     piece->program.keeps_whole_history = judge->options.keeps_whole_tensors;
     if (!tc_machine_load(judge->model.machine, &piece->program))
         return tc_fail_memory(err);
-    if (!judge->options.execute) {
-        tc_model_run(&judge->model, &piece->outcome);
-        return true;
-    }
+    if (!judge->options.execute)
+        return tc_second_look_run(&judge->model, &piece->outcome) || tc_fail_memory(err);
     if (!judge->options.execute(c, number, judge->model.machine, judge->options.context, err))
         return false;
     piece->outcome = (tc_outcome){.was_stopped = tc_machine_was_stopped(judge->model.machine)};

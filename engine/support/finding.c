@@ -55,6 +55,12 @@ tc_finding *tc_findings_add(tc_findings *findings, tc_kind kind, const char *fmt
     return finding;
 }
 
+void tc_findings_truncate(tc_findings *findings, size_t n_items)
+{
+    while (findings->n_items > n_items)
+        findings->n_of_kind[findings->items[--findings->n_items].kind]--;
+}
+
 uint32_t tc_findings_kinds(const tc_finding *items, size_t n_items)
 {
     uint32_t kinds = 0;

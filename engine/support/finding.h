@@ -83,6 +83,9 @@ void tc_findings_start(tc_findings *findings, tc_arena *arena);
 tc_finding *tc_findings_add(tc_findings *findings, tc_kind kind, const char *fmt, ...)
     TC_PRINTF(3, 4);
 
+/* Forgets all but the first `n_items`. */
+void tc_findings_truncate(tc_findings *findings, size_t n_items);
+
 /* The kinds among findings that are not notes. */
 uint32_t tc_findings_kinds(const tc_finding *items, size_t n_items);
 

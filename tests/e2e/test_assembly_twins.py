@@ -18,7 +18,7 @@ FAULTS = {
     "guard-overwritten": "wrong-neighbour",
     "input-modified": "store-to-input",
     "misaligned": "odd-pair odd-step",
-    "worker-race": "two-writers early-reader",
+    "worker-race": "two-writers early-reader raced-step late-step",
     "fp-exception": "divide-by-zero",
 }
 KNOWN_BUGS = {
@@ -55,6 +55,8 @@ CAUSES = {
     "lost-fp-control": r"without restoring \$FP_ICTL",
     "no-sync": r"workers may be running",
     "early-reader": r"^the supervisor .* loads y\[0\], and worker 0",
+    "raced-step": r"stores to y\[1\], and worker 0 .* loads it",
+    "late-step": r"^worker 1 .* loads y\[0\], and worker 0",
     "divide-by-zero": r"division by zero",
     "tail-lane": r"overflow",
     # Worker 4 has the fifth slot of each six, and this is its ninth instruction.
@@ -134,5 +136,5 @@ class AssemblyTwinsTest(WorkspaceTest):
 
     def test_code_that_only_looks_wrong_passes(self):
         cases = self.run_folder("tests/e2e/assembly", "spec/silent.yaml", status=0)
-        self.assertEqual(len(cases), 11)
+        self.assertEqual(len(cases), 13)
         self.check_clean(cases)

@@ -145,11 +145,23 @@ static bool check_access(tc_core *core, const tc_op *op, tc_word address, const 
     return check_fetch(core, op, address, access) && tc_access_check(&core->context, access);
 }
 
+static bool advances_pointer(const tc_form *form)
+{
+    for (size_t i = 0; i < TC_OPERANDS_MAX; i++)
+        if (form->operands[i].suffix && form->operands[i].suffix[0] == '+')
+            return true;
+    return false;
+}
+
 static tc_access describe_access(const tc_core *core, const tc_op *op, tc_word address, size_t size,
                                  bool is_store)
 {
-    return (tc_access){address.bits, size, (uint32_t)size, is_store,
-                       core->tile->first_site + op->place};
+    return (tc_access){address.bits,
+                       size,
+                       (uint32_t)size,
+                       is_store,
+                       core->tile->first_site + op->place,
+                       !is_store && advances_pointer(op->form)};
 }
 
 /* 0xff for each bit of `bytes`. */

@@ -114,3 +114,34 @@ WORKER endless
 #endif
   COPY
   exitz $mzero
+
+// Worker 0 branches on the word that worker 1 will store.
+WORKER raced_step
+  GET_WORKER_ID $m2
+  brnz $m2, 2f
+#if MENDED
+  mov $m4, $y
+#else
+  add $m4, $y, 4
+#endif
+  ld32step $m5, $mzero, $m4+=, 1
+  brz $m5, 2f
+2:
+  cmpult $m3, $m2, 4
+  brz $m3, 3f
+  ld32 $a0, $x, $mzero, $m2
+  st32 $a0, $y, $mzero, $m2 // raced-step
+3:
+  exitz $mzero
+
+// Worker 1 steps onto the word that worker 0 has stored, and keeps it as its own result.
+WORKER late_step
+  GET_WORKER_ID $m2
+  cmpeq $m3, $m2, 1
+  brz $m3, copy_own + 8
+  ld32step $a0, $mzero, $y+=, 1 // late-step
+#if MENDED
+  ld32 $a0, $x, $mzero, 1
+#endif
+  st32 $a0, $y, $mzero, 0
+  exitz $mzero

@@ -116,3 +116,25 @@ WORKER warming_up
   st64 $a0:1, $y, $mzero, 0
   COPY
   exitz $mzero
+
+// The same steps, but into registers whose data is never used. Each worker loads words that are
+// unwritten, that an earlier worker has stored, and that a later one will store.
+WORKER idle_steps
+  mov $m4, $y
+  ld32step $a1, $mzero, $m4+=, 2
+  ld64step $a2:3, $mzero, $m4+=, -1
+  mov $y, $m4
+  bri copy_own + 8
+
+// Workers 0 to 3 double one float each in place, and read ahead into the next worker's.
+WORKER read_ahead_in_place
+  GET_WORKER_ID $m2
+  cmpult $m3, $m2, 4
+  brz $m3, 1f
+  ld32step $azero, $mzero, $y+=, $m2
+  ld32step $a0, $mzero, $y+=, 1
+  ld32step $a1, $mzero, $y+=, -1
+  f32v2add $a0:1, $a0:1, $a0:1
+  st32 $a0, $y, $mzero, 0
+1:
+  exitz $mzero

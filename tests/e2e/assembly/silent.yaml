@@ -24,3 +24,7 @@ tests:
   - {name: before-and-after, source: silent.S, entry: before_and_after}
   - {name: two-runs, source: silent.S, entry: two_runs}
   - {name: warming-up, source: silent.S, entry: warming_up}
+  - {name: idle-steps, source: silent.S, entry: idle_steps, workers: all}
+  - {name: read-ahead-in-place, source: silent.S, entry: read_ahead_in_place, workers: all,
+     fields: [*x, {<<: *y, role: inout, overread: 4}],
+     inputs: {x: [1, 2, 3, 4], y: [0.5, 1, 1.5, 2]}}

@@ -36,6 +36,9 @@ tests:
   - {name: odd-step, source: accesses.S, entry: odd_step}
   - {name: two-writers, source: accesses.S, entry: two_writers, workers: all}
   - {name: early-reader, source: accesses.S, entry: early_reader}
+  - {name: raced-step, source: accesses.S, entry: raced_step, workers: all,
+     fields: [*x, {<<: *y, role: inout}]}
+  - {name: late-step, source: accesses.S, entry: late_step, workers: all}
   - {name: divide-by-zero, source: accesses.S, entry: divide_by_zero, traps: true}
   - {name: load-with-store, source: hardware.S, entry: load_with_store, matrix: {mended: [0]}}
   - {name: load-with-store-apart, source: hardware.S, entry: load_with_store,
