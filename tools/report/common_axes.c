@@ -21,6 +21,11 @@ static size_t find_axis(const tc_common_axes *axes, const char *axis, size_t len
     return i;
 }
 
+static uint32_t residue_bit(int64_t number)
+{
+    return UINT32_C(1) << (number % MODULUS + MODULUS) % MODULUS;
+}
+
 static void add_value(tc_axis_summary *summary, const char *value, size_t length, tc_arena *arena)
 {
     summary->n_cases++;
@@ -29,7 +34,7 @@ static void add_value(tc_axis_summary *summary, const char *value, size_t length
     summary->is_numeric = summary->is_numeric && length && end == value + length;
     summary->least = TC_MIN(summary->least, number);
     summary->most = TC_MAX(summary->most, number);
-    summary->residues |= UINT32_C(1) << (number % MODULUS + MODULUS) % MODULUS;
+    summary->residues |= residue_bit(number);
     if (summary->n_values > TC_AXIS_VALUES_KEPT)
         return;
     for (size_t i = 0; i < summary->n_values; i++)
@@ -109,7 +114,11 @@ static int compare_texts(const void *a, const void *b)
 static void describe(tc_axis_summary own, const tc_axis_summary *peer, tc_text *out)
 {
     const bool is_numeric = own.is_numeric && peer->is_numeric;
-    if (is_numeric && own.n_values > 1 && describe_remainder(&own, peer, out))
+    /* If only the least value stands apart, as a size of 0 often does, a remainder would mislead.
+     */
+    const bool lacks_only_least =
+        own.least > peer->least && (own.residues | residue_bit(peer->least)) == peer->residues;
+    if (is_numeric && own.n_values > 1 && !lacks_only_least && describe_remainder(&own, peer, out))
         return;
     if (own.n_values <= TC_AXIS_VALUES_KEPT && own.n_values < peer->n_values) {
         qsort(own.values, own.n_values, sizeof *own.values, compare_texts);
