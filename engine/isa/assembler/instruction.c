@@ -127,8 +127,10 @@ static bool refuse_pseudo(tc_assembler *as, const tc_asm_mnemonic *mnemonic)
                       : i + 1 < mnemonic->n_pseudos ? ", "
                                                     : " or ",
                       mnemonic->pseudos[i].operands);
-    return tc_asm_fail(as, as->name, "'%s' has no form with these operands; it takes %s",
-                       mnemonic->name, mnemonic->pseudos->operands[0] ? list.text : "none");
+    return tc_asm_fail(
+        as, as->name, "'%s' has no form with these operands; it takes %s%s", mnemonic->name,
+        mnemonic->pseudos->operands[0] ? list.text : "none",
+        strcmp(mnemonic->name, "mov") == 0 ? ", and 'ldconst' sets a register to a number" : "");
 }
 
 bool tc_asm_read_instruction(tc_assembler *as, const tc_asm_mnemonic *mnemonic)

@@ -138,7 +138,12 @@ static void refuse_operand(const tc_asm_instruction *instruction, const tc_form 
     const tc_asm_operand *given = &instruction->operands[why.operand];
     const tc_code_place place = tc_asm_at_column(instruction->place, given->col);
     const char *name = nearest->name, *suffix = nearest->operands[why.operand].suffix;
-    if (why.failed == KIND)
+    if (why.failed == KIND && given->value.symbol && !given->value.symbol->section)
+        tc_asm_complain(err, place,
+                        "operand %zu of '%s' must be a register, but '%.200s' is not one; a "
+                        "register starts with '$', as in '$m0'",
+                        why.operand + 1, name, given->value.symbol->name);
+    else if (why.failed == KIND)
         tc_asm_complain(err, place, "operand %zu of '%s' cannot be %s; it takes %s",
                         why.operand + 1, name,
                         given->n_registers ? tc_asm_spell_register(given).text : "a number",

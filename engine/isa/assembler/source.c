@@ -150,6 +150,11 @@ bool tc_asm_source_push(tc_assembler *as, const tc_asm_file *file)
     char *text = copy_text(as, file);
     if (!text || !own.path)
         return tc_fail_memory(as->err);
+    for (const char *at = text; (at = strchr(at, '\r')); at++)
+        if (at[1] && !strchr("\r\n", at[1]))
+            return tc_fail(as->err, locate(file->path, text, at),
+                           "this line ends with a carriage return alone; save the file with LF or "
+                           "CRLF line ends");
     const char *open_comment = tc_asm_blank_comments(text);
     if (open_comment)
         return tc_fail(as->err, locate(file->path, text, open_comment),
