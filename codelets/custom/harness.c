@@ -1,5 +1,6 @@
 /* custom: a user's kernel over fields that the spec declares, on one tile. */
 #include "codelets/custom/class_keys.h"
+#include "engine/isa/simulator/simulator.h"
 #include "engine/support/suggest.h"
 
 #include <inttypes.h>
@@ -196,7 +197,13 @@ static bool find_compute(const tc_case *c, tc_program *program, const tc_kernel 
 static bool add_reference(const tc_case *c, tc_vertex vertex, tc_program *program, tc_error *err)
 {
     const tc_kernel_request request = request_reference(c);
+    const tc_kernel *tested = vertex.kernel;
     vertex.kernel = tc_loader_kernel(c->loader, &request, err);
+    if (vertex.kernel == tested && tested->executor == &tc_simulator)
+        return tc_fail(err, request.name->at,
+                       "the assembly '%.80s' would be compared with itself; name another function, "
+                       "or add the C file that defines this one to 'source'",
+                       tested->name);
     vertex.named_at = request.name->at;
     vertex.n_workers = 1;
     vertex.fields =

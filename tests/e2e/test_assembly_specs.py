@@ -146,7 +146,7 @@ class CommandTest(AssemblyTest):
             path.write_text(text)
 
     def test_export_and_results(self):
-        self.spec("source: k.S, entry: add_step, reference: add_step")
+        self.spec("source: [k.S, ref.c], entry: add_step, reference: in_c")
         self.case("--out", "model")
         self.tilecheck("export", "model", "out")
         (piece,) = json.loads((self.dir / "out/manifest.json").read_text())["cases"][0]["pieces"]

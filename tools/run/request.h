@@ -46,9 +46,10 @@ extern const tc_option tc_execution_options[];
     {                                                                                           \
         "--timeout", "SECONDS", "the limit for one case, compiling apart (default: 600)", false \
     }
-#define TC_OPTION_TRACE_LEVEL                                                                  \
-    {                                                                                          \
-        "--trace-level", "LEVEL", "normal, or full to keep tensors above 256 KiB whole", false \
+#define TC_OPTION_TRACE_LEVEL                                                                    \
+    {                                                                                            \
+        "--trace-level", "LEVEL", "normal, or full to keep large tensors and every instruction", \
+            false                                                                                \
     }
 
 /* The options live in the arguments' arena. `--resume` with no specs and no selection takes them

@@ -43,6 +43,11 @@ static tc_word read_csr(tc_core *core, const tc_op *op, tc_csr csr)
     switch (csr) {
     case TC_CSR_PC:
         return (tc_word){tc_tile_run_address(core->tile, op->place), 0};
+    case TC_CSR_WSR:
+        if (core->tile->turn->vertex->n_workers <= 1)
+            tc_core_note(core, "the vertex has one worker, which reads its own number from $WSR; a "
+                               "card may give it any worker, and other workers were not tested");
+        return core->csrs[csr];
     case TC_CSR_COUNT_L:
     case TC_CSR_COUNT_U:
         tc_core_note(core, "the assembly reads the cycle counter, which here counts simulated "
@@ -154,9 +159,14 @@ static uint32_t next_free_worker(const tc_tile_run *tile)
 static void run(tc_core *core, const tc_op *op)
 {
     tc_worker_start how;
-    if (prepare_workers(core, op, &how))
-        start_worker(core, next_free_worker(core->tile), how,
-                     4 * op->numbers[2] + core->device->first_address);
+    if (!prepare_workers(core, op, &how))
+        return;
+    if (how.vertex_base >= core->tile->stacks->whole.start &&
+        how.vertex_base <= core->tile->state.end)
+        tc_core_note(core, "`run` was given the address of the state or the stack, and adds the "
+                           "tile's first address to it; subtract TMEM_REGION0_BASE_ADDR first");
+    start_worker(core, next_free_worker(core->tile), how,
+                 4 * op->numbers[2] + core->device->first_address);
 }
 
 static void runall(tc_core *core, const tc_op *op)

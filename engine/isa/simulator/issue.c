@@ -5,7 +5,11 @@
 #include "engine/isa/core/life.h"
 #include "engine/model/alarm.h"
 
-enum { GROUPS_A_TURN = TC_HISTORY_SHORT, ALL_WORKERS = (1 << TC_WORKERS_MAX) - 1 };
+enum {
+    GROUPS_A_TURN = TC_HISTORY_SHORT,
+    PATIENT_TURNS = 1 << 15,
+    ALL_WORKERS = (1 << TC_WORKERS_MAX) - 1
+};
 
 /* An instruction to blame, for a fault that arises between two. */
 static tc_op op_at(const tc_core *core)
@@ -20,9 +24,9 @@ static void refuse(tc_core *core, const tc_decoded *decoded)
 }
 
 /* Returns whether the context may go on. */
-static bool start_turn(tc_core *core, tc_recorder *recorder, size_t n_groups)
+static bool start_turn(tc_core *core, tc_recorder *recorder, size_t n_groups, bool heeds_alarm)
 {
-    if (tc_alarm_has_rung) {
+    if (tc_alarm_has_rung && heeds_alarm) {
         const tc_op op = op_at(core);
         tc_core_report(core, &op, TC_TIMEOUT, TC_NO_ADDRESS,
                        "is still running when the case's time is up");
@@ -117,12 +121,17 @@ __attribute__((noinline)) static void take_worker_turn(tc_core *core, tc_recorde
         refuse(core, recorder->decoded);
 }
 
+/* When time is up, a supervisor's workers get a while to end, since the endless loop may be its
+ * own. */
 static void run_workers(tc_tile_run *tile, tc_recorder *recorder)
 {
+    const uint64_t n_patient_turns = tile->started >> TC_SUPERVISOR ? PATIENT_TURNS : 0;
+    uint64_t n_turns = 0;
     for (uint32_t worker = 0; tile->running & ALL_WORKERS && !tile->was_stopped;
          worker = (worker + 1) % TC_WORKERS_MAX) {
         tc_core *core = &tile->cores[worker];
-        if (!(tile->running >> worker & 1) || !start_turn(core, recorder, GROUPS_A_TURN))
+        if (!(tile->running >> worker & 1) ||
+            !start_turn(core, recorder, GROUPS_A_TURN, ++n_turns > n_patient_turns))
             continue;
         take_worker_turn(core, recorder);
         if (core->mode == TC_IDLE)
@@ -156,7 +165,7 @@ static void run_supervisor(tc_tile_run *tile, tc_recorder *recorder)
     tc_core *core = &tile->cores[TC_SUPERVISOR];
     tc_ring *ring = &recorder->rings[TC_SUPERVISOR];
     uint64_t ready[TC_REGISTER_COUNT] = {0};
-    while (core->mode != TC_IDLE && !tile->was_stopped && start_turn(core, recorder, 1)) {
+    while (core->mode != TC_IDLE && !tile->was_stopped && start_turn(core, recorder, 1, true)) {
         const uint32_t place = core->place;
         const tc_issue_group *group = &recorder->decoded->groups[place];
         if (!(group->modes & TC_SUPERVISING)) {

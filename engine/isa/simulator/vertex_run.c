@@ -4,6 +4,7 @@
 #include "engine/ipu/guard.h"
 #include "engine/isa/core/life.h"
 #include "engine/isa/core/unknown.h"
+#include "engine/isa/simulator/slips.h"
 
 #include <inttypes.h>
 
@@ -99,6 +100,7 @@ tc_tile_run *tc_vertex_run_start(const tc_turn *turn, tc_recorder *recorder)
 void tc_vertex_run_finish(tc_tile_run *tile, const tc_recorder *recorder, tc_turn_result *result)
 {
     tc_unknown_finish(tile);
+    tc_slips_note(recorder, tile->turn->program->findings);
     for (uint32_t context = 0; context < TC_CONTEXTS_MAX; context++)
         if (tile->started >> context & 1)
             result->activities[result->n_activities++] = tile->activities[context];

@@ -3,7 +3,7 @@
 #include "tests/unit/isa/examples.h"
 
 static const tc_example registers[] = {
-    {"get $m0, $WSR", "", "m0=0"},
+    {"get $m0, $WSR", "", "m0=0 note=yes"},
     {"nop\n get $m0, $PC", "", "m0=0x4c004"},
     {"get $m0, $VERTEX_BASE\n cmpeq $m0, $m0, $mvertex_base", "", "m0=1"},
     {"get $m0, $WORKER_BASE\n cmpeq $m0, $m0, $mworker_base", "", "m0=1"},
