@@ -30,6 +30,7 @@ typedef struct {
     tc_loc failing_test;
     size_t n_shown;
     uint64_t shown[ERRORS_SHOWN_PER_TEST]; /* hashes of that test's messages */
+    uint64_t last_shown;
 } selector;
 
 bool tc_shard_parse(const char *text, tc_shard *shard)
@@ -135,6 +136,11 @@ static void report_once(selector *s, const tc_case *c, const tc_error *problem)
     if (s->n_shown == ERRORS_SHOWN_PER_TEST)
         return;
     s->shown[s->n_shown++] = hash;
+    /* Tests that share a source share its error. */
+    hash = tc_hash_short(problem->file, strlen(problem->file), hash + problem->col);
+    if (hash == s->last_shown)
+        return;
+    s->last_shown = hash;
     s->hooks->report(problem, s->hooks->report_context);
 }
 
