@@ -102,16 +102,17 @@ static tc_phrase name_access(const tc_access *access)
 }
 
 /* For a load that looks like a pipelined loop's. */
-static void advise_on_overread(const tc_window *window, uint32_t address, tc_phrase *why)
+static void advise_on_overread(const tc_window *window, const tc_access *load, uint32_t culprit,
+                               tc_phrase *why)
 {
     const uint32_t declared = window->field->overread_bytes;
-    if (!window->span.tensor || address - window->bounds.end >= declared + TC_GUARD_BYTES)
+    if (!window->span.tensor || culprit - window->bounds.end >= declared + TC_GUARD_BYTES)
         return;
+    tc_phrase_add(
+        why, "; if it reads ahead on purpose, the field needs an `overread` of at least %" PRId64,
+        load->address + (int64_t)load->size_bytes - window->bounds.end);
     if (declared)
-        tc_phrase_add(why, "; its `overread` allows only %" PRIu32 " byte%s", declared,
-                      tc_plural(declared));
-    else
-        tc_phrase_add(why, "; if it reads ahead on purpose, give the field an `overread`");
+        tc_phrase_add(why, ", and not %" PRIu32, declared);
 }
 
 void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access *access,
@@ -127,7 +128,8 @@ void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access
     else if (kind != TC_INPUT_MODIFIED)
         why = tc_window_name_distance(tc_windows_near(context->checker->windows, culprit), culprit);
     if (kind == TC_OUT_OF_BOUNDS_READ && context->follows_unwritten)
-        advise_on_overread(tc_windows_near(context->checker->windows, culprit), culprit, &why);
+        advise_on_overread(tc_windows_near(context->checker->windows, culprit), access, culprit,
+                           &why);
     char what[1200];
     snprintf(what, sizeof what, "%s %s %s, %s", name_access(access).text,
              culprit != access->address ? "that reach"
