@@ -44,6 +44,7 @@ struct tc_program {
     uint32_t n_tiles;
     tc_fp_mode fp_mode;
     bool traps;
+    bool runs_in_lockstep;    /* simulated workers take turns cycle by cycle, which is slower */
     bool keeps_whole_history; /* of simulated contexts, rather than its end */
 
     size_t n_tensors, n_steps, n_apart;

@@ -74,7 +74,8 @@ static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece
     if (!tc_machine_load(judge->model.machine, &piece->program))
         return tc_fail_memory(err);
     if (!judge->options.execute)
-        return tc_second_look_run(&judge->model, &piece->outcome) || tc_fail_memory(err);
+        return tc_second_look_run(&judge->model, &piece->program, &piece->outcome) ||
+               tc_fail_memory(err);
     if (!judge->options.execute(c, number, judge->model.machine, judge->options.context, err))
         return false;
     piece->outcome = (tc_outcome){.was_stopped = tc_machine_was_stopped(judge->model.machine)};

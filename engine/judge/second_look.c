@@ -1,5 +1,5 @@
-/* If the doubtful bytes do matter, the program runs a third time, as it did at first, so that the
- * findings name the race and not the places that its bytes reached. */
+/* If the doubtful bytes do matter, the program runs a third time, without following them, so that
+ * the findings name the race and not the places that its bytes reached. */
 #include "engine/judge/second_look.h"
 
 #include "engine/check/doubt.h"
@@ -14,18 +14,34 @@ static bool run_again(tc_model *model, size_t n_earlier_findings, tc_outcome *ou
     return true;
 }
 
-bool tc_second_look_run(tc_model *model, tc_outcome *outcome)
+static bool has_found(const tc_findings *findings, size_t n_earlier, tc_kind kind)
 {
-    const tc_findings *findings = tc_machine_program(model->machine)->findings;
+    return tc_findings_kinds(findings->items + n_earlier, findings->n_items - n_earlier) &
+           TC_KIND_BIT(kind);
+}
+
+static bool was_simulated(const tc_outcome *outcome)
+{
+    for (size_t i = 0; i < outcome->n_steps; i++)
+        if (outcome->steps[i].n_simulated)
+            return true;
+    return false;
+}
+
+bool tc_second_look_run(tc_model *model, tc_program *program, tc_outcome *outcome)
+{
+    const tc_findings *findings = program->findings;
     const size_t n_earlier = findings->n_items;
     tc_model_run(model, outcome);
-    if (outcome->was_stopped || !tc_doubts_exist(model->checker))
+    if (!has_found(findings, n_earlier, TC_WORKER_RACE) || outcome->was_stopped ||
+        !was_simulated(outcome))
         return true;
-    tc_doubts_follow(model->checker, true);
+    const bool has_doubts = tc_doubts_exist(model->checker);
+    program->runs_in_lockstep = true;
+    tc_doubts_follow(model->checker, has_doubts);
     const bool has_run = run_again(model, n_earlier, outcome);
     tc_doubts_follow(model->checker, false);
-    const uint32_t kinds =
-        tc_findings_kinds(findings->items + n_earlier, findings->n_items - n_earlier);
-    return has_run &&
-           (!(kinds & TC_KIND_BIT(TC_UNINITIALISED_READ)) || run_again(model, n_earlier, outcome));
+    if (!has_run || !has_doubts || !has_found(findings, n_earlier, TC_UNINITIALISED_READ))
+        return has_run;
+    return run_again(model, n_earlier, outcome);
 }

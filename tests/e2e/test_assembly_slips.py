@@ -46,3 +46,19 @@ class SlipsTest(AssemblyTest):
     def test_assembly_cannot_be_its_own_reference(self):
         self.spec("source: k.S, entry: add_step, reference: add_step")
         self.assertIn("would be compared with itself", self.refusal())
+
+    def test_a_race_gives_the_values_that_a_card_would(self):
+        # All six load the count in one round, before any of them stores it.
+        self.write("spec/k.S", ".globl count\ncount: ld32 $m0, $mvertex_base, $mzero, 0\n"
+                   "ld32 $m1, $m0, $mzero, 0\nadd $m1, $m1, 1\nst32 $m1, $m0, $mzero, 0\nexitz $mzero\n")
+        self.spec("source: k.S, entry: count, workers: all, inputs: {n: [0]}, expect: {n: [6]}",
+                  "[{name: n, role: inout, type: uint, shape: 1}]")
+        findings = self.case(status=1)["findings"]
+        self.assertEqual((findings[0]["kind"], findings[-1]["kind"]), ("worker-race", "mismatch"))
+        self.assertRegex(findings[-1]["actual"], r"^1\b")
+
+    def test_an_error_that_many_tests_share_is_printed_once(self):
+        self.write("spec/k.S", ADD.replace("add $m3", "addd $m3"))
+        self.write("spec/k.yaml", "defaults: {codelet: custom, source: k.S, entry: add_step, fields: []}\n"
+                   "tests: [{name: a}, {name: b}, {name: c}]\n")
+        self.assertEqual(self.refusal().count("'addd'"), 1)

@@ -49,6 +49,7 @@ CAUSES = {
     "second-load": r"x\[2\] .* needs interleaved memory",
     "deep-stack": r"16 bytes down its stack, which has 8",
     "past-scratch": r"offset 48 from \$mworker_base",
+    "past-overread": r"`overread` of at least 16, and not 8",
     "no-exit": r"runs on past the end of its section",
     "lost-m9": r"without restoring \$m9 \(",
     "lost-sp": r"without restoring \$sp, which is off by -8 bytes \(",

@@ -85,12 +85,14 @@ static const tc_issue_group *find_loop_end(const tc_core *core, const tc_decoded
 
 /* A turn fills a run of the ring that does not wrap. The position and the clock are kept in locals,
  * which the compiler can leave in registers. */
-__attribute__((noinline)) static void take_worker_turn(tc_core *core, tc_recorder *recorder)
+__attribute__((noinline)) static void take_worker_turn(tc_core *core, tc_recorder *recorder,
+                                                       size_t most_groups)
 {
     const tc_issue_group *const groups = recorder->decoded->groups;
     tc_ring *const ring = &recorder->rings[core->context.number];
     tc_ring_entry *entry = tc_ring_next(ring);
-    const tc_ring_entry *const end = entry + (GROUPS_A_TURN - ring->n_issued % GROUPS_A_TURN);
+    const tc_ring_entry *const end =
+        entry + TC_MIN(most_groups, GROUPS_A_TURN - ring->n_issued % GROUPS_A_TURN);
     const tc_issue_group *group = &groups[core->place];
     const tc_issue_group *loop_end = find_loop_end(core, recorder->decoded);
     uint64_t cycle = core->context.cycle;
@@ -121,19 +123,29 @@ __attribute__((noinline)) static void take_worker_turn(tc_core *core, tc_recorde
         refuse(core, recorder->decoded);
 }
 
+/* The running worker whose clock is furthest behind, or NULL. */
+static tc_core *next_worker(tc_tile_run *tile)
+{
+    tc_core *next = NULL;
+    for (uint32_t left = tile->running & ALL_WORKERS; left; left &= left - 1) {
+        tc_core *core = &tile->cores[__builtin_ctz(left)];
+        if (!next || core->context.cycle < next->context.cycle)
+            next = core;
+    }
+    return next;
+}
+
 /* When time is up, a supervisor's workers get a while to end, since the endless loop may be its
  * own. */
 static void run_workers(tc_tile_run *tile, tc_recorder *recorder)
 {
+    const size_t most_groups = tile->turn->program->runs_in_lockstep ? 1 : GROUPS_A_TURN;
     const uint64_t n_patient_turns = tile->started >> TC_SUPERVISOR ? PATIENT_TURNS : 0;
     uint64_t n_turns = 0;
-    for (uint32_t worker = 0; tile->running & ALL_WORKERS && !tile->was_stopped;
-         worker = (worker + 1) % TC_WORKERS_MAX) {
-        tc_core *core = &tile->cores[worker];
-        if (!(tile->running >> worker & 1) ||
-            !start_turn(core, recorder, GROUPS_A_TURN, ++n_turns > n_patient_turns))
-            continue;
-        take_worker_turn(core, recorder);
+    for (tc_core *core; !tile->was_stopped && (core = next_worker(tile));) {
+        if (!start_turn(core, recorder, most_groups, ++n_turns > n_patient_turns))
+            return;
+        take_worker_turn(core, recorder, most_groups);
         if (core->mode == TC_IDLE)
             tc_life_end(core);
     }

@@ -139,6 +139,9 @@ WORKER late_step
   GET_WORKER_ID $m2
   cmpeq $m3, $m2, 1
   brz $m3, copy_own + 8
+  .rept 8
+  nop
+  .endr
   ld32step $a0, $mzero, $y+=, 1 // late-step
 #if MENDED
   ld32 $a0, $x, $mzero, 1
