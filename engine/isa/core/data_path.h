@@ -21,37 +21,55 @@ TC_ALWAYS_INLINE bool tc_core_is_plain_address(const tc_core *core, tc_word addr
     return !address.unknown && address.bits >= core->data.start && address.bits < core->data.end;
 }
 
+/* As tc_core_load, but false if it would take the careful half. The data is then in memory. */
+TC_ALWAYS_INLINE bool tc_core_load_quickly(tc_core *core, const tc_op *op, tc_word address,
+                                           size_t size, size_t destination)
+{
+    return TC_LIKELY(
+        tc_core_is_plain_address(core, address) && op->to[destination] != TC_DISCARDED &&
+        !tc_quick_marks(core->unknown_memory + address.bits, size) &&
+        tc_quick_load(&core->context, address.bits, size, core->first_stamp + op->place));
+}
+
+TC_ALWAYS_INLINE tc_double_word tc_core_peek(const tc_core *core, tc_word address, size_t size)
+{
+    return (tc_double_word){tc_quick_marks(core->memory + address.bits, size), 0};
+}
+
 /* `size` is 1, 2, 4 or 8, and is also the alignment. `destination` is the operand that will get the
  * data: if it ignores writes, the load is only pointer arithmetic. */
 TC_ALWAYS_INLINE tc_double_word tc_core_load(tc_core *core, const tc_op *op, tc_word address,
                                              size_t size, size_t destination)
 {
-    if (!TC_LIKELY(
-            tc_core_is_plain_address(core, address) && op->to[destination] != TC_DISCARDED &&
-            !tc_quick_marks(core->unknown_memory + address.bits, size) &&
-            tc_quick_load(&core->context, address.bits, size, core->first_stamp + op->place)))
+    if (!tc_core_load_quickly(core, op, address, size, destination))
         return tc_core_load_slowly(core, op, address, size, destination);
-    return (tc_double_word){tc_quick_marks(core->memory + address.bits, size), 0};
+    return tc_core_peek(core, address, size);
 }
 
 /* Sixteen bytes, which must lie in interleaved memory. */
 void tc_core_load_wide(tc_core *core, const tc_op *op, tc_word address, size_t destination,
                        tc_double_word data[2]);
 
-/* `size` is 4 or 8. `source` is the operand that the data comes from. */
-TC_ALWAYS_INLINE void tc_core_store(tc_core *core, const tc_op *op, tc_word address, size_t size,
-                                    size_t source, tc_double_word data)
+TC_ALWAYS_INLINE bool tc_core_store_quickly(tc_core *core, const tc_op *op, tc_word address,
+                                            size_t size, tc_double_word data)
 {
     if (!TC_LIKELY(
             tc_core_is_plain_address(core, address) &&
             !(data.unknown | tc_quick_marks(core->unknown_memory + address.bits, size)) &&
-            tc_quick_store(&core->context, address.bits, size, core->first_stamp + op->place))) {
-        tc_core_store_slowly(core, op, address, size, source, data);
-        return;
-    }
-    memcpy(core->memory + address.bits, &data.bits, size);
+            tc_quick_store(&core->context, address.bits, size, core->first_stamp + op->place)))
+        return false;
     for (size_t word = 0; word < size / 4; word++)
         core->context.shadow->store_cycles[address.bits / 4 + word] = core->context.cycle;
+    memcpy(core->memory + address.bits, &data.bits, size);
+    return true;
+}
+
+/* `size` is 4 or 8. `source` is the operand that the data comes from. */
+TC_ALWAYS_INLINE void tc_core_store(tc_core *core, const tc_op *op, tc_word address, size_t size,
+                                    size_t source, tc_double_word data)
+{
+    if (!tc_core_store_quickly(core, op, address, size, data))
+        tc_core_store_slowly(core, op, address, size, source, data);
 }
 
 /* For an instruction with several accesses: no two of them may lie in one memory element. */

@@ -20,12 +20,20 @@ enum {
     TC_MET_TWO_NANS = 1 << 7,
     TC_MET_CLASS_CODE = 1 << 8,
     TC_MET_SECOND_SET = 1 << 9,
+    TC_MET_RARE_VALUE = 1 << 10, /* only in a hurry */
 };
 
 typedef struct {
     bool nanoo;
-    uint32_t met; /* each operation adds its flags and TC_MET_ bits */
+    bool is_hurried; /* an operation may then give up on a rare value, and return anything */
+    uint32_t met;    /* each operation adds its flags and TC_MET_ bits */
 } tc_fpu;
+
+TC_ALWAYS_INLINE bool tc_fpu_gives_up(tc_fpu *fpu)
+{
+    fpu->met |= fpu->is_hurried ? TC_MET_RARE_VALUE : 0;
+    return fpu->is_hurried;
+}
 
 /* A format's width in bits stands for it. */
 enum { TC_F16 = 16, TC_F32 = 32 };
@@ -112,6 +120,8 @@ TC_ALWAYS_INLINE uint32_t tc_f32_result(tc_fpu *fpu, uint32_t x, uint32_t y, flo
     const uint32_t result = tc_f32_bits(value);
     if (TC_LIKELY(tc_fp_is_finite(TC_F32, result)))
         return tc_fp_flush(TC_F32, result);
+    if (tc_fpu_gives_up(fpu))
+        return 0;
     fpu->met |= tc_f32_special_flags(x, y, result);
     return tc_fp_is_nan(TC_F32, result) ? TC_FLOAT_NAN : result;
 }
@@ -171,6 +181,8 @@ TC_ALWAYS_INLINE uint32_t tc_f32_to_f16(tc_fpu *fpu, uint32_t x)
 {
     const uint32_t code = tc_fp_abs(TC_F32, x), sign = (x ^ code) >> 16;
     if (!TC_LIKELY(code <= tc_f32_bits(65504))) {
+        if (tc_fpu_gives_up(fpu))
+            return 0;
         uint32_t flags = 0;
         const uint64_t half = tc_convert_bits(x, (tc_conversion){.from = TC_FLOAT, .to = TC_HALF},
                                               (tc_fp_mode){.nanoo = fpu->nanoo}, &flags);
@@ -239,7 +251,7 @@ TC_ALWAYS_INLINE uint32_t tc_fp_choose(tc_fpu *fpu, unsigned width, uint32_t wan
                                        uint32_t y)
 {
     if (!TC_LIKELY(!tc_fp_is_nan(width, x) && !tc_fp_is_nan(width, y)))
-        return tc_fp_choose_beside_nan(fpu, width, x, y);
+        return tc_fpu_gives_up(fpu) ? 0 : tc_fp_choose_beside_nan(fpu, width, x, y);
     const int32_t left = tc_fp_rank(width, x) - (int32_t)(x >> (width - 1));
     const int32_t right = tc_fp_rank(width, y) - (int32_t)(y >> (width - 1));
     return tc_fp_flush(width, (left < right) == (wanted == TC_LESS) ? x : y);

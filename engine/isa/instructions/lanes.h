@@ -161,13 +161,30 @@ TC_ALWAYS_INLINE void tc_lanes_binary(tc_core *core, const tc_op *op, tc_binary 
     tc_lanes_put(core, op, &fpu, lanes, count, width);
 }
 
-/* Defines an instruction's function, which passes the last arguments to a more general one. */
-#define TC_INSTRUCTION(name, general, ...)           \
-    static void name(tc_core *core, const tc_op *op) \
-    {                                                \
-        general(core, op, __VA_ARGS__);              \
+TC_ALWAYS_INLINE bool tc_lanes_may_hurry(const tc_core *core, tc_lane_effect effect)
+{
+    return effect != TC_ROUNDS_TO_HALF || !(core->csrs[TC_CSR_FP_CTL].bits & TC_FP_STOCHASTIC);
+}
+
+TC_ALWAYS_INLINE bool tc_lanes_binary_quickly(tc_core *core, const tc_op *op, tc_binary *operation,
+                                              unsigned count, unsigned width, tc_lane_effect effect)
+{
+    tc_fpu fpu = {.is_hurried = true};
+    tc_word lanes[TC_RESULT_LANES_MAX];
+    TC_EACH_LANE (i, count) {
+        const tc_word x = tc_lane_get_spread(core, op, 1, width, i);
+        const tc_word y = tc_lane_get(core, op, 2, width, i);
+        if (!TC_LIKELY(!(x.unknown | y.unknown)))
+            return false;
+        lanes[i] = tc_word_known(operation(&fpu, x.bits, y.bits));
     }
+    if (!TC_LIKELY(!fpu.met && tc_lanes_may_hurry(core, effect)))
+        return false;
+    tc_lanes_put(core, op, &fpu, lanes, count, width);
+    return true;
+}
+
 #define TC_UNARY(name, ...) TC_INSTRUCTION(name, tc_lanes_unary, __VA_ARGS__)
-#define TC_BINARY(name, ...) TC_INSTRUCTION(name, tc_lanes_binary, __VA_ARGS__)
+#define TC_BINARY(name, ...) TC_QUICK_INSTRUCTION(name, tc_lanes_binary, __VA_ARGS__)
 
 #endif

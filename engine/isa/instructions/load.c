@@ -2,41 +2,51 @@
 #include "engine/isa/instructions/family.h"
 #include "engine/isa/instructions/transfer.h"
 
-typedef enum { PLAIN, STEP } addressing;
 typedef enum { ZEROS, SIGN, COPIES } filling; /* of a register, beyond one or two bytes */
 
-TC_ALWAYS_INLINE void load(tc_core *core, const tc_op *op, addressing mode, size_t size,
+TC_ALWAYS_INLINE void fill_register(tc_core *core, const tc_op *op, tc_double_word data,
+                                    size_t size, filling fill)
+{
+    if (fill == ZEROS)
+        tc_put(core, op, 0, tc_data_word(data, 0));
+    else if (fill == SIGN)
+        tc_put(core, op, 0, tc_word_extend_sign(tc_data_word(data, 0), 8 * (uint32_t)size));
+    else
+        tc_data_put(core, op, 0, 0, data, size);
+}
+
+TC_ALWAYS_INLINE void load(tc_core *core, const tc_op *op, tc_addressing mode, size_t size,
                            filling fill)
 {
-    const tc_word address =
-        mode == STEP ? tc_address_of_step(core, op) : tc_address_with_offset(core, op, size);
+    const tc_target target = tc_target_of(core, op, mode, size, false);
     tc_double_word data[2];
     if (size == 16)
-        tc_core_load_wide(core, op, address, 0, data);
+        tc_core_load_wide(core, op, target.address, 0, data);
     else
-        data[0] = tc_core_load(core, op, address, size, 0);
-    if (mode == STEP)
-        tc_step_delta(core, op, size);
-
-    if (fill == ZEROS)
-        tc_put(core, op, 0, tc_data_word(data[0], 0));
-    else if (fill == SIGN)
-        tc_put(core, op, 0, tc_word_extend_sign(tc_data_word(data[0], 0), 8 * (uint32_t)size));
-    else
-        tc_data_put(core, op, 0, 0, data[0], TC_MIN(size, 8));
+        data[0] = tc_core_load(core, op, target.address, size, 0);
+    if (mode == TC_STEP)
+        tc_put(core, op, 2, target.next_delta);
+    fill_register(core, op, data[0], TC_MIN(size, 8), fill);
     if (size == 16)
         tc_data_put(core, op, 0, 2, data[1], 8);
 }
 
+TC_ALWAYS_INLINE bool load_quickly(tc_core *core, const tc_op *op, tc_addressing mode, size_t size,
+                                   filling fill)
+{
+    const tc_target target = tc_target_of(core, op, mode, size, true);
+    if (size == 16 || !tc_target_is_known(core, op) ||
+        !tc_core_load_quickly(core, op, target.address, size, 0))
+        return false;
+    if (mode == TC_STEP)
+        tc_put(core, op, 2, target.next_delta);
+    fill_register(core, op, tc_core_peek(core, target.address, size), size, fill);
+    return true;
+}
+
 #define LOAD_AND_STEP(name, size, fill)                    \
-    static void name(tc_core *core, const tc_op *op)       \
-    {                                                      \
-        load(core, op, PLAIN, size, fill);                 \
-    }                                                      \
-    static void name##step(tc_core *core, const tc_op *op) \
-    {                                                      \
-        load(core, op, STEP, size, fill);                  \
-    }
+    TC_QUICK_INSTRUCTION(name, load, TC_PLAIN, size, fill) \
+    TC_QUICK_INSTRUCTION(name##step, load, TC_STEP, size, fill)
 
 LOAD_AND_STEP(ldb8, 1, COPIES)
 LOAD_AND_STEP(lds8, 1, SIGN)

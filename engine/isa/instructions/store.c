@@ -2,27 +2,29 @@
 #include "engine/isa/instructions/family.h"
 #include "engine/isa/instructions/transfer.h"
 
-static void st32(tc_core *core, const tc_op *op)
+TC_ALWAYS_INLINE void store(tc_core *core, const tc_op *op, tc_addressing mode, size_t size)
 {
-    tc_data_store(core, op, 0, tc_address_with_offset(core, op, 4), 4);
+    const tc_target target = tc_target_of(core, op, mode, size, false);
+    tc_data_store(core, op, 0, target.address, size);
+    if (mode == TC_STEP)
+        tc_put(core, op, 2, target.next_delta);
 }
 
-static void st64(tc_core *core, const tc_op *op)
+TC_ALWAYS_INLINE bool store_quickly(tc_core *core, const tc_op *op, tc_addressing mode, size_t size)
 {
-    tc_data_store(core, op, 0, tc_address_with_offset(core, op, 8), 8);
+    const tc_target target = tc_target_of(core, op, mode, size, true);
+    if (!tc_target_is_known(core, op) ||
+        !tc_core_store_quickly(core, op, target.address, size, tc_data_get(core, op, 0, size)))
+        return false;
+    if (mode == TC_STEP)
+        tc_put(core, op, 2, target.next_delta);
+    return true;
 }
 
-static void st32step(tc_core *core, const tc_op *op)
-{
-    tc_data_store(core, op, 0, tc_address_of_step(core, op), 4);
-    tc_step_delta(core, op, 4);
-}
-
-static void st64step(tc_core *core, const tc_op *op)
-{
-    tc_data_store(core, op, 0, tc_address_of_step(core, op), 8);
-    tc_step_delta(core, op, 8);
-}
+TC_QUICK_INSTRUCTION(st32, store, TC_PLAIN, 4)
+TC_QUICK_INSTRUCTION(st64, store, TC_PLAIN, 8)
+TC_QUICK_INSTRUCTION(st32step, store, TC_STEP, 4)
+TC_QUICK_INSTRUCTION(st64step, store, TC_STEP, 8)
 
 static void stm32(tc_core *core, const tc_op *op)
 {

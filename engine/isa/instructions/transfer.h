@@ -12,20 +12,30 @@ TC_ALWAYS_INLINE tc_word tc_address_advance(tc_word address, tc_word count, size
 }
 
 /* The operands of a plain access or a step are the data, a base, a delta, and an offset or stride.
- * This is the address of a step. */
-TC_ALWAYS_INLINE tc_word tc_address_of_step(const tc_core *core, const tc_op *op)
+ * A step leaves the last out of its address, and adds it to the delta afterwards. */
+typedef enum { TC_PLAIN, TC_STEP } tc_addressing;
+
+typedef struct {
+    tc_word address, next_delta;
+} tc_target;
+
+TC_ALWAYS_INLINE bool tc_target_is_known(const tc_core *core, const tc_op *op)
 {
-    return tc_word_add(tc_get_part(core, op, 1, 0), tc_get_part(core, op, 2, 0));
+    return TC_LIKELY(
+        !(tc_get(core, op, 1).unknown | tc_get(core, op, 2).unknown | tc_get(core, op, 3).unknown));
 }
 
-TC_ALWAYS_INLINE tc_word tc_address_with_offset(const tc_core *core, const tc_op *op, size_t size)
+/* `is_known` is a constant, which spares the work of following unknown bits. */
+TC_ALWAYS_INLINE tc_target tc_target_of(const tc_core *core, const tc_op *op, tc_addressing mode,
+                                        size_t size, bool is_known)
 {
-    return tc_address_advance(tc_address_of_step(core, op), tc_get(core, op, 3), size);
-}
-
-TC_ALWAYS_INLINE void tc_step_delta(tc_core *core, const tc_op *op, size_t size)
-{
-    tc_put(core, op, 2, tc_address_advance(tc_get_part(core, op, 2, 0), tc_get(core, op, 3), size));
+    tc_word base = tc_get_part(core, op, 1, 0), delta = tc_get_part(core, op, 2, 0);
+    tc_word count = tc_get(core, op, 3);
+    if (is_known)
+        base.unknown = delta.unknown = count.unknown = 0;
+    const tc_word start = tc_word_add(base, delta);
+    return (tc_target){mode == TC_STEP ? start : tc_address_advance(start, count, size),
+                       tc_address_advance(delta, count, size)};
 }
 
 TC_ALWAYS_INLINE tc_word tc_data_word(tc_double_word data, size_t index)
@@ -50,15 +60,20 @@ TC_ALWAYS_INLINE void tc_data_put(tc_core *core, const tc_op *op, size_t operand
         tc_put_part(core, op, operand, part + 1, tc_data_word(data, 1));
 }
 
-/* Stores a register, or for eight bytes a pair. */
-TC_ALWAYS_INLINE void tc_data_store(tc_core *core, const tc_op *op, size_t operand, tc_word address,
-                                    size_t size)
+/* A register, or for eight bytes a pair. */
+TC_ALWAYS_INLINE tc_double_word tc_data_get(const tc_core *core, const tc_op *op, size_t operand,
+                                            size_t size)
 {
     const tc_word lower = tc_get_part(core, op, operand, 0);
     const tc_word upper = size == 8 ? tc_get_part(core, op, operand, 1) : tc_word_known(0);
-    tc_core_store(core, op, address, size, operand,
-                  (tc_double_word){(uint64_t)upper.bits << 32 | lower.bits,
-                                   (uint64_t)upper.unknown << 32 | lower.unknown});
+    return (tc_double_word){(uint64_t)upper.bits << 32 | lower.bits,
+                            (uint64_t)upper.unknown << 32 | lower.unknown};
+}
+
+TC_ALWAYS_INLINE void tc_data_store(tc_core *core, const tc_op *op, size_t operand, tc_word address,
+                                    size_t size)
+{
+    tc_core_store(core, op, address, size, operand, tc_data_get(core, op, operand, size));
 }
 
 #endif
