@@ -139,12 +139,15 @@ TC_ALWAYS_INLINE void tc_put(tc_core *core, const tc_op *op, size_t operand, tc_
 
 /* The same, but GENERAL_quickly is tried first. That function calls no other, so it saves no
  * registers. It returns false, having done nothing, on meeting anything out of the ordinary. */
-#define TC_QUICK_INSTRUCTION(name, general, ...)                                               \
-    __attribute__((noinline)) TC_INSTRUCTION(name##_in_full, general, __VA_ARGS__) static void \
-    name(tc_core *core, const tc_op *op)                                                       \
-    {                                                                                          \
-        if (!TC_LIKELY(general##_quickly(core, op, __VA_ARGS__)))                              \
-            name##_in_full(core, op);                                                          \
+#define TC_QUICK_INSTRUCTION(name, general, ...)                                         \
+    __attribute__((noinline)) static void name##_in_full(tc_core *core, const tc_op *op) \
+    {                                                                                    \
+        general(core, op, __VA_ARGS__);                                                  \
+    }                                                                                    \
+    static void name(tc_core *core, const tc_op *op)                                     \
+    {                                                                                    \
+        if (!TC_LIKELY(general##_quickly(core, op, __VA_ARGS__)))                        \
+            name##_in_full(core, op);                                                    \
     }
 
 #endif
