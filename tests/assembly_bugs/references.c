@@ -10,6 +10,7 @@ struct halves {
 
 void copy_halves(const struct halves *v, unsigned worker, unsigned workers)
 {
+    (void)worker, (void)workers;
     memcpy(v->dst, v->src, sizeof *v->dst * v->n);
 }
 
@@ -21,6 +22,7 @@ struct bytes {
 
 void clear_bytes(const struct bytes *v, unsigned worker, unsigned workers)
 {
+    (void)worker, (void)workers;
     memset(v->dst, 0, v->n);
 }
 
@@ -31,6 +33,7 @@ struct rows {
 
 void clear_row_starts(const struct rows *v, unsigned worker, unsigned workers)
 {
+    (void)worker, (void)workers;
     for (size_t i = 0; i < v->n_rows; i++)
         memset(v->acts + i * v->row, 0, 4 * sizeof *v->acts);
 }
@@ -42,5 +45,6 @@ struct repeated {
 
 void repeat_bytes(const struct repeated *v, unsigned worker, unsigned workers)
 {
+    (void)worker, (void)workers;
     memcpy(v->data + v->size_bytes, v->data, v->size_bytes);
 }

@@ -76,11 +76,10 @@ static uint32_t end_jump(tc_core *core, tc_recorder *recorder, const tc_issue_gr
     return cycles;
 }
 
+/* A loop that runs off the end of the code gets an end that is never reached. */
 static const tc_issue_group *find_loop_end(const tc_core *core, const tc_decoded *decoded)
 {
-    const bool has_end =
-        core->mode == TC_REPEATING && core->repeat_end <= decoded->linked->n_instructions;
-    return has_end ? &decoded->groups[core->repeat_end] : NULL;
+    return decoded->groups + TC_MIN(core->repeat_end, decoded->linked->n_instructions + 1);
 }
 
 /* A turn fills a run of the ring that does not wrap. The position and the clock are kept in locals,
