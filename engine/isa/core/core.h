@@ -137,7 +137,7 @@ TC_ALWAYS_INLINE void tc_put(tc_core *core, const tc_op *op, size_t operand, tc_
         general(core, op, __VA_ARGS__);              \
     }
 
-/* The same, but GENERAL_quickly is tried first. That function calls no other, so it saves no
+/* The same, but GENERAL_quickly is tried first. That function calls no other, so it saves few
  * registers. It returns false, having done nothing, on meeting anything out of the ordinary. */
 #define TC_QUICK_INSTRUCTION(name, general, ...)                                         \
     __attribute__((noinline)) static void name##_in_full(tc_core *core, const tc_op *op) \

@@ -10,7 +10,7 @@ typedef struct {
     uint64_t bits, unknown;
 } tc_double_word;
 
-/* The careful halves of the two functions below. */
+/* The careful halves of tc_core_load and tc_core_store. */
 TC_COLD tc_double_word tc_core_load_slowly(tc_core *core, const tc_op *op, tc_word address,
                                            size_t size, size_t destination);
 TC_COLD void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
@@ -21,7 +21,7 @@ TC_ALWAYS_INLINE bool tc_core_is_plain_address(const tc_core *core, tc_word addr
     return !address.unknown && address.bits >= core->data.start && address.bits < core->data.end;
 }
 
-/* As tc_core_load, but false if it would take the careful half. The data is then in memory. */
+/* False if the load needs the careful half. After true, tc_core_peek gives the data. */
 TC_ALWAYS_INLINE bool tc_core_load_quickly(tc_core *core, const tc_op *op, tc_word address,
                                            size_t size, size_t destination)
 {

@@ -52,12 +52,17 @@ TC_ALWAYS_INLINE void tc_fpu_finish(tc_core *core, const tc_op *op, const tc_fpu
         tc_fpu_report(core, op, fpu->met);
 }
 
+TC_ALWAYS_INLINE bool tc_fpu_is_stochastic(const tc_core *core)
+{
+    return core->csrs[TC_CSR_FP_CTL].bits & TC_FP_STOCHASTIC;
+}
+
 void tc_fpu_refuse_stochastic(tc_core *core, const tc_op *op);
 
 /* For an instruction that rounds to half. False: it has been refused. */
 TC_ALWAYS_INLINE bool tc_fpu_rounds_to_nearest(tc_core *core, const tc_op *op)
 {
-    if (TC_LIKELY(!(core->csrs[TC_CSR_FP_CTL].bits & TC_FP_STOCHASTIC)))
+    if (TC_LIKELY(!tc_fpu_is_stochastic(core)))
         return true;
     tc_fpu_refuse_stochastic(core, op);
     return false;
@@ -161,15 +166,10 @@ TC_ALWAYS_INLINE void tc_lanes_binary(tc_core *core, const tc_op *op, tc_binary 
     tc_lanes_put(core, op, &fpu, lanes, count, width);
 }
 
-TC_ALWAYS_INLINE bool tc_lanes_may_hurry(const tc_core *core, tc_lane_effect effect)
-{
-    return effect != TC_ROUNDS_TO_HALF || !(core->csrs[TC_CSR_FP_CTL].bits & TC_FP_STOCHASTIC);
-}
-
 TC_ALWAYS_INLINE bool tc_lanes_binary_quickly(tc_core *core, const tc_op *op, tc_binary *operation,
                                               unsigned count, unsigned width, tc_lane_effect effect)
 {
-    tc_fpu fpu = {.is_hurried = true};
+    tc_fpu fpu = {.is_hurried = true}; /* `nanoo` matters only to values that it gives up on */
     tc_word lanes[TC_RESULT_LANES_MAX];
     TC_EACH_LANE (i, count) {
         const tc_word x = tc_lane_get_spread(core, op, 1, width, i);
@@ -178,7 +178,7 @@ TC_ALWAYS_INLINE bool tc_lanes_binary_quickly(tc_core *core, const tc_op *op, tc
             return false;
         lanes[i] = tc_word_known(operation(&fpu, x.bits, y.bits));
     }
-    if (!TC_LIKELY(!fpu.met && tc_lanes_may_hurry(core, effect)))
+    if (!TC_LIKELY(!fpu.met && !(effect == TC_ROUNDS_TO_HALF && tc_fpu_is_stochastic(core))))
         return false;
     tc_lanes_put(core, op, &fpu, lanes, count, width);
     return true;
