@@ -63,6 +63,18 @@ const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_
     return tc_loader_kernel(c->loader, &request, err);
 }
 
+bool tc_case_uses_built_in_assembly(const tc_case *c)
+{
+    return c->common[TC_COMMON_KERNEL].number == TC_KERNEL_ASM &&
+           !c->common[TC_COMMON_SOURCE].is_set;
+}
+
+const tc_kernel *tc_case_assembly_kernel(const tc_case *c, const tc_built_in_assembly *file,
+                                         const char *symbol, tc_error *err)
+{
+    return tc_loader_built_in(c->loader, file, symbol, tc_case_device(c), err);
+}
+
 static uint64_t count_pieces(const tc_case *c)
 {
     return c->codelet->count_pieces ? c->codelet->count_pieces(c) : 1;
@@ -107,14 +119,30 @@ static bool check_source_keys(const tc_case *c, tc_error *err)
            tc_case_refuse_max_cycles(c, err);
 }
 
-static tc_case_state check_device_runs_source(const tc_case *c, tc_error *err)
+static bool has_assembly(const tc_case *c, tc_error *err)
+{
+    const tc_value *source = &c->common[TC_COMMON_SOURCE];
+    const tc_loc at = c->common[TC_COMMON_KERNEL].at;
+    if (source->is_set)
+        return tc_paths_count_assembly(source) ||
+               tc_fail(err, at, "'kernel' is asm, but 'source' names no assembly file");
+    return c->codelet->has_assembly
+               ? c->codelet->has_assembly(c, err)
+               : tc_fail(err, at, "%s has no kernel in assembly; use 'kernel: c'",
+                         c->codelet->name);
+}
+
+static tc_case_state check_assembly(const tc_case *c, tc_error *err)
 {
     const tc_device *device = tc_case_device(c);
-    const tc_value *source = &c->common[TC_COMMON_SOURCE];
-    if (device->arch_version || !tc_paths_count_assembly(source))
+    const tc_value *source = &c->common[TC_COMMON_SOURCE], *kernel = &c->common[TC_COMMON_KERNEL];
+    const bool is_asked_for = kernel->number == TC_KERNEL_ASM;
+    if (is_asked_for && !has_assembly(c, err))
+        return TC_CASE_UNDEFINED;
+    if (device->arch_version || !(is_asked_for || tc_paths_count_assembly(source)))
         return TC_CASE_OK;
-    tc_fail(err, source->at, "%s cannot run assembly; use the device ipu1, ipu2 or ipu21",
-            device->name);
+    tc_fail(err, source->is_set ? source->at : kernel->at,
+            "%s cannot run assembly; use the device ipu1, ipu2 or ipu21", device->name);
     return TC_CASE_UNDEFINED;
 }
 
@@ -142,7 +170,7 @@ tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err)
         return TC_CASE_ERROR;
     tc_case_state state = c->codelet->check ? c->codelet->check(c, arena, err) : TC_CASE_OK;
     if (state == TC_CASE_OK)
-        state = check_device_runs_source(c, err);
+        state = check_assembly(c, err);
     const tc_value *parts = &c->common[TC_COMMON_PARTS];
     if (state != TC_CASE_OK || parts->number == 1 || (uint64_t)parts->number <= count_pieces(c))
         return state;
@@ -201,6 +229,8 @@ tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
         .fp_mode = {.nanoo = c->common[TC_COMMON_NANOO].number != 0,
                     .quarter_via_half = device->has_fp8_instructions},
         .traps = c->common[TC_COMMON_TRAPS].number != 0,
+        .rounds_stochastically = c->common[TC_COMMON_STOCHASTIC].number != 0,
+        .prng_seed = (uint32_t)c->common[TC_COMMON_PRNG_SEED].number,
         .n_regions = -1,
     };
     tc_case_state state = c->codelet->build(c, piece, program, err) ? TC_CASE_OK : TC_CASE_ERROR;

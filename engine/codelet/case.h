@@ -18,6 +18,11 @@ const char *tc_case_path(const tc_case *c, const char *path, tc_arena *arena);
 tc_kernel_request tc_case_kernel_request(const tc_case *c);
 /* The kernel to run: the user's if the case has `source`, else `built_in`. NULL on error. */
 const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_error *err);
+/* Whether the case has `kernel: asm`, and no `source` to replace that. The harness then takes its
+ * kernels from tc_case_assembly_kernel, whose state is the vertex's fields in order. */
+bool tc_case_uses_built_in_assembly(const tc_case *c);
+const tc_kernel *tc_case_assembly_kernel(const tc_case *c, const tc_built_in_assembly *file,
+                                         const char *symbol, tc_error *err);
 
 /* The quick check, for every combination: common parameters, then the codelet's own. `err` may be
  * NULL. */

@@ -1,6 +1,8 @@
 /* The table of the parameters that every codelet has. */
 #include "engine/codelet/codelet.h"
 
+static const char *const kernel_words[] = {[TC_KERNEL_C] = "c", [TC_KERNEL_ASM] = "asm", NULL};
+
 const tc_param tc_common_params[TC_COMMON_COUNT] = {
     [TC_COMMON_DEVICE] = {.name = "device",
                           .alias = "device-type",
@@ -66,4 +68,20 @@ const tc_param tc_common_params[TC_COMMON_COUNT] = {
                            .kind = TC_PARAM_NODE,
                            .flags = TC_PARAM_METHOD | TC_PARAM_FILES,
                            .help = "a folder of headers for `source`, or a list of folders"},
+    [TC_COMMON_KERNEL] = {.name = "kernel",
+                          .kind = TC_PARAM_WORD,
+                          .flags = TC_PARAM_METHOD | TC_PARAM_NEWER,
+                          .fallback = "c",
+                          .words = kernel_words,
+                          .help = "whether built-in kernels run as C, or as simulated assembly"},
+    [TC_COMMON_STOCHASTIC] = {.name = "stochastic-rounding",
+                              .kind = TC_PARAM_BOOL,
+                              .flags = TC_PARAM_NEWER,
+                              .fallback = "false",
+                              .help = "assembly rounds to half and quarter stochastically"},
+    [TC_COMMON_PRNG_SEED] = {.name = "prng-seed",
+                             .kind = TC_PARAM_INT,
+                             .flags = TC_PARAM_NEWER,
+                             .fallback = "0",
+                             .help = "seeds the workers' random number generators, for assembly"},
 };

@@ -22,9 +22,14 @@ enum {
     TC_COMMON_CLASS,
     TC_COMMON_DEFINES,
     TC_COMMON_INCLUDE,
+    TC_COMMON_KERNEL,
+    TC_COMMON_STOCHASTIC,
+    TC_COMMON_PRNG_SEED,
     TC_COMMON_COUNT
 };
 extern const tc_param tc_common_params[TC_COMMON_COUNT];
+
+enum { TC_KERNEL_C, TC_KERNEL_ASM }; /* the words of `kernel` */
 
 typedef struct {
     bool is_set;
@@ -79,6 +84,9 @@ struct tc_codelet {
      * shown if a value ends up in no case. `err` is NULL when nobody wants the reason; tc_fail
      * accepts that. */
     tc_case_state (*check)(const tc_case *c, tc_arena *arena, tc_error *err);
+    /* Whether a case that has passed `check` can use built-in kernels in assembly. If not, it says
+     * why in `err`, which may be NULL. NULL: the codelet has none. */
+    bool (*has_assembly)(const tc_case *c, tc_error *err);
     /* How many pieces a long case has; NULL: one. `part` and `parts` pick among them. */
     uint64_t (*count_pieces)(const tc_case *c);
     /* Declares a piece's tensors and steps. It generates no data. */

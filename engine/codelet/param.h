@@ -25,6 +25,9 @@ enum {
         2, /* says how a case is computed: unhashed, and --set keeps the golden judge */
     TC_PARAM_UNHASHED = 4, /* left out of the input hash */
     TC_PARAM_FILES = 8, /* a scalar, or each of a list of scalars, is a path relative to the spec */
+    /* It came after release 1.0.0. An axis of its name stays a variable in a test that uses its
+     * $name, and a trace leaves its default out. */
+    TC_PARAM_NEWER = 16,
 };
 
 typedef struct tc_param {

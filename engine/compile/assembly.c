@@ -241,3 +241,17 @@ const tc_linked *tc_assemblies_link(tc_assemblies *assemblies, const tc_assembly
     tc_arena_free(&m.scratch);
     return conclude(&m, linked);
 }
+
+const tc_linked *tc_assemblies_link_built_in(tc_assemblies *assemblies,
+                                             const tc_built_in_assembly *file, const char *entry,
+                                             const tc_device *device, tc_error *err)
+{
+    const maker m = {.all = assemblies, .request.device = device, .err = err};
+    const char *path = file->path;
+    outcome *found = find_outcome(&m, "built in", (tc_words){1, &path}, NULL);
+    if (is_new(found))
+        found->made =
+            tc_assemble(file->text, strlen(file->text), path, device, &assemblies->arena, err);
+    const tc_object *object = conclude(&m, found);
+    return object ? tc_link(&object, 1, entry, TC_NOWHERE, &assemblies->arena, err) : NULL;
+}

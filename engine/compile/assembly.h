@@ -3,6 +3,7 @@
 #ifndef TC_COMPILE_ASSEMBLY_H
 #define TC_COMPILE_ASSEMBLY_H
 
+#include "engine/compile/built_in.h"
 #include "engine/compile/files.h"
 #include "engine/compile/toolchain.h"
 #include "engine/isa/code/linked.h"
@@ -32,6 +33,11 @@ void tc_assemblies_free(tc_assemblies *assemblies);
  * runs no assembly is one. */
 const tc_linked *tc_assemblies_link(tc_assemblies *assemblies, const tc_assembly_request *request,
                                     tc_error *err);
+/* The same for a file that the binary carries, which needs no preprocessor. It is linked anew each
+ * time. */
+const tc_linked *tc_assemblies_link_built_in(tc_assemblies *assemblies,
+                                             const tc_built_in_assembly *file, const char *entry,
+                                             const tc_device *device, tc_error *err);
 /* The version of the preprocessor, on one line; NULL if none has run. */
 const char *tc_assemblies_preprocessor(const tc_assemblies *assemblies);
 

@@ -86,6 +86,12 @@ const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *re
     return tc_simulated_kernels_get(loader->simulated, request, request->name->text, err);
 }
 
+const tc_kernel *tc_loader_built_in(tc_loader *loader, const tc_built_in_assembly *file,
+                                    const char *symbol, const tc_device *device, tc_error *err)
+{
+    return tc_simulated_kernels_built_in(loader->simulated, file, symbol, device, err);
+}
+
 const char *tc_loader_preprocessor(const tc_loader *loader)
 {
     return tc_assemblies_preprocessor(loader->assemblies);

@@ -4,6 +4,7 @@
 #ifndef TC_COMPILE_LOADER_H
 #define TC_COMPILE_LOADER_H
 
+#include "engine/compile/built_in.h"
 #include "engine/compile/files.h"
 #include "engine/compile/request.h"
 #include "engine/ipu/vertex.h"
@@ -25,6 +26,9 @@ const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_
 /* A user's kernel or reference, compiled or assembled on first use. NULL on error. */
 const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *request,
                                   tc_error *err);
+/* A built-in kernel in assembly, which is assembled on first use. NULL on error. */
+const tc_kernel *tc_loader_built_in(tc_loader *loader, const tc_built_in_assembly *file,
+                                    const char *symbol, const tc_device *device, tc_error *err);
 /* Whether the request's class declares compute(), and its sources do not define it. */
 bool tc_loader_lacks_compute(tc_loader *loader, const tc_kernel_request *request);
 /* The versions of the compilers used so far; "" if none was. */

@@ -2,6 +2,7 @@
 #include "engine/compile/simulated_kernel.h"
 
 #include "engine/isa/state/state.h"
+#include "engine/support/hash.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -116,15 +117,18 @@ static const char *note_for(const tc_device *device)
                                      : NULL;
 }
 
-const tc_kernel *tc_simulated_kernels_get(tc_simulated_kernels *kernels,
-                                          const tc_kernel_request *request, const char *symbol,
-                                          tc_error *err)
+static const tc_kernel *find(const tc_simulated_kernels *kernels, uint64_t key)
 {
-    const uint64_t key = tc_request_hash(request, symbol, request->device->arch_version);
     for (const made_kernel *it = kernels->made; it; it = it->next)
         if (it->key == key)
             return &it->kernel;
-    const tc_linked *linked = link_from(kernels, request, symbol, err);
+    return NULL;
+}
+
+/* `linked` is NULL after an error. */
+static const tc_kernel *make(tc_simulated_kernels *kernels, uint64_t key, const tc_linked *linked,
+                             bool is_users, tc_error *err)
+{
     if (!linked)
         return NULL;
     const tc_decoded *decoded = tc_simulator_decode(linked, &kernels->arena);
@@ -138,8 +142,8 @@ const tc_kernel *tc_simulated_kernels_get(tc_simulated_kernels *kernels,
                           .kernel = {.name = linked->entry->name,
                                      .executor = &tc_simulator,
                                      .code = &made->code,
-                                     .is_users = true,
-                                     .note = note_for(request->device),
+                                     .is_users = is_users,
+                                     .note = note_for(linked->device),
                                      .footprint = measure(linked, decoded),
                                      .adapt = adapt,
                                      .context = made},
@@ -147,4 +151,27 @@ const tc_kernel *tc_simulated_kernels_get(tc_simulated_kernels *kernels,
                           .is_supervisor = linked->entry->is_supervisor};
     kernels->made = made;
     return &made->kernel;
+}
+
+const tc_kernel *tc_simulated_kernels_get(tc_simulated_kernels *kernels,
+                                          const tc_kernel_request *request, const char *symbol,
+                                          tc_error *err)
+{
+    const uint64_t key = tc_request_hash(request, symbol, request->device->arch_version);
+    const tc_kernel *found = find(kernels, key);
+    return found ? found : make(kernels, key, link_from(kernels, request, symbol, err), true, err);
+}
+
+const tc_kernel *tc_simulated_kernels_built_in(tc_simulated_kernels *kernels,
+                                               const tc_built_in_assembly *file, const char *symbol,
+                                               const tc_device *device, tc_error *err)
+{
+    const uint64_t key =
+        tc_hash_short(symbol, strlen(symbol),
+                      tc_hash_short(file->path, strlen(file->path), device->arch_version));
+    const tc_kernel *found = find(kernels, key);
+    return found ? found
+                 : make(kernels, key,
+                        tc_assemblies_link_built_in(kernels->assemblies, file, symbol, device, err),
+                        false, err);
 }

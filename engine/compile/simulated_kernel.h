@@ -4,6 +4,7 @@
 #define TC_COMPILE_SIMULATED_KERNEL_H
 
 #include "engine/compile/assembly.h"
+#include "engine/compile/built_in.h"
 #include "engine/compile/request.h"
 #include "engine/ipu/vertex.h"
 
@@ -19,6 +20,10 @@ void tc_simulated_kernels_free(tc_simulated_kernels *kernels);
 const tc_kernel *tc_simulated_kernels_get(tc_simulated_kernels *kernels,
                                           const tc_kernel_request *request, const char *symbol,
                                           tc_error *err);
+/* Likewise for a file that the binary carries. */
+const tc_kernel *tc_simulated_kernels_built_in(tc_simulated_kernels *kernels,
+                                               const tc_built_in_assembly *file, const char *symbol,
+                                               const tc_device *device, tc_error *err);
 /* Whether that assembly is sound, but has no such symbol. */
 bool tc_simulated_kernels_lack(tc_simulated_kernels *kernels, const tc_kernel_request *request,
                                const char *symbol);

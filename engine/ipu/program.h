@@ -44,6 +44,8 @@ struct tc_program {
     uint32_t n_tiles;
     tc_fp_mode fp_mode;
     bool traps;
+    bool rounds_stochastically; /* this and the seed act on simulated kernels alone */
+    uint32_t prng_seed;
     bool runs_in_lockstep;    /* simulated workers take turns cycle by cycle, which is slower */
     bool keeps_whole_history; /* of simulated contexts, rather than its end */
 

@@ -9,7 +9,7 @@ static size_t add_params(const tc_param *params, const tc_value *values, size_t 
 {
     size_t n_added = 0;
     for (size_t i = 0; i < n_params; i++)
-        if (values[i].is_set)
+        if (values[i].is_set && !(values[i].is_default && params[i].flags & TC_PARAM_NEWER))
             out[n_added++] = (tc_record_param){
                 .name = params[i].name,
                 .value = values[i].text,

@@ -14,7 +14,9 @@ extern const tc_form_family tc_bit_forms, tc_permute_forms;
 extern const tc_form_family tc_control_forms, tc_system_forms;
 extern const tc_form_family tc_float_conversion_forms, tc_float_arithmetic_forms;
 extern const tc_form_family tc_float_comparison_forms, tc_accumulator_forms;
-extern const tc_form_family tc_integer_forms;
+extern const tc_form_family tc_quarter_forms, tc_transcendental_forms;
+extern const tc_form_family tc_amp_forms, tc_slic_forms, tc_weights_forms;
+extern const tc_form_family tc_integer_forms, tc_random_forms;
 extern const tc_form_family tc_load_forms, tc_store_forms, tc_delta_forms, tc_paced_forms;
 
 #endif
