@@ -34,7 +34,8 @@ all: $(TILECHECK) ## build build/tilecheck
 setup: ## install the packages that are missing
 	@tools/setup/setup.sh
 
-run: $(TILECHECK) ## run the shipped suites against their golden files
+run: $(TILECHECK) ## run the shipped suites against their golden files, with both kinds of kernel
+	$(TILECHECK) run --set kernel=asm
 	$(TILECHECK) run
 
 regen: $(TILECHECK) ## rewrite the shipped suites' golden files

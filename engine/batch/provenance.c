@@ -130,6 +130,9 @@ static void add_selection(tc_manifest *manifest, const tc_selection *selection, 
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_SELECTED, "%zu",
                     tc_ordinals_count(&selection->cases));
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_UNDEFINED, "%" PRIu64, selection->n_undefined);
+    if (selection->n_without_kernel)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_NO_KERNEL, "%" PRIu64,
+                        selection->n_without_kernel);
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_NIGHTLY_LEFT, "%" PRIu64,
                     selection->n_nightly_left);
 }

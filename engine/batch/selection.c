@@ -26,6 +26,7 @@ typedef struct {
     bool has_candidates; /* only these need expanding */
     tc_ordinals candidates;
 
+    tc_error why_no_kernel; /* for the first such case */
     uint64_t n_invalid;
     tc_loc failing_test;
     size_t n_shown;
@@ -154,10 +155,15 @@ static bool consider(selector *s, uint64_t ordinal, tc_error *err)
         return tc_fail_memory(err);
     if (slot == TC_SLOT_UNDEFINED && s->filter->n_patterns == 0)
         selection->n_undefined++;
-    if (slot != TC_SLOT_CASE || !matches(s, c.id))
+    if ((slot != TC_SLOT_CASE && slot != TC_SLOT_NO_KERNEL) || !matches(s, c.id))
         return true;
     if (s->hooks->visit && !s->hooks->visit(s->hooks->visit_context, &c, err))
         return false;
+    if (slot == TC_SLOT_NO_KERNEL) {
+        if (selection->n_without_kernel++ == 0)
+            tc_case_has_kernel(&c, &s->why_no_kernel);
+        return true;
+    }
     /* A failure of the night is wanted in the morning, with or without --nightly. */
     if (c.is_nightly && !s->filter->has_nightly && !s->filter->failed_in) {
         selection->n_nightly_left++;
@@ -192,6 +198,8 @@ static bool explain_emptiness(const selector *s, tc_error *err)
     if (selection->n_nightly_left)
         return tc_fail(err, TC_NOWHERE, "no case is selected: %" PRIu64 " would be, with --nightly",
                        selection->n_nightly_left);
+    if (selection->n_without_kernel)
+        return tc_fail(err, TC_NOWHERE, "no case is selected: %s", s->why_no_kernel.msg);
     if (selection->idle_pattern)
         return tc_fail(err, TC_NOWHERE,
                        "no case %smatches -k '%s'; `tilecheck list` prints the ids",

@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     tc_ordinals cases; /* this shard's */
     /* These are of the whole batch, so all its shards agree on them. */
-    uint64_t n_cases, n_undefined, n_nightly_left;
+    uint64_t n_cases, n_undefined, n_without_kernel, n_nightly_left;
     uint64_t n_failures_gone; /* failures of `failed_in` that the specs do not have */
     bool failed_in_is_unfinished;
     tc_hash hash;             /* of the ordinals */

@@ -132,18 +132,24 @@ static bool has_assembly(const tc_case *c, tc_error *err)
                          c->codelet->name);
 }
 
-static tc_case_state check_assembly(const tc_case *c, tc_error *err)
+static bool check_device_runs_assembly(const tc_case *c, tc_loc at, tc_error *err)
 {
     const tc_device *device = tc_case_device(c);
-    const tc_value *source = &c->common[TC_COMMON_SOURCE], *kernel = &c->common[TC_COMMON_KERNEL];
-    const bool is_asked_for = kernel->number == TC_KERNEL_ASM;
-    if (is_asked_for && !has_assembly(c, err))
-        return TC_CASE_UNDEFINED;
-    if (device->arch_version || !(is_asked_for || tc_paths_count_assembly(source)))
-        return TC_CASE_OK;
-    tc_fail(err, source->is_set ? source->at : kernel->at,
-            "%s cannot run assembly; use the device ipu1, ipu2 or ipu21", device->name);
-    return TC_CASE_UNDEFINED;
+    return device->arch_version ||
+           tc_fail(err, at, "%s cannot run assembly; use the device ipu1, ipu2 or ipu21",
+                   device->name);
+}
+
+bool tc_case_has_kernel(const tc_case *c, tc_error *err)
+{
+    const tc_value *kernel = &c->common[TC_COMMON_KERNEL];
+    const tc_value *stochastic = &c->common[TC_COMMON_STOCHASTIC];
+    if (kernel->number == TC_KERNEL_ASM)
+        return check_device_runs_assembly(c, kernel->at, err) && has_assembly(c, err);
+    return !stochastic->number || tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]) ||
+           tc_fail(err, stochastic->at,
+                   "only assembly can round stochastically; add 'kernel: asm', or name assembly in "
+                   "'source'");
 }
 
 static bool check_common(const tc_case *c, tc_error *err)
@@ -169,8 +175,10 @@ tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err)
     if (!check_common(c, err))
         return TC_CASE_ERROR;
     tc_case_state state = c->codelet->check ? c->codelet->check(c, arena, err) : TC_CASE_OK;
-    if (state == TC_CASE_OK)
-        state = check_assembly(c, err);
+    const tc_value *source = &c->common[TC_COMMON_SOURCE];
+    if (state == TC_CASE_OK && tc_paths_count_assembly(source) &&
+        !check_device_runs_assembly(c, source->at, err))
+        state = TC_CASE_UNDEFINED;
     const tc_value *parts = &c->common[TC_COMMON_PARTS];
     if (state != TC_CASE_OK || parts->number == 1 || (uint64_t)parts->number <= count_pieces(c))
         return state;

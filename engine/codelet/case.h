@@ -27,6 +27,9 @@ const tc_kernel *tc_case_assembly_kernel(const tc_case *c, const tc_built_in_ass
 /* The quick check, for every combination: common parameters, then the codelet's own. `err` may be
  * NULL. */
 tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err);
+/* Whether the kind of kernel that `kernel` chooses can run a case that has passed that check. If
+ * not, the case is left out, but it keeps its id and its golden line. `err` may be NULL. */
+bool tc_case_has_kernel(const tc_case *c, tc_error *err);
 
 /* Words the error for `max-cycles` on a user's C or C++, and returns false. */
 bool tc_case_refuse_max_cycles(const tc_case *c, tc_error *err);

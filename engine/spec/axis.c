@@ -15,7 +15,6 @@ enum { LISTED_RANGE_MAX = 1024, CHOICES_MAX = 200000 };
 typedef struct {
     const tc_codelet *codelet;
     tc_test *test; /* NULL for `exclude` */
-    const tc_node *const *users;
     tc_arena *arena;
     tc_axis *axis;
     tc_error err;
@@ -104,25 +103,33 @@ size_t tc_axis_find_key(const tc_test *test, const char *name)
     return i;
 }
 
-static bool is_mentioned(const builder *b, const char *name)
+static bool is_mentioned(const tc_test *test, const char *name)
 {
-    for (const tc_node *const *user = b->users; *user; user++)
-        if (tc_variables_mention(*user, name))
+    for (size_t i = 0; i < TC_COUNT(test->scopes); i++)
+        if (test->scopes[i] && tc_variables_mention(test->scopes[i], name))
             return true;
     return false;
+}
+
+tc_key tc_axis_resolve(const tc_test *test, const char *name)
+{
+    const tc_key key = tc_keys_resolve(test->base.codelet, name);
+    return tc_key_flags(test->base.codelet, &key) & TC_PARAM_NEWER && is_mentioned(test, name)
+               ? (tc_key){.name = name}
+               : key;
 }
 
 static bool add_key(builder *b, const tc_node *name, size_t *index)
 {
     tc_test *test = b->test;
-    const tc_key key = tc_keys_resolve(b->codelet, name->text);
+    const tc_key key = tc_axis_resolve(test, name->text);
     const size_t axis = (size_t)(b->axis - test->axes);
     *index = tc_axis_find_key(test, key.name);
     if (*index < test->n_keys)
         return test->keys[*index].axis == axis ||
                tc_fail(&b->err, name->at, "'%s' is on two axes of this matrix; keep it on one",
                        key.name);
-    if (!key.n_slots && !is_mentioned(b, name->text)) {
+    if (!key.n_slots && !is_mentioned(test, name->text)) {
         tc_suggest suggest;
         tc_suggest_start(&suggest, name->text);
         tc_keys_offer_parameters(b->codelet, &suggest);
@@ -305,10 +312,10 @@ static bool check_distinct(builder *b)
     return true;
 }
 
-bool tc_axis_add(tc_test *test, const tc_node *name, const tc_node *values,
-                 const tc_node *const *users, tc_arena *arena, tc_reporter *reporter)
+bool tc_axis_add(tc_test *test, const tc_node *name, const tc_node *values, tc_arena *arena,
+                 tc_reporter *reporter)
 {
-    builder b = {.codelet = test->base.codelet, .test = test, .users = users, .arena = arena};
+    builder b = {.codelet = test->base.codelet, .test = test, .arena = arena};
     tc_axis *axes = tc_arena_grow(arena, test->axes, test->n_axes, sizeof *axes);
     bool ok = axes || tc_fail_memory(&b.err);
     if (ok && test->n_axes == TC_SPEC_AXES_MAX)
@@ -317,10 +324,10 @@ bool tc_axis_add(tc_test *test, const tc_node *name, const tc_node *values,
         test->axes = axes;
         b.axis = &axes[test->n_axes++];
         *b.axis = (tc_axis){.name = name->text, .at = values->at};
-        const tc_key key = tc_keys_resolve(b.codelet, name->text);
+        const tc_key key = tc_axis_resolve(test, name->text);
         const bool takes_mappings =
             key.n_slots ? tc_slot_param(b.codelet, key.slots[0])->kind == TC_PARAM_NODE
-                        : is_mentioned(&b, name->text);
+                        : is_mentioned(test, name->text);
         const bool sets_several = !takes_mappings && values->kind == TC_NODE_LIST &&
                                   values->n_items && values->items[0]->kind == TC_NODE_MAP;
         ok = sets_several || add_key(&b, name, &b.axis->key);

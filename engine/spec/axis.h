@@ -7,10 +7,14 @@
 /* Whether a scalar is `all` or a range that, for this key, means several values. */
 bool tc_axis_is_implied(const tc_codelet *codelet, const tc_key *key, const tc_node *node);
 
-/* Adds an axis, and its keys, to the test. `users` are the nodes in which a key that is no
- * parameter has to appear as a variable, ended by NULL. */
-bool tc_axis_add(tc_test *test, const tc_node *name, const tc_node *values,
-                 const tc_node *const *users, tc_arena *arena, tc_reporter *reporter);
+/* What an axis of this name sets. A key that came after release 1.0.0 yields to a variable that
+ * the test uses. */
+tc_key tc_axis_resolve(const tc_test *test, const char *name);
+
+/* Adds an axis, and its keys, to the test. A key that is no parameter has to appear as a variable.
+ */
+bool tc_axis_add(tc_test *test, const tc_node *name, const tc_node *values, tc_arena *arena,
+                 tc_reporter *reporter);
 /* Reads values as an axis does, without adding them to the test: for `exclude`. */
 bool tc_axis_read_values(const tc_test *test, const tc_key *key, const tc_node *values,
                          tc_arena *arena, tc_reporter *reporter, tc_axis *axis);

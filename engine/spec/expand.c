@@ -171,6 +171,17 @@ static bool check_required(const expander *e)
     return true;
 }
 
+static bool use_estimated_kernel(const expander *e, const tc_case *c)
+{
+    for (size_t slot = 0; slot < TC_COMMON_COUNT; slot++)
+        if (tc_common_params[slot].flags & TC_PARAM_METHOD || slot == TC_COMMON_STOCHASTIC)
+            e->values[slot] = (tc_value){.at = c->at};
+    return tc_case_check(c, e->arena, NULL) == TC_CASE_OK ||
+           tc_fail(e->err, c->at,
+                   "%s has no built-in kernel, so there is no estimate to compare with",
+                   c->codelet->name);
+}
+
 tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *arena,
                             tc_combination *combination, tc_case *c, tc_error *err)
 {
@@ -196,9 +207,11 @@ tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *aren
     if (!check_required(&e))
         return TC_EXPAND_ERROR;
     const tc_case_state state = tc_case_check(c, arena, err);
-    return state == TC_CASE_OK          ? TC_EXPANDED
-           : state == TC_CASE_UNDEFINED ? TC_EXPAND_UNDEFINED
-                                        : TC_EXPAND_ERROR;
+    if (state != TC_CASE_OK)
+        return state == TC_CASE_UNDEFINED ? TC_EXPAND_UNDEFINED : TC_EXPAND_ERROR;
+    if (!tc_case_has_kernel(c, err))
+        return TC_EXPAND_NO_KERNEL;
+    return !test->runs_estimates || use_estimated_kernel(&e, c) ? TC_EXPANDED : TC_EXPAND_ERROR;
 }
 
 size_t tc_expand_id_length(const tc_test *test, const tc_combination *combination)
@@ -254,7 +267,7 @@ static bool search_from(const search *s, size_t axis_number, uint64_t prefix, ui
         tc_combination combination;
         tc_case c;
         const char *id =
-            tc_expand_case(s->test, prefix, s->arena, &combination, &c, NULL) == TC_EXPANDED
+            tc_expansion_has_id(tc_expand_case(s->test, prefix, s->arena, &combination, &c, NULL))
                 ? tc_expand_id(s->test, &combination, s->arena)
                 : NULL;
         *number = prefix;

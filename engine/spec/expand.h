@@ -5,7 +5,18 @@
 #include "engine/spec/limits.h"
 #include "engine/spec/test.h"
 
-typedef enum { TC_EXPANDED, TC_EXPAND_EXCLUDED, TC_EXPAND_UNDEFINED, TC_EXPAND_ERROR } tc_expansion;
+typedef enum {
+    TC_EXPANDED,
+    TC_EXPAND_NO_KERNEL, /* a case, but the chosen kernel cannot run it */
+    TC_EXPAND_EXCLUDED,
+    TC_EXPAND_UNDEFINED,
+    TC_EXPAND_ERROR,
+} tc_expansion;
+
+static inline bool tc_expansion_has_id(tc_expansion expansion)
+{
+    return expansion == TC_EXPANDED || expansion == TC_EXPAND_NO_KERNEL;
+}
 
 typedef struct {
     uint64_t choices[TC_SPEC_AXES_MAX];           /* by axis */

@@ -59,6 +59,11 @@ typedef struct {
 } tc_key;
 tc_key tc_keys_resolve(const tc_codelet *codelet, const char *name);
 
+static inline uint32_t tc_key_flags(const tc_codelet *codelet, const tc_key *key)
+{
+    return key->n_slots ? tc_slot_param(codelet, key->slots[0])->flags : 0;
+}
+
 /* Whether any of the codelets has this parameter. */
 bool tc_keys_is_parameter(tc_codelets codelets, const char *name);
 void tc_keys_offer_parameters(const tc_codelet *codelet, tc_suggest *suggest);

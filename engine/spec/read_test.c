@@ -20,7 +20,6 @@ typedef struct {
     tc_test *test;
     const tc_codelet *codelet;
     layer *owners; /* by slot */
-    const tc_node *users[3];
     tc_error err;
 } reader;
 
@@ -137,7 +136,7 @@ static void add_axis(reader *r, const tc_node *name, const tc_node *values, laye
 {
     tc_test *test = r->test;
     const size_t first_key = test->n_keys;
-    tc_axis_add(test, name, values, r->users, r->context->arena, r->context->reporter);
+    tc_axis_add(test, name, values, r->context->arena, r->context->reporter);
     /* The keys of a list of mappings leave their slots free, for the items that omit them. */
     if (test->n_keys == first_key + 1 && values->n_items && values->items[0]->kind == TC_NODE_MAP &&
         strcmp(test->keys[first_key].key.name, tc_keys_resolve(r->codelet, name->text).name) != 0)
@@ -198,7 +197,7 @@ static void read_matrix(reader *r, const tc_node *map, layer by, bool shorthands
         return;
     }
     for (size_t i = 0; matrix && i < matrix->n_items; i++) {
-        const tc_key key = tc_keys_resolve(r->codelet, matrix->keys[i]->text);
+        const tc_key key = tc_axis_resolve(r->test, matrix->keys[i]->text);
         const bool is_another_codelets = by == DEFAULTS && !key.n_slots &&
                                          tc_keys_is_parameter(r->context->codelets, key.name) &&
                                          !tc_variables_mention(r->node, key.name);
@@ -284,11 +283,27 @@ static void clear_slot(const reader *r, size_t slot)
     r->test->late_values[slot] = NULL;
 }
 
+/* The value may be meant for another test's variable, so it is an error only if none takes it. */
+static bool is_refused(reader *r, const tc_key *key, tc_setting *setting)
+{
+    tc_arena *arena = r->context->arena;
+    tc_value value;
+    if (tc_variables_appear_in(setting->value) ||
+        tc_param_parse(tc_slot_param(r->codelet, key->slots[0]), setting->value, arena, &value,
+                       &r->err))
+        return false;
+    if (!setting->refusal)
+        setting->refusal = tc_arena_copy(arena, &r->err, sizeof r->err);
+    return true;
+}
+
 static void apply_setting(reader *r, tc_setting *setting)
 {
     tc_test *test = r->test;
-    const tc_key key = tc_keys_resolve(r->codelet, setting->key->text);
-    const uint32_t flags = key.n_slots ? tc_slot_param(r->codelet, key.slots[0])->flags : 0;
+    const tc_key key = tc_axis_resolve(test, setting->key->text);
+    const uint32_t flags = tc_key_flags(r->codelet, &key);
+    if (flags & TC_PARAM_NEWER && is_refused(r, &key, setting))
+        return;
     for (size_t i = 0; i < test->n_keys; i++) {
         if (strcmp(test->keys[i].key.name, key.name) == 0 ||
             shares_a_slot(&key, &test->keys[i].key)) {
@@ -334,7 +349,7 @@ static bool read_exclusion(reader *r, const tc_node *map, tc_exclusion *exclusio
     if (!exclusion->conditions || !values)
         return tc_fail_memory(&r->err);
     for (size_t i = 0; i < map->n_items; i++) {
-        const tc_key key = tc_keys_resolve(r->codelet, map->keys[i]->text);
+        const tc_key key = tc_axis_resolve(r->test, map->keys[i]->text);
         const size_t index = tc_axis_find_key(r->test, key.name);
         if (index == r->test->n_keys && !key.n_slots) {
             tc_suggest suggest;
@@ -413,8 +428,10 @@ static bool start_test(reader *r)
 bool tc_test_read(const tc_test_context *context, const tc_node *node, tc_test *test)
 {
     const size_t errors_before = context->reporter->n_errors;
-    reader r = {.context = context, .node = node, .test = test, .users = {node, context->defaults}};
-    *test = (tc_test){.base.at = node->at};
+    reader r = {.context = context, .node = node, .test = test};
+    *test = (tc_test){.base.at = node->at,
+                      .scopes = {node, context->defaults},
+                      .runs_estimates = context->runs_estimates};
     if (!start_test(&r)) {
         report_unless(&r, false);
         return false;

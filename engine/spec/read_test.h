@@ -12,6 +12,7 @@ typedef struct {
     tc_loader *loader;
     tc_setting *settings;
     size_t n_settings;
+    bool runs_estimates; /* specs.h */
 
     size_t suite;
     const char *suite_id, *dir;

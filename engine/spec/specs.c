@@ -231,7 +231,9 @@ static void check_settings(loading *l)
 {
     for (size_t i = 0; i < l->context.n_settings; i++) {
         const tc_setting *setting = &l->context.settings[i];
-        report_unless(l, setting->was_used ||
+        if (!setting->was_used && setting->refusal)
+            tc_reporter_add(&l->reporter, setting->refusal);
+        report_unless(l, setting->was_used || setting->refusal ||
                              fail_unknown_anywhere(l, setting->key, "no test has the key"));
         if (!setting->keeps_golden && !l->specs->golden_off_key)
             l->specs->golden_off_key = setting->key->text;
@@ -285,7 +287,8 @@ tc_specs *tc_specs_load(const tc_spec_options *options)
                               .reporter = &l.reporter,
                               .loader = specs->loader,
                               .settings = TC_NEW(&specs->arena, tc_setting, options->n_sets),
-                              .n_settings = options->n_sets};
+                              .n_settings = options->n_sets,
+                              .runs_estimates = options->runs_estimates};
     }
     if (specs && specs->loader && l.context.settings)
         load(&l, options);
@@ -355,8 +358,10 @@ tc_slot tc_specs_case(const tc_specs *specs, uint64_t ordinal, tc_arena *arena, 
     if (expansion == TC_EXPAND_UNDEFINED)
         return TC_SLOT_UNDEFINED;
     /* Loading has ruled out every other error. */
-    c->id = expansion == TC_EXPANDED ? tc_expand_id(*test, &combination, arena) : NULL;
-    return c->id ? TC_SLOT_CASE : TC_SLOT_NO_MEMORY;
+    c->id = tc_expansion_has_id(expansion) ? tc_expand_id(*test, &combination, arena) : NULL;
+    if (!c->id)
+        return TC_SLOT_NO_MEMORY;
+    return expansion == TC_EXPANDED ? TC_SLOT_CASE : TC_SLOT_NO_KERNEL;
 }
 
 static int locate_id(const void *id, const void *item)

@@ -15,6 +15,8 @@ typedef struct {
     /* Instead of paths: the words after `try`, CODELET --PARAM VALUE..., as one test. */
     const char *const *try_words;
     size_t n_try_words;
+    /* The same cases, but each runs the built-in kernel in C, whose cycles are the estimate. */
+    bool runs_estimates;
     void (*report)(const tc_error *error, void *context); /* called for each error */
     void *report_context;
 } tc_spec_options;
@@ -40,6 +42,7 @@ uint64_t tc_specs_n_ordinals(const tc_specs *specs);
 
 typedef enum {
     TC_SLOT_CASE,
+    TC_SLOT_NO_KERNEL, /* a case that the chosen kernel cannot run: left out and counted */
     TC_SLOT_EXCLUDED,  /* by `exclude`, or by --set on an axis */
     TC_SLOT_UNDEFINED, /* the codelet does not define this combination: left out and counted */
     TC_SLOT_NO_MEMORY,
@@ -47,7 +50,8 @@ typedef enum {
 
 /* Expands one combination. The case lives in the arena and the specs. */
 tc_slot tc_specs_case(const tc_specs *specs, uint64_t ordinal, tc_arena *arena, tc_case *c);
-/* The ordinal of the case with exactly this id, found without expanding the others. */
+/* The ordinal of the case with exactly this id, found without expanding the others. The chosen
+ * kernel may be unable to run it. */
 bool tc_specs_find(const tc_specs *specs, const char *id, tc_arena *arena, uint64_t *ordinal);
 
 #endif

@@ -58,7 +58,8 @@ typedef struct {
     tc_value *values;                                 /* by slot */
     const tc_node **late_values;                      /* by slot: those that hold variables */
     const tc_node *late_case_keys[TC_TEST_KEY_COUNT]; /* likewise */
-    bool has_variables;
+    const tc_node *scopes[2]; /* where it may use variables: its own node and the defaults */
+    bool has_variables, runs_estimates;
 
     size_t n_axes, n_keys, n_exclusions;
     tc_axis *axes;
@@ -71,6 +72,7 @@ typedef struct {
 typedef struct {
     const tc_node *key, *value;
     bool was_used, keeps_golden;
+    const tc_error *refusal; /* why a newer key did not take the value; or NULL */
 } tc_setting;
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     bool *is_used[TC_SPEC_AXES_MAX]; /* by axis and choice; NULL for a long range */
     uint64_t *id_hashes;             /* only where variables on an axis could make ids collide */
     uint64_t n_cases, n_failures;
+    bool lacks_kernel; /* for some case */
     size_t longest_id;
     tc_loc reported[REPORTED_MAX];
     size_t n_reported;
@@ -60,6 +61,7 @@ static void check_combination(validator *v, uint64_t number)
         tc_expand_case(v->test, number, &v->scratch, &combination, &c, &err);
         report_once(v, &err, c.common ? tc_expand_id(v->test, &combination, &v->scratch) : NULL);
     }
+    v->lacks_kernel |= expansion == TC_EXPAND_NO_KERNEL;
     if (expansion != TC_EXPANDED)
         return;
     for (size_t i = 0; i < v->test->n_axes; i++)
@@ -72,7 +74,8 @@ static void check_combination(validator *v, uint64_t number)
     v->n_cases++;
 }
 
-/* Why the first combination that has this choice (any, if `axis` is n_axes) is no case. */
+/* Why the first combination that has this choice (any, if `axis` is n_axes) is no case. The lack of
+ * a kernel is the better reason, since nothing else is wrong with such a combination. */
 static void report_unused(validator *v, size_t axis, uint64_t choice)
 {
     const tc_test *test = v->test;
@@ -81,11 +84,14 @@ static void report_unused(validator *v, size_t axis, uint64_t choice)
         tc_combination combination;
         tc_case c;
         tc_arena_reset(&v->scratch);
-        if (tc_expand_case(test, number, &v->scratch, &combination, &c, NULL) ==
-                TC_EXPAND_UNDEFINED &&
-            (axis == test->n_axes || combination.choices[axis] == choice)) {
+        const tc_expansion expansion =
+            tc_expand_case(test, number, &v->scratch, &combination, &c, NULL);
+        const bool is_left_out =
+            expansion == TC_EXPAND_NO_KERNEL || (expansion == TC_EXPAND_UNDEFINED && !why.file[0]);
+        if (is_left_out && (axis == test->n_axes || combination.choices[axis] == choice)) {
             tc_expand_case(test, number, &v->scratch, &combination, &c, &why);
-            break;
+            if (!v->lacks_kernel || expansion == TC_EXPAND_NO_KERNEL)
+                break;
         }
     }
     if (axis == test->n_axes) {
@@ -161,7 +167,7 @@ bool tc_validate_test(const tc_test *test, bool must_use_values, tc_reporter *re
         check_use(&v);
     tc_arena_free(&v.lasting);
     tc_arena_free(&v.scratch);
-    return v.n_cases > 0;
+    return v.n_cases > 0 || v.lacks_kernel;
 }
 
 void tc_validate_data(const tc_test *test, tc_reporter *reporter)

@@ -5,7 +5,7 @@
 #include "engine/spec/test.h"
 
 /* With `must_use_values`, a value that ends up in no case is an error too. Returns whether the test
- * has a case. */
+ * has a case, even one that the chosen kernel cannot run. */
 bool tc_validate_test(const tc_test *test, bool must_use_values, tc_reporter *reporter);
 /* Checks the data of a valid test's first case. Selecting cases does that for each of them, so
  * this only completes the errors of specs that will not get so far. */

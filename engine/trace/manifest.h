@@ -30,6 +30,7 @@
 #define TC_MANIFEST_KEY_LABEL "label"
 #define TC_MANIFEST_KEY_SELECTED "selected"             /* how many cases the finished run holds */
 #define TC_MANIFEST_KEY_UNDEFINED "undefined"           /* how many cases no codelet defines */
+#define TC_MANIFEST_KEY_NO_KERNEL "without-kernel"      /* how many `kernel` cannot run, if any */
 #define TC_MANIFEST_KEY_NIGHTLY_LEFT "nightly-left-out" /* how many cases wait for --nightly */
 #define TC_MANIFEST_KEY_FAILED_IN "failed-in"
 #define TC_MANIFEST_KEY_TIMEOUT "timeout"

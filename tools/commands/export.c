@@ -52,7 +52,9 @@ static bool want(const tc_entry_summary *entry, void *context, tc_error *err)
         return true;
     wanted_case wanted = {.has_hash = entry->has_hashes, .inputs = entry->hashes.inputs};
     tc_arena_reset(&e->scratch);
-    if (!tc_specs_find(e->specs, entry->id, &e->scratch, &wanted.ordinal))
+    tc_case c;
+    if (!tc_specs_find(e->specs, entry->id, &e->scratch, &wanted.ordinal) ||
+        tc_specs_case(e->specs, wanted.ordinal, &e->scratch, &c) == TC_SLOT_NO_KERNEL)
         return fail_changed(e, entry->id, "is gone", err);
     tc_text_append(&e->wanted, &wanted, sizeof wanted);
     return !e->wanted.failed || tc_fail_memory(err);

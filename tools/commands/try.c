@@ -7,7 +7,11 @@ static const tc_option options[] = {
     {"--print-buffers", NULL, "print each case's tensors", false},
     {"--cycles", NULL, "print each case's cycles, step by step", false},
     {"--compare-cycles", "DEVICE", "run on this device too, and compare the cycles", false},
-    {"--cycle-threshold", "PERCENT", "the difference at which that fails (default: 10)", false},
+    {"--compare-estimate", NULL, "run the assembly, and set its cycles beside the estimate", false},
+    {"--cycle-threshold", "PERCENT",
+     "the difference at which a comparison fails (default: 10 between devices, none from the "
+     "estimate)",
+     false},
     TC_OPTION_PATTERN,
     TC_OPTION_SET,
     TC_OPTION_JOBS,
@@ -18,10 +22,12 @@ static const tc_option options[] = {
     {0},
 };
 
-static bool set_device(tc_spec_options *specs, const char *device, tc_arena *arena, tc_error *err)
+/* As if --set had given it, which keeps the ids. */
+static bool add_setting(tc_spec_options *specs, const char *key, const char *value, tc_arena *arena,
+                        tc_error *err)
 {
     const char **sets = TC_NEW(arena, const char *, specs->n_sets + 1);
-    const char *set = tc_arena_printf(arena, "device=%s", device);
+    const char *set = tc_arena_printf(arena, "%s=%s", key, value);
     if (!sets || !set)
         return tc_fail_memory(err);
     for (size_t i = 0; i < specs->n_sets; i++)
@@ -31,14 +37,23 @@ static bool set_device(tc_spec_options *specs, const char *device, tc_arena *are
     return true;
 }
 
-/* The same batch with --set device=DEVICE, which keeps the ids, and a folder of its own. */
-static int run_on_device(const tc_args *args, const char *device, const char **folder)
+static bool parse(const tc_args *args, tc_execution *execution, tc_error *err)
+{
+    return tc_execute_parse(args, TC_PURPOSE_TRY, execution, err) &&
+           (!tc_args_has(args, "--compare-estimate") ||
+            add_setting(&execution->options.specs, "kernel", "asm", args->arena, err));
+}
+
+/* Runs the batch in a folder of its own: on another device, or if that is NULL for its estimates.
+ */
+static int run_counterpart(const tc_args *args, const char *device, const char **folder)
 {
     tc_error err;
     tc_execution execution;
-    if (!tc_execute_parse(args, TC_PURPOSE_TRY, &execution, &err) ||
-        !set_device(&execution.options.specs, device, args->arena, &err))
+    if (!parse(args, &execution, &err) ||
+        (device && !add_setting(&execution.options.specs, "device", device, args->arena, &err)))
         return tc_command_fail(&err);
+    execution.options.specs.runs_estimates = !device;
     tc_request_use_try_folder(&execution.options);
     int status = tc_execute_batch(args, &execution);
     if (status == TC_EXIT_OK && !(*folder = tc_arena_printf(args->arena, "%s", execution.folder))) {
@@ -53,7 +68,8 @@ static int inspect(const char *folder, const tc_inspection *inspection)
 {
     tc_error err;
     bool differs;
-    if (!inspection->prints_buffers && !inspection->prints_cycles && !inspection->other_run)
+    if (!inspection->prints_buffers && !inspection->prints_cycles && !inspection->other_run &&
+        !inspection->estimate_run)
         return TC_EXIT_OK;
     if (!tc_inspect(folder, inspection, &differs, &err))
         return tc_command_fail(&err);
@@ -68,17 +84,21 @@ static int try_codelet(const tc_args *args)
         .prints_buffers = tc_args_has(args, "--print-buffers"),
         .prints_cycles = tc_args_has(args, "--cycles"),
         .threshold_percent = TC_CYCLE_THRESHOLD,
+        .limits_estimates = tc_args_has(args, "--cycle-threshold"),
     };
     if (!tc_args_real(args, "--cycle-threshold", 0, TC_CYCLE_THRESHOLD_MAX,
                       &inspection.threshold_percent, &err))
         return tc_command_fail(&err);
     const char *device = tc_args_value(args, "--compare-cycles");
-    int status = device ? run_on_device(args, device, &inspection.other_run) : TC_EXIT_OK;
+    int status = device ? run_counterpart(args, device, &inspection.other_run) : TC_EXIT_OK;
+    if (status == TC_EXIT_OK && tc_args_has(args, "--compare-estimate"))
+        status = run_counterpart(args, NULL, &inspection.estimate_run);
     if (status != TC_EXIT_OK)
         return status;
 
     tc_execution execution;
-    status = tc_execute(args, TC_PURPOSE_TRY, &execution);
+    status =
+        parse(args, &execution, &err) ? tc_execute_batch(args, &execution) : tc_command_fail(&err);
     int inspected = status == TC_EXIT_OK ? inspect(execution.folder, &inspection) : TC_EXIT_OK;
     status = tc_execution_conclude(args, &execution, status);
     tc_execution_free(&execution);

@@ -207,7 +207,8 @@ static void put_matrix(tc_json *json, const char *definition, const tc_param *pa
     tc_json_string(json, "description", tc_test_keys[TC_TEST_MATRIX].help);
     tc_json_open_object(json, "properties");
     for (const tc_param *param = params; param < params + n_params; param++)
-        put_axis(json, definition, param->name);
+        if (!(param->flags & TC_PARAM_NEWER)) /* or else the axis may be a variable */
+            put_axis(json, definition, param->name);
     close_properties(json);
     tc_json_close(json);
 }

@@ -62,7 +62,7 @@ static bool is_wanted(void *context, const char *id, bool *answer, tc_error *err
     tc_arena_reset(&a->scratch);
     *answer = strncmp(id, a->prefix, strlen(a->prefix)) == 0 &&
               tc_specs_find(specs, id, &a->scratch, &ordinal) &&
-              tc_specs_case(specs, ordinal, &a->scratch, &c) == TC_SLOT_CASE && c.wants_golden;
+              tc_specs_case(specs, ordinal, &a->scratch, &c) != TC_SLOT_NO_MEMORY && c.wants_golden;
     return !a->scratch.failed || tc_fail_memory(err);
 }
 

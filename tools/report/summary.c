@@ -117,6 +117,9 @@ static void put_scope(tc_text *text, const tc_manifest *manifest)
     if ((value = count_of(manifest, TC_MANIFEST_KEY_UNDEFINED)))
         tc_text_printf(text, "Left out: %s combination%s that the codelet does not define\n", value,
                        strcmp(value, "1") ? "s" : "");
+    if ((value = count_of(manifest, TC_MANIFEST_KEY_NO_KERNEL)))
+        tc_text_printf(text, "Left out: %s case%s that the chosen kind of kernel cannot run\n",
+                       value, strcmp(value, "1") ? "s" : "");
     if ((value = count_of(manifest, TC_MANIFEST_KEY_NIGHTLY_LEFT)))
         tc_text_printf(text, "Left out: %s nightly case%s; add --nightly\n", value,
                        strcmp(value, "1") ? "s" : "");

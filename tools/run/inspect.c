@@ -1,39 +1,23 @@
-/* Prints each case's tensors and cycles, and compares the cycles with those on another device. */
+/* Prints each case's tensors and cycles, and compares the cycles with those of other runs. */
 #include "tools/run/inspect.h"
 
 #include "engine/support/escape.h"
 #include "engine/trace/inspect.h"
-#include "engine/trace/run.h"
+#include "tools/run/cursor.h"
+#include "tools/run/estimates.h"
 #include "tools/show/show.h"
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-
-typedef struct {
-    uint64_t ordinal, position;
-} place;
 
 typedef struct {
     const tc_inspection *inspection;
-    tc_run *run, *other;
+    tc_cursor ours, other, estimated;
     tc_arena arena;
-    uint64_t n_compared;
+    tc_estimates estimates;
+    uint64_t n_compared, n_from_one_formula;
     bool differs;
 } inspector;
-
-static bool add_place(const tc_entry_summary *entry, void *context, tc_error *err)
-{
-    tc_text *places = context;
-    tc_text_append(places, &(place){entry->ordinal, entry->position}, sizeof(place));
-    return !places->failed || tc_fail_memory(err);
-}
-
-static int compare_places(const void *left, const void *right)
-{
-    const place *a = left, *b = right;
-    return (a->ordinal > b->ordinal) - (a->ordinal < b->ordinal);
-}
 
 static const char *device_of(const tc_record *record)
 {
@@ -54,17 +38,16 @@ static void print_comparison(inspector *in, const tc_record *ours, const tc_reco
     putchar('\n');
     in->differs |= is_over;
     in->n_compared++;
+    in->n_from_one_formula += ours->outcome.cycles_origin == TC_CYCLES_ESTIMATED &&
+                              theirs->outcome.cycles_origin == TC_CYCLES_ESTIMATED;
 }
 
-static bool compare_cycles(inspector *in, const tc_record *ours, tc_error *err)
+static bool compare_devices(inspector *in, uint64_t ordinal, const tc_record *ours, tc_error *err)
 {
-    bool is_found;
-    uint64_t position;
     tc_record theirs;
-    if (!tc_run_find(in->other, ours->id, &is_found, &position, err) ||
-        (is_found && !tc_run_read(in->other, position, &in->arena, &theirs, err)))
+    if (!tc_cursor_read(&in->other, ordinal, &in->arena, &theirs, err))
         return false;
-    if (!is_found) {
+    if (!theirs.id) {
         puts("  not compared: the other device has no such case");
     } else if (theirs.status == TC_FAIL) {
         tc_print(stdout, "  fails on %s; see `tilecheck show %s`\n", device_of(&theirs),
@@ -78,46 +61,73 @@ static bool compare_cycles(inspector *in, const tc_record *ours, tc_error *err)
     return true;
 }
 
-static bool print_case(inspector *in, uint64_t position, tc_error *err)
+static bool has_whole_count(const tc_record *record)
 {
-    tc_record record;
-    tc_arena_reset(&in->arena);
-    if (!tc_run_read(in->run, position, &in->arena, &record, err))
-        return false;
-    tc_print(stdout, "%s\n", record.id);
-    if (in->inspection->prints_buffers)
-        tc_show_buffers(stdout, &record);
-    if (in->inspection->prints_cycles)
-        tc_show_cycles(stdout, &record);
-    return !in->other || compare_cycles(in, &record, err);
+    return record->id && record->outcome.has_cycles && !record->outcome.was_stopped;
 }
 
-static bool print_cases(inspector *in, tc_error *err)
+static bool compare_estimate(inspector *in, uint64_t ordinal, const tc_record *ours, tc_error *err)
 {
-    tc_text storage = {0};
-    bool ok = tc_run_each(in->run, add_place, &storage, err);
-    place *places = (void *)storage.bytes;
-    size_t n_places = storage.length / sizeof *places;
-    if (n_places)
-        qsort(places, n_places, sizeof *places, compare_places);
-    for (size_t i = 0; ok && i < n_places; i++)
-        ok = print_case(in, places[i].position, err);
-    tc_text_free(&storage);
-    if (ok && in->other && !in->n_compared && !in->differs)
+    tc_record theirs;
+    if (!tc_cursor_read(&in->estimated, ordinal, &in->arena, &theirs, err))
+        return false;
+    if (has_whole_count(ours) && has_whole_count(&theirs))
+        tc_estimates_add(&in->estimates, ours, &theirs);
+    else
+        tc_print(stdout,
+                 "%s is not compared with its estimate, as a kernel did not run to its end\n",
+                 ours->id);
+    return !in->estimates.arena.failed || tc_fail_memory(err);
+}
+
+static bool inspect_case(inspector *in, uint64_t ordinal, tc_error *err)
+{
+    const tc_inspection *wanted = in->inspection;
+    tc_record record;
+    tc_arena_reset(&in->arena);
+    if (!tc_cursor_read(&in->ours, ordinal, &in->arena, &record, err))
+        return false;
+    if (wanted->prints_buffers || wanted->prints_cycles || wanted->other_run)
+        tc_print(stdout, "%s\n", record.id);
+    if (wanted->prints_buffers)
+        tc_show_buffers(stdout, &record);
+    if (wanted->prints_cycles)
+        tc_show_cycles(stdout, &record);
+    return (!wanted->other_run || compare_devices(in, ordinal, &record, err)) &&
+           (!wanted->estimate_run || compare_estimate(in, ordinal, &record, err));
+}
+
+static bool inspect_cases(inspector *in, tc_error *err)
+{
+    const tc_inspection *wanted = in->inspection;
+    for (uint64_t ordinal; tc_cursor_peek(&in->ours, &ordinal);)
+        if (!inspect_case(in, ordinal, err))
+            return false;
+    if (wanted->other_run && !in->n_compared && !in->differs)
         return tc_fail(err, TC_NOWHERE,
                        "--compare-cycles found no case with cycles on both devices");
-    return ok;
+    if (in->n_from_one_formula)
+        puts("note: both sides are estimates from one formula, so this compares only what the "
+             "formula knows of the devices; `--kernel asm` simulates the cycles");
+    if (in->estimates.n_rows && tc_estimates_print(&in->estimates, wanted->threshold_percent))
+        in->differs |= wanted->limits_estimates;
+    return true;
 }
 
 bool tc_inspect(const char *folder, const tc_inspection *inspection, bool *differs, tc_error *err)
 {
-    inspector in = {.inspection = inspection, .run = tc_run_open(folder, err)};
-    if (in.run && inspection->other_run)
-        in.other = tc_run_open(inspection->other_run, err);
-    bool ok = in.run && (in.other || !inspection->other_run) && print_cases(&in, err);
+    inspector in = {.inspection = inspection};
+    const bool ok =
+        tc_cursor_open(&in.ours, folder, err) &&
+        (!inspection->other_run || tc_cursor_open(&in.other, inspection->other_run, err)) &&
+        (!inspection->estimate_run ||
+         tc_cursor_open(&in.estimated, inspection->estimate_run, err)) &&
+        inspect_cases(&in, err);
     *differs = in.differs;
-    tc_run_close(in.other);
-    tc_run_close(in.run);
+    tc_cursor_close(&in.estimated);
+    tc_cursor_close(&in.other);
+    tc_cursor_close(&in.ours);
+    tc_arena_free(&in.estimates.arena);
     tc_arena_free(&in.arena);
     return ok;
 }
