@@ -35,6 +35,11 @@ static const char introduction[] =
 static const char *const contexts[] = {
     [TC_ON_WORKER] = "worker", [TC_ON_SUPERVISOR] = "supervisor", [TC_ON_BOTH] = "both"};
 
+static const char *name_devices(uint32_t flags)
+{
+    return flags & TC_IPU21_ONLY ? "ipu21" : flags & TC_BEFORE_IPU21 ? "ipu1, ipu2" : "all";
+}
+
 static void print_cell(const char *text)
 {
     for (putchar(' '); *text; text++)
@@ -59,9 +64,8 @@ static void print_family(const tc_form_family *family)
         for (; form < end && share_row(first, form); form++)
             printf("%s`%s`", form == first ? "" : "<br>", tc_asm_spell_form(form).text);
         printf(" | %s%s | %s | %s | %u |", first->flags & TC_AUX ? "aux" : "main",
-               first->flags & TC_SOLO ? ", never in a bundle" : "",
-               first->flags & TC_IPU21_ONLY ? "ipu21" : "all", contexts[first->flags & TC_ON_BOTH],
-               (unsigned)first->cycles);
+               first->flags & TC_SOLO ? ", never in a bundle" : "", name_devices(first->flags),
+               contexts[first->flags & TC_ON_BOTH], (unsigned)first->cycles);
         print_cell(first->meaning);
         putchar('\n');
     }
@@ -104,7 +108,7 @@ static void print_csrs(void)
            "rest.\n\n| Name | Index | Devices | Contexts |\n|---|---|---|---|\n");
     for (const tc_csr_info *csr = tc_csrs; csr < tc_csrs + TC_CSR_COUNT; csr++)
         printf("| `$%s` | %u | %s | %s |\n", csr->name, (unsigned)csr->index,
-               csr->flags & TC_IPU21_ONLY ? "ipu21" : "all", contexts[csr->flags & TC_ON_BOTH]);
+               name_devices(csr->flags), contexts[csr->flags & TC_ON_BOTH]);
 }
 
 void tc_manual_print_instructions(void)

@@ -87,7 +87,7 @@ static verdict judge(const tc_asm_instruction *instruction, const tc_form *form,
         for (size_t i = 0; i < instruction->n_operands; i++)
             if (!tests[test](&instruction->operands[i], &form->operands[i]))
                 return (verdict){test, i};
-    if (form->flags & TC_IPU21_ONLY && !device->has_fp8_instructions)
+    if (!tc_flags_fit_device(form->flags, device))
         return (verdict){DEVICE, 0};
     const uint32_t context = instruction->is_supervisor ? TC_ON_SUPERVISOR : TC_ON_WORKER;
     return (verdict){form->flags & context ? FITS : CONTEXT, 0};
@@ -178,8 +178,9 @@ static void refuse(const tc_asm_instruction *instruction, const tc_form *nearest
                         nearest->name, instruction->n_operands, tc_plural(instruction->n_operands),
                         list_forms(instruction->mnemonic).text);
     else if (why.failed == DEVICE)
-        tc_asm_complain(err, place, "there is no instruction '%s %s' on %s; ipu21 has it",
-                        nearest->name, operands.text, device->name);
+        tc_asm_complain(err, place, "there is no instruction '%s %s' on %s; %s has it",
+                        nearest->name, operands.text, device->name,
+                        nearest->flags & TC_IPU21_ONLY ? "ipu21" : "ipu2");
     else if (why.failed == CONTEXT)
         tc_asm_complain(err, place, "only %s can run '%s %s', but this code is under '%s'",
                         instruction->is_supervisor ? "a worker" : "the supervisor", nearest->name,

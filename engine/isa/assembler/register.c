@@ -145,7 +145,7 @@ const tc_csr_info *tc_asm_read_csr(tc_assembler *as)
                         "only %s has $%s, but this code is under '%s'",
                         as->is_supervisor ? "a worker" : "the supervisor", csr->name,
                         as->is_supervisor ? ".supervisor" : ".worker");
-    else if (csr->flags & TC_IPU21_ONLY && !as->object->device->has_fp8_instructions)
+    else if (!tc_flags_fit_device(csr->flags, as->object->device))
         tc_asm_complain(as->err, tc_asm_place(as, name.start), "%s has no register $%s; ipu21 has",
                         as->object->device->name, csr->name);
     else

@@ -3,7 +3,7 @@
 #ifndef TC_ISA_CODE_FORM_H
 #define TC_ISA_CODE_FORM_H
 
-#include "engine/support/common.h"
+#include "engine/ipu/device.h"
 
 enum { TC_OPERANDS_MAX = 5 };
 
@@ -57,7 +57,14 @@ enum {
     TC_SYSTEM = 1 << 5,    /* cannot be in a `rpt` body either */
     TC_NO_RETURN = 1 << 6, /* the next instruction never follows it */
     TC_IPU21_ONLY = 1 << 7,
+    TC_BEFORE_IPU21 = 1 << 8, /* ipu21 dropped it */
 };
+
+/* For the flags of a form, or of a control and status register. */
+static inline bool tc_flags_fit_device(uint32_t flags, const tc_device *device)
+{
+    return !(flags & (device->has_fp8_instructions ? TC_BEFORE_IPU21 : TC_IPU21_ONLY));
+}
 
 typedef struct tc_core tc_core;
 typedef struct tc_op tc_op;
