@@ -239,6 +239,7 @@ tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
         .traps = c->common[TC_COMMON_TRAPS].number != 0,
         .rounds_stochastically = c->common[TC_COMMON_STOCHASTIC].number != 0,
         .prng_seed = (uint32_t)c->common[TC_COMMON_PRNG_SEED].number,
+        .piece = piece,
         .n_regions = -1,
     };
     tc_case_state state = c->codelet->build(c, piece, program, err) ? TC_CASE_OK : TC_CASE_ERROR;

@@ -54,6 +54,7 @@ void tc_memory_reset(tc_memory *memory)
 {
     while (memory->n_dirty_tiles) {
         tc_tile *tile = &memory->tiles[memory->dirty_tiles[--memory->n_dirty_tiles]];
+        tile->generators = (tc_tile_generators){0};
         while (tile->n_dirty) {
             const tc_interval dirty = tile->dirty[--tile->n_dirty];
             memset(tile->bytes + dirty.start, 0, dirty.end - dirty.start);

@@ -3,7 +3,7 @@
 #ifndef TC_IPU_MEMORY_H
 #define TC_IPU_MEMORY_H
 
-#include "engine/ipu/device.h"
+#include "engine/ipu/generator.h"
 
 /* Who last wrote a byte of tile memory. */
 enum {
@@ -24,6 +24,7 @@ typedef struct {
     uint8_t *authors; /* likewise; a TC_BY_ mark for each byte */
     uint32_t n_dirty;
     tc_interval dirty[3];
+    tc_tile_generators generators; /* reset with the stacks, which simulated code always soils */
 } tc_tile;
 
 typedef struct {

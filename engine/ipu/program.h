@@ -46,6 +46,7 @@ struct tc_program {
     bool traps;
     bool rounds_stochastically; /* this and the seed act on simulated kernels alone */
     uint32_t prng_seed;
+    uint64_t piece;           /* its number in the case, so that each has its own random numbers */
     bool runs_in_lockstep;    /* simulated workers take turns cycle by cycle, which is slower */
     bool keeps_whole_history; /* of simulated contexts, rather than its end */
 

@@ -61,6 +61,18 @@ static tc_place_text describe_distance(const comparison *c, uint64_t index)
     return clause;
 }
 
+static const char *explain_stochastic(const comparison *c)
+{
+    if (!c->piece->outcome.has_rounded_stochastically ||
+        tc_types[c->match.tensor->type].type_class != TC_FLOATING)
+        return "";
+    if (c->match.tolerance.is_set)
+        return "; the assembly rounded stochastically, and 'tolerance' must allow 1 ULP for each "
+               "rounding that a result went through";
+    return "; the assembly rounded stochastically, so a result may be either neighbour of the "
+           "exact value: give the test 'tolerance: {ulp: 1}', or more if it is rounded repeatedly";
+}
+
 static void report_mismatch(const comparison *c, tc_missed_elements wrong)
 {
     const tc_tensor *tensor = c->match.tensor;
@@ -69,11 +81,12 @@ static void report_mismatch(const comparison *c, tc_missed_elements wrong)
     const tc_blame blame = tc_blame_element(c->model, tensor, wrong.first);
     tc_finding *finding = tc_findings_add(
         &c->piece->findings, TC_MISMATCH,
-        "%s: expected %s%s, got %s%s; %" PRIu64 " of %" PRIu64 " element%s differ%s from %s%s",
+        "%s: expected %s%s, got %s%s; %" PRIu64 " of %" PRIu64 " element%s differ%s from %s%s%s",
         tc_tensor_name_element(tensor, wrong.first).text, expected.text,
         describe_input(tensor, wrong.first).text, actual.text,
         describe_distance(c, wrong.first).text, wrong.count, tensor->n_elems,
-        tc_plural(tensor->n_elems), wrong.count == 1 ? "s" : "", c->oracle_name, blame.clause.text);
+        tc_plural(tensor->n_elems), wrong.count == 1 ? "s" : "", c->oracle_name, blame.clause.text,
+        explain_stochastic(c));
     tc_blame_apply(&blame, tensor, (int64_t)wrong.first, finding);
     finding->count = wrong.count;
     finding->expected = tc_arena_printf(&c->piece->arena, "%s", expected.text);

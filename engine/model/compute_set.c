@@ -60,13 +60,17 @@ static void add_simulation(tc_step_outcome *step, tc_simulated_vertex vertex, tc
     step->simulated[step->n_simulated++] = vertex;
 }
 
-static void run_vertex(compute_set *set, const tc_vertex *vertex, uint8_t *memory, schedule *plan)
+static void run_vertex(compute_set *set, const tc_vertex *vertex, tc_tile *tile, schedule *plan)
 {
     tc_machine *machine = set->machine;
     const tc_program *program = machine->program;
     const bool is_plain = vertex->n_workers <= 1;
-    const tc_turn turn = {program, vertex, memory, set->checker,
-                          is_plain ? least_busy_worker(plan, program->device) : 0};
+    const tc_turn turn = {program,
+                          vertex,
+                          tile->bytes,
+                          set->checker,
+                          is_plain ? least_busy_worker(plan, program->device) : 0,
+                          &tile->generators};
     tc_turn_result result = {0};
     tc_checker_start_vertex(set->checker, vertex);
     if (!program->arena->failed)
@@ -76,6 +80,7 @@ static void run_vertex(compute_set *set, const tc_vertex *vertex, uint8_t *memor
                        program->arena);
     machine->was_stopped |= result.was_stopped || program->arena->failed;
     machine->outcome->has_cycles &= result.has_cycles;
+    machine->outcome->has_rounded_stochastically |= tile->generators.have_rounded;
     set->has_tainted_process |= result.has_tainted_process;
 
     uint64_t *clock = is_plain ? &plan->busy_cycles[turn.first_worker] : &plan->multi_worker_cycles;
@@ -88,7 +93,7 @@ static void run_tile(compute_set *set, const tc_vertex *const *vertices, size_t 
 {
     tc_machine *machine = set->machine;
     tc_step_outcome *step = machine->step;
-    const tc_tile *tile = tc_memory_tile(&machine->memory, vertices[0]->tile);
+    tc_tile *tile = tc_memory_tile(&machine->memory, vertices[0]->tile);
     if (!tile) {
         machine->program->arena->failed = machine->was_stopped = true;
         return;
@@ -97,7 +102,7 @@ static void run_tile(compute_set *set, const tc_vertex *const *vertices, size_t 
     schedule plan = {0};
     tc_checker_open_tile(set->checker, &machine->memory, vertices[0]->tile);
     for (size_t i = 0; i < n_vertices && !machine->was_stopped; i++)
-        run_vertex(set, vertices[i], tile->bytes, &plan);
+        run_vertex(set, vertices[i], tile, &plan);
     tc_checker_close_tile(set->checker, step);
 
     for (size_t i = first_activity; i < step->n_activities; i++) {

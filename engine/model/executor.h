@@ -4,6 +4,7 @@
 #define TC_MODEL_EXECUTOR_H
 
 #include "engine/check/checker.h"
+#include "engine/ipu/generator.h"
 #include "engine/ipu/simulation.h"
 
 /* One vertex's turn. The checker has started the vertex, and its contexts are the executor's to
@@ -14,6 +15,7 @@ typedef struct {
     uint8_t *memory; /* the tile's bytes, indexed by tile address */
     tc_checker *checker;
     uint32_t first_worker; /* the vertex runs on its n_workers from this one on */
+    tc_tile_generators *generators;
 } tc_turn;
 
 typedef struct {

@@ -46,8 +46,3 @@ class FloatTest(AssemblyTest):
 
     def test_multiplying_by_zero_does_not_hide_an_unwritten_value(self):
         self.assertIn("uninitialised-read", kinds(self.outcome("f32mul $a0, $a0, $a1", 0, 0, status=1)))
-
-    def test_stochastic_rounding_is_refused_with_a_remedy(self):
-        case = self.outcome("setzi $a2, 1 << 19; uput $FP_CTL, $a2; f32tof16 $a0, $a0", 0, 0, status=1)
-        self.assertEqual(kinds(case), {"bad-instruction"})
-        self.assertIn("clear bit 19 of $FP_CTL", case["findings"][0]["message"])

@@ -82,7 +82,8 @@ struct tc_core {
     tc_unknown_origin origins[TC_CORE_REGISTERS];
     tc_unknown_origin loaded_origin; /* of the last load that brought unknown bits */
     uint64_t loaded_cycle;
-    uint32_t unknown_fp_flags; /* those that arithmetic on unknown bits may have raised */
+    uint32_t unknown_fp_flags;      /* those that arithmetic on unknown bits may have raised */
+    uint8_t preset_generator_words; /* as in tc_generator */
 };
 
 /* A bit for each register that an instruction uses in that way. */

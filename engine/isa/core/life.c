@@ -2,6 +2,7 @@
 #include "engine/isa/core/life.h"
 
 #include "engine/isa/core/faults.h"
+#include "engine/isa/core/generator.h"
 #include "engine/isa/core/unknown.h"
 
 /* A signalling NaN as a float and as two halves, and far outside memory as an address. Each
@@ -13,7 +14,8 @@ static tc_word unwritten(uint32_t number)
 
 static uint32_t initial_fp_control(const tc_program *program)
 {
-    return (program->traps ? TC_FP_TRAPS : 0u) | (program->fp_mode.nanoo ? TC_FP_NANOO : 0u);
+    return (program->traps ? TC_FP_TRAPS : 0u) | (program->fp_mode.nanoo ? TC_FP_NANOO : 0u) |
+           (program->rounds_stochastically ? TC_FP_STOCHASTIC : 0u);
 }
 
 static void reset(tc_tile_run *tile, tc_core *core)
@@ -68,6 +70,7 @@ void tc_life_start_worker(tc_tile_run *tile, uint32_t worker, tc_worker_start ho
     core->csrs[TC_CSR_FP_CTL].bits = initial_fp_control(tile->turn->program);
     core->csrs[TC_CSR_TAS] = core->csrs[TC_CSR_REPEAT_FIRST] = core->csrs[TC_CSR_REPEAT_END] =
         unwritten(0);
+    tc_generator_load(core);
     if (!how.supervisor)
         return;
     core->csrs[TC_CSR_FP_CTL] = how.supervisor->csrs[TC_CSR_FP_ICTL];
@@ -122,6 +125,8 @@ void tc_life_end(tc_core *core)
 {
     const uint32_t context = core->context.number;
     tc_activity *activity = &core->tile->activities[context];
+    if (context != TC_SUPERVISOR)
+        tc_generator_save(core);
     tc_checker_end_context(&core->context);
     core->tile->running &= (uint8_t) ~(1u << context);
     activity->cycles =

@@ -3,7 +3,7 @@
  * Only the operands can raise a flag on the way in. An overflow is found when an accumulator is
  * read out, so an unknown accumulator can trap then and only then, even if the result is thrown
  * away. */
-#include "engine/isa/instructions/lanes.h"
+#include "engine/isa/instructions/accumulator.h"
 
 enum { SET_SIZE = TC_ACCUMULATORS / 2 };
 
@@ -42,23 +42,6 @@ TC_ALWAYS_INLINE tc_word take(tc_fpu *fpu, const tc_core *core, const tc_op *op,
 {
     const tc_word x = tc_lane_get(core, op, operand, width, lane);
     return width == TC_F16 ? tc_lane_unary(fpu, tc_f16_widen, x) : tc_lane_unary(fpu, admit, x);
-}
-
-TC_ALWAYS_INLINE uint32_t read_as_float(tc_fpu *fpu, uint32_t x)
-{
-    fpu->met |= tc_fp_abs(TC_F32, x) == tc_fp_infinity(TC_F32) ? TC_FP_OVERFLOW : 0;
-    return tc_fp_is_nan(TC_F32, x) ? TC_FLOAT_NAN : tc_fp_flush(TC_F32, x);
-}
-
-TC_ALWAYS_INLINE uint32_t read_as_half(tc_fpu *fpu, uint32_t x)
-{
-    return tc_f32_to_f16(fpu, read_as_float(fpu, x));
-}
-
-TC_ALWAYS_INLINE tc_word read_out(tc_fpu *fpu, unsigned width, tc_word held)
-{
-    return width == TC_F16 ? tc_lane_unary(fpu, read_as_half, held)
-                           : tc_lane_unary(fpu, read_as_float, held);
 }
 
 typedef enum { VALUES, MAGNITUDES, SQUARES } term_kind;
@@ -122,27 +105,25 @@ static void f32v2axpy(tc_core *core, const tc_op *op)
     TC_EACH_LANE (i, 2) {
         const tc_word scaled =
             tc_lane_binary(&fpu, product, core->csrs[TC_CSR_TAS], tc_get_part(core, op, 1, i));
-        previous[i] = read_out(&fpu, TC_F32, *accumulator(core, i));
+        previous[i] = *accumulator(core, i);
         *accumulator(core, i) = add_silently(scaled, take(&fpu, core, op, 2, TC_F32, i));
     }
-    tc_lanes_put(core, op, &fpu, previous, 2, TC_F32);
+    tc_accumulators_put(core, op, &fpu, previous, 2, TC_F32);
 }
 
 TC_ALWAYS_INLINE void read_halves(tc_core *core, const tc_op *op, bool then_mix)
 {
-    if (!tc_fpu_rounds_to_nearest(core, op))
-        return;
     tc_fpu fpu = tc_fpu_start(core);
     tc_word previous[4];
     TC_EACH_LANE (i, 4) {
-        previous[i] = read_out(&fpu, TC_F16, *accumulator(core, i));
+        previous[i] = *accumulator(core, i);
         if (then_mix) {
             const tc_word pair = tc_lane_pair(tc_lane_get(core, op, 1, TC_F16, i),
                                               tc_lane_get(core, op, 2, TC_F16, i));
             *accumulator(core, i) = tc_lane_binary(&fpu, tc_f16_dot, core->csrs[TC_CSR_TAS], pair);
         }
     }
-    tc_lanes_put(core, op, &fpu, previous, 4, TC_F16);
+    tc_accumulators_put(core, op, &fpu, previous, 4, TC_F16);
 }
 
 TC_INSTRUCTION(f16v4gacc, read_halves, false)
@@ -151,21 +132,19 @@ TC_INSTRUCTION(f16v4mix, read_halves, true)
 /* A chain is every fourth accumulator of a set. Bit 0 of the number chooses the odd chains. */
 TC_ALWAYS_INLINE void shift_chains(tc_core *core, const tc_op *op, unsigned width)
 {
-    if (width == TC_F16 && !tc_fpu_rounds_to_nearest(core, op))
-        return;
     const uint32_t choice = op->numbers[2];
     tc_fpu fpu = tc_fpu_start(core);
     fpu.met = choice > 1 ? TC_MET_SECOND_SET : 0;
     tc_word heads[2];
     TC_EACH_LANE (i, 2) {
         tc_word *chain = accumulator(core, i) + (choice & 1) + (choice & 2 ? SET_SIZE : 0);
-        heads[i] = read_out(&fpu, width, chain[0]);
+        heads[i] = chain[0];
         chain[0] = chain[4];
         chain[4] = chain[8];
         chain[8] = chain[12];
         chain[12] = take(&fpu, core, op, 1, width, i);
     }
-    tc_lanes_put(core, op, &fpu, heads, 2, width);
+    tc_accumulators_put(core, op, &fpu, heads, 2, width);
 }
 
 TC_INSTRUCTION(f32v2gina, shift_chains, TC_F32)

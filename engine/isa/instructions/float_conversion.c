@@ -1,9 +1,10 @@
 /* Conversions between floats, halves and integers. */
 #include "engine/isa/instructions/lanes.h"
 
-TC_ALWAYS_INLINE uint32_t to_both_halves(tc_fpu *fpu, uint32_t x)
+TC_ALWAYS_INLINE uint32_t unchanged(tc_fpu *fpu, uint32_t x)
 {
-    return tc_f32_to_f16(fpu, x) * 0x10001;
+    (void)fpu;
+    return x;
 }
 
 TC_ALWAYS_INLINE uint32_t to_signed(tc_fpu *fpu, uint32_t x)
@@ -42,9 +43,8 @@ TC_ALWAYS_INLINE uint32_t centre_half(tc_fpu *fpu, uint32_t x)
 
 TC_UNARY(f16tof32, tc_f16_to_f32, 1, TC_F16, TC_F32, TC_RAISES)
 TC_UNARY(f16v2tof32, tc_f16_to_f32, 2, TC_F16, TC_F32, TC_RAISES)
-TC_UNARY(f32tof16, to_both_halves, 1, TC_F32, 2 * TC_F16, TC_ROUNDS_TO_HALF)
-TC_UNARY(f32v2tof16, tc_f32_to_f16, 2, TC_F32, TC_F16, TC_ROUNDS_TO_HALF)
-TC_UNARY(f32v4tof16, tc_f32_to_f16, 4, TC_F32, TC_F16, TC_ROUNDS_TO_HALF)
+TC_UNARY(f32v2tof16, unchanged, 2, TC_F32, TC_F16, TC_ROUNDS_TO_HALF)
+TC_UNARY(f32v4tof16, unchanged, 4, TC_F32, TC_F16, TC_ROUNDS_TO_HALF)
 TC_UNARY(f32toi32, to_signed, 1, TC_F32, 32, TC_RAISES)
 TC_UNARY(f32toui32, to_unsigned, 1, TC_F32, 32, TC_RAISES)
 TC_UNARY(f32fromi32, from_signed, 1, 32, TC_F32, TC_RAISES_NOTHING)
@@ -53,6 +53,14 @@ TC_UNARY(f32sufromui, centre_float, 1, 32, TC_F32, TC_RAISES_NOTHING)
 TC_UNARY(f32v2sufromui, centre_float, 2, 32, TC_F32, TC_RAISES_NOTHING)
 TC_UNARY(f16v2sufromui, centre_half, 2, 16, TC_F16, TC_RAISES_NOTHING)
 TC_UNARY(f16v4sufromui, centre_half, 4, 16, TC_F16, TC_RAISES_NOTHING)
+
+static void f32tof16(tc_core *core, const tc_op *op)
+{
+    tc_fpu fpu = tc_fpu_start(core);
+    tc_word lane = tc_get_part(core, op, 1, 0);
+    tc_lanes_round_to_half(core, op, &fpu, &lane, 1);
+    tc_lanes_put(core, op, &fpu, (tc_word[]){lane, lane}, 2, TC_F16);
+}
 
 static void f32int(tc_core *core, const tc_op *op)
 {

@@ -197,16 +197,17 @@ TC_ALWAYS_INLINE uint32_t tc_f32_to_f16(tc_fpu *fpu, uint32_t x)
     return sign | (tc_f32_bits(tc_f32_value(code) + 0.5F) - tc_f32_bits(0.5F));
 }
 
+/* These two give floats, which have yet to be rounded to half. */
 TC_ALWAYS_INLINE uint32_t tc_f16_add(tc_fpu *fpu, uint32_t x, uint32_t y)
 {
     const float left = tc_f16_operand(fpu, x), right = tc_f16_operand(fpu, y);
-    return tc_f32_to_f16(fpu, tc_f32_bits(left + right));
+    return tc_f32_bits(left + right);
 }
 
 TC_ALWAYS_INLINE uint32_t tc_f16_multiply(tc_fpu *fpu, uint32_t x, uint32_t y)
 {
     const float left = tc_f16_operand(fpu, x), right = tc_f16_operand(fpu, y);
-    return tc_f32_to_f16(fpu, tc_f32_bits(left * right));
+    return tc_f32_bits(left * right);
 }
 
 /* Of two pairs of halves, as a float. The exact value is rounded once. */

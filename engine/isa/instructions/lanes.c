@@ -34,10 +34,3 @@ void tc_fpu_report(tc_core *core, const tc_op *op, uint32_t met)
         if (met & notes[i].met)
             tc_core_note(core, notes[i].text);
 }
-
-void tc_fpu_refuse_stochastic(tc_core *core, const tc_op *op)
-{
-    tc_core_refuse(core, op,
-                   "rounds to half while $FP_CTL asks for stochastic rounding, which tilecheck "
-                   "does not model; clear bit 19 of $FP_CTL to round to nearest");
-}

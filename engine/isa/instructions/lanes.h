@@ -7,6 +7,7 @@
 
 #include "engine/isa/instructions/family.h"
 #include "engine/isa/instructions/float_math.h"
+#include "engine/isa/instructions/stochastic.h"
 #include "engine/isa/instructions/word.h"
 
 enum { TC_RESULT_LANES_MAX = 4 };
@@ -55,17 +56,6 @@ TC_ALWAYS_INLINE void tc_fpu_finish(tc_core *core, const tc_op *op, const tc_fpu
 TC_ALWAYS_INLINE bool tc_fpu_is_stochastic(const tc_core *core)
 {
     return core->csrs[TC_CSR_FP_CTL].bits & TC_FP_STOCHASTIC;
-}
-
-void tc_fpu_refuse_stochastic(tc_core *core, const tc_op *op);
-
-/* For an instruction that rounds to half. False: it has been refused. */
-TC_ALWAYS_INLINE bool tc_fpu_rounds_to_nearest(tc_core *core, const tc_op *op)
-{
-    if (TC_LIKELY(!tc_fpu_is_stochastic(core)))
-        return true;
-    tc_fpu_refuse_stochastic(core, op);
-    return false;
 }
 
 static inline uint32_t tc_lane_mask(unsigned width)
@@ -117,6 +107,23 @@ TC_ALWAYS_INLINE tc_word tc_lane_binary(tc_fpu *fpu, tc_binary *operation, tc_wo
     return tc_lane_settle(fpu, lane, bits, x.unknown | y.unknown);
 }
 
+/* Turns an instruction's results from floats into halves, to nearest or stochastically as $FP_CTL
+ * says. Call it once for the whole vector, since that may advance the generator. */
+TC_ALWAYS_INLINE void tc_lanes_round_to_half(tc_core *core, const tc_op *op, tc_fpu *fpu,
+                                             tc_word *lanes, unsigned count)
+{
+    if (!TC_LIKELY(!tc_fpu_is_stochastic(core))) {
+        tc_word copies[TC_RESULT_LANES_MAX]; /* so that the lanes can otherwise stay in registers */
+        TC_EACH_LANE (i, count)
+            copies[i] = lanes[i];
+        tc_stochastic_round_for_half(core, op, copies, count);
+        TC_EACH_LANE (i, count)
+            lanes[i] = copies[i];
+    }
+    TC_EACH_LANE (i, count)
+        lanes[i] = tc_lane_unary(fpu, tc_f32_to_f16, lanes[i]);
+}
+
 /* Finishes the instruction, and packs its lanes into the first operand, padded with zeros. */
 TC_ALWAYS_INLINE void tc_lanes_put(tc_core *core, const tc_op *op, const tc_fpu *fpu,
                                    const tc_word *lanes, unsigned count, unsigned width)
@@ -134,7 +141,7 @@ TC_ALWAYS_INLINE void tc_lanes_put(tc_core *core, const tc_op *op, const tc_fpu 
 
 typedef enum {
     TC_RAISES,         /* it can raise flags */
-    TC_ROUNDS_TO_HALF, /* and stochastic rounding would change it */
+    TC_ROUNDS_TO_HALF, /* and it gives a float, for tc_lanes_round_to_half */
     TC_RAISES_NOTHING,
 } tc_lane_effect;
 
@@ -142,12 +149,12 @@ TC_ALWAYS_INLINE void tc_lanes_unary(tc_core *core, const tc_op *op, tc_unary *o
                                      unsigned count, unsigned from_width, unsigned to_width,
                                      tc_lane_effect effect)
 {
-    if (effect == TC_ROUNDS_TO_HALF && !tc_fpu_rounds_to_nearest(core, op))
-        return;
     tc_fpu fpu = tc_fpu_start(core);
     tc_word lanes[TC_RESULT_LANES_MAX];
     TC_EACH_LANE (i, count)
         lanes[i] = tc_lane_unary(&fpu, operation, tc_lane_get(core, op, 1, from_width, i));
+    if (effect == TC_ROUNDS_TO_HALF)
+        tc_lanes_round_to_half(core, op, &fpu, lanes, count);
     if (effect == TC_RAISES_NOTHING)
         fpu.met &= ~(uint32_t)TC_MET_UNKNOWN;
     tc_lanes_put(core, op, &fpu, lanes, count, to_width);
@@ -156,13 +163,13 @@ TC_ALWAYS_INLINE void tc_lanes_unary(tc_core *core, const tc_op *op, tc_unary *o
 TC_ALWAYS_INLINE void tc_lanes_binary(tc_core *core, const tc_op *op, tc_binary *operation,
                                       unsigned count, unsigned width, tc_lane_effect effect)
 {
-    if (effect == TC_ROUNDS_TO_HALF && !tc_fpu_rounds_to_nearest(core, op))
-        return;
     tc_fpu fpu = tc_fpu_start(core);
     tc_word lanes[TC_RESULT_LANES_MAX];
     TC_EACH_LANE (i, count)
         lanes[i] = tc_lane_binary(&fpu, operation, tc_lane_get_spread(core, op, 1, width, i),
                                   tc_lane_get(core, op, 2, width, i));
+    if (effect == TC_ROUNDS_TO_HALF)
+        tc_lanes_round_to_half(core, op, &fpu, lanes, count);
     tc_lanes_put(core, op, &fpu, lanes, count, width);
 }
 
@@ -176,7 +183,8 @@ TC_ALWAYS_INLINE bool tc_lanes_binary_quickly(tc_core *core, const tc_op *op, tc
         const tc_word y = tc_lane_get(core, op, 2, width, i);
         if (!TC_LIKELY(!(x.unknown | y.unknown)))
             return false;
-        lanes[i] = tc_word_known(operation(&fpu, x.bits, y.bits));
+        const uint32_t bits = operation(&fpu, x.bits, y.bits);
+        lanes[i] = tc_word_known(effect == TC_ROUNDS_TO_HALF ? tc_f32_to_f16(&fpu, bits) : bits);
     }
     if (!TC_LIKELY(!fpu.met && !(effect == TC_ROUNDS_TO_HALF && tc_fpu_is_stochastic(core))))
         return false;

@@ -1,6 +1,7 @@
 /* Control and status registers, and the supervisor's instructions that start and await workers. */
 #include "engine/isa/core/faults.h"
 #include "engine/isa/core/flow.h"
+#include "engine/isa/core/generator.h"
 #include "engine/isa/core/life.h"
 #include "engine/isa/core/unknown.h"
 #include "engine/isa/instructions/family.h"
@@ -63,7 +64,8 @@ static tc_word read_csr(tc_core *core, const tc_op *op, tc_csr csr)
                       << 2 * (worker + 1);
         return (tc_word){status, 0};
     default:
-        return core->csrs[csr];
+        return tc_generator_has_csr(csr) ? (tc_word){tc_generator_get(core, csr), 0}
+                                         : core->csrs[csr];
     }
 }
 
@@ -84,14 +86,6 @@ static void clear_fp_state(tc_core *core, uint32_t bits)
         memset(core->accumulators, 0, sizeof core->accumulators);
 }
 
-static void seed_generator(tc_core *core, uint32_t seed)
-{
-    core->csrs[TC_CSR_PRNG_0_0] = (tc_word){seed, 0};
-    core->csrs[TC_CSR_PRNG_0_1] = (tc_word){~seed, 0};
-    core->csrs[TC_CSR_PRNG_1_0] = (tc_word){seed << 13 | ~seed >> 19, 0};
-    core->csrs[TC_CSR_PRNG_1_1] = (tc_word){~seed << 13 | seed >> 19, 0};
-}
-
 static uint32_t control_bits(tc_core *core, const tc_op *op, uint32_t mask)
 {
     return tc_unknown_decide(core, op, 1, mask, "sets a control register from") & mask;
@@ -106,8 +100,8 @@ static void put(tc_core *core, const tc_op *op)
     const uint32_t writable = tc_csrs[csr].writable;
     if (csr == TC_CSR_FP_CLR)
         clear_fp_state(core, control_bits(core, op, TC_FP_TRAPS | ZERO_ACCUMULATORS));
-    else if (csr == TC_CSR_PRNG_SEED)
-        seed_generator(core, control_bits(core, op, UINT32_MAX));
+    else if (tc_generator_has_csr(csr))
+        tc_generator_put(core, csr, control_bits(core, op, UINT32_MAX));
     else if (csr == TC_CSR_DBG_DATA)
         core->tile->debug_data = tc_get(core, op, 1);
     else if (writable == UINT32_MAX) /* it holds data, and controls nothing */

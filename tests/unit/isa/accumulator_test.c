@@ -100,7 +100,6 @@ static const tc_example scaled_sums[] = {
      "a4=0 a5=0 " FOUR("=0x483fe800 ", FIXED_NAN, FIXED_NAN, "=0x???????? ") "FP_STS=1"},
     {MIX, "TAS=0x00013c00 a0=0x3c00 a1=0 a2=0x0001 a3=0 " ZEROS, "a4=0 a5=0 acc0" F1 "note=yes"},
     {MIX, "TAS=0 a0=0 a1=0 a2=0 a3=0 acc0=0x483fe800", "a4=0x????7bff " ZEROS "FP_STS=4"},
-    {MIX, "TAS=0 a0=0 a1=0 a2=0 a3=0 FP_CTL=0x80000", "finding=bad-instruction"},
 };
 TEST_EXAMPLES(scaled_sums)
 
@@ -110,7 +109,6 @@ static const tc_example accumulator_readings[] = {
     {"f16v4gacc $a4:5", FOUR("=0xc77ff000 ", F1, F1, F1), "a4=0x3c00fbff a5=0x3c003c00 FP_STS=4"},
     {"f16v4gacc $a4:5", "acc0=0xc77ff000 FP_CTL=0x100000", "a4=0x????7ece FP_STS=5"},
     {"f16v4gacc $a4:5", "acc6" INFINITE, "a5=0x7ece???? FP_STS=5"},
-    {"f16v4gacc $a4:5", ZEROS "FP_CTL=0x80000", "finding=bad-instruction"},
     {"f32v2gina $a0:1, $a0:1, 0", "a0" F9 "a1" F1 EIGHT(F1, F2, F3, F4, F5, F6, F7, F8),
      "a0" F1 "a1" F2 EIGHT(F3, F4, F5, F6, F7, F8, F9, F1)},
     {"f32v2gina $a4:5, $a0:1, 1", "a0" F8 "a1" F9 "acc1" F1 "acc3" F2 "acc5" F3 "acc11" F4,
@@ -126,7 +124,6 @@ static const tc_example accumulator_readings[] = {
      "a4=0x40003c00 " EIGHT(F3, F4, F5, F6, F7, F8, F1, F2)},
     {"f16v2gina $a4, $a0, 1", "a0=0x7c000001 acc1=0x47800000",
      "a4=0x????7bff acc1=0x???????? acc13=0x33800000 acc15" FIXED_NAN "FP_STS=5"},
-    {"f16v2gina $a4, $azero, 0", ZEROS "FP_CTL=0x80000", "finding=bad-instruction"},
 };
 TEST_EXAMPLES(accumulator_readings)
 

@@ -164,8 +164,6 @@ static const tc_example float_flags_and_traps[] = {
     {F32("div"), "a0=0 a2=0 FP_CTL=1", "a4=0x7fd9c07e FP_STS=1 finding=fp-exception"},
     {F16V2("mul"), "a0=0x5c00 a2=0x5c00 FP_CTL=4", "a4=0x7bff FP_STS=4 finding=fp-exception"},
     {F16V2("mul"), "a0=0x5c00 a2=0x5c00 FP_CTL=0x100001", "a4=0x7ece FP_STS=5 finding=fp-exception"},
-    {F16V2("add"), "a0=0x3c00 a2=0x0001 FP_CTL=0x80000", "finding=bad-instruction"},
-    {F16V4("mul"), "a0=1 a1=1 a2=1 a3=1 FP_CTL=0x80000", "finding=bad-instruction"},
 };
 TEST_EXAMPLES(float_flags_and_traps)
 

@@ -22,7 +22,6 @@ static const tc_example floats_to_halves[] = {
     {"f32tof16 $a4, $a0", "a0=0xffc00001", "a4=0x7ece7ece"},
     {"f32tof16 $a4, $a0", "a0=0x7f800001", "a4=0x7ece7ece FP_STS=1"},
     {"f32tof16 $a4, $a0", "a0=0x3f80000? a4=0", "a4=0x????????"},
-    {"f32tof16 $a4, $a0", "a0=0x3eaaaaab FP_CTL=0x80000", "finding=bad-instruction"},
     /* Ties: 1 + 2^-11, 1 + 3 * 2^-11, 2^-25, and halfway to the smallest normal half. */
     {"f32v2tof16 $a4, $a0:1", "a0=0x3f801000 a1=0x3f803000", "a4=0x3c023c00"},
     {"f32v2tof16 $a4, $a0:1", "a0=0xb3000000 a1=0x33000001", "a4=0x00018000"},

@@ -78,8 +78,10 @@ TEST(float_arithmetic_is_correctly_rounded)
 static bool half_arithmetic_holds(trial *t)
 {
     const oracle_number x = oracle_operand(16, t->x), y = oracle_operand(16, t->y);
-    return rounds(t, "sum", tc_f16_add(&t->fpu, t->x, t->y), oracle_add(x, y)) &&
-           rounds(t, "product", tc_f16_multiply(&t->fpu, t->x, t->y), oracle_multiply(x, y));
+    return rounds(t, "sum", tc_f32_to_f16(&t->fpu, tc_f16_add(&t->fpu, t->x, t->y)),
+                  oracle_add(x, y)) &&
+           rounds(t, "product", tc_f32_to_f16(&t->fpu, tc_f16_multiply(&t->fpu, t->x, t->y)),
+                  oracle_multiply(x, y));
 }
 
 TEST(half_arithmetic_is_correctly_rounded)
