@@ -63,11 +63,16 @@ TC_ALWAYS_INLINE bool tc_quick_load(tc_context *context, size_t address, size_t 
                    tc_quick_is_clear(context, shadow->writers + address, size)))
         return false;
     uint64_t readers = tc_quick_marks(shadow->readers + address, size);
-    tc_quick_stamp_load(context, address / 4,
-                        (uint32_t)(readers | tc_quick_neighbours(shadow->readers, address, size)),
-                        stamp);
-    if (size == 8)
+    if (size < 8) {
+        tc_quick_stamp_load(
+            context, address / 4,
+            (uint32_t)(readers | tc_quick_neighbours(shadow->readers, address, size)), stamp);
+    } else if (TC_LIKELY(!(readers & context->others))) {
+        shadow->first_loads[address / 4] = shadow->first_loads[address / 4 + 1] = stamp;
+    } else {
+        tc_quick_stamp_load(context, address / 4, (uint32_t)readers, stamp);
         tc_quick_stamp_load(context, address / 4 + 1, (uint32_t)(readers >> 32), stamp);
+    }
     readers |= context->me;
     context->loads++;
     memcpy(shadow->readers + address, &readers, size);

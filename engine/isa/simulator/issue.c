@@ -51,16 +51,16 @@ TC_ALWAYS_INLINE void execute_halves(tc_core *core, const tc_issue_group *group)
     }
 }
 
-TC_ALWAYS_INLINE void issue(tc_core *core, const tc_issue_group *group, tc_recorder *recorder,
-                            tc_ring_entry *entry, uint64_t cycle)
+TC_ALWAYS_INLINE void issue(tc_core *core, const tc_issue_group *group, tc_ring_entry *entry,
+                            uint64_t cycle)
 {
     core->context.cycle = cycle;
     if (group->is_simple) {
         group->first.execute(core, &group->first);
-        tc_recorder_add(recorder, entry, core, group, cycle, true);
+        tc_recorder_keep(entry, core, group, cycle, true);
     } else {
         execute_halves(core, group);
-        tc_recorder_add(recorder, entry, core, group, cycle, false);
+        tc_recorder_keep(entry, core, group, cycle, false);
     }
 }
 
@@ -76,50 +76,85 @@ static uint32_t end_jump(tc_core *core, tc_recorder *recorder, const tc_issue_gr
     return cycles;
 }
 
-/* A loop that runs off the end of the code gets an end that is never reached. */
-static const tc_issue_group *find_loop_end(const tc_core *core, const tc_decoded *decoded)
-{
-    return decoded->groups + TC_MIN(core->repeat_end, decoded->linked->n_instructions + 1);
-}
+/* The entries of a ring that a worker's turn may still fill. They do not wrap. */
+typedef struct {
+    tc_ring_entry *next;
+    const tc_ring_entry *end;
+} room;
 
-/* A turn fills a run of the ring that does not wrap. The position and the clock are kept in locals,
- * which the compiler can leave in registers. */
-__attribute__((noinline)) static void take_worker_turn(tc_core *core, tc_recorder *recorder,
-                                                       size_t most_groups)
+/* This and run_loop go on until the room is full or the mode changes, and return the next entry.
+ * They keep the position and the clock in locals, which the compiler can leave in registers. */
+__attribute__((noinline)) static tc_ring_entry *run_straight(tc_core *core, tc_recorder *recorder,
+                                                             room left)
 {
     const tc_issue_group *const groups = recorder->decoded->groups;
-    tc_ring *const ring = &recorder->rings[core->context.number];
-    tc_ring_entry *entry = tc_ring_next(ring);
-    const tc_ring_entry *const end =
-        entry + TC_MIN(most_groups, GROUPS_A_TURN - ring->n_issued % GROUPS_A_TURN);
     const tc_issue_group *group = &groups[core->place];
-    const tc_issue_group *loop_end = find_loop_end(core, recorder->decoded);
     uint64_t cycle = core->context.cycle;
-    while (entry != end && group->modes & core->mode) {
+    while (left.next != left.end && group->modes & TC_WORKING) {
         const tc_issue_group *const last = group;
-        issue(core, last, recorder, entry++, cycle);
+        issue(core, last, left.next++, cycle);
+        tc_recorder_count(recorder, last->place);
         cycle += last->worker_cycles;
         group = last->next;
         if (core->mode == TC_WORKING)
             continue;
-        if (core->mode == TC_JUMPING) {
-            cycle += end_jump(core, recorder, last);
-            group = &groups[core->place];
-        } else if (core->mode == TC_ENTERING_LOOP) {
-            core->mode = TC_REPEATING;
-            loop_end = find_loop_end(core, recorder->decoded);
-        } else if (group == loop_end && core->mode == TC_REPEATING) {
-            if (--core->csrs[TC_CSR_REPEAT_COUNT].bits)
-                group = &groups[core->repeat_first];
-            else
-                core->mode = TC_WORKING;
-        }
+        if (core->mode != TC_JUMPING)
+            break;
+        cycle += end_jump(core, recorder, last);
+        group = &groups[core->place];
     }
-    ring->n_issued += (size_t)(entry - tc_ring_next(ring));
     core->context.cycle = cycle;
     core->place = group->place;
-    if (core->mode != TC_IDLE && !(group->modes & core->mode))
-        refuse(core, recorder->decoded);
+    if (core->mode == TC_ENTERING_LOOP)
+        core->mode = TC_REPEATING;
+    return left.next;
+}
+
+__attribute__((noinline)) static tc_ring_entry *run_loop(tc_core *core, tc_recorder *recorder,
+                                                         room left)
+{
+    const tc_decoded *const decoded = recorder->decoded;
+    const tc_issue_group *group = &decoded->groups[core->place];
+    const tc_issue_group *const first = &decoded->groups[core->repeat_first];
+    /* A loop that runs off the end of the code gets an end that is never reached. */
+    const tc_issue_group *const end =
+        decoded->groups + TC_MIN(core->repeat_end, decoded->linked->n_instructions + 1);
+    uint64_t cycle = core->context.cycle;
+    while (left.next != left.end && group->modes & TC_REPEATING) {
+        issue(core, group, left.next++, cycle);
+        tc_recorder_count(recorder, group->place);
+        cycle += group->worker_cycles;
+        group = group->next;
+        if (!TC_LIKELY(core->mode == TC_REPEATING))
+            break;
+        if (group != end)
+            continue;
+        if (!TC_LIKELY(--core->csrs[TC_CSR_REPEAT_COUNT].bits)) {
+            core->mode = TC_WORKING;
+            break;
+        }
+        group = first;
+    }
+    core->context.cycle = cycle;
+    core->place = group->place;
+    return left.next;
+}
+
+static void take_worker_turn(tc_core *core, tc_recorder *recorder, size_t most_groups)
+{
+    tc_ring *const ring = &recorder->rings[core->context.number];
+    tc_ring_entry *const start = tc_ring_next(ring);
+    room left = {start,
+                 start + TC_MIN(most_groups, GROUPS_A_TURN - ring->n_issued % GROUPS_A_TURN)};
+    while (core->mode != TC_IDLE) {
+        if (!(recorder->decoded->groups[core->place].modes & core->mode))
+            refuse(core, recorder->decoded);
+        else if (left.next == left.end)
+            break;
+        else
+            left.next = (core->mode == TC_REPEATING ? run_loop : run_straight)(core, recorder, left);
+    }
+    ring->n_issued += (size_t)(left.next - start);
 }
 
 /* The running worker whose clock is furthest behind, or NULL. */
@@ -189,7 +224,8 @@ static void run_supervisor(tc_tile_run *tile, tc_recorder *recorder)
         const uint32_t waited = (uint32_t)(unstalled - core->context.cycle);
         const uint64_t issued = tile->unawaited ? next_free_slot(tile, unstalled) : unstalled;
         core->place = group->next->place;
-        issue(core, group, recorder, tc_ring_next(ring), issued);
+        issue(core, group, tc_ring_next(ring), issued);
+        tc_recorder_count(recorder, place);
         ring->n_issued++;
         if (core->mode == TC_JUMPING)
             core->mode = TC_SUPERVISING;

@@ -47,19 +47,25 @@ static inline tc_ring_entry *tc_ring_next(const tc_ring *ring)
     return &ring->entries[ring->n_issued & (ring->capacity - 1)];
 }
 
-/* After a group has run from `cycle` on. The caller picks the entry, and counts it in the ring. */
-TC_ALWAYS_INLINE void tc_recorder_add(tc_recorder *recorder, tc_ring_entry *entry,
-                                      const tc_core *core, const tc_issue_group *group,
-                                      uint64_t cycle, bool is_simple)
+/* Counts a group that has run. */
+TC_ALWAYS_INLINE void tc_recorder_count(tc_recorder *recorder, uint32_t place)
 {
-    if (!TC_LIKELY(recorder->counts[group->place]++))
-        tc_recorder_add_line(recorder, group->place);
+    if (!TC_LIKELY(recorder->counts[place]++))
+        tc_recorder_add_line(recorder, place);
+}
+
+/* Keeps a group that has run from `cycle` on. The caller picks the entry, and counts it in the ring.
+ * Most groups write few registers, and a spare copy is cheaper than a test. */
+TC_ALWAYS_INLINE void tc_recorder_keep(tc_ring_entry *entry, const tc_core *core,
+                                       const tc_issue_group *group, uint64_t cycle, bool is_simple)
+{
+    const size_t n_usual = is_simple ? 2 : 5;
     entry->group = group;
     entry->cycle = cycle;
-    /* Most groups write no more than two registers, and a spare copy is cheaper than a test. */
-    entry->written[0] = core->registers[group->writes[0]];
-    entry->written[1] = core->registers[group->writes[1]];
-    for (size_t i = 2; !is_simple && i < group->n_writes; i++)
+#pragma GCC unroll 5
+    for (size_t i = 0; i < n_usual; i++)
+        entry->written[i] = core->registers[group->writes[i]];
+    for (size_t i = n_usual; !is_simple && i < group->n_writes; i++)
         entry->written[i] = core->registers[group->writes[i]];
 }
 
