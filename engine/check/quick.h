@@ -46,13 +46,11 @@ TC_ALWAYS_INLINE bool tc_quick_is_clear(const tc_context *context, const uint8_t
     return (tc_quick_marks(marks, size) & ~context->me) == tc_quick_rights(size);
 }
 
-TC_ALWAYS_INLINE void tc_quick_stamp_load(const tc_context *context, size_t word, uint32_t readers,
-                                          tc_stamp stamp)
+TC_ALWAYS_INLINE void tc_quick_stamp(tc_stamp *stamps, size_t address, size_t size, tc_stamp stamp)
 {
-    if (TC_LIKELY(!(readers & context->others)))
-        context->shadow->first_loads[word] = stamp;
-    else if (!(readers & context->me))
-        context->shadow->later_loads[word] = stamp;
+    stamps[address / 4] = stamp;
+    if (size == 8)
+        stamps[address / 4 + 1] = stamp;
 }
 
 TC_ALWAYS_INLINE bool tc_quick_load(tc_context *context, size_t address, size_t size,
@@ -63,16 +61,13 @@ TC_ALWAYS_INLINE bool tc_quick_load(tc_context *context, size_t address, size_t 
                    tc_quick_is_clear(context, shadow->writers + address, size)))
         return false;
     uint64_t readers = tc_quick_marks(shadow->readers + address, size);
-    if (size < 8) {
-        tc_quick_stamp_load(
-            context, address / 4,
-            (uint32_t)(readers | tc_quick_neighbours(shadow->readers, address, size)), stamp);
-    } else if (TC_LIKELY(!(readers & context->others))) {
-        shadow->first_loads[address / 4] = shadow->first_loads[address / 4 + 1] = stamp;
-    } else {
-        tc_quick_stamp_load(context, address / 4, (uint32_t)readers, stamp);
-        tc_quick_stamp_load(context, address / 4 + 1, (uint32_t)(readers >> 32), stamp);
-    }
+    const uint64_t near = readers | tc_quick_neighbours(shadow->readers, address, size);
+    if (TC_LIKELY(!(near & context->others)))
+        tc_quick_stamp(shadow->first_loads, address, size, stamp);
+    else if (size == 8 && (uint32_t)readers != readers >> 32)
+        return false; /* its two words may need different stamps */
+    else if (!(near & context->me))
+        tc_quick_stamp(shadow->later_loads, address, size, stamp);
     readers |= context->me;
     context->loads++;
     memcpy(shadow->readers + address, &readers, size);
@@ -92,9 +87,7 @@ TC_ALWAYS_INLINE bool tc_quick_store(tc_context *context, size_t address, size_t
         return false;
     writers |= context->me | tc_quick_rights(size);
     context->stores++;
-    shadow->last_stores[address / 4] = stamp;
-    if (size == 8)
-        shadow->last_stores[address / 4 + 1] = stamp;
+    tc_quick_stamp(shadow->last_stores, address, size, stamp);
     memcpy(shadow->writers + address, &writers, size);
     return true;
 }

@@ -50,17 +50,17 @@ TC_ALWAYS_INLINE tc_double_word tc_core_load(tc_core *core, const tc_op *op, tc_
 void tc_core_load_wide(tc_core *core, const tc_op *op, tc_word address, size_t destination,
                        tc_double_word data[2]);
 
+/* False if the store needs the careful half. After true, the caller writes known data to memory. */
 TC_ALWAYS_INLINE bool tc_core_store_quickly(tc_core *core, const tc_op *op, tc_word address,
-                                            size_t size, tc_double_word data)
+                                            size_t size)
 {
+    uint64_t *const cycles = core->context.shadow->store_cycles;
     if (!TC_LIKELY(
             tc_core_is_plain_address(core, address) &&
-            !(data.unknown | tc_quick_marks(core->unknown_memory + address.bits, size)) &&
+            !tc_quick_marks(core->unknown_memory + address.bits, size) &&
             tc_quick_store(&core->context, address.bits, size, core->first_stamp + op->place)))
         return false;
-    for (size_t word = 0; word < size / 4; word++)
-        core->context.shadow->store_cycles[address.bits / 4 + word] = core->context.cycle;
-    memcpy(core->memory + address.bits, &data.bits, size);
+    tc_quick_stamp(cycles, address.bits, size, core->context.cycle);
     return true;
 }
 
@@ -68,7 +68,9 @@ TC_ALWAYS_INLINE bool tc_core_store_quickly(tc_core *core, const tc_op *op, tc_w
 TC_ALWAYS_INLINE void tc_core_store(tc_core *core, const tc_op *op, tc_word address, size_t size,
                                     size_t source, tc_double_word data)
 {
-    if (!tc_core_store_quickly(core, op, address, size, data))
+    if (TC_LIKELY(!data.unknown) && tc_core_store_quickly(core, op, address, size))
+        memcpy(core->memory + address.bits, &data.bits, size);
+    else
         tc_core_store_slowly(core, op, address, size, source, data);
 }
 

@@ -39,7 +39,7 @@ TC_ALWAYS_INLINE bool load_quickly(tc_core *core, const tc_op *op, tc_addressing
         !tc_core_load_quickly(core, op, target.address, size, 0))
         return false;
     if (mode == TC_STEP)
-        tc_put(core, op, 2, target.next_delta);
+        tc_put(core, op, 2, tc_target_of(core, op, mode, size, true).next_delta);
     fill_register(core, op, tc_core_peek(core, target.address, size), size, fill);
     return true;
 }

@@ -13,11 +13,16 @@ TC_ALWAYS_INLINE void store(tc_core *core, const tc_op *op, tc_addressing mode, 
 TC_ALWAYS_INLINE bool store_quickly(tc_core *core, const tc_op *op, tc_addressing mode, size_t size)
 {
     const tc_target target = tc_target_of(core, op, mode, size, true);
-    if (!tc_target_is_known(core, op) ||
-        !tc_core_store_quickly(core, op, target.address, size, tc_data_get(core, op, 0, size)))
+    const uint32_t unknown =
+        tc_get_part(core, op, 0, 0).unknown | tc_get_part(core, op, 0, size / 8).unknown;
+    if (!tc_target_is_known(core, op) || !TC_LIKELY(!unknown) ||
+        !tc_core_store_quickly(core, op, target.address, size))
         return false;
+    /* Operands are read again, which is cheaper than saving them across the check. */
+    const tc_double_word data = tc_data_get(core, op, 0, size);
+    memcpy(core->memory + target.address.bits, &data.bits, size);
     if (mode == TC_STEP)
-        tc_put(core, op, 2, target.next_delta);
+        tc_put(core, op, 2, tc_target_of(core, op, mode, size, true).next_delta);
     return true;
 }
 
