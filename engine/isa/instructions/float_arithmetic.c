@@ -1,4 +1,5 @@
 /* Sums, products, quotients and roots of floats and halves. */
+#include "engine/isa/instructions/float_pair.h"
 #include "engine/isa/instructions/lanes.h"
 
 TC_ALWAYS_INLINE uint32_t subtract_floats(tc_fpu *fpu, uint32_t x, uint32_t y)
@@ -33,17 +34,36 @@ TC_ALWAYS_INLINE uint32_t invert(tc_fpu *fpu, uint32_t x)
     return tc_f32_divide(fpu, tc_f32_bits(1), x);
 }
 
-/* The four widths of one operation. */
-#define ARITHMETIC(name, on_floats, on_halves)                      \
-    TC_BINARY(f32##name, on_floats, 1, TC_F32, TC_RAISES)           \
-    TC_BINARY(f32v2##name, on_floats, 2, TC_F32, TC_RAISES)         \
-    TC_BINARY(f16v2##name, on_halves, 2, TC_F16, TC_ROUNDS_TO_HALF) \
-    TC_BINARY(f16v4##name, on_halves, 4, TC_F16, TC_ROUNDS_TO_HALF)
+TC_ALWAYS_INLINE void floats(tc_core *core, const tc_op *op, tc_binary *operation,
+                             tc_pair_operation on_pair, unsigned count)
+{
+    (void)on_pair;
+    tc_lanes_binary(core, op, operation, count, TC_F32, TC_RAISES);
+}
 
-ARITHMETIC(add, tc_f32_add, tc_f16_add)
-ARITHMETIC(sub, subtract_floats, subtract_halves)
-ARITHMETIC(mul, tc_f32_multiply, tc_f16_multiply)
-ARITHMETIC(absadd, add_float_magnitudes, add_half_magnitudes)
+TC_ALWAYS_INLINE bool floats_quickly(tc_core *core, const tc_op *op, tc_binary *operation,
+                                     tc_pair_operation on_pair, unsigned count)
+{
+    (void)operation;
+    return tc_pair_compute(core, op, on_pair, count);
+}
+
+#define ON_FLOATS(name, operation, on_pair)                        \
+    TC_QUICK_INSTRUCTION(f32##name, floats, operation, on_pair, 1) \
+    TC_QUICK_INSTRUCTION(f32v2##name, floats, operation, on_pair, 2)
+#define ON_HALVES(name, operation)                                  \
+    TC_BINARY(f16v2##name, operation, 2, TC_F16, TC_ROUNDS_TO_HALF) \
+    TC_BINARY(f16v4##name, operation, 4, TC_F16, TC_ROUNDS_TO_HALF)
+
+ON_FLOATS(add, tc_f32_add, TC_PAIR_ADD)
+ON_FLOATS(sub, subtract_floats, TC_PAIR_SUBTRACT)
+ON_FLOATS(mul, tc_f32_multiply, TC_PAIR_MULTIPLY)
+TC_BINARY(f32absadd, add_float_magnitudes, 1, TC_F32, TC_RAISES)
+TC_BINARY(f32v2absadd, add_float_magnitudes, 2, TC_F32, TC_RAISES)
+ON_HALVES(add, tc_f16_add)
+ON_HALVES(sub, subtract_halves)
+ON_HALVES(mul, tc_f16_multiply)
+ON_HALVES(absadd, add_half_magnitudes)
 TC_BINARY(f32div, tc_f32_divide, 1, TC_F32, TC_RAISES)
 TC_UNARY(f32oox, invert, 1, TC_F32, TC_F32, TC_RAISES)
 TC_UNARY(f32sqrt, tc_f32_root, 1, TC_F32, TC_F32, TC_RAISES)

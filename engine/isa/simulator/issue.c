@@ -152,7 +152,8 @@ static void take_worker_turn(tc_core *core, tc_recorder *recorder, size_t most_g
         else if (left.next == left.end)
             break;
         else
-            left.next = (core->mode == TC_REPEATING ? run_loop : run_straight)(core, recorder, left);
+            left.next =
+                (core->mode == TC_REPEATING ? run_loop : run_straight)(core, recorder, left);
     }
     ring->n_issued += (size_t)(left.next - start);
 }

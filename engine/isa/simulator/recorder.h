@@ -54,8 +54,8 @@ TC_ALWAYS_INLINE void tc_recorder_count(tc_recorder *recorder, uint32_t place)
         tc_recorder_add_line(recorder, place);
 }
 
-/* Keeps a group that has run from `cycle` on. The caller picks the entry, and counts it in the ring.
- * Most groups write few registers, and a spare copy is cheaper than a test. */
+/* Keeps a group that has run from `cycle` on. The caller picks the entry, and counts it in the
+ * ring. Most groups write few registers, and a spare copy is cheaper than a test. */
 TC_ALWAYS_INLINE void tc_recorder_keep(tc_ring_entry *entry, const tc_core *core,
                                        const tc_issue_group *group, uint64_t cycle, bool is_simple)
 {

@@ -1,6 +1,7 @@
 /* The simulator's arithmetic against the oracle, on values that crowd around the edges. */
 #include "engine/isa/instructions/float_math.h"
 
+#include "engine/isa/instructions/float_pair.h"
 #include "engine/support/random.h"
 #include "tests/unit/isa/float_oracle.h"
 #include "tests/unit/test.h"
@@ -73,6 +74,49 @@ static bool float_arithmetic_holds(trial *t)
 TEST(float_arithmetic_is_correctly_rounded)
 {
     try_many(32, float_arithmetic_holds);
+}
+
+static bool is_normal_or_zero(uint32_t x)
+{
+    return tc_fp_is_finite(32, x) && tc_fp_flush(32, x) == x;
+}
+
+/* Lane 0 is x with y, and lane 1 is z with y. */
+static bool pair_holds(trial *t)
+{
+    static tc_core core;
+    const tc_op op = {.from = {0, 2, 4}};
+    const uint32_t left[] = {t->x, t->z};
+    core.registers[2].bits = t->x;
+    core.registers[3].bits = t->z;
+    core.registers[4].bits = core.registers[5].bits = t->y;
+    for (tc_pair_operation kind = TC_PAIR_ADD; kind <= TC_PAIR_MULTIPLY; kind++) {
+        const bool is_done = tc_pair_compute(&core, &op, kind, 2);
+        bool is_plain = is_normal_or_zero(t->y);
+        for (size_t i = 0; i < 2; i++) {
+            const oracle_number x = oracle_operand(32, left[i]);
+            const oracle_number y =
+                oracle_operand(32, t->y ^ (kind == TC_PAIR_SUBTRACT ? 1u << 31 : 0));
+            const oracle_result expected = oracle_write(
+                32, kind == TC_PAIR_MULTIPLY ? oracle_multiply(x, y) : oracle_add(x, y), false);
+            is_plain &= is_normal_or_zero(left[i]) && !expected.flags && expected.bits << 1;
+            if (is_done && !(agrees(t, "lane", core.registers[i].bits, expected) &&
+                             CHECK(!core.registers[i].unknown)))
+                return false;
+        }
+        const uint32_t spoilt = 2 + t->x % 4;
+        core.registers[spoilt].unknown = 1u << t->y % 32;
+        const bool takes_unknown = tc_pair_compute(&core, &op, kind, 2);
+        core.registers[spoilt].unknown = 0;
+        if (!CHECK(is_done || !is_plain) || !CHECK(!takes_unknown))
+            return false;
+    }
+    return true;
+}
+
+TEST(the_quick_path_for_floats_is_exact_and_declines_only_rare_values)
+{
+    try_many(32, pair_holds);
 }
 
 static bool half_arithmetic_holds(trial *t)
