@@ -213,16 +213,25 @@ static tc_case_state adapt_vertices(const tc_case *c, tc_program *program, tc_er
     return program->reference ? adapt_vertex(c, program->reference, program, err) : TC_CASE_OK;
 }
 
-static void note_unused_assembly(const tc_case *c, const tc_program *program)
+/* `entry` may turn out to name a C function, though `source` has assembly too. */
+static bool check_assembly_is_used(const tc_case *c, const tc_program *program, tc_error *err)
 {
     const tc_value *entry = &c->common[TC_COMMON_ENTRY];
     const tc_vertex *users = tc_program_find_users_vertex(program);
-    if (users && !users->state && !(program->reference && program->reference->state) &&
-        entry->is_set && tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]))
+    if (!users || users->state || !entry->is_set ||
+        !tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]))
+        return true;
+    if (program->rounds_stochastically)
+        return tc_fail(err, c->common[TC_COMMON_STOCHASTIC].at,
+                       "only assembly can round stochastically, and '%.80s' is a C function; give "
+                       "'entry' a global symbol of the assembly",
+                       entry->text);
+    if (!(program->reference && program->reference->state))
         tc_findings_add(program->findings, TC_NOTE,
                         "the assembly in 'source' was not run: it has no symbol '%.80s', so the "
                         "kernel is the C function of that name",
                         entry->text);
+    return true;
 }
 
 tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
@@ -249,7 +258,5 @@ tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
         tc_fail_memory(err);
         return TC_CASE_ERROR;
     }
-    if (state == TC_CASE_OK)
-        note_unused_assembly(c, program);
-    return state;
+    return state != TC_CASE_OK || check_assembly_is_used(c, program, err) ? state : TC_CASE_ERROR;
 }

@@ -4,18 +4,21 @@
 
 #include "engine/ipu/device.h"
 
-enum { TC_GENERATOR_WORDS = 4 };
+#include <tilecheck/prng.h>
+
+/* How a generator can decide a result. */
+typedef enum { TC_CHANCE_DRAWN = 1, TC_CHANCE_ROUNDED = 2 } tc_chance;
 
 typedef struct {
-    bool is_set; /* the worker has run simulated code in this program */
-    uint32_t words[TC_GENERATOR_WORDS];
-    uint8_t preset_words; /* a bit for each that comes from `prng-seed`, and not from the code */
+    tc_prng state;
+    bool is_set;          /* the worker has run simulated code in this program */
+    uint8_t preset_words; /* a bit for each register that comes from `prng-seed`, not the code */
 } tc_generator;
 
 /* A zeroed one is ready for a program. */
 typedef struct {
     tc_generator workers[TC_WORKERS_MAX];
-    bool have_rounded; /* a result that was not exact has been rounded stochastically */
+    uint8_t chances; /* each tc_chance that the tile's code has met */
 } tc_tile_generators;
 
 #endif

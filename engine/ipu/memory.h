@@ -3,6 +3,7 @@
 #ifndef TC_IPU_MEMORY_H
 #define TC_IPU_MEMORY_H
 
+#include "engine/ipu/device.h"
 #include "engine/ipu/generator.h"
 
 /* Who last wrote a byte of tile memory. */

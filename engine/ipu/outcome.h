@@ -87,7 +87,7 @@ typedef struct {
     bool has_cycles; /* false if an executor could give none */
     tc_cycles_origin cycles_origin;
     uint32_t fp_flags;
-    bool has_rounded_stochastically; /* a result that was not exact; traces do not keep this */
+    uint8_t chances;  /* each tc_chance that assembly met; traces do not keep this */
     bool was_stopped; /* by a wild access, a crash or an exchange step: results mean nothing */
 } tc_outcome;
 

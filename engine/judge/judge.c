@@ -187,6 +187,7 @@ static void add_totals(const tc_piece *piece, tc_record *record, tc_case_totals 
     record->outcome.cycles += piece->outcome.cycles;
     record->outcome.has_cycles &= piece->outcome.has_cycles;
     record->outcome.fp_flags |= piece->outcome.fp_flags;
+    record->outcome.chances |= piece->outcome.chances;
     record->outcome.was_stopped |= piece->outcome.was_stopped;
     record->max_tile_bytes = TC_MAX(record->max_tile_bytes, piece->max_tile_bytes);
     totals->n_regions = TC_MAX(totals->n_regions, piece->program.n_regions);

@@ -61,14 +61,18 @@ static tc_place_text describe_distance(const comparison *c, uint64_t index)
     return clause;
 }
 
-static const char *explain_stochastic(const comparison *c)
+static const char *explain_chance(const comparison *c)
 {
-    if (!c->piece->outcome.has_rounded_stochastically ||
-        tc_types[c->match.tensor->type].type_class != TC_FLOATING)
+    const uint8_t chances = c->piece->outcome.chances;
+    const tc_type type = c->match.tensor->type;
+    if (chances & TC_CHANCE_DRAWN)
+        return "; the assembly drew random numbers, so a reference must draw the same ones, as it "
+               "can with <tilecheck/prng.h>";
+    if (!(chances & TC_CHANCE_ROUNDED))
         return "";
-    if (c->match.tolerance.is_set)
-        return "; the assembly rounded stochastically, and 'tolerance' must allow 1 ULP for each "
-               "rounding that a result went through";
+    if (c->match.tolerance.is_set || (type != TC_HALF && type != TC_QUARTER))
+        return "; the assembly rounded stochastically, so 'tolerance' must allow for each such "
+               "rounding to go either way";
     return "; the assembly rounded stochastically, so a result may be either neighbour of the "
            "exact value: give the test 'tolerance: {ulp: 1}', or more if it is rounded repeatedly";
 }
@@ -86,7 +90,7 @@ static void report_mismatch(const comparison *c, tc_missed_elements wrong)
         describe_input(tensor, wrong.first).text, actual.text,
         describe_distance(c, wrong.first).text, wrong.count, tensor->n_elems,
         tc_plural(tensor->n_elems), wrong.count == 1 ? "s" : "", c->oracle_name, blame.clause.text,
-        explain_stochastic(c));
+        explain_chance(c));
     tc_blame_apply(&blame, tensor, (int64_t)wrong.first, finding);
     finding->count = wrong.count;
     finding->expected = tc_arena_printf(&c->piece->arena, "%s", expected.text);

@@ -57,9 +57,19 @@ static const char model_was_corrected[] =
     "If the line is that old, upgrade it with `tilecheck regen`; if not, the kernel has changed "
     "how it treats those values";
 
-static void judge_golden(tc_golden_view golden, const tc_case_hashes *actual, tc_findings *findings)
+static const char *explain_results(tc_golden_view golden, const tc_record *record)
 {
-    const tc_case_hashes *line = golden.line;
+    if (golden.is_of_release_1_1)
+        return model_was_corrected;
+    if (record->outcome.chances)
+        return "the same inputs now give other results. The assembly uses random numbers, so its "
+               "results also move if it takes them in another order or on other workers";
+    return "the same inputs now give other results";
+}
+
+static void judge_golden(tc_golden_view golden, const tc_record *record, tc_findings *findings)
+{
+    const tc_case_hashes *line = golden.line, *actual = &record->hashes;
     if (!line) {
         tc_findings_add(findings, TC_GOLDEN_MISSING, "the golden file has no line for this case");
         return;
@@ -73,9 +83,7 @@ static void judge_golden(tc_golden_view golden, const tc_case_hashes *actual, tc
     }
     if (!tc_hash_equal(line->results, actual->results))
         show_hashes(tc_findings_add(findings, TC_GOLDEN_MISMATCH, "the results hash moved: %s",
-                                    golden.is_of_release_1_1
-                                        ? model_was_corrected
-                                        : "the same inputs now give other results"),
+                                    explain_results(golden, record)),
                     line->results, actual->results, findings->arena);
     if (!tc_hash_equal(line->guards, actual->guards))
         show_hashes(tc_findings_add(findings, TC_GOLDEN_MISMATCH, "the guards hash moved: %s",
@@ -132,7 +140,7 @@ void tc_verdict_give(const tc_case *c, tc_case_totals totals, tc_golden_view gol
     if (record->has_hashes) {
         judge_limits(c->expect, totals, record, findings);
         if (golden_is_judged)
-            judge_golden(golden, &record->hashes, findings);
+            judge_golden(golden, record, findings);
         if (!totals.has_checked_values && !is_negative &&
             (!golden_is_judged || excuses_golden_line(c->expect, findings)))
             tc_findings_add(

@@ -80,7 +80,7 @@ static void run_vertex(compute_set *set, const tc_vertex *vertex, tc_tile *tile,
                        program->arena);
     machine->was_stopped |= result.was_stopped || program->arena->failed;
     machine->outcome->has_cycles &= result.has_cycles;
-    machine->outcome->has_rounded_stochastically |= tile->generators.have_rounded;
+    machine->outcome->chances |= tile->generators.chances;
     set->has_tainted_process |= result.has_tainted_process;
 
     uint64_t *clock = is_plain ? &plan->busy_cycles[turn.first_worker] : &plan->multi_worker_cycles;

@@ -1,19 +1,15 @@
-/* A worker's random number generator, xoroshiro128aox (section 2.14 of the ISA manual). While the
- * worker runs, its state is in the four $PRNG registers, and never has unknown bits. */
+/* A running worker's random number generator. Its state is in the four $PRNG registers, and never
+ * has unknown bits. */
 #ifndef TC_ISA_CORE_GENERATOR_H
 #define TC_ISA_CORE_GENERATOR_H
 
+#include "engine/ipu/generator.h"
 #include "engine/isa/core/core.h"
-
-/* Every instruction that uses the generator takes two steps, and has the outputs of both. */
-typedef struct {
-    uint64_t first, second;
-} tc_draw;
 
 tc_draw tc_generator_draw(tc_core *core);
 /* For an instruction whose result depends on its draw. It gives a note unless the code has seeded
- * the generator, or throws the result away. Returns whether the result is kept. */
-bool tc_generator_note_use(tc_core *core, const tc_op *op);
+ * the generator, or throws the result away. */
+void tc_generator_record_use(tc_core *core, const tc_op *op, tc_chance chance);
 
 static inline bool tc_generator_has_csr(tc_csr csr)
 {

@@ -5,7 +5,7 @@
 TC_ALWAYS_INLINE void draw_uniform(tc_core *core, const tc_op *op, unsigned n_words)
 {
     const uint64_t bits = tc_generator_draw(core).first;
-    tc_generator_note_use(core, op);
+    tc_generator_record_use(core, op, TC_CHANCE_DRAWN);
     TC_EACH_LANE (i, n_words)
         tc_put_part(core, op, 0, i, tc_word_known((uint32_t)(bits >> 32 * i)));
 }
@@ -13,24 +13,14 @@ TC_ALWAYS_INLINE void draw_uniform(tc_core *core, const tc_op *op, unsigned n_wo
 TC_INSTRUCTION(urand32, draw_uniform, 1)
 TC_INSTRUCTION(urand64, draw_uniform, 2)
 
-/* Twelve fields of 5 bits, less their mean, in 32nds. That is exact even as a half. The manual's
- * pseudo-code for floats lacks the brackets, but its text gives both types this range. */
-static uint32_t sum_fields(uint64_t bits)
-{
-    int sum = 0;
-    for (unsigned field = 0; field < 12; field++)
-        sum += (int)(bits >> 5 * field & 31);
-    return tc_f32_bits((float)(sum - 186) / 32);
-}
-
 TC_ALWAYS_INLINE void draw_gaussian(tc_core *core, const tc_op *op, unsigned width)
 {
     const tc_draw draw = tc_generator_draw(core);
-    tc_generator_note_use(core, op);
+    tc_generator_record_use(core, op, TC_CHANCE_DRAWN);
     tc_fpu fpu = {0};
     tc_word lanes[2];
     TC_EACH_LANE (i, 2) {
-        const uint32_t sum = sum_fields(i ? draw.second : draw.first);
+        const uint32_t sum = tc_f32_bits(tc_prng_gaussian(i ? draw.second : draw.first));
         lanes[i] = tc_word_known(width == TC_F16 ? tc_f32_to_f16(&fpu, sum) : sum);
     }
     tc_lanes_put(core, op, &fpu, lanes, 2, width);
@@ -45,7 +35,7 @@ TC_ALWAYS_INLINE void mask_lanes(tc_core *core, const tc_op *op, unsigned count,
     const uint64_t bits = tc_generator_draw(core).first;
     const tc_word odds = tc_word_mask(tc_get(core, op, 2), 0x1ffff);
     if (tc_word_most(odds) > 0 && tc_word_least(odds) <= 0xffff)
-        tc_generator_note_use(core, op);
+        tc_generator_record_use(core, op, TC_CHANCE_DRAWN);
     tc_word lanes[TC_RESULT_LANES_MAX];
     TC_EACH_LANE (i, count) {
         const uint32_t drawn = bits >> width * i & 0xffff;

@@ -2,7 +2,6 @@
 #include "engine/isa/instructions/stochastic.h"
 
 #include "engine/isa/core/generator.h"
-#include "engine/isa/core/tile_run.h"
 #include "engine/isa/instructions/float_math.h"
 
 enum { FLOAT_DIGITS = 23, FLOAT_BIAS = 127 };
@@ -38,11 +37,6 @@ static bool round_lane(uint32_t noise, tc_word *lane, narrow_format format)
     return !lane->unknown && round_with(0, x, format) != round_with(0xffffff, x, format);
 }
 
-static void record_chance(tc_core *core, const tc_op *op)
-{
-    core->tile->turn->generators->have_rounded |= tc_generator_note_use(core, op);
-}
-
 void tc_stochastic_round_for_half(tc_core *core, const tc_op *op, tc_word *floats, unsigned count)
 {
     const tc_draw draw = tc_generator_draw(core);
@@ -53,7 +47,7 @@ void tc_stochastic_round_for_half(tc_core *core, const tc_op *op, tc_word *float
         is_by_chance |= round_lane((uint32_t)noise, &floats[i], (narrow_format){10, -14});
     }
     if (is_by_chance)
-        record_chance(core, op);
+        tc_generator_record_use(core, op, TC_CHANCE_ROUNDED);
 }
 
 void tc_stochastic_round_for_quarter(tc_core *core, const tc_op *op, tc_word *floats,
@@ -68,5 +62,5 @@ void tc_stochastic_round_for_quarter(tc_core *core, const tc_op *op, tc_word *fl
                                    (narrow_format){digits, min_exponent});
     }
     if (is_by_chance)
-        record_chance(core, op);
+        tc_generator_record_use(core, op, TC_CHANCE_ROUNDED);
 }
