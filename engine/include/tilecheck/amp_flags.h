@@ -1,5 +1,6 @@
 /* The last operands of the AMP and SLIC instructions: E engines, and phase P or weights W. The ISA
  * manual's text names these fields but not their bits, so the positions here are tilecheck's own.
+ * A SLIC kernel of 1xN has N engines. The low bits count vectors of weights, or else single floats.
  */
 #ifndef TILECHECK_AMP_FLAGS_H
 #define TILECHECK_AMP_FLAGS_H
@@ -56,7 +57,54 @@
 #define TAMP_F32_E4_P6 TC_AMP_FLAGS(4, 6)
 #define TAMP_F32_E4_P7 TC_AMP_FLAGS(4, 7)
 
+#define TSLIC_F16V4_1x1_W0 TC_AMP_FLAGS(1, 0)
+#define TSLIC_F16V4_1x1_W1 TC_AMP_FLAGS(1, 1)
+#define TSLIC_F16V4_1x1_W2 TC_AMP_FLAGS(1, 2)
+#define TSLIC_F16V4_1x1_W3 TC_AMP_FLAGS(1, 3)
+#define TSLIC_F16V4_1x2_W0 TC_AMP_FLAGS(2, 0)
+#define TSLIC_F16V4_1x2_W1 TC_AMP_FLAGS(2, 1)
+#define TSLIC_F16V4_1x2_W2 TC_AMP_FLAGS(2, 2)
+#define TSLIC_F16V4_1x2_W3 TC_AMP_FLAGS(2, 3)
+#define TSLIC_F16V4_1x3_W0 TC_AMP_FLAGS(3, 0)
+#define TSLIC_F16V4_1x3_W1 TC_AMP_FLAGS(3, 1)
+#define TSLIC_F16V4_1x3_W2 TC_AMP_FLAGS(3, 2)
+#define TSLIC_F16V4_1x3_W3 TC_AMP_FLAGS(3, 3)
 #define TSLIC_F16V4_1x4_W0 TC_AMP_FLAGS(4, 0)
 #define TSLIC_F16V4_1x4_W1 TC_AMP_FLAGS(4, 1)
+#define TSLIC_F16V4_1x4_W2 TC_AMP_FLAGS(4, 2)
+#define TSLIC_F16V4_1x4_W3 TC_AMP_FLAGS(4, 3)
+
+#define TSLIC_F32_1x1_W0_P0 TC_AMP_FLAGS(1, 0)
+#define TSLIC_F32_1x1_W0_P1 TC_AMP_FLAGS(1, 1)
+#define TSLIC_F32_1x1_W1_P0 TC_AMP_FLAGS(1, 2)
+#define TSLIC_F32_1x1_W1_P1 TC_AMP_FLAGS(1, 3)
+#define TSLIC_F32_1x1_W2_P0 TC_AMP_FLAGS(1, 4)
+#define TSLIC_F32_1x1_W2_P1 TC_AMP_FLAGS(1, 5)
+#define TSLIC_F32_1x1_W3_P0 TC_AMP_FLAGS(1, 6)
+#define TSLIC_F32_1x1_W3_P1 TC_AMP_FLAGS(1, 7)
+#define TSLIC_F32_1x2_W0_P0 TC_AMP_FLAGS(2, 0)
+#define TSLIC_F32_1x2_W0_P1 TC_AMP_FLAGS(2, 1)
+#define TSLIC_F32_1x2_W1_P0 TC_AMP_FLAGS(2, 2)
+#define TSLIC_F32_1x2_W1_P1 TC_AMP_FLAGS(2, 3)
+#define TSLIC_F32_1x2_W2_P0 TC_AMP_FLAGS(2, 4)
+#define TSLIC_F32_1x2_W2_P1 TC_AMP_FLAGS(2, 5)
+#define TSLIC_F32_1x2_W3_P0 TC_AMP_FLAGS(2, 6)
+#define TSLIC_F32_1x2_W3_P1 TC_AMP_FLAGS(2, 7)
+#define TSLIC_F32_1x3_W0_P0 TC_AMP_FLAGS(3, 0)
+#define TSLIC_F32_1x3_W0_P1 TC_AMP_FLAGS(3, 1)
+#define TSLIC_F32_1x3_W1_P0 TC_AMP_FLAGS(3, 2)
+#define TSLIC_F32_1x3_W1_P1 TC_AMP_FLAGS(3, 3)
+#define TSLIC_F32_1x3_W2_P0 TC_AMP_FLAGS(3, 4)
+#define TSLIC_F32_1x3_W2_P1 TC_AMP_FLAGS(3, 5)
+#define TSLIC_F32_1x3_W3_P0 TC_AMP_FLAGS(3, 6)
+#define TSLIC_F32_1x3_W3_P1 TC_AMP_FLAGS(3, 7)
+#define TSLIC_F32_1x4_W0_P0 TC_AMP_FLAGS(4, 0)
+#define TSLIC_F32_1x4_W0_P1 TC_AMP_FLAGS(4, 1)
+#define TSLIC_F32_1x4_W1_P0 TC_AMP_FLAGS(4, 2)
+#define TSLIC_F32_1x4_W1_P1 TC_AMP_FLAGS(4, 3)
+#define TSLIC_F32_1x4_W2_P0 TC_AMP_FLAGS(4, 4)
+#define TSLIC_F32_1x4_W2_P1 TC_AMP_FLAGS(4, 5)
+#define TSLIC_F32_1x4_W3_P0 TC_AMP_FLAGS(4, 6)
+#define TSLIC_F32_1x4_W3_P1 TC_AMP_FLAGS(4, 7)
 
 #endif

@@ -39,8 +39,14 @@ struct tc_op {
 
 /* Where unknown bits first came from, for messages. */
 typedef struct {
-    enum { TC_FROM_REGISTER, TC_FROM_MEMORY, TC_FROM_AUX_STATE, TC_FROM_FP_FLAGS } kind;
-    uint32_t where; /* a register's number, or an address */
+    enum {
+        TC_FROM_AUX_STATE, /* first, so that zeros mean it */
+        TC_FROM_REGISTER,
+        TC_FROM_MEMORY,
+        TC_FROM_FP_FLAGS,
+        TC_FROM_WEIGHT,
+    } kind;
+    uint32_t where; /* the number of a register or a weight, or an address */
     uint32_t place; /* of the load */
 } tc_unknown_origin;
 
@@ -84,6 +90,9 @@ struct tc_core {
     uint64_t loaded_cycle;
     uint32_t unknown_fp_flags;      /* those that arithmetic on unknown bits may have raised */
     uint8_t preset_generator_words; /* as in tc_generator */
+    /* Only AMP and SLIC keep these. The second is for what the running instruction reads besides
+     * its operands. */
+    tc_unknown_origin accumulator_origins[TC_ACCUMULATORS], implicit_origin;
 };
 
 /* A bit for each register that an instruction uses in that way. */

@@ -2,6 +2,7 @@
 #ifndef TC_ISA_CORE_TILE_RUN_H
 #define TC_ISA_CORE_TILE_RUN_H
 
+#include "engine/isa/core/common_state.h"
 #include "engine/isa/core/core.h"
 #include "engine/isa/core/stacks.h"
 #include "engine/model/executor.h"
@@ -23,7 +24,8 @@ struct tc_tile_run {
     tc_word debug_data;         /* $DBG_DATA, which all contexts share */
     tc_interval unknown_stores; /* holds every store of unknown bits */
     size_t n_notes;
-    const char *notes[8]; /* those given */
+    const char *notes[32]; /* those given */
+    tc_common_state common;
 };
 
 static inline uint32_t tc_tile_run_address(const tc_tile_run *tile, uint32_t place)

@@ -64,8 +64,7 @@ static size_t find_source(const tc_core *core, const tc_op *op, size_t part)
 
 static tc_unknown_origin origin_of(const tc_core *core, size_t number)
 {
-    return number < TC_REGISTER_COUNT ? core->origins[number]
-                                      : (tc_unknown_origin){.kind = TC_FROM_AUX_STATE};
+    return number < TC_REGISTER_COUNT ? core->origins[number] : core->implicit_origin;
 }
 
 void tc_core_trace_unknown(tc_core *core, const tc_op *op, size_t operand, size_t part)
@@ -122,9 +121,13 @@ static void describe(const tc_core *core, size_t number, tc_unknown_origin origi
     } else if (origin.kind == TC_FROM_FP_FLAGS) {
         snprintf(text, size, "%s$FP_STS, after floating-point arithmetic on unwritten data",
                  subject.text);
+    } else if (origin.kind == TC_FROM_WEIGHT) {
+        snprintf(text, size, "%sthe weight %s, which the vertex's supervisor had not loaded",
+                 subject.text, tc_weight_name(origin.where).text);
     } else if (origin.kind == TC_FROM_AUX_STATE) {
         snprintf(text, size,
-                 "%san accumulator or $TAS that was never set, or was given unwritten data",
+                 "%san accumulator or $TAS that was never set, or was given unwritten data "
+                 "or weights",
                  subject.text);
     } else {
         snprintf(text, size, "%s%s, which %s", subject.text, tc_register_names[origin.where],

@@ -12,36 +12,9 @@ TC_ALWAYS_INLINE tc_word *accumulator(tc_core *core, size_t lane)
     return &core->accumulators[2 * lane];
 }
 
-TC_ALWAYS_INLINE tc_word add_silently(tc_word x, tc_word y)
-{
-    tc_fpu ignored = {0};
-    return tc_lane_binary(&ignored, tc_f32_add, x, y);
-}
-
 TC_ALWAYS_INLINE void accumulate(tc_core *core, size_t lane, tc_word term)
 {
-    *accumulator(core, lane) = add_silently(*accumulator(core, lane), term);
-}
-
-TC_ALWAYS_INLINE uint32_t admit(tc_fpu *fpu, uint32_t x)
-{
-    return tc_fp_admit(fpu, TC_F32, x);
-}
-
-TC_ALWAYS_INLINE uint32_t product(tc_fpu *fpu, uint32_t x, uint32_t y)
-{
-    tc_fpu own = {0};
-    const uint32_t bits = tc_f32_multiply(&own, x, y);
-    fpu->met |= own.met & TC_FP_INVALID;
-    return bits;
-}
-
-/* One lane of an operand, as a float. */
-TC_ALWAYS_INLINE tc_word take(tc_fpu *fpu, const tc_core *core, const tc_op *op, size_t operand,
-                              unsigned width, unsigned lane)
-{
-    const tc_word x = tc_lane_get(core, op, operand, width, lane);
-    return width == TC_F16 ? tc_lane_unary(fpu, tc_f16_widen, x) : tc_lane_unary(fpu, admit, x);
+    *accumulator(core, lane) = tc_accumulator_add(*accumulator(core, lane), term);
 }
 
 typedef enum { VALUES, MAGNITUDES, SQUARES } term_kind;
@@ -51,9 +24,9 @@ TC_ALWAYS_INLINE void add_terms(tc_core *core, const tc_op *op, term_kind kind, 
 {
     tc_fpu fpu = {0};
     TC_EACH_LANE (i, count) {
-        tc_word term = take(&fpu, core, op, 0, width, i);
+        tc_word term = tc_accumulator_take(&fpu, core, op, 0, width, i);
         if (kind == SQUARES)
-            term = tc_lane_binary(&fpu, product, term, term);
+            term = tc_lane_binary(&fpu, tc_accumulator_product, term, term);
         if (kind == MAGNITUDES) {
             term.bits = tc_fp_abs(TC_F32, term.bits);
             accumulator(core, i)->bits = tc_fp_abs(TC_F32, accumulator(core, i)->bits);
@@ -83,8 +56,8 @@ TC_ALWAYS_INLINE void add_products(tc_core *core, const tc_op *op, tc_binary *mu
     tc_fpu_finish(core, op, &fpu);
 }
 
-TC_INSTRUCTION(f32mac, add_products, product, 1)
-TC_INSTRUCTION(f32v2mac, add_products, product, 2)
+TC_INSTRUCTION(f32mac, add_products, tc_accumulator_product, 1)
+TC_INSTRUCTION(f32v2mac, add_products, tc_accumulator_product, 2)
 TC_INSTRUCTION(f16v2cmac, add_products, tc_f16_dot, 1)
 TC_INSTRUCTION(f16v4cmac, add_products, tc_f16_dot, 2)
 
@@ -93,7 +66,7 @@ static void f32v2aop(tc_core *core, const tc_op *op)
     tc_fpu fpu = {0};
     TC_EACH_LANE (i, 4) {
         const tc_word x = tc_get_part(core, op, 0, i % 2), y = tc_get_part(core, op, 1, i / 2);
-        accumulate(core, i, tc_lane_binary(&fpu, product, x, y));
+        accumulate(core, i, tc_lane_binary(&fpu, tc_accumulator_product, x, y));
     }
     tc_fpu_finish(core, op, &fpu);
 }
@@ -103,10 +76,11 @@ static void f32v2axpy(tc_core *core, const tc_op *op)
     tc_fpu fpu = {0};
     tc_word previous[2];
     TC_EACH_LANE (i, 2) {
-        const tc_word scaled =
-            tc_lane_binary(&fpu, product, core->csrs[TC_CSR_TAS], tc_get_part(core, op, 1, i));
+        const tc_word scaled = tc_lane_binary(&fpu, tc_accumulator_product, core->csrs[TC_CSR_TAS],
+                                              tc_get_part(core, op, 1, i));
         previous[i] = *accumulator(core, i);
-        *accumulator(core, i) = add_silently(scaled, take(&fpu, core, op, 2, TC_F32, i));
+        *accumulator(core, i) =
+            tc_accumulator_add(scaled, tc_accumulator_take(&fpu, core, op, 2, TC_F32, i));
     }
     tc_accumulators_put(core, op, &fpu, previous, 2, TC_F32);
 }
@@ -142,7 +116,7 @@ TC_ALWAYS_INLINE void shift_chains(tc_core *core, const tc_op *op, unsigned widt
         chain[0] = chain[4];
         chain[4] = chain[8];
         chain[8] = chain[12];
-        chain[12] = take(&fpu, core, op, 1, width, i);
+        chain[12] = tc_accumulator_take(&fpu, core, op, 1, width, i);
     }
     tc_accumulators_put(core, op, &fpu, heads, 2, width);
 }

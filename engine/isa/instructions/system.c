@@ -5,11 +5,13 @@
 #include "engine/isa/core/life.h"
 #include "engine/isa/core/unknown.h"
 #include "engine/isa/instructions/family.h"
+#include "engine/isa/instructions/weights.h"
 
 #include <inttypes.h>
 
 enum {
     ZERO_ACCUMULATORS = 1 << 3,
+    ZERO_WEIGHTS = 1 << 2,
     LOCAL_SYNC_ZONE = 1,
     STATUS_ACTIVE = 1,
     VERTEX_BASE_MASK = 0xffffc
@@ -21,8 +23,7 @@ static tc_csr find_csr(tc_core *core, const tc_op *op, size_t operand)
     const uint32_t index = op->numbers[operand] + (op->form->flags & TC_AUX ? TC_CSR_UPPER : 0);
     const tc_csr csr =
         tc_csr_find(index, core->mode == TC_SUPERVISING ? TC_ON_SUPERVISOR : TC_ON_WORKER);
-    if (csr != TC_CSR_COUNT &&
-        (core->device->has_fp8_instructions || !(tc_csrs[csr].flags & TC_IPU21_ONLY)))
+    if (csr != TC_CSR_COUNT && tc_flags_fit_device(tc_csrs[csr].flags, core->device))
         return csr;
     tc_phrase why = {""};
     tc_phrase_add(&why, "names control register 0x%" PRIx32 ", which %s", index,
@@ -82,13 +83,24 @@ static void clear_fp_state(tc_core *core, uint32_t bits)
 {
     core->csrs[TC_CSR_FP_STS].bits &= ~bits;
     core->unknown_fp_flags &= ~bits;
-    if (bits & ZERO_ACCUMULATORS)
+    if (bits & ZERO_ACCUMULATORS) {
         memset(core->accumulators, 0, sizeof core->accumulators);
+        memset(core->accumulator_origins, 0, sizeof core->accumulator_origins);
+    }
 }
 
 static uint32_t control_bits(tc_core *core, const tc_op *op, uint32_t mask)
 {
     return tc_unknown_decide(core, op, 1, mask, "sets a control register from") & mask;
+}
+
+static void write_control(tc_core *core, const tc_op *op, uint32_t bits)
+{
+    if (bits)
+        tc_core_note(core, "the ISA manual does not describe $CR; here its bit 2 clears the "
+                           "weights, as poplibs expects, and its other bits do nothing");
+    if (bits & ZERO_WEIGHTS)
+        tc_weights_clear(core, op);
 }
 
 /* Writes to bits that are read-only are ignored. */
@@ -102,6 +114,8 @@ static void put(tc_core *core, const tc_op *op)
         clear_fp_state(core, control_bits(core, op, TC_FP_TRAPS | ZERO_ACCUMULATORS));
     else if (tc_generator_has_csr(csr))
         tc_generator_put(core, csr, control_bits(core, op, UINT32_MAX));
+    else if (csr == TC_CSR_CR)
+        write_control(core, op, control_bits(core, op, UINT32_MAX));
     else if (csr == TC_CSR_DBG_DATA)
         core->tile->debug_data = tc_get(core, op, 1);
     else if (writable == UINT32_MAX) /* it holds data, and controls nothing */
@@ -190,6 +204,7 @@ static void await_workers(tc_core *core, const tc_op *op)
     if (tile->unawaited)
         tc_checker_order(core->context.checker, tile->unawaited);
     tile->unawaited = 0;
+    tile->common.in_use = 0;
 }
 
 static void trap(tc_core *core, const tc_op *op)

@@ -1,0 +1,173 @@
+/* One step of the chains of units that AMP and SLIC instructions share (section 2.10.11 of the ISA
+ * manual).
+ *
+ * A set is a chain of four engines, each of two units. Unit u adds a product to something, and
+ * keeps the sum in accumulator 2u. Partial sums enter at the last engine that is enabled, move
+ * down by an engine at a time, and leave from the first. The instructions differ in their types,
+ * and in the route that they give each set. */
+#ifndef TC_ISA_INSTRUCTIONS_CHAIN_H
+#define TC_ISA_INSTRUCTIONS_CHAIN_H
+
+#include "engine/isa/instructions/accumulator.h"
+#include "engine/isa/instructions/dot.h"
+#include "engine/isa/instructions/weights.h"
+
+enum { TC_F8 = 8, TC_SETS = 2, TC_SET_ACCUMULATORS = 2 * TC_SET_UNITS };
+
+/* Where a unit finds a value, counted from its even accumulator. */
+typedef enum { TC_OWN_EVEN = 0, TC_OWN_ODD = 1, TC_NEXT_EVEN = 4, TC_NEXT_ODD = 5 } tc_source_slot;
+
+typedef struct {
+    tc_source_slot addend; /* what it adds its product to */
+    tc_source_slot odd;    /* what its odd accumulator becomes */
+    tc_source_slot output; /* what the first engine gives */
+} tc_route;
+
+/* `position` is the vector of weights that the set uses, or for floats the word. */
+typedef tc_route tc_router(unsigned position, bool is_float);
+
+/* The widths of the operands' lanes. */
+typedef struct {
+    unsigned input, partial, output;
+    unsigned n_sets;
+} tc_chain_types;
+
+typedef struct {
+    unsigned n_units; /* that are enabled, in each set */
+    unsigned positions[TC_SETS];
+    tc_route routes[TC_SETS];
+    tc_word partials[TC_SETS][2], terms[TC_UNITS];
+    unsigned n_results;
+    unsigned result_slots[TC_RESULT_LANES_MAX]; /* their accumulators */
+} tc_chain_step;
+
+TC_COLD void tc_chain_refuse_flags(tc_core *core, const tc_op *op);
+TC_COLD void tc_chain_note_stochastic(tc_core *core);
+/* Takes the step for the origins of unknown bits, before the accumulators change. It sets the
+ * core's implicit origin, and gives an origin for each register of the result. */
+TC_COLD void tc_chain_trace(tc_core *core, const tc_op *op, tc_chain_types types,
+                            const tc_chain_step *step, tc_unknown_origin results[2]);
+
+/* Floats go in and out of the two sets by turns. The second set is a phase behind, so it gets the
+ * last instruction's input from $TAS. */
+TC_ALWAYS_INLINE void tc_chain_multiply_floats(tc_core *core, const tc_op *op, tc_fpu *fpu,
+                                               unsigned n_sets, tc_chain_step *step)
+{
+    const tc_common_state *common = &core->tile->common;
+    TC_EACH_LANE (set, n_sets) {
+        const tc_word input = set ? core->csrs[TC_CSR_TAS] : tc_get_part(core, op, 1, 0);
+        const unsigned column = step->positions[set] / 2, part = step->positions[set] % 2;
+        tc_weights_use(core, op, column, set, step->n_units);
+        for (unsigned unit = set * TC_SET_UNITS; unit < set * TC_SET_UNITS + step->n_units; unit++)
+            step->terms[unit] =
+                tc_lane_binary(fpu, tc_accumulator_product, input,
+                               tc_weight_word(common, unit * TC_WEIGHT_COLUMNS + column, part));
+    }
+    if (n_sets == TC_SETS)
+        core->csrs[TC_CSR_TAS] = tc_get_part(core, op, 1, 0);
+}
+
+TC_ALWAYS_INLINE void tc_chain_multiply(tc_core *core, const tc_op *op, tc_fpu *fpu,
+                                        tc_chain_types types, tc_chain_step *step)
+{
+    if (types.input == TC_F32) {
+        tc_chain_multiply_floats(core, op, fpu, types.n_sets, step);
+        return;
+    }
+    uint32_t active = 0;
+    TC_EACH_LANE (set, types.n_sets) {
+        tc_weights_use(core, op, step->positions[0], set, step->n_units);
+        active |= ((UINT32_C(1) << step->n_units) - 1) << set * TC_SET_UNITS;
+    }
+    tc_dots *const dots = types.input == TC_F8 ? tc_dots_of_quarters_twice
+                          : types.n_sets == 1  ? tc_dots_of_halves
+                                               : tc_dots_of_halves_twice;
+    dots(core, op, fpu, step->positions[0], active, step->terms);
+}
+
+/* Each unit reads only from itself and from those after it, so they can be updated in order. */
+TC_ALWAYS_INLINE void tc_chain_advance(tc_core *core, const tc_chain_step *step, unsigned set)
+{
+    const tc_route route = step->routes[set];
+    const tc_word *term = &step->terms[(size_t)set * TC_SET_UNITS];
+    tc_word *own = &core->accumulators[(size_t)set * TC_SET_ACCUMULATORS];
+    for (unsigned unit = 0; unit < step->n_units - 2; unit++, own += 2) {
+        const tc_word addend = own[route.addend], odd = own[route.odd];
+        own[0] = tc_accumulator_add(addend, *term++);
+        own[1] = odd;
+    }
+    TC_EACH_LANE (i, 2) {
+        const tc_word partial = step->partials[set][i];
+        own[0] =
+            tc_accumulator_add(route.addend > TC_OWN_ODD ? partial : own[route.addend], *term++);
+        own[1] = route.odd > TC_OWN_ODD ? partial : own[route.odd];
+        own += 2;
+    }
+}
+
+/* The second set's position for floats wraps within `n_phases`. */
+TC_ALWAYS_INLINE void tc_chain_plan(const tc_core *core, const tc_op *op, tc_fpu *fpu,
+                                    tc_chain_types types, tc_router *router, unsigned n_phases,
+                                    tc_chain_step *step)
+{
+    const bool is_float = types.input == TC_F32;
+    const unsigned position = op->numbers[3] % 8;
+    step->n_units = 2 * (op->numbers[3] / 16 + 1);
+    step->n_results = is_float ? 2 : 2 * types.n_sets;
+    TC_EACH_LANE (set, types.n_sets) {
+        const unsigned lag = is_float ? set : 0;
+        step->positions[set] = position - position % n_phases + (position - lag) % n_phases;
+        step->routes[set] = router(step->positions[set], is_float);
+        TC_EACH_LANE (i, 2)
+            step->partials[set][i] =
+                tc_accumulator_take(fpu, core, op, 2, types.partial, is_float ? i : 2 * set + i);
+    }
+    TC_EACH_LANE (i, step->n_results) {
+        const unsigned set = is_float ? position % types.n_sets : i / 2;
+        step->result_slots[i] = set * TC_SET_ACCUMULATORS + 2 * (i % 2) + step->routes[set].output;
+    }
+}
+
+TC_ALWAYS_INLINE void tc_chain_run(tc_core *core, const tc_op *op, tc_router *router,
+                                   unsigned n_phases, unsigned input, unsigned partial,
+                                   unsigned output, unsigned n_sets)
+{
+    const tc_chain_types types = {input, partial, output, n_sets};
+    if (op->numbers[3] % 16 >= (input == TC_F32 ? 2 : 1) * TC_WEIGHT_COLUMNS) {
+        tc_chain_refuse_flags(core, op);
+        return;
+    }
+    tc_fpu fpu = tc_fpu_start(core);
+    tc_chain_step step;
+    tc_chain_plan(core, op, &fpu, types, router, n_phases, &step);
+    const unsigned n_results = step.n_results;
+    tc_word results[TC_RESULT_LANES_MAX];
+    TC_EACH_LANE (i, n_results)
+        results[i] = core->accumulators[step.result_slots[i]];
+    tc_chain_multiply(core, op, &fpu, types, &step);
+
+    uint32_t unknown = fpu.met & TC_MET_UNKNOWN;
+    for (unsigned i = 0; i < n_sets * TC_SET_ACCUMULATORS; i++)
+        unknown |= core->accumulators[i].unknown;
+    tc_unknown_origin origins[2];
+    if (unknown)
+        tc_chain_trace(core, op, types, &step, origins);
+    TC_EACH_LANE (set, n_sets)
+        tc_chain_advance(core, &step, set);
+    if (output == TC_F16 && tc_fpu_is_stochastic(core))
+        tc_chain_note_stochastic(core);
+    tc_accumulators_put(core, op, &fpu, results, n_results, output);
+    if (unknown) {
+        memcpy(&core->origins[op->to[0]], origins, n_results * output / 32 * sizeof *origins);
+        core->implicit_origin = (tc_unknown_origin){0};
+    }
+}
+
+/* A row. The numbers are the registers of the result, the input and the partial sums. */
+/* clang-format off */
+#define TC_CHAIN_FORM(name, result, input, partials, devices, meaning)     \
+    {#name, {TC_A_OUT(result), TC_A(input), TC_A(partials), TC_ZIMM(6)},   \
+     TC_ON_WORKER | TC_AUX | (devices), 1, name, meaning}
+/* clang-format on */
+
+#endif
