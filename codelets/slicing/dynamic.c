@@ -9,6 +9,7 @@
 
 TC_BUILT_IN_KERNEL(built_in_slice, tc_dynamic_slice, "DynamicSlice");
 TC_BUILT_IN_KERNEL(built_in_update, tc_dynamic_update, "DynamicUpdateSlice");
+extern const tc_built_in_assembly tc_assembly_slicing_dynamic;
 
 #define REMAP_BIT (UINT32_C(1) << 31)
 
@@ -66,12 +67,22 @@ static tc_field offset_field(const tc_slicing_frame *frame, const stage *s, uint
     return TC_POINTER_FIELD("offset", TC_ROLE_IN, offset);
 }
 
+/* Assembly may load the whole of the word in which its source ends. */
+static tc_field data_field(const char *name, tc_role role, tc_span span, const tc_kernel *kernel)
+{
+    tc_field field = TC_POINTER_FIELD(name, role, span);
+    if (role == TC_ROLE_IN && span.tensor && tc_kernel_is_simulated(kernel))
+        field.overread_bytes = -tc_span_bytes(span) % 4;
+    return field;
+}
+
 /* Moves the window of level `i` to `sub`, or back. */
 static void add_stage(const chain *ch, uint32_t i, tc_tensor *sub, bool is_update)
 {
     const tc_slicing_frame *frame = ch->frame;
     tc_program *program = frame->program;
     const stage *s = &ch->stages[i];
+    const tc_kernel *kernel = is_update ? ch->update_kernel : ch->slice_kernel;
     const char *verb = is_update ? "update" : "slice";
     tc_step *step = tc_program_add_step(
         program, TC_STEP_COMPUTE,
@@ -87,10 +98,10 @@ static void add_stage(const chain *ch, uint32_t i, tc_tensor *sub, bool is_updat
         n_regions.is_optional = is_1d;
         tc_field fields[] = {
             offset_field(frame, s, part),
-            TC_POINTER_FIELD("baseT", is_update ? TC_ROLE_INOUT : TC_ROLE_IN,
-                             tc_span_block(ch->levels[i], part)),
-            TC_POINTER_FIELD("subT", is_update ? TC_ROLE_IN : TC_ROLE_OUT,
-                             tc_span_block(sub, part)),
+            data_field("baseT", is_update ? TC_ROLE_INOUT : TC_ROLE_IN,
+                       tc_span_block(ch->levels[i], part), kernel),
+            data_field("subT", is_update ? TC_ROLE_IN : TC_ROLE_OUT, tc_span_block(sub, part),
+                       kernel),
             TC_VALUE_FIELD("numBaseElements", TC_UINT,
                            s->extent | (frame->job->remaps ? REMAP_BIT : 0)),
             TC_VALUE_FIELD("numSubElements", TC_UINT, s->size),
@@ -98,7 +109,7 @@ static void add_stage(const chain *ch, uint32_t i, tc_tensor *sub, bool is_updat
             n_regions,
             TC_OPTIONAL_FIELD("type", work.type),
         };
-        const tc_vertex vertex = {.kernel = is_update ? ch->update_kernel : ch->slice_kernel,
+        const tc_vertex vertex = {.kernel = kernel,
                                   .tile = tc_mapping_tile(&frame->mapping, part),
                                   .n_workers = is_1d ? work.n_workers : 1,
                                   .cycles = is_1d ? tc_dynamic_1d_cycles(work)
@@ -109,16 +120,30 @@ static void add_stage(const chain *ch, uint32_t i, tc_tensor *sub, bool is_updat
     }
 }
 
+/* A pointer to quarters takes two words of the state, so assembly has entry points for them. */
+static const char *const slice_names[] = {"tc_dynamic_slice", "tc_dynamic_slice_quarter"};
+static const char *const update_names[] = {"tc_dynamic_update", "tc_dynamic_update_quarter"};
+
+static const char *name_as_the_test_does(const tc_case *c, const char *const names[2])
+{
+    const tc_value *entry = &c->common[TC_COMMON_ENTRY];
+    return names[entry->is_set && strcmp(entry->text, names[1]) == 0];
+}
+
 static bool choose_kernels(chain *ch, tc_error *err)
 {
     const tc_case *c = ch->frame->c;
-    ch->slice_kernel = &built_in_slice;
-    ch->update_kernel = &built_in_update;
-    if (ch->frame->job->does & TC_SLICES)
-        return tc_kernel_pair_replace(c, &ch->slice_kernel, &ch->update_kernel, "tc_dynamic_update",
-                                      err);
-    return tc_kernel_pair_replace(c, &ch->update_kernel, &ch->slice_kernel, "tc_dynamic_slice",
-                                  err);
+    const tc_kernel **slice = &ch->slice_kernel, **update = &ch->update_kernel;
+    *slice = &built_in_slice;
+    *update = &built_in_update;
+    const bool is_loaded =
+        ch->frame->job->does & TC_SLICES
+            ? tc_kernel_pair_replace(c, slice, update, name_as_the_test_does(c, update_names), err)
+            : tc_kernel_pair_replace(c, update, slice, name_as_the_test_does(c, slice_names), err);
+    const tc_built_in_assembly *file = &tc_assembly_slicing_dynamic;
+    const bool is_quarter = ch->frame->job->type == TC_QUARTER;
+    return is_loaded && tc_slicing_apply_kernel_key(c, slice, file, slice_names[is_quarter], err) &&
+           tc_slicing_apply_kernel_key(c, update, file, update_names[is_quarter], err);
 }
 
 bool tc_slicing_build_dynamic(const tc_slicing_frame *frame, tc_error *err)

@@ -8,6 +8,16 @@
 
 TC_BUILT_IN_KERNEL(screen_kernel, tc_screen_offsets, "ScreenOffsets");
 TC_BUILT_IN_KERNEL(zero_kernel, tc_zero, "Zero");
+extern const tc_built_in_assembly tc_assembly_slicing_options;
+
+bool tc_slicing_apply_kernel_key(const tc_case *c, const tc_kernel **kernel,
+                                 const tc_built_in_assembly *file, const char *symbol,
+                                 tc_error *err)
+{
+    if (c->common[TC_COMMON_KERNEL].number == TC_KERNEL_ASM && !(*kernel)->is_users)
+        *kernel = tc_case_assembly_kernel(c, file, symbol, err);
+    return *kernel != NULL;
+}
 
 static tc_tensor declare(const tc_slicing_frame *frame, const char *name, tc_role role,
                          const tc_strided *shape)
@@ -99,7 +109,7 @@ static tc_tensor *screen_offsets(const tc_slicing_frame *frame, tc_tensor *offse
         TC_VALUE_FIELD("padding", TC_UINT, job->pads),
     };
     tc_program_add_vertex(program, tc_program_add_step(program, TC_STEP_COMPUTE, "screen offsets"),
-                          &(tc_vertex){.kernel = &screen_kernel,
+                          &(tc_vertex){.kernel = frame->screen_kernel,
                                        .tile = 0,
                                        .n_workers = 1,
                                        .cycles = tc_screen_cycles(offsets->n_elems),
@@ -122,21 +132,30 @@ static tc_tensor *add_offsets(const tc_slicing_frame *frame)
     return needs_screening(job) ? screen_offsets(frame, offsets) : offsets;
 }
 
-tc_slicing_frame tc_slicing_open(const tc_case *c, const tc_slicing_job *job, tc_program *program)
+bool tc_slicing_open(const tc_case *c, const tc_slicing_job *job, tc_program *program,
+                     tc_slicing_frame *frame, tc_error *err)
 {
-    tc_slicing_frame frame = {.c = c, .job = job, .program = program};
-    frame.mapping = tc_mapping_sliceable(job->rank, job->shape, job->type, &job->window,
-                                         job->min_grain, program->n_tiles);
-    add_base(&frame);
+    *frame = (tc_slicing_frame){.c = c,
+                                .job = job,
+                                .program = program,
+                                .screen_kernel = &screen_kernel,
+                                .zero_kernel = &zero_kernel};
+    const tc_built_in_assembly *file = &tc_assembly_slicing_options;
+    if (!tc_slicing_apply_kernel_key(c, &frame->screen_kernel, file, "tc_screen_offsets", err) ||
+        !tc_slicing_apply_kernel_key(c, &frame->zero_kernel, file, "tc_zero", err))
+        return false;
+    frame->mapping = tc_mapping_sliceable(job->rank, job->shape, job->type, &job->window,
+                                          job->min_grain, program->n_tiles);
+    add_base(frame);
     const bool has_offset_tensor = !job->has_constant_offsets && job->window.n_dims > 0;
-    tc_tensor *offsets = has_offset_tensor ? add_offsets(&frame) : NULL;
-    frame.exchange = tc_spread_add_exchange(program, "distribute");
+    tc_tensor *offsets = has_offset_tensor ? add_offsets(frame) : NULL;
+    frame->exchange = tc_spread_add_exchange(program, "distribute");
     if (offsets)
-        frame.offsets = tc_spread_broadcast(program, frame.exchange, offsets,
-                                            frame.mapping.first_tile, frame.mapping.n_parts);
+        frame->offsets = tc_spread_broadcast(program, frame->exchange, offsets,
+                                             frame->mapping.first_tile, frame->mapping.n_parts);
     if (job->is_linear)
-        tc_spread_rearrange(program, frame.exchange, frame.base, frame.work);
-    return frame;
+        tc_spread_rearrange(program, frame->exchange, frame->base, frame->work);
+    return true;
 }
 
 void tc_slicing_close(const tc_slicing_frame *frame)
@@ -167,15 +186,16 @@ static void copy_metadata(const tc_slicing_frame *frame)
                         tc_span_block(to, 0));
 }
 
-static void zero_tensor(tc_program *program, tc_tensor *tensor)
+static void zero_tensor(const tc_slicing_frame *frame, tc_tensor *tensor)
 {
+    tc_program *program = frame->program;
     tc_step *step = tc_program_add_step(program, TC_STEP_COMPUTE, "zero padding");
     for (size_t part = 0; step && part < tensor->n_blocks; part++) {
         const uint64_t size_bytes = tensor->blocks[part].n_elems * tc_type_size(tensor->type);
         tc_field fields[] = {TC_POINTER_FIELD("out", TC_ROLE_OUT, tc_span_block(tensor, part)),
                              TC_VALUE_FIELD("numBytes", TC_UINT, size_bytes)};
         tc_program_add_vertex(program, step,
-                              &(tc_vertex){.kernel = &zero_kernel,
+                              &(tc_vertex){.kernel = frame->zero_kernel,
                                            .tile = tensor->blocks[part].tile,
                                            .n_workers = 1,
                                            .cycles = tc_zero_cycles(size_bytes),
@@ -193,7 +213,7 @@ tc_tensor *tc_slicing_add_slice(const tc_slicing_frame *frame, const tc_mapping 
     if (job->type == TC_QUARTER)
         copy_metadata(frame);
     if (job->pads)
-        zero_tensor(frame->program, slice);
+        zero_tensor(frame, slice);
     return slice;
 }
 

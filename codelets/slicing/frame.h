@@ -14,9 +14,11 @@ typedef struct {
     tc_tensor *work; /* `base`, or its sliceable copy if `base` is mapped linearly */
     tc_step *exchange;
     const tc_span *offsets; /* by part; NULL if there is no tensor of offsets */
+    const tc_kernel *screen_kernel, *zero_kernel;
 } tc_slicing_frame;
 
-tc_slicing_frame tc_slicing_open(const tc_case *c, const tc_slicing_job *job, tc_program *program);
+bool tc_slicing_open(const tc_case *c, const tc_slicing_job *job, tc_program *program,
+                     tc_slicing_frame *frame, tc_error *err);
 /* After the last vertex: returns an updated copy to a linear `base`. */
 void tc_slicing_close(const tc_slicing_frame *frame);
 
@@ -30,6 +32,11 @@ tc_tensor *tc_slicing_add_slice(const tc_slicing_frame *frame, const tc_mapping 
  */
 tc_tensor *tc_slicing_add_update(const tc_slicing_frame *frame, const tc_mapping *mapping,
                                  const tc_strided *shape);
+
+/* With `kernel: asm`, swaps a built-in kernel for its twin in `file`. A user's kernel stays. */
+bool tc_slicing_apply_kernel_key(const tc_case *c, const tc_kernel **kernel,
+                                 const tc_built_in_assembly *file, const char *symbol,
+                                 tc_error *err);
 
 /* A field of constants in the vertex's state. */
 tc_field tc_slicing_constants(const char *name, const uint32_t *values, size_t n_values);

@@ -96,16 +96,24 @@ static tc_case_state check(const tc_case *c, tc_arena *arena, tc_error *err)
     return read_job(c, &job, err);
 }
 
+static bool has_assembly(const tc_case *c, tc_error *err)
+{
+    (void)c;
+    (void)err;
+    return true;
+}
+
 static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err)
 {
     (void)piece;
     tc_slicing_job *job = program->context = TC_NEW(program->arena, tc_slicing_job, 1);
     if (!job)
         return tc_fail_memory(err);
+    tc_slicing_frame frame;
     if (read_job(c, job, err) != TC_CASE_OK ||
-        !tc_slicing_read_offsets(c, job, program->arena, err))
+        !tc_slicing_read_offsets(c, job, program->arena, err) ||
+        !tc_slicing_open(c, job, program, &frame, err))
         return false;
-    const tc_slicing_frame frame = tc_slicing_open(c, job, program);
     const bool is_built = job->does & TC_MULTI ? tc_slicing_build_multi(&frame, err)
                                                : tc_slicing_build_dynamic(&frame, err);
     tc_slicing_close(&frame);
@@ -130,18 +138,19 @@ static const tc_tensor_help multi_slice_tensors[] = {
 static const tc_tensor_help multi_update_tensors[] = {
     {"base", "input and output, `shape`"}, {"offsets", OFFSETS}, {"slices", "input, " STACK}};
 
-#define CODELET(name_, does_, params_, tensors_, help_) \
-    {                                                   \
-        {.name = (name_),                               \
-         .help = (help_),                               \
-         .params = (params_),                           \
-         .n_params = TC_COUNT(params_),                 \
-         .tensors = (tensors_),                         \
-         .n_tensors = TC_COUNT(tensors_),               \
-         .check = check,                                \
-         .build = build,                                \
-         .reference = tc_slicing_reference},            \
-            (does_)                                     \
+#define CODELET(name_, does_, params_, tensors_, help_)          \
+    {                                                            \
+        {.name = (name_),                                        \
+         .help = (help_),                                        \
+         .params = (params_),                                    \
+         .n_params = TC_COUNT(params_),                          \
+         .tensors = (tensors_),                                  \
+         .n_tensors = TC_COUNT(tensors_),                        \
+         .check = check,                                         \
+         .has_assembly = (does_)&TC_MULTI ? NULL : has_assembly, \
+         .build = build,                                         \
+         .reference = tc_slicing_reference},                     \
+            (does_)                                              \
     }
 
 static const slicing_codelet codelets[] = {
