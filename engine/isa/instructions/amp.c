@@ -5,13 +5,13 @@
 enum { PHASES_MAX = 8 };
 
 /* Floats have twice the phases, so their odd accumulators move only in every other one. */
-TC_ALWAYS_INLINE tc_route route(unsigned phase, bool is_float)
+TC_ALWAYS_INLINE tc_chain_route route(unsigned phase, bool is_float)
 {
     if (phase == 0)
-        return (tc_route){.addend = TC_OWN_ODD, .odd = TC_NEXT_EVEN, .output = TC_OWN_EVEN};
-    return (tc_route){.addend = TC_OWN_EVEN,
-                      .odd = is_float && phase % 2 ? TC_OWN_ODD : TC_NEXT_ODD,
-                      .output = TC_OWN_ODD};
+        return (tc_chain_route){.addend = TC_OWN_ODD, .odd = TC_NEXT_EVEN, .output = TC_OWN_EVEN};
+    return (tc_chain_route){.addend = TC_OWN_EVEN,
+                            .odd = is_float && phase % 2 ? TC_OWN_ODD : TC_NEXT_ODD,
+                            .output = TC_OWN_ODD};
 }
 
 /* The last arguments are the types of the input, the partial sums and the results, and the sets. */

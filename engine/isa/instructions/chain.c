@@ -37,7 +37,7 @@ static void trace_unit(tc_core *core, const tc_op *op, tc_chain_types types,
                        const tc_chain_step *step, unsigned unit)
 {
     const unsigned set = unit / TC_SET_UNITS, even = 2 * unit;
-    const tc_route route = step->routes[set];
+    const tc_chain_route route = step->routes[set];
     const bool is_last = unit % TC_SET_UNITS >= step->n_units - 2;
     const tc_unknown_origin partial =
         core->origins[op->from[2] + (types.partial == TC_F32 ? unit % 2 : set)];

@@ -15,16 +15,16 @@
 enum { TC_F8 = 8, TC_SETS = 2, TC_SET_ACCUMULATORS = 2 * TC_SET_UNITS };
 
 /* Where a unit finds a value, counted from its even accumulator. */
-typedef enum { TC_OWN_EVEN = 0, TC_OWN_ODD = 1, TC_NEXT_EVEN = 4, TC_NEXT_ODD = 5 } tc_source_slot;
+typedef enum { TC_OWN_EVEN = 0, TC_OWN_ODD = 1, TC_NEXT_EVEN = 4, TC_NEXT_ODD = 5 } tc_chain_slot;
 
 typedef struct {
-    tc_source_slot addend; /* what it adds its product to */
-    tc_source_slot odd;    /* what its odd accumulator becomes */
-    tc_source_slot output; /* what the first engine gives */
-} tc_route;
+    tc_chain_slot addend; /* what it adds its product to */
+    tc_chain_slot odd;    /* what its odd accumulator becomes */
+    tc_chain_slot output; /* what the first engine gives */
+} tc_chain_route;
 
 /* `position` is the vector of weights that the set uses, or for floats the word. */
-typedef tc_route tc_router(unsigned position, bool is_float);
+typedef tc_chain_route tc_chain_router(unsigned position, bool is_float);
 
 /* The widths of the operands' lanes. */
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     unsigned n_units; /* that are enabled, in each set */
     unsigned positions[TC_SETS];
-    tc_route routes[TC_SETS];
+    tc_chain_route routes[TC_SETS];
     tc_word partials[TC_SETS][2], terms[TC_UNITS];
     unsigned n_results;
     unsigned result_slots[TC_RESULT_LANES_MAX]; /* their accumulators */
@@ -88,7 +88,7 @@ TC_ALWAYS_INLINE void tc_chain_multiply(tc_core *core, const tc_op *op, tc_fpu *
 /* Each unit reads only from itself and from those after it, so they can be updated in order. */
 TC_ALWAYS_INLINE void tc_chain_advance(tc_core *core, const tc_chain_step *step, unsigned set)
 {
-    const tc_route route = step->routes[set];
+    const tc_chain_route route = step->routes[set];
     const tc_word *term = &step->terms[(size_t)set * TC_SET_UNITS];
     tc_word *own = &core->accumulators[(size_t)set * TC_SET_ACCUMULATORS];
     for (unsigned unit = 0; unit < step->n_units - 2; unit++, own += 2) {
@@ -107,8 +107,8 @@ TC_ALWAYS_INLINE void tc_chain_advance(tc_core *core, const tc_chain_step *step,
 
 /* The second set's position for floats wraps within `n_phases`. */
 TC_ALWAYS_INLINE void tc_chain_plan(const tc_core *core, const tc_op *op, tc_fpu *fpu,
-                                    tc_chain_types types, tc_router *router, unsigned n_phases,
-                                    tc_chain_step *step)
+                                    tc_chain_types types, tc_chain_router *router,
+                                    unsigned n_phases, tc_chain_step *step)
 {
     const bool is_float = types.input == TC_F32;
     const unsigned position = op->numbers[3] % 8;
@@ -128,7 +128,7 @@ TC_ALWAYS_INLINE void tc_chain_plan(const tc_core *core, const tc_op *op, tc_fpu
     }
 }
 
-TC_ALWAYS_INLINE void tc_chain_run(tc_core *core, const tc_op *op, tc_router *router,
+TC_ALWAYS_INLINE void tc_chain_run(tc_core *core, const tc_op *op, tc_chain_router *router,
                                    unsigned n_phases, unsigned input, unsigned partial,
                                    unsigned output, unsigned n_sets)
 {

@@ -4,11 +4,11 @@
 enum { PHASES_MAX = 2 };
 
 /* A vector of weights holds two floats, so their sums stay in an engine for a second phase. */
-TC_ALWAYS_INLINE tc_route route(unsigned position, bool is_float)
+TC_ALWAYS_INLINE tc_chain_route route(unsigned position, bool is_float)
 {
-    return (tc_route){.addend = is_float && position % 2 ? TC_OWN_EVEN : TC_NEXT_EVEN,
-                      .odd = TC_OWN_ODD,
-                      .output = TC_OWN_EVEN};
+    return (tc_chain_route){.addend = is_float && position % 2 ? TC_OWN_EVEN : TC_NEXT_EVEN,
+                            .odd = TC_OWN_ODD,
+                            .output = TC_OWN_EVEN};
 }
 
 /* The last arguments are the types of the input, the partial sums and the results, and the sets. */
