@@ -44,7 +44,7 @@ tests:
     shape: [32, 2044]
     matrix: {block-size: [4, 2044]}
 
-  # Input and output together fill a tile.
+  # Input and output together fill a tile, so assembly has no room to keep them apart.
   - name: tallest
     codelet: block-transpose
     type: half

@@ -1,5 +1,7 @@
 """Runs codelet vectors through the command line, and compares the traced outputs bit for bit.
 
+Each file is run with the built-in kernels in C, and then with those in assembly.
+
 Usage: codelets.py TILECHECK FILE.jsonl...
 """
 
@@ -36,10 +38,11 @@ def as_list(values: Any) -> list[Any]:
     return values if isinstance(values, list) else [values]
 
 
-def spec_test(vector: Vector) -> dict[str, object]:
+def spec_test(vector: Vector, kernel: str) -> dict[str, object]:
     return {
         "name": vector["name"],
         "type": vector["type"],
+        "kernel": kernel,
         **parameters(vector),
         "inputs": {name: {"bits": as_list(bits)} for name, bits in vector["inputs"].items()},
         "expect": {name: {"bits": as_list(bits)} for name, bits in vector["outputs"].items()},
@@ -54,15 +57,16 @@ def packed(values: list[str | int]) -> bytes:
     )
 
 
-def check(tilecheck: str, path: Path, folder: Path) -> None:
+def check(tilecheck: str, path: Path, kernel: str, folder: Path) -> None:
     header, *vectors = map(json.loads, path.read_text().splitlines())
-    spec, run = folder / f"{path.stem}.yaml", folder / path.stem
-    spec.write_text(json.dumps({"tests": [spec_test(vector) for vector in vectors]}, indent=1))
+    spec, run = folder / f"{path.stem}.yaml", folder / f"{path.stem}-{kernel}"
+    tests = [spec_test(vector, kernel) for vector in vectors]
+    spec.write_text(json.dumps({"tests": tests}, indent=1))
     done = subprocess.run(
         [tilecheck, "run", spec, "--no-golden", "--out", run], stdout=subprocess.PIPE, text=True
     )
     if done.returncode or done.stdout.splitlines()[-1] != f"{header['cases']} passed, 0 failed":
-        sys.exit(f"{done.stdout}{path.name}: not every vector passed")
+        sys.exit(f"{done.stdout}{path.name}: not every vector passed with kernel: {kernel}")
 
     # `expect` has judged the unwritten slots, but it takes computed NaNs as alike.
     for vector in vectors:
@@ -72,15 +76,17 @@ def check(tilecheck: str, path: Path, folder: Path) -> None:
             case = f"{path.stem}/{vector['name']}"
             raw = subprocess.check_output([tilecheck, "show", run, case, "--tensor", name, "--raw"])
             if raw != packed(as_list(values)):
-                sys.exit(f"{case}: {name} is {raw.hex()}, not {packed(as_list(values)).hex()}")
-    print(f"{path.name}: {len(vectors)} vectors reproduced")
+                wanted = packed(as_list(values)).hex()
+                sys.exit(f"{case}: {name} is {raw.hex()} with kernel: {kernel}, not {wanted}")
+    print(f"{path.name}: {len(vectors)} vectors reproduced with kernel: {kernel}")
 
 
 def main() -> None:
     tilecheck, *paths = sys.argv[1:]
     with tempfile.TemporaryDirectory() as folder:
         for path in paths:
-            check(tilecheck, Path(path), Path(folder))
+            for kernel in ["c", "asm"]:
+                check(tilecheck, Path(path), kernel, Path(folder))
 
 
 if __name__ == "__main__":

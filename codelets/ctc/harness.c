@@ -201,15 +201,16 @@ static const tc_tensor_help top_k_tensors[] = {
     FIVE_ARRAYS("reducedCandidate", "output, [beamwidth]", "`type`"),
 };
 
-#define CODELET(stem, name_, help_)                                        \
-    static const tc_codelet stem = {.name = (name_),                       \
-                                    .help = (help_),                       \
-                                    .params = stem##_params,               \
-                                    .n_params = TC_COUNT(stem##_params),   \
-                                    .tensors = stem##_tensors,             \
-                                    .n_tensors = TC_COUNT(stem##_tensors), \
-                                    .check = check,                        \
-                                    .build = build,                        \
+#define CODELET(stem, name_, help_)                                              \
+    static const tc_codelet stem = {.name = (name_),                             \
+                                    .help = (help_),                             \
+                                    .params = stem##_params,                     \
+                                    .n_params = TC_COUNT(stem##_params),         \
+                                    .tensors = stem##_tensors,                   \
+                                    .n_tensors = TC_COUNT(stem##_tensors),       \
+                                    .check = check,                              \
+                                    .has_assembly = tc_case_always_has_assembly, \
+                                    .build = build,                              \
                                     .reference = tc_ctc_##stem##_reference}
 
 CODELET(rank, "ctc-rank", "popnn::CTCRankCandidates: puts candidates in the slots of their ranks");

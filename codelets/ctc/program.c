@@ -8,6 +8,7 @@
 
 TC_BUILT_IN_KERNEL(built_in_rank, tc_ctc_rank, "CTCRankCandidates");
 TC_BUILT_IN_KERNEL(built_in_reduce, tc_ctc_reduce, "CTCReduceCandidates");
+extern const tc_built_in_assembly tc_assembly_ctc_rank, tc_assembly_ctc_reduce;
 
 static tc_ctc_names gathered_names = {"gatheredParent", "gatheredAddend",
                                       "gatheredBeamProbNonBlank", "gatheredBeamProbBlank",
@@ -19,6 +20,17 @@ typedef struct {
     tc_span in[TC_CTC_ARRAYS], out[TC_CTC_ARRAYS];
     tc_span complete;
 } wiring;
+
+/* Under `kernel: asm`, gives the assembly in place of a built-in C kernel. It passes on a user's
+ * kernel, and the NULL of an error. */
+static const tc_kernel *of_chosen_kind(const tc_case *c, const tc_kernel *kernel, tc_error *err)
+{
+    if (!kernel || kernel->is_users || c->common[TC_COMMON_KERNEL].number != TC_KERNEL_ASM)
+        return kernel;
+    return kernel == &built_in_rank
+               ? tc_case_assembly_kernel(c, &tc_assembly_ctc_rank, "tc_ctc_rank", err)
+               : tc_case_assembly_kernel(c, &tc_assembly_ctc_reduce, "tc_ctc_reduce", err);
+}
 
 static void select_blocks(tc_span spans[TC_CTC_ARRAYS], const tc_ctc_set *set, size_t block)
 {
@@ -122,7 +134,7 @@ static tc_tensor *add_complete(tc_program *program, const tc_ctc_job *job)
 
 bool tc_ctc_build_rank(const tc_case *c, const tc_ctc_job *job, tc_program *program, tc_error *err)
 {
-    const tc_kernel *kernel = tc_case_kernel(c, &built_in_rank, err);
+    const tc_kernel *kernel = of_chosen_kind(c, tc_case_kernel(c, &built_in_rank, err), err);
     if (!kernel)
         return false;
     const tc_ctc_set in = tc_ctc_add_candidates(c, program, job->type, job->n_candidates);
@@ -144,7 +156,7 @@ bool tc_ctc_build_rank(const tc_case *c, const tc_ctc_job *job, tc_program *prog
 bool tc_ctc_build_reduce(const tc_case *c, const tc_ctc_job *job, tc_program *program,
                          tc_error *err)
 {
-    const tc_kernel *kernel = tc_case_kernel(c, &built_in_reduce, err);
+    const tc_kernel *kernel = of_chosen_kind(c, tc_case_kernel(c, &built_in_reduce, err), err);
     if (!kernel)
         return false;
     const tc_ctc_set in = tc_ctc_add_column(c, program, job->n_candidates);
@@ -215,6 +227,10 @@ bool tc_ctc_build_top_k(const tc_case *c, const tc_ctc_job *job, tc_program *pro
 {
     const tc_kernel *rank = &built_in_rank, *reduce = &built_in_reduce;
     if (!tc_kernel_pair_replace(c, &rank, &reduce, "tc_ctc_reduce", err))
+        return false;
+    rank = of_chosen_kind(c, rank, err);
+    reduce = rank ? of_chosen_kind(c, reduce, err) : NULL;
+    if (!reduce)
         return false;
     const tc_ctc_set in = tc_ctc_add_candidates(c, program, job->type, job->n_candidates);
     const tc_tensor beam = {

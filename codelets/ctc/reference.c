@@ -100,8 +100,8 @@ static void expect_first_slot(tc_program *program, const tc_ctc_set *in, const t
     if (n_claims > 1)
         tc_findings_add(program->findings, TC_NOTE,
                         "NaN collision: a NaN total has rank 0, so %" PRIu32 " candidates collide "
-                        "in slot 0; the last, %" PRIu32 ", wins, as in the portable codelet, but "
-                        "the assembly's workers would race",
+                        "in slot 0; the last, %" PRIu32 ", wins, as in upstream's C++, but "
+                        "the workers of upstream's assembly would race",
                         n_claims, winner);
 }
 
@@ -114,8 +114,8 @@ bool tc_ctc_rank_reference(const tc_case *c, tc_program *program, tc_error *why)
     if (job->complete) {
         want_in_set(&out, program->arena, job->beamwidth, TC_WANT_UNWRITTEN);
         tc_findings_add(program->findings, TC_NOTE,
-                        "`complete` is set, so nothing is written, as in the portable codelet; "
-                        "the assembly zeroes the outputs first");
+                        "`complete` is set, so nothing is written, as in upstream's C++; "
+                        "upstream's assembly zeroes the outputs first");
         return true;
     }
     size_t n_sorted;
@@ -148,8 +148,8 @@ static void expect_reduced(tc_program *program, tc_tensor *out, size_t slot, dou
 static void note_sum_is_not_or(tc_program *program, const tc_tensor *out)
 {
     tc_findings_add(program->findings, TC_NOTE,
-                    "%s is a sum, as in the portable codelet; the assembly's bitwise OR gives "
-                    "another value",
+                    "%s is a sum, as in upstream's C++; the bitwise OR of upstream's assembly "
+                    "gives another value",
                     out->name);
 }
 

@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 TC_BUILT_IN_KERNEL(built_in, tc_block_transpose, "BlockTransposeGradW");
+extern const tc_built_in_assembly tc_assembly_transpose_kernel;
 
 enum {
     VECTOR_BYTES = 8,
@@ -140,11 +141,34 @@ static uint64_t estimate_cycles(const geometry *g, uint64_t worker_blocks, uint3
     return 18 + n_workers * (34 + worker_blocks * (3 + g->z.value / g->strip_rows * (3 + strips)));
 }
 
+/* Whether the tensors surely fit in different memory elements, beside assembly. Its code takes an
+ * element, its state and the guards take less than another, and the gap may take two. */
+static bool leaves_room_for_assembly(const geometry *g, const tc_device *device)
+{
+    const uint64_t tensor_bytes = g->z.value * g->xy.value * tc_type_size(g->type);
+    return 2 * (tensor_bytes + 2 * (uint64_t)TC_ELEMENT_BYTES) <=
+           device->end_address - device->first_address;
+}
+
+static const tc_kernel *choose_kernel(const tc_case *c, const geometry *g, bool *needs_apart,
+                                      tc_error *err)
+{
+    *needs_apart = true;
+    if (!tc_case_uses_built_in_assembly(c))
+        return tc_case_kernel(c, &built_in, err);
+    *needs_apart = leaves_room_for_assembly(g, tc_case_device(c));
+    return tc_case_assembly_kernel(
+        c, &tc_assembly_transpose_kernel,
+        *needs_apart ? "tc_block_transpose" : "tc_block_transpose_anywhere", err);
+}
+
 static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err)
 {
     (void)piece;
     geometry g;
-    const tc_kernel *kernel = read_geometry(c, &g, err) ? tc_case_kernel(c, &built_in, err) : NULL;
+    bool needs_apart;
+    const tc_kernel *kernel =
+        read_geometry(c, &g, err) ? choose_kernel(c, &g, &needs_apart, err) : NULL;
     if (!kernel)
         return false;
     const uint32_t n_workers = program->device->n_workers;
@@ -166,7 +190,8 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
         .is_copied = true};
     tc_tensor *in = tc_program_add_local(program, &rows, 0, VECTOR_BYTES);
     tc_tensor *out = tc_program_add_local(program, &strips, 0, VECTOR_BYTES);
-    tc_program_keep_apart(program, in, out);
+    if (needs_apart)
+        tc_program_keep_apart(program, in, out);
 
     tc_field fields[] = {
         TC_POINTER_FIELD("in", TC_ROLE_IN, tc_span_block(in, 0)),
@@ -199,6 +224,7 @@ static const tc_codelet block_transpose = {
     .tensors = tensors,
     .n_tensors = TC_COUNT(tensors),
     .check = check,
+    .has_assembly = tc_case_always_has_assembly,
     .build = build,
     .reference = tc_transpose_reference,
 };

@@ -75,6 +75,13 @@ const tc_kernel *tc_case_assembly_kernel(const tc_case *c, const tc_built_in_ass
     return tc_loader_built_in(c->loader, file, symbol, tc_case_device(c), err);
 }
 
+bool tc_case_always_has_assembly(const tc_case *c, tc_error *err)
+{
+    (void)c;
+    (void)err;
+    return true;
+}
+
 static uint64_t count_pieces(const tc_case *c)
 {
     return c->codelet->count_pieces ? c->codelet->count_pieces(c) : 1;

@@ -23,6 +23,8 @@ const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_
 bool tc_case_uses_built_in_assembly(const tc_case *c);
 const tc_kernel *tc_case_assembly_kernel(const tc_case *c, const tc_built_in_assembly *file,
                                          const char *symbol, tc_error *err);
+/* The `has_assembly` of a codelet whose assembly runs every case. */
+bool tc_case_always_has_assembly(const tc_case *c, tc_error *err);
 
 /* The quick check, for every combination: common parameters, then the codelet's own. `err` may be
  * NULL. */

@@ -6,6 +6,7 @@ import math
 import random
 import re
 import struct
+from pathlib import Path
 
 from workspace import ROOT, WorkspaceTest, kinds
 
@@ -41,7 +42,7 @@ class CodeletTest(WorkspaceTest):
         """Copies a built-in kernel into the workspace, with one change."""
         source = (ROOT / "codelets" / path).read_text()
         self.assertIn(old, source)
-        name = f"mutant{len(list(self.dir.glob('mutant*')))}.c"
+        name = f"mutant{len(list(self.dir.glob('mutant*')))}{Path(path).suffix}"
         self.write(name, source.replace(old, new, 1).encode())
         return name
 
