@@ -20,7 +20,9 @@ enum {
     TC_MET_TWO_NANS = 1 << 7,
     TC_MET_CLASS_CODE = 1 << 8,
     TC_MET_SECOND_SET = 1 << 9,
-    TC_MET_RARE_VALUE = 1 << 10, /* only in a hurry */
+    TC_MET_FLOAT_FUNCTION = 1 << 10,
+    TC_MET_HALF_SIGMOID = 1 << 11,
+    TC_MET_RARE_VALUE = 1 << 12, /* only in a hurry */
 };
 
 typedef struct {

@@ -20,6 +20,11 @@ static const struct {
                         "the ISA manual does not give these codes"},
     {TC_MET_SECOND_SET, "bit 1 of the last operand of `gina` chose the second set of accumulators, "
                         "and higher bits were ignored; the text of the ISA manual names no bit"},
+    {TC_MET_FLOAT_FUNCTION,
+     "`f32exp`, `f32exp2`, `f32ln`, `f32log2`, `f32tanh` or `f32sigm` gave the nearest float; an "
+     "IPU's result may be up to 1.5 ulp away, or 2.5 ulp for `f32sigm`"},
+    {TC_MET_HALF_SIGMOID,
+     "`f16v2sigm` gave the nearest half; an IPU's result may be up to 16.5 ulp away"},
 };
 
 void tc_fpu_report(tc_core *core, const tc_op *op, uint32_t met)

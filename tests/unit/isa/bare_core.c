@@ -1,14 +1,27 @@
 /* Calls a row's function with its source at $a0 and its result at $a4. */
 #include "tests/unit/isa/bare_core.h"
 
+#include "engine/isa/core/tile_run.h"
 #include "engine/isa/instructions/table.h"
 #include "tests/unit/test.h"
 
 enum { SOURCE = TC_A0, RESULT = TC_A0 + 4 };
 
+static tc_tile_run *tile_for_notes(void)
+{
+    static tc_arena arena;
+    static tc_findings findings;
+    static tc_program program = {.findings = &findings};
+    static tc_turn turn = {.program = &program};
+    static tc_tile_run tile = {.turn = &turn};
+    tc_arena_reset(&arena);
+    tc_findings_start(&findings, &arena);
+    return &tile;
+}
+
 void bare_core_start(bare_core *bare, const char *name)
 {
-    *bare = (bare_core){.core.device = tc_device_find("ipu21"),
+    *bare = (bare_core){.core = {.device = tc_device_find("ipu21"), .tile = tile_for_notes()},
                         .op = {.from = {RESULT, SOURCE}, .to = {RESULT}}};
     for (const tc_form_family *const *family = tc_form_families; *family; family++)
         for (size_t i = 0; i < (*family)->n_forms; i++)

@@ -1,5 +1,5 @@
-/* Runs one aux instruction on a core that belongs to no tile, which is quick enough to try every
- * operand. The instruction must give neither a finding nor a note, since those need a tile. */
+/* Runs one aux instruction outside the simulator, which is quick enough to try every operand. Notes
+ * are dropped, and the instruction must give no other finding, so traps must stay off. */
 #ifndef TC_TESTS_ISA_BARE_CORE_H
 #define TC_TESTS_ISA_BARE_CORE_H
 
