@@ -172,7 +172,7 @@ class AssemblyInSpecsTest(WorkspaceTest):
                 setzi $m1, VALUE
                 st32 $m1, $m0, 0
             .include "tail.s"
-            third: f32exp $a0, $a0
+            third: bri missing
             """)
         self.write("s.yaml", """
             tests:
@@ -190,8 +190,8 @@ class AssemblyInSpecsTest(WorkspaceTest):
         self.write("inc/value.h", "#define VALUE 8\n")
         self.tilecheck("run", "s.yaml", "--no-golden", status=1)
 
-    def test_an_unmodelled_instruction_that_the_entry_reaches_is_placed_by_a_relative_path(self):
+    def test_an_undefined_symbol_that_the_entry_reaches_is_placed_by_a_relative_path(self):
         spec = self.dir / "s.yaml"
         spec.write_text(spec.read_text().replace("first, second", "third"))
         done = self.tilecheck("run", spec.resolve(), "--no-golden", status=2)
-        self.assertRegex(done.stderr, r"(?m)^k.S:8:8: error: tilecheck cannot run the instruction 'f32exp'")
+        self.assertRegex(done.stderr, r"(?m)^k.S:8:12: error: undefined symbol 'missing'")

@@ -87,20 +87,6 @@ static void print_pseudos(void)
     }
 }
 
-static void print_unmodelled(void)
-{
-    printf("\n## Instructions that are refused\n\n"
-           "tilecheck does not model these. Each is an error if the entry can reach it, and always "
-           "in\n`tilecheck asm`.\n\n| They belong to | Names |\n|---|---|\n");
-    for (const tc_unmodelled *first = tc_unmodelled_instructions, *row = first; first->name;
-         first = row) {
-        printf("| %s | ", first->unit);
-        for (; row->name && strcmp(row->unit, first->unit) == 0; row++)
-            printf("%s`%s`", row == first ? "" : ", ", row->name);
-        printf(" |\n");
-    }
-}
-
 static void print_csrs(void)
 {
     printf("\n## Control and status registers\n\n"
@@ -118,5 +104,4 @@ void tc_manual_print_instructions(void)
         print_family(*family);
     print_csrs();
     print_pseudos();
-    print_unmodelled();
 }

@@ -20,8 +20,8 @@ const tc_object *tc_assemble_file(const tc_asm_file *file, const tc_asm_reader *
 /* Keeps the sections that `entry` refers to, directly or not, or all of them if it is NULL. An
  * entry that no object defines is an error at `named_at`, which names the nearest symbols.
  *
- * An undefined symbol is an error if the entry can reach it. So is an unmodelled instruction, and
- * without an entry it always is. The objects must outlive the result. */
+ * An undefined symbol is an error if the entry can reach it. The objects must outlive the result.
+ */
 const tc_linked *tc_link(const tc_object *const *objects, size_t n_objects, const char *entry,
                          tc_loc named_at, tc_arena *arena, tc_error *err);
 

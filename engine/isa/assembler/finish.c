@@ -18,7 +18,7 @@ static bool settle(tc_asm_expression **expression, tc_code_place place, tc_asm_v
 static bool finish_instruction(const tc_assembler *as, tc_asm_instruction *instruction,
                                size_t index)
 {
-    if (!instruction->mnemonic || instruction->mnemonic->unmodelled)
+    if (!instruction->mnemonic)
         return true;
     for (size_t i = 0; i < instruction->n_operands; i++) {
         tc_asm_operand *operand = &instruction->operands[i];

@@ -136,14 +136,12 @@ static bool refuse_pseudo(tc_assembler *as, const tc_asm_mnemonic *mnemonic)
 bool tc_asm_read_instruction(tc_assembler *as, const tc_asm_mnemonic *mnemonic)
 {
     tc_asm_operands operands = {0};
-    if (mnemonic->unmodelled)
-        tc_asm_read_rest(as);
     if (!read_operands(as, &operands))
         return false;
     for (size_t i = 0; i < mnemonic->n_pseudos; i++)
         if (tc_asm_pseudo_fits(&mnemonic->pseudos[i], &operands))
             return add_pseudo(as, &mnemonic->pseudos[i], &operands);
-    if (!mnemonic->n_forms && !mnemonic->unmodelled)
+    if (!mnemonic->n_forms)
         return refuse_pseudo(as, mnemonic);
     return add(as, make(as, mnemonic->name, &operands));
 }

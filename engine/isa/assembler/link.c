@@ -92,14 +92,6 @@ static bool link_instruction(const tc_linker *linker, const tc_link_part *part,
     return (to->form = tc_asm_match(&bound, linker->objects[0]->device, linker->err)) != NULL;
 }
 
-/* A bundle with an unmodelled half cannot run, and so has no forms. */
-static bool can_run(const tc_asm_section *section, size_t index)
-{
-    tc_asm_instruction *const *it = &section->instructions[index];
-    return it[0]->form && (!it[0]->starts_bundle || it[1]->form) &&
-           (index == 0 || !it[-1]->starts_bundle || it[-1]->form);
-}
-
 /* Padding takes the place of the instruction that would run into it. */
 static void name_padding(tc_linked_instruction *code, size_t count)
 {
@@ -127,7 +119,7 @@ static bool link_code(const tc_linker *linker, tc_linked *linked, tc_arena *aren
                 &code[(part->address - linked->code_address) / TC_ASM_INSTRUCTION_BYTES + i];
             to->place = from->place;
             to->text = tc_arena_printf(arena, "%s", tc_asm_spell_instruction(from).text);
-            if (can_run(part->section, i) && !link_instruction(linker, part, from, to))
+            if (from->form && !link_instruction(linker, part, from, to))
                 return false;
         }
     }
@@ -228,7 +220,7 @@ static bool choose_parts(tc_linker *linker, const char *name, tc_loc named_at,
                tc_link_keep(linker, entry->part) && tc_link_check_reach(linker, *entry);
     for (size_t i = 0; i < linker->n_parts; i++)
         linker->parts[i].is_kept = true;
-    return tc_link_check_all(linker);
+    return tc_link_check_local_labels(linker);
 }
 
 const tc_linked *tc_link(const tc_object *const *objects, size_t n_objects, const char *entry,

@@ -1,4 +1,4 @@
-/* Gathers the real, the pseudo and the unmodelled instructions of each name. */
+/* Gathers the forms and the pseudo-instructions of each name. */
 #include "engine/isa/assembler/mnemonics.h"
 
 #include "engine/isa/assembler/pseudo.h"
@@ -23,11 +23,6 @@ bool tc_asm_mnemonics_index(tc_assembler *as)
             if (mnemonic->n_forms++ == 0)
                 mnemonic->forms = &(*family)->forms[i];
         }
-    }
-    for (const tc_unmodelled *row = tc_unmodelled_instructions; row->name; row++) {
-        if (!(mnemonic = mention(as, row->name)))
-            return tc_fail_memory(as->err);
-        mnemonic->unmodelled = row;
     }
     for (const tc_asm_pseudo *row = tc_asm_pseudos; row->name; row++) {
         if (!(mnemonic = mention(as, row->name)))

@@ -55,13 +55,12 @@ typedef struct {
     size_t n_forms, n_pseudos;
     const tc_form *forms;
     const tc_asm_pseudo *pseudos;
-    const tc_unmodelled *unmodelled;
 } tc_asm_mnemonic;
 
 /* Four bytes of a section of code. */
 typedef struct {
     const tc_asm_mnemonic *mnemonic; /* NULL: data */
-    const tc_form *form;             /* NULL for data, and for an unmodelled instruction */
+    const tc_form *form;             /* NULL for data, and until the file has been read */
     size_t n_operands;
     tc_asm_operand *operands;
     bool is_supervisor, starts_bundle;

@@ -53,7 +53,7 @@ bool tc_link_keep(tc_linker *linker, tc_link_part *first)
 
 static bool ends_flow(const tc_asm_instruction *instruction)
 {
-    return !instruction->mnemonic || (instruction->form && instruction->form->flags & TC_NO_RETURN);
+    return !instruction->form || instruction->form->flags & TC_NO_RETURN;
 }
 
 bool tc_link_runs_on(const tc_asm_section *section, size_t index)
@@ -61,15 +61,6 @@ bool tc_link_runs_on(const tc_asm_section *section, size_t index)
     tc_asm_instruction *const *it = &section->instructions[index];
     return it[0]->starts_bundle ||
            !(ends_flow(it[0]) || (index && it[-1]->starts_bundle && ends_flow(it[-1])));
-}
-
-static bool check_modelled(const tc_asm_instruction *instruction, tc_error *err)
-{
-    const tc_unmodelled *row = instruction->mnemonic ? instruction->mnemonic->unmodelled : NULL;
-    return !row || tc_asm_fail_at(err, instruction->place,
-                                  "tilecheck cannot run the instruction '%s': it belongs to %s, "
-                                  "which the simulator does not model",
-                                  row->name, row->unit);
 }
 
 static bool follow(search *s, const tc_link_part *from, tc_asm_value value, tc_code_place place)
@@ -94,8 +85,6 @@ static bool search_code(search *s, const tc_link_part *part, size_t index, bool 
         if (!it->mnemonic || is_seen[index * TC_ASM_INSTRUCTION_BYTES])
             break;
         is_seen[index * TC_ASM_INSTRUCTION_BYTES] = true;
-        if (!check_modelled(it, s->linker->err))
-            return false;
         for (size_t i = 0; i < it->n_operands; i++)
             if (!follow(s, part, it->operands[i].value,
                         tc_asm_at_column(it->place, it->operands[i].col)))
@@ -174,13 +163,11 @@ bool tc_link_check_reach(tc_linker *linker, tc_link_target entry)
     return !linker->scratch.failed || tc_fail_memory(linker->err);
 }
 
-bool tc_link_check_all(const tc_linker *linker)
+bool tc_link_check_local_labels(const tc_linker *linker)
 {
     for (const tc_link_part *part = linker->parts; part < linker->parts + linker->n_parts; part++) {
         for (size_t i = 0; i < tc_asm_count_instructions(part->section); i++) {
             const tc_asm_instruction *it = part->section->instructions[i];
-            if (!check_modelled(it, linker->err))
-                return false;
             for (size_t k = 0; k < it->n_operands; k++) {
                 const char *name =
                     tc_linker_resolve(linker, part->object, it->operands[k].value).undefined;

@@ -1,4 +1,4 @@
-/* Refuses what the hardware cannot issue. An unmodelled instruction has no form, and so passes. */
+/* Refuses what the hardware cannot issue. */
 #include "engine/isa/assembler/rules.h"
 
 #include "engine/ipu/registers.h"
@@ -50,8 +50,7 @@ static bool check_csr(const tc_asm_instruction *instruction, tc_error *err)
 
 static bool check_bundle(tc_asm_instruction *halves[2], bool may_optimize, tc_error *err)
 {
-    const bool is_reversed = halves[0]->form && halves[0]->form->flags & TC_AUX &&
-                             halves[1]->form && !(halves[1]->form->flags & TC_AUX);
+    const bool is_reversed = halves[0]->form->flags & TC_AUX && !(halves[1]->form->flags & TC_AUX);
     if (is_reversed && may_optimize) {
         const tc_asm_instruction aux = *halves[0];
         *halves[0] = *halves[1];
@@ -66,10 +65,10 @@ static bool check_bundle(tc_asm_instruction *halves[2], bool may_optimize, tc_er
     for (size_t i = 0; i < 2; i++) {
         const tc_form *form = halves[i]->form;
         const char *name = halves[i]->bare_name ? halves[i]->bare_name : halves[i]->mnemonic->name;
-        if (form && form->flags & TC_SOLO)
+        if (form->flags & TC_SOLO)
             return tc_asm_fail_at(err, halves[i]->place,
                                   "'%s' cannot co-issue; take it out of the bundle", name);
-        if (form && (form->flags & TC_AUX ? 1 : 0) != i)
+        if ((form->flags & TC_AUX ? 1 : 0) != i)
             return tc_asm_fail_at(
                 err, halves[i]->place,
                 "this bundle cannot co-issue: its %s half must be %s instruction, "
@@ -97,7 +96,7 @@ static bool check_body(const tc_asm_section *section, const tc_asm_instruction *
                                   "not a bundle; pair it with 'nop' or 'fnop', or check that the "
                                   "last operand of 'rpt' is the number of bundles minus 1",
                                   line, n_bundles, tc_plural(n_bundles));
-        if (it->form && it->form->flags & (TC_CONTROL | TC_SYSTEM))
+        if (it->form->flags & (TC_CONTROL | TC_SYSTEM))
             return tc_asm_fail_at(err, it->place,
                                   "'%s' is a %s instruction, so it cannot be in the body of the "
                                   "'rpt' on line %u; move it out, or loop with 'brnzdec'",

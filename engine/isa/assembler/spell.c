@@ -74,10 +74,7 @@ tc_phrase tc_asm_spell_instruction(const tc_asm_instruction *instruction)
 {
     tc_phrase text = {0};
     if (instruction->bare_name || !instruction->form) {
-        tc_phrase_add(&text, "%s",
-                      instruction->bare_name  ? instruction->bare_name
-                      : instruction->mnemonic ? instruction->mnemonic->name
-                                              : "(data)");
+        tc_phrase_add(&text, "%s", instruction->bare_name ? instruction->bare_name : "(data)");
         return text;
     }
     tc_phrase_add(&text, "%s", instruction->form->name);

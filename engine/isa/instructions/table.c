@@ -1,4 +1,4 @@
-/* Joins the families into one table, and lists the instructions that have no row. */
+/* Joins the families into one table. */
 #include "engine/isa/instructions/table.h"
 
 /* clang-format off */
@@ -25,7 +25,3 @@ const tc_form_family *const tc_form_families[] = {
     NULL,
 };
 /* clang-format on */
-
-const tc_unmodelled tc_unmodelled_instructions[] = {
-    {NULL, NULL},
-};

@@ -9,11 +9,4 @@
  * and the assembler takes the first that fits. */
 extern const tc_form_family *const tc_form_families[];
 
-/* An instruction of the IPU that tilecheck cannot run. The assembler refuses it by name. */
-typedef struct {
-    const char *name;
-    const char *unit; /* follows "it belongs to", as in "the AMP unit" */
-} tc_unmodelled;
-extern const tc_unmodelled tc_unmodelled_instructions[]; /* closed by a NULL name */
-
 #endif

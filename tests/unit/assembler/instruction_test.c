@@ -113,7 +113,7 @@ TEST(unknown_names_and_bad_registers_are_refused)
         {"f32ad $a0, $a1, $a2", "a.s:1:1: unknown instruction 'f32ad'; did you mean 'f32add'?"},
         {"frobnicate $m0",
          "a.s:1:1: unknown instruction 'frobnicate'; 'tilecheck asm --instructions'"},
-        {"nop\n f32exp $a0, $a1", "a.s:2:2: cannot run the instruction 'f32exp'"},
+        {"exitz $mzero\n f32cos $a0, $a1", "a.s:2:2: unknown instruction 'f32cos'"},
         {"or64 $a1:2, $a0:1, $a0:1",
          "a.s:1:6: pair $a1:2 is misaligned; it must start at a multiple of 2, as $a0:1 does"},
         {"f32v4acc $a2:5", "a.s:1:10: as $a0:3 does"},

@@ -33,9 +33,8 @@ TEST(what_the_entry_cannot_reach_is_left_alone)
 {
     static const tc_asm_accepted rows[] = {
         {"f: exitz $mzero\ng: bri missing", "exitz $mzero; bri missing"},
-        {"f: {bri 1f; fnop}\nf32exp $a0, $a0\n1: exitz $mzero",
-         "{bri 1f; fnop}; f32exp; exitz $mzero"},
-        {"f: exitz $mzero\n{nop; urand32 $a0}", "exitz $mzero; nop; urand32"},
+        {"f: {bri 1f; fnop}\nbri missing\n1: exitz $mzero",
+         "{bri 1f; fnop}; bri missing; exitz $mzero"},
         {"f: setzi $m0, t\nexitz $mzero\n.data\nt: .byte 1\nu: .int missing",
          "setzi $m0, t; exitz $mzero | 0100000000"},
     };
@@ -48,9 +47,8 @@ TEST(what_the_entry_can_reach_must_exist)
         {"f: brz $m0, 1f\nexitz $mzero\n1: bri missing",
          "a.s:3:8: undefined symbol 'missing'; define it"},
         {"f: call $lr, g\nbri missing\ng: br $lr", "a.s:2:5: undefined symbol 'missing'"},
-        {"f: setzi $m0, g\nexitz $mzero\ng: f32exp $a0, $a0",
-         "a.s:3:4: cannot run the instruction 'f32exp'"},
-        {"f: {bri f; urand32 $a0}", "a.s:1:12: 'urand32'"},
+        {"f: setzi $m0, g\nexitz $mzero\ng: bri missing", "a.s:3:8: undefined symbol 'missing'"},
+        {"f: {bri f; setzi $a0, missing}", "a.s:1:23: undefined symbol 'missing'"},
         {"f: setzi $m0, t\nexitz $mzero\n.data\nt: .int f, missing",
          "a.s:4:12: undefined symbol 'missing'"},
         {"f: setzi $m0, t\nbr $m0\nt: .int missing", "a.s:3:9: undefined symbol 'missing'"},
