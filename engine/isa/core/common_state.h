@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
     tc_word weights[TC_WEIGHTS][2];
     tc_unknown_origin origins[TC_WEIGHTS];
+    tc_unknown_origin address_origin; /* for $CCCSLOAD */
     /* These have a bit for each register. */
     uint64_t loaded;
     uint64_t in_use; /* by workers that have started since the last `sync` */

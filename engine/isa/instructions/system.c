@@ -116,6 +116,8 @@ static void put(tc_core *core, const tc_op *op)
         tc_generator_put(core, csr, control_bits(core, op, UINT32_MAX));
     else if (csr == TC_CSR_CR)
         write_control(core, op, control_bits(core, op, UINT32_MAX));
+    else if (csr == TC_CSR_CCCSLOAD)
+        tc_weights_point(core, op);
     else if (csr == TC_CSR_DBG_DATA)
         core->tile->debug_data = tc_get(core, op, 1);
     else if (writable == UINT32_MAX) /* it holds data, and controls nothing */

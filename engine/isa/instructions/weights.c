@@ -33,6 +33,13 @@ static void store(tc_core *core, uint32_t number, tc_double_word data)
     common->columns[number % TC_WEIGHT_COLUMNS].format = TC_UNDECODED;
 }
 
+void tc_weights_point(tc_core *core, const tc_op *op)
+{
+    core->csrs[TC_CSR_CCCSLOAD] =
+        tc_word_mask(tc_get(core, op, 1), tc_csrs[TC_CSR_CCCSLOAD].writable);
+    core->tile->common.address_origin = core->origins[op->from[1]];
+}
+
 void tc_weights_clear(tc_core *core, const tc_op *op)
 {
     check_unused(core, op, UINT64_MAX);
@@ -50,7 +57,7 @@ static void load(tc_core *core, const tc_op *op, uint32_t count)
                                            : "loads two weights, so its number must be even");
         return;
     }
-    if (!address->bits) {
+    if (!address->bits && !address->unknown) {
         tc_core_refuse(core, op,
                        "loads weights from address 0; put their address in $CCCSLOAD first");
         return;
@@ -58,11 +65,13 @@ static void load(tc_core *core, const tc_op *op, uint32_t count)
     /* A load whose first operand takes no writes would count as mere pointer arithmetic. */
     tc_op loading = *op;
     loading.to[0] = TC_HELD;
+    core->implicit_origin = core->tile->common.address_origin;
     tc_double_word data[2];
     if (count == 2)
         tc_core_load_wide(core, &loading, *address, 0, data);
     else
         data[0] = tc_core_load(core, &loading, *address, 8, 0);
+    core->implicit_origin = (tc_unknown_origin){0};
     check_unused(core, op, ((UINT64_C(1) << count) - 1) << first);
     for (uint32_t i = 0; i < count; i++)
         store(core, first + i, data[i]);

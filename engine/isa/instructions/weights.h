@@ -4,6 +4,8 @@
 
 #include "engine/isa/core/tile_run.h"
 
+/* For a `put` to $CCCSLOAD. Unknown bits matter only if weights are then loaded from there. */
+void tc_weights_point(tc_core *core, const tc_op *op);
 void tc_weights_clear(tc_core *core, const tc_op *op);
 
 /* Records that a worker uses a column of the first `n_units` units of a set. */
