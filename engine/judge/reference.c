@@ -28,7 +28,9 @@ static bool report_faults(const tc_findings *own, const char *name, tc_findings 
 {
     bool is_sound = true;
     for (const tc_finding *it = own->items; it < own->items + own->n_items; it++) {
-        if (it->kind == TC_MISALIGNED || it->kind == TC_WORKER_RACE)
+        if (it->kind == TC_NOTE)
+            tc_findings_add(findings, TC_NOTE, "in the reference '%s': %s", name, it->message);
+        if (it->kind == TC_NOTE || it->kind == TC_MISALIGNED || it->kind == TC_WORKER_RACE)
             continue;
         tc_finding *finding =
             tc_findings_add(findings, it->kind == TC_TIMEOUT ? TC_TIMEOUT : TC_CRASH,
