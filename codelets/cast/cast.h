@@ -10,6 +10,16 @@ typedef enum { TC_CAST_1D_SINGLE_WORKER, TC_CAST_1D, TC_CAST_2D } tc_cast_vertex
 uint32_t tc_cast_reference(void *dst, const void *src, size_t n_elems, tc_conversion how,
                            tc_fp_mode mode);
 
+/* For a cast to half or quarter: the results that stochastic rounding may give in place of the
+ * reference's. Each is the exact value's other neighbour, or the value itself if it fits. */
+void tc_cast_farther_neighbours(void *dst, const void *src, size_t n_elems, tc_conversion how,
+                                tc_fp_mode mode);
+
+static inline bool tc_cast_is_char(tc_type type)
+{
+    return type == TC_CHAR || type == TC_SCHAR || type == TC_UCHAR;
+}
+
 /* Where the hardware's behaviour is not documented, and the model had to choose. */
 typedef enum {
     TC_CAST_HALF_INFINITY,

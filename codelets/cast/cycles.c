@@ -6,11 +6,6 @@ typedef struct {
     unsigned base, grain, first_grain, later_grain, tail[8];
 } grain_costs;
 
-static bool is_byte_integer(tc_type type)
-{
-    return type == TC_CHAR || type == TC_SCHAR || type == TC_UCHAR;
-}
-
 static const grain_costs *find_grain_costs(tc_type from, tc_type to)
 {
     static const grain_costs uchar_to_half = {4, 4, 14, 9, {2, 12, 14, 22}};
@@ -20,12 +15,12 @@ static const grain_costs *find_grain_costs(tc_type from, tc_type to)
     static const grain_costs quarter_to_quarter = {4, 8, 0, 13, {2, 5, 5, 5, 20, 25, 30, 35}};
     if (from == TC_UCHAR && to == TC_HALF)
         return &uchar_to_half;
-    if (is_byte_integer(to))
+    if (tc_cast_is_char(to))
         return from == TC_HALF ? &half_to_byte : from == TC_QUARTER ? &quarter_to_byte : NULL;
     if (to != TC_QUARTER)
         return NULL;
     return from == TC_QUARTER      ? &quarter_to_quarter
-           : is_byte_integer(from) ? &byte_to_quarter
+           : tc_cast_is_char(from) ? &byte_to_quarter
                                    : NULL;
 }
 

@@ -1,5 +1,6 @@
 /* Turns a cast's parameters into its two tensors and one vertex, laid out as upstream's
  * CastCodeletsTest lays them out. */
+#include "codelets/cast/assembly.h"
 #include "codelets/cast/parameters.h"
 #include "engine/host/kernel.h"
 #include "engine/numeric/element.h"
@@ -27,20 +28,6 @@ typedef struct {
     size_t n_edges;
     uint64_t *edges;
 } cast_case;
-
-static uint8_t metadata_of(const tc_case *c, int type, int format, int scale)
-{
-    if (c->values[type].number != TC_QUARTER)
-        return 0;
-    return TC_METADATA(c->values[format].number == 0 ? TC_F143 : TC_F152, c->values[scale].number);
-}
-
-static tc_conversion conversion_of(const tc_case *c)
-{
-    return (tc_conversion){(uint8_t)c->values[FROM].number, (uint8_t)c->values[TO].number,
-                           metadata_of(c, FROM, FROM_FORMAT, FROM_SCALE),
-                           metadata_of(c, TO, TO_FORMAT, TO_SCALE)};
-}
 
 static uint64_t count_pieces(const tc_case *c)
 {
@@ -215,7 +202,7 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     cast_case *cast = TC_NEW(program->arena, cast_case, 1);
     if (!cast)
         return tc_fail_memory(err);
-    const tc_conversion how = conversion_of(c);
+    const tc_conversion how = tc_cast_conversion(c);
     const tc_fill fill = fill_of(c, how, piece);
     *cast = (cast_case){.vertex = (tc_cast_vertex)c->values[VERTEX].number, .how = how};
     program->context = cast;
@@ -225,7 +212,9 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
             return tc_fail_memory(err);
         cast->n_edges = tc_cast_edges(how, cast->edges);
     }
-    const tc_kernel *kernel = tc_case_kernel(c, built_in[cast->vertex], err);
+    const tc_kernel *kernel = tc_case_uses_built_in_assembly(c)
+                                  ? tc_cast_assembly_kernel(c, err)
+                                  : tc_case_kernel(c, built_in[cast->vertex], err);
     if (!kernel || !set_rows(cast, c, program->arena, err))
         return false;
 
@@ -259,15 +248,27 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     return true;
 }
 
+static void accept_either_neighbour(tc_program *program, const tc_tensor *src, tc_tensor *dst)
+{
+    const cast_case *cast = program->context;
+    uint8_t *others = TC_NEW(program->arena, uint8_t, tc_tensor_bytes(dst));
+    if (others)
+        tc_cast_farther_neighbours(others, src->initial, src->n_elems, cast->how, program->fp_mode);
+    dst->alternatives = others;
+}
+
 static bool reference(const tc_case *c, tc_program *program, tc_error *why)
 {
     const cast_case *cast = program->context;
     const tc_tensor *src = tc_program_find_tensor(program, "src");
-    void *expected = tc_tensor_expect(tc_program_find_tensor(program, "dst"), program->arena);
+    tc_tensor *dst = tc_program_find_tensor(program, "dst");
+    void *expected = tc_tensor_expect(dst, program->arena);
     if (!expected)
         return tc_fail_memory(why);
     uint32_t choices =
         tc_cast_reference(expected, src->initial, src->n_elems, cast->how, program->fp_mode);
+    if (program->rounds_stochastically && (dst->type == TC_HALF || dst->type == TC_QUARTER))
+        accept_either_neighbour(program, src, dst);
     for (size_t i = 0; i < cast->n_rows; i++)
         if (cast->row_lengths[i] == 0)
             choices |= TC_CAST_CHOICE(TC_CAST_NO_ELEMENTS);
@@ -289,6 +290,7 @@ static const tc_codelet cast_codelet = {
     .n_tensors = TC_COUNT(tensors),
     .has_exhaustive_fill = true,
     .check = tc_cast_check,
+    .has_assembly = tc_cast_has_assembly,
     .count_pieces = count_pieces,
     .build = build,
     .reference = reference,

@@ -49,7 +49,26 @@ const tc_param tc_cast_params[N_PARAMS] = {
     [FROM_SCALE] = SCALE_PARAM("from-scale", "a quarter src stands for its value times 2^scale"),
     [TO_FORMAT] = FORMAT_PARAM("to-format", "the format of a quarter dst"),
     [TO_SCALE] = SCALE_PARAM("to-scale", "a quarter dst stands for its value times 2^scale"),
+    [FLOAT_QUARTER] = {.name = "float-quarter",
+                       .kind = TC_PARAM_BOOL,
+                       .flags = TC_PARAM_UNHASHED | TC_PARAM_NEWER,
+                       .fallback = "false",
+                       .help = "adds float to quarter and quarter to float to the 115 pairs"},
 };
+
+static uint8_t metadata_of(const tc_case *c, int type, int format, int scale)
+{
+    if (c->values[type].number != TC_QUARTER)
+        return 0;
+    return TC_METADATA(c->values[format].number == 0 ? TC_F143 : TC_F152, c->values[scale].number);
+}
+
+tc_conversion tc_cast_conversion(const tc_case *c)
+{
+    return (tc_conversion){(uint8_t)c->values[FROM].number, (uint8_t)c->values[TO].number,
+                           metadata_of(c, FROM, FROM_FORMAT, FROM_SCALE),
+                           metadata_of(c, TO, TO_FORMAT, TO_SCALE)};
+}
 
 bool tc_cast_is_exhaustive(const tc_case *c)
 {
@@ -102,7 +121,15 @@ tc_case_state tc_cast_check(const tc_case *c, tc_arena *arena, tc_error *err)
 {
     (void)arena;
     const tc_type from = (tc_type)c->values[FROM].number, to = (tc_type)c->values[TO].number;
-    if (!tc_cast_is_defined(from, to)) {
+    const bool is_extra =
+        (from == TC_FLOAT && to == TC_QUARTER) || (from == TC_QUARTER && to == TC_FLOAT);
+    if (is_extra && !c->values[FLOAT_QUARTER].number) {
+        tc_fail(err, c->values[TO].at,
+                "no cast vertex converts %s to %s unless the test has 'float-quarter: true'",
+                tc_types[from].name, tc_types[to].name);
+        return TC_CASE_UNDEFINED;
+    }
+    if (!is_extra && !tc_cast_is_defined(from, to)) {
         tc_fail(err, c->values[TO].at, "no cast vertex converts %s to %s", tc_types[from].name,
                 tc_types[to].name);
         return TC_CASE_UNDEFINED;

@@ -5,9 +5,22 @@
 #include "codelets/cast/cast.h"
 #include "engine/codelet/case.h"
 
-enum { VERTEX, FROM, TO, SIZE, PAD, FROM_FORMAT, FROM_SCALE, TO_FORMAT, TO_SCALE, N_PARAMS };
+enum {
+    VERTEX,
+    FROM,
+    TO,
+    SIZE,
+    PAD,
+    FROM_FORMAT,
+    FROM_SCALE,
+    TO_FORMAT,
+    TO_SCALE,
+    FLOAT_QUARTER,
+    N_PARAMS
+};
 extern const tc_param tc_cast_params[N_PARAMS];
 
+tc_conversion tc_cast_conversion(const tc_case *c);
 bool tc_cast_is_exhaustive(const tc_case *c);
 uint64_t tc_cast_count_bit_patterns(const tc_case *c);
 

@@ -96,7 +96,8 @@ static inline float small_float_value(small_float format, int bits)
     return bits < format.sign ? magnitude : -magnitude;
 }
 
-static inline int small_float_bits(small_float format, float value, bool nanoo)
+/* The nearest value, or if `is_farther` the neighbour on the other side. */
+static inline int small_float_bits(small_float format, float value, bool nanoo, bool is_farther)
 {
     /* Magnitudes are ordered as their bits are, NaNs last. 2^64 overflows every format. */
     const int32_t magnitude_bits = bits_of(fabsf(value)), bound_bits = bits_of(0x1p64F);
@@ -104,7 +105,10 @@ static inline int small_float_bits(small_float format, float value, bool nanoo)
     const int own_exponent = exponent_of(bounded), lowest_exponent = 1 - format.bias;
     const int exponent = TC_MAX(own_exponent, lowest_exponent);
     /* Neighbouring values here are 2^(exponent - mantissa_bits) apart. */
-    const int steps = nearest_whole(bounded * two_to(format.mantissa_bits - exponent));
+    const float exact = bounded * two_to(format.mantissa_bits - exponent);
+    const int nearest = nearest_whole(exact);
+    const int steps =
+        is_farther ? nearest + (exact > (float)nearest) - (exact < (float)nearest) : nearest;
     const int code = ((exponent + format.bias - 1) << format.mantissa_bits) + steps;
 
     /* A quarter has no -0: that pattern is its NaN. */
@@ -120,7 +124,7 @@ static void write_halves(void *restrict dst, const float *restrict values, size_
 {
     int32_t src[BLOCK_ELEMS];
     for (size_t i = 0; i < n; i++)
-        src[i] = small_float_bits(format_of(TC_HALF, 0), values[i], nanoo);
+        src[i] = small_float_bits(format_of(TC_HALF, 0), values[i], nanoo, false);
     EACH(int32_t, uint16_t, x)
 }
 
@@ -192,7 +196,7 @@ static void write_floats(void *restrict dst, const float *restrict src, size_t n
     else if (how.to == TC_HALF)
         write_halves(dst, src, n, nanoo);
     else if (how.to == TC_QUARTER)
-        EACH(float, uint8_t, small_float_bits(format, x, nanoo))
+        EACH(float, uint8_t, small_float_bits(format, x, nanoo, false))
     else if (how.to == TC_BOOL)
         EACH(float, uint8_t, !(fabsf(x) < 0x1p-126F)) /* subnormals are flushed */
     else if (size == 1 && how.from != TC_QUARTER && is_signed)
@@ -236,7 +240,7 @@ static uint32_t cast_block(void *dst, const void *src, size_t n, tc_conversion h
     float values[BLOCK_ELEMS];
     read_floats(values, src, n, how.from, how.from_metadata);
     uint32_t choices = tc_cast_choices_of_values(values, n, how, mode);
-    if (how.from == TC_QUARTER && how.to != TC_HALF && mode.quarter_via_half)
+    if (tc_convert_goes_via_half(how, mode))
         choices |= pass_through_half(values, n, how, mode);
     write_floats(dst, values, n, how, mode.nanoo);
     return choices;
@@ -255,4 +259,20 @@ uint32_t tc_cast_reference(void *dst, const void *src, size_t n_elems, tc_conver
                               src_bytes + first * tc_type_size(how.from),
                               TC_MIN(n_elems - first, BLOCK_ELEMS), how, mode);
     return choices;
+}
+
+void tc_cast_farther_neighbours(void *dst, const void *src, size_t n_elems, tc_conversion how,
+                                tc_fp_mode mode)
+{
+    const small_float format = format_of(how.to, how.to_metadata);
+    for (size_t i = 0; i < n_elems; i++) {
+        float value;
+        read_floats(&value, (const uint8_t *)src + i * tc_type_size(how.from), 1, how.from,
+                    how.from_metadata);
+        if (tc_convert_goes_via_half(how, mode))
+            pass_through_half(&value, 1, how, mode);
+        const bool is_flushed = fabsf(value) < 0x1p-126F;
+        tc_element_set(how.to, dst, i,
+                       (uint64_t)small_float_bits(format, value, mode.nanoo, !is_flushed));
+    }
 }

@@ -242,6 +242,18 @@ const tc_linked *tc_assemblies_link(tc_assemblies *assemblies, const tc_assembly
     return conclude(&m, linked);
 }
 
+static const tc_object *assemble_built_in(const tc_built_in_assembly *file, const tc_device *device,
+                                          tc_arena *arena, tc_error *err)
+{
+    const char *text = tc_arena_printf(arena, ".set __IPU_ARCH_VERSION__, %u\n%s",
+                                       (unsigned)device->arch_version, file->text);
+    if (!text) {
+        tc_fail_memory(err);
+        return NULL;
+    }
+    return tc_assemble(text, strlen(text), file->path, device, arena, err);
+}
+
 const tc_linked *tc_assemblies_link_built_in(tc_assemblies *assemblies,
                                              const tc_built_in_assembly *file, const char *entry,
                                              const tc_device *device, tc_error *err)
@@ -250,8 +262,7 @@ const tc_linked *tc_assemblies_link_built_in(tc_assemblies *assemblies,
     const char *path = file->path;
     outcome *found = find_outcome(&m, "built in", (tc_words){1, &path}, NULL);
     if (is_new(found))
-        found->made =
-            tc_assemble(file->text, strlen(file->text), path, device, &assemblies->arena, err);
+        found->made = assemble_built_in(file, device, &assemblies->arena, err);
     const tc_object *object = conclude(&m, found);
     return object ? tc_link(&object, 1, entry, TC_NOWHERE, &assemblies->arena, err) : NULL;
 }

@@ -71,7 +71,8 @@ struct tc_tensor {
 
     /* Set by the reference through tc_tensor_expect; NULL if it says nothing of this tensor. */
     uint8_t *expected;
-    uint8_t *wants; /* a tc_want an element; NULL: all are TC_WANT_VALUE */
+    uint8_t *wants;              /* a tc_want an element; NULL: all are TC_WANT_VALUE */
+    const uint8_t *alternatives; /* for each element, a second value that is right; may be NULL */
 
     /* Set by the program. */
     uint32_t number; /* its place in the program */

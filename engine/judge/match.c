@@ -64,6 +64,12 @@ static bool is_close(const tc_match *match, uint64_t expected, uint64_t actual)
            (allowed > 0 && error <= allowed);
 }
 
+static bool agrees(const tc_match *match, const uint8_t *wanted, uint64_t index, uint64_t actual)
+{
+    const uint64_t expected = tc_element_get(match->tensor->type, wanted, index);
+    return actual == expected || is_close(match, expected, actual);
+}
+
 tc_want tc_match_want(const tc_match *match, uint64_t index)
 {
     return match->wants ? (tc_want)match->wants[index] : TC_WANT_VALUE;
@@ -83,9 +89,10 @@ tc_kind tc_match_element(const tc_match *match, uint64_t index)
         return TC_NOTE;
     const tc_type type = match->tensor->type;
     const uint64_t actual = tc_element_get(type, match->values, index);
-    const uint64_t expected = tc_element_get(type, match->expected, index);
     if (want == TC_WANT_ANY_NAN ? tc_element_is_nan(type, actual)
-                                : actual == expected || is_close(match, expected, actual))
+                                : agrees(match, match->expected, index, actual))
+        return TC_NOTE;
+    if (match->alternatives && agrees(match, match->alternatives, index, actual))
         return TC_NOTE;
     return state == MAYBE_WRITTEN && !match->initial ? TC_OUTPUT_UNWRITTEN : TC_MISMATCH;
 }

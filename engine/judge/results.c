@@ -12,7 +12,7 @@
 /* A source of expected values. */
 typedef struct {
     const char *name; /* for messages */
-    const uint8_t *values, *wants;
+    const uint8_t *values, *wants, *alternatives;
 } oracle;
 
 typedef struct {
@@ -35,6 +35,18 @@ static tc_element_text describe_wanted(const comparison *c, uint64_t index)
     if (tc_match_want(&c->match, index) == TC_WANT_ANY_NAN)
         return (tc_element_text){"nan"};
     return describe(c->match.tensor, c->match.expected, index);
+}
+
+static tc_place_text describe_alternative(const comparison *c, uint64_t index)
+{
+    tc_place_text clause = {""};
+    const tc_match *match = &c->match;
+    const tc_type type = match->tensor->type;
+    if (match->alternatives && tc_element_get(type, match->alternatives, index) !=
+                                   tc_element_get(type, match->expected, index))
+        snprintf(clause.text, sizeof clause.text, " or %s",
+                 describe(match->tensor, match->alternatives, index).text);
+    return clause;
 }
 
 static tc_place_text describe_input(const tc_tensor *tensor, uint64_t index)
@@ -85,10 +97,10 @@ static void report_mismatch(const comparison *c, tc_missed_elements wrong)
     const tc_blame blame = tc_blame_element(c->model, tensor, wrong.first);
     tc_finding *finding = tc_findings_add(
         &c->piece->findings, TC_MISMATCH,
-        "%s: expected %s%s, got %s%s; %" PRIu64 " of %" PRIu64 " element%s differ%s from %s%s%s",
+        "%s: expected %s%s%s, got %s%s; %" PRIu64 " of %" PRIu64 " element%s differ%s from %s%s%s",
         tc_tensor_name_element(tensor, wrong.first).text, expected.text,
-        describe_input(tensor, wrong.first).text, actual.text,
-        describe_distance(c, wrong.first).text, wrong.count, tensor->n_elems,
+        describe_alternative(c, wrong.first).text, describe_input(tensor, wrong.first).text,
+        actual.text, describe_distance(c, wrong.first).text, wrong.count, tensor->n_elems,
         tc_plural(tensor->n_elems), wrong.count == 1 ? "s" : "", c->oracle_name, blame.clause.text,
         explain_chance(c));
     tc_blame_apply(&blame, tensor, (int64_t)wrong.first, finding);
@@ -151,11 +163,11 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
     if (tensor->expected)
         oracles[n_oracles++] =
             (oracle){tensor->reference_name ? tensor->reference_name : "the reference",
-                     tensor->expected, tensor->wants};
+                     tensor->expected, tensor->wants, tensor->alternatives};
     const tc_data *data = tc_case_expected(c, tensor->name);
     if (data) {
         oracle *spec = &oracles[n_oracles++];
-        spec->name = "'expect'";
+        *spec = (oracle){.name = "'expect'"};
         if (!tc_spec_data_expected(data, tensor, &piece->arena, &spec->values, &spec->wants, err))
             return false;
     }
@@ -175,6 +187,7 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
              .initial = tensor->initial,
              .expected = oracles[i].values,
              .wants = oracles[i].wants,
+             .alternatives = oracles[i].alternatives,
              .tolerance = tensor->tolerance.is_set ? tensor->tolerance : c->expect->tolerance}};
         if (!compare(&against) && !final->wanted)
             final->wanted = wanted_values(&against);
