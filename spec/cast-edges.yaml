@@ -69,3 +69,33 @@ tests:
     traps: true
     inputs: {src: {bits: [0x7c00, 0xfc00]}}
     expect: {dst: {bits: [0x7f800000, 0xff800000]}}
+
+  - name: float-to-quarter
+    codelet: cast
+    float-quarter: true
+    from: float
+    to: quarter
+    fill: edges
+    matrix: {device: [ipu2, ipu21], to-format: all, to-scale: [-32, 0, 31], nanoo: [true, false]}
+
+  - name: quarter-to-float
+    codelet: cast
+    float-quarter: true
+    from: quarter
+    to: float
+    fill: edges
+    matrix: {device: [ipu2, ipu21], from-format: all, from-scale: [-32, 0, 31]}
+
+  # Each result may be either neighbour of the exact value.
+  - name: stochastic
+    codelet: cast
+    kernel: asm
+    stochastic-rounding: true
+    fill: edges
+    matrix:
+      pair:
+        - {device: ipu2, from: float, to: half}
+        - {device: ipu21, from: half, to: quarter, to-format: F143}
+        - {device: ipu21, from: half, to: quarter, to-format: F152}
+        - {device: ipu21, from: quarter, to: quarter, to-format: F152}
+      nanoo: [true, false]

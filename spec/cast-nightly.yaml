@@ -23,3 +23,16 @@ tests:
     from: quarter
     to: half
     matrix: {from-format: [F143, F152], from-scale: -32..31, nanoo: [true, false]}
+
+  # With `--set kernel=asm`, these use the FP8 instructions, where the two above use software.
+  - name: to-fp8-ipu21
+    device: ipu21
+    from: half
+    to: quarter
+    matrix: {to-format: [F143, F152], to-scale: -32..31, nanoo: [true, false]}
+
+  - name: from-fp8-ipu21
+    device: ipu21
+    from: quarter
+    to: half
+    matrix: {from-format: [F143, F152], from-scale: -32..31, nanoo: [true, false]}

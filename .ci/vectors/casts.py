@@ -1,4 +1,5 @@
-"""Usage: casts.py TILECHECK VECTORS. Checks casts.tsv and cast-sweeps.tsv against tilecheck."""
+"""Usage: casts.py TILECHECK VECTORS. Checks casts.tsv and cast-sweeps.tsv against tilecheck,
+with its kernels in C and in assembly."""
 
 import csv
 import json
@@ -10,6 +11,7 @@ import tempfile
 import zlib
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 Row = dict[str, str]
 Test = dict[str, object]
@@ -19,6 +21,19 @@ SETTINGS = {"src_format": "from-format", "src_scale": "from-scale", "dst_format"
 NANOO = {"nanoo": [True], "saturate": [False], "any": [True, False]}
 # The struct code, the exponent mask, and what stands for a NaN or an infinity in a sweep's CRC.
 NON_FINITE = {"half": ("H", 0x7C00, 0x7E00), "float": ("I", 0x7F800000, 0x7FC00000)}
+FLOATING = {"float", "half", "quarter"}
+CHARS = {"char", "schar", "uchar"}
+
+
+class Method(NamedTuple):
+    kernel: str
+    simd: str = ""  # the widest path, unless it names another
+    sweep_device: str = "ipu2"
+
+
+def has_assembly(row: Row) -> bool:
+    pair = {row["from"], row["to"]}
+    return pair <= FLOATING or bool(pair & CHARS and pair & {"float", "half"})
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -34,21 +49,22 @@ def make_test(name: str, row: Row) -> Test:
     return {"name": name, "codelet": "cast", **settings}
 
 
-def run(tilecheck: str, tests: list[Test], folder: Path, simd: str) -> list[str]:
+def run(tilecheck: str, tests: list[Test], folder: Path, method: Method) -> list[str]:
     """Runs the tests, all of which must pass, into folder/run. Returns their cases' ids."""
     folder.mkdir()
     (folder / "vectors.yaml").write_text(json.dumps({"tests": tests}, indent=1))
     done = subprocess.run(
-        [tilecheck, "run", "vectors.yaml", "--no-golden", "--out", "run", "--json", "cases.jsonl"],
-        cwd=folder, env={**os.environ, "TILECHECK_SIMD": simd}, capture_output=True, text=True,
-        check=False)
+        [tilecheck, "run", "vectors.yaml", "--no-golden", "--out", "run", "--json", "cases.jsonl",
+         "--set", f"kernel={method.kernel}"],
+        cwd=folder, env={**os.environ, "TILECHECK_SIMD": method.simd}, capture_output=True,
+        text=True, check=False)
     if done.returncode != 0:
         sys.exit(done.stdout + done.stderr)
     cases = map(json.loads, (folder / "cases.jsonl").read_text().splitlines())
     return [case["id"] for case in cases if case["status"] == "pass"]
 
 
-def check_elements(tilecheck: str, rows: list[Row], folder: Path, simd: str) -> None:
+def check_elements(tilecheck: str, rows: list[Row], folder: Path, method: Method) -> None:
     groups: dict[tuple[str, ...], list[Row]] = defaultdict(list)
     for row in rows:
         groups[tuple(row[column] for column in [*SETTINGS, "fp_mode"])].append(row)
@@ -59,7 +75,7 @@ def check_elements(tilecheck: str, rows: list[Row], folder: Path, simd: str) -> 
         "inputs": {"src": {"bits": [row["src_bits"] for row in group]}},
         "expect": {"dst": {"bits": [row["dst_bits"] for row in group]}},
     } for number, group in enumerate(groups.values())]
-    n_passed = len(run(tilecheck, tests, folder, simd))
+    n_passed = len(run(tilecheck, tests, folder, method))
     n_wanted = sum(6 * len(NANOO[group[0]["fp_mode"]]) for group in groups.values())
     if n_passed != n_wanted:
         sys.exit(f"{n_passed} cases passed, not {n_wanted}")
@@ -74,11 +90,12 @@ def sweep_crc(result: bytes, to: str) -> int:
     return zlib.crc32(struct.pack(f"<{len(elements)}{code}", *elements))
 
 
-def check_sweeps(tilecheck: str, rows: list[Row], folder: Path, simd: str) -> None:
+def check_sweeps(tilecheck: str, rows: list[Row], folder: Path, method: Method) -> None:
     sweeps = [(row, nanoo) for row in rows for nanoo in NANOO[row["fp_mode"]]]
     run(tilecheck, [
         {**make_test(f"sweep-{number}", row), "vertex": "Cast1DSingleWorker", "fill": "exhaustive",
-         "nanoo": nanoo} for number, (row, nanoo) in enumerate(sweeps)], folder, simd)
+         "device": method.sweep_device, "nanoo": nanoo}
+        for number, (row, nanoo) in enumerate(sweeps)], folder, method)
     for number, (row, _) in enumerate(sweeps):
         result = subprocess.run(
             [tilecheck, "show", "run", f"vectors/sweep-{number}", "--tensor", "dst", "--raw"],
@@ -88,14 +105,21 @@ def check_sweeps(tilecheck: str, rows: list[Row], folder: Path, simd: str) -> No
             sys.exit(f"CRC {crc:#010x} for {row}")
 
 
+def check(tilecheck: str, elements: list[Row], sweeps: list[Row], methods: list[Method]) -> None:
+    for method in methods:
+        with tempfile.TemporaryDirectory() as folder:
+            check_elements(tilecheck, elements, Path(folder, "elements"), method)
+            check_sweeps(tilecheck, sweeps, Path(folder, "sweeps"), method)
+    print(f"reproduced {len(elements)} cast vectors and {len(sweeps)} sweeps "
+          f"with kernel: {methods[0].kernel}")
+
+
 def main() -> None:
     tilecheck, vectors = os.path.abspath(sys.argv[1]), Path(sys.argv[2])
     elements, sweeps = read_rows(vectors / "casts.tsv"), read_rows(vectors / "cast-sweeps.tsv")
-    for simd in ["", "scalar"]:  # the widest path, and the portable one
-        with tempfile.TemporaryDirectory() as folder:
-            check_elements(tilecheck, elements, Path(folder, "elements"), simd)
-            check_sweeps(tilecheck, sweeps, Path(folder, "sweeps"), simd)
-    print(f"reproduced {len(elements)} cast vectors and {len(sweeps)} sweeps")
+    check(tilecheck, elements, sweeps, [Method("c"), Method("c", simd="scalar")])
+    check(tilecheck, list(filter(has_assembly, elements)), list(filter(has_assembly, sweeps)),
+          [Method("asm"), Method("asm", sweep_device="ipu21")])
 
 
 if __name__ == "__main__":

@@ -276,13 +276,15 @@ encoders:
 .endm
 
 .macro soft_load_vector
-    .irp lane, $a0, $a1, $a2, $a3
-        {ldz8step $t0, $mzero, $src+=, 1; fnop}
-        {ldb16 \lane, $decoder, $mzero, $t0; fnop}
-    .endr
-    {ld32 $a7, $mworker_base, FROM_FACTOR; sort4x16lo $a0, $a0, $a1}
-    {nop; sort4x16lo $a2, $a2, $a3}
-    {nop; f16v2tof32 $a0:1, $a0}
+    {ldz8step $t0, $mzero, $src+=, 1; fnop}
+    {ldb16 $a0, $decoder, $mzero, $t0; fnop}
+    {ldz8step $t0, $mzero, $src+=, 1; fnop}
+    {ldb16 $a1, $decoder, $mzero, $t0; fnop}
+    {ldz8step $t0, $mzero, $src+=, 1; sort4x16lo $a0, $a0, $a1}
+    {ldb16 $a2, $decoder, $mzero, $t0; f16v2tof32 $a0:1, $a0}
+    {ldz8step $t0, $mzero, $src+=, 1; fnop}
+    {ldb16 $a3, $decoder, $mzero, $t0; fnop}
+    {ld32 $a7, $mworker_base, FROM_FACTOR; sort4x16lo $a2, $a2, $a3}
     {nop; f16v2tof32 $a2:3, $a2}
     {nop; f32v2mul $a0:1, $a7:B, $a0:1}
     {nop; f32v2mul $a2:3, $a7:B, $a2:3}

@@ -80,7 +80,7 @@ static const char *explain_chance(const comparison *c)
     if (chances & TC_CHANCE_DRAWN)
         return "; the assembly drew random numbers, so a reference must draw the same ones, as it "
                "can with <tilecheck/prng.h>";
-    if (!(chances & TC_CHANCE_ROUNDED))
+    if (!(chances & TC_CHANCE_ROUNDED) || c->match.alternatives)
         return "";
     if (c->match.tolerance.is_set || (type != TC_HALF && type != TC_QUARTER))
         return "; the assembly rounded stochastically, so 'tolerance' must allow for each such "

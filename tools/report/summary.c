@@ -59,7 +59,8 @@ static void put_cast_table(tc_text *text, const tc_tally *tally)
     for (tc_type from = 0; from < TC_TYPE_COUNT; from++) {
         for (tc_type to = 0; to < TC_TYPE_COUNT; to++) {
             n_defined += tc_cast_is_defined(from, to);
-            n_covered += tally->n_casts[from][to][TC_PASS] || tally->n_casts[from][to][TC_FAIL];
+            const uint64_t *counts = tally->n_casts[from][to];
+            n_covered += tc_cast_is_defined(from, to) && (counts[TC_PASS] || counts[TC_FAIL]);
         }
     }
     if (n_covered < PAIRS_WORTH_A_TABLE)
