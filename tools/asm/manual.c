@@ -74,10 +74,13 @@ static void print_family(const tc_form_family *family)
 static void print_pseudos(void)
 {
     printf("\n## Pseudo-instructions\n\n"
-           "A capital stands for what you write. `$apD` is a pair of aux registers, and `K` is a "
-           "number that is\nknown at that line. `K.low` is its low 20 bits, and `K.high` is the "
-           "rest. `X`, `Y` and `Z` are any\noperands.\n\n| Written | Becomes | Meaning "
-           "|\n|---|---|---|\n");
+           "A capital stands for what you write. `$apD` is a pair of aux registers. `$atD` is the "
+           "last\n"
+           "three of a quad, such as `$a1:3`, and `D.quad` is that quad. `K` is a number that is "
+           "known at that\n"
+           "line. `K.low` is its low 20 bits, and `K.high` is the rest. `X`, `Y` and `Z` are any "
+           "operands.\n\n"
+           "| Written | Becomes | Meaning |\n|---|---|---|\n");
     for (const tc_asm_pseudo *row = tc_asm_pseudos; row->name; row++) {
         printf("| `%s%s%s` | `%s %s`", row->name, row->operands[0] ? " " : "", row->operands,
                row->real_name, row->real_operands);

@@ -38,6 +38,8 @@ const tc_asm_pseudo tc_asm_pseudos[] = {
     {"movnz", "$mD, $mC, $mS", "movz", "$mD, $mC, $mS", NULL, "Copies S if C is not zero."},
     {"get", "$aD, X", "uget", "$aD, X", NULL, "Reads an upper control and status register."},
     {"put", "X, $aS", "uput", "X, $aS", NULL, "Writes an upper control and status register."},
+    {"ld64a32", "$atD, X, Y, Z", "ld64a32", "D.quad, X, Y, Z", NULL,
+     "Names only the registers that are loaded, as the ISA manual does."},
     NO_DELTA("ld32"),
     NO_DELTA("ld64"),
     NO_DELTA("ld128"),
@@ -76,7 +78,10 @@ static bool fits_pattern(tc_asm_word pattern, const tc_asm_operand *given)
                given->first_register == fixed.first_register && !given->broadcast && !given->suffix;
     if (pattern.start[0] != '$')
         return pattern.start[0] != 'K' || !given->n_registers;
-    return given->n_registers == (pattern.start[2] == 'p' ? 2 : 1) &&
+    const char group = pattern.start[2];
+    return given->n_registers == (group == 'p'   ? 2
+                                  : group == 't' ? 3
+                                                 : 1) &&
            (given->first_register >= TC_A0) == (pattern.start[1] == 'a');
 }
 
@@ -113,10 +118,14 @@ tc_asm_operands tc_asm_pseudo_expand(const tc_asm_pseudo *pseudo, const char *ex
         }
         *operand = find_given(pseudo, *variable, given);
         operand->is_negated = pattern.start[0] == '-';
-        if (operand->is_negated)
+        if (operand->is_negated) {
             operand->value.number = -operand->value.number;
-        else if (variable[1] == '.')
+        } else if (variable[1] == '.' && operand->n_registers) {
+            operand->first_register--;
+            operand->n_registers++;
+        } else if (variable[1] == '.') {
             operand->value.number &= variable[2] == 'l' ? LOW_BITS : UINT32_MAX - LOW_BITS;
+        }
     }
     return real;
 }

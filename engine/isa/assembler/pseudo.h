@@ -5,9 +5,9 @@
 #include "engine/isa/assembler/object.h"
 
 /* An operand is a register, a number, or a variable. A variable is a capital, after a prefix that
- * says what it stands for: `$m` or `$a` one register, `$ap` a pair, and none a number. X, Y and Z
- * stand for anything. In an expansion, -K is K negated, and K.low and K.high are its bits 19:0 and
- * 31:20. */
+ * says what it stands for: `$m` or `$a` one register, `$ap` a pair, `$at` the last three of a quad,
+ * and none a number. X, Y and Z stand for anything. In an expansion, -K is K negated, K.low and
+ * K.high are its bits 19:0 and 31:20, and D.quad is the quad of three registers. */
 struct tc_asm_pseudo {
     const char *name, *operands;
     const char *real_name, *real_operands;

@@ -73,6 +73,10 @@ static bool read_group(tc_assembler *as, tc_asm_word name, tc_asm_word ending,
     const char file = operand->first_register < TC_A0 ? 'm' : 'a';
     const unsigned first = operand->first_register % FILE_SIZE;
     const unsigned last = small_number(ending.start, ending.length), count = last + 1 - first;
+    if (file == 'a' && count == 3 && last < FILE_SIZE && first % 4 == 1) {
+        operand->n_registers = 3; /* the last three of a quad, which only `ld64a32` takes */
+        return true;
+    }
     if (last >= FILE_SIZE || !(count == 2 || (file == 'a' && (count == 4 || count == 8))))
         return tc_asm_fail(as, name.start,
                            "'%.*s:%.*s' is no group of registers; write a pair such as $%c0:1, "

@@ -41,6 +41,7 @@ TEST(pseudo_instructions_become_real_ones)
         {"get $a0, $TAS; put $TAS, $a0", "uget $a0, $TAS; uput $TAS, $a0"},
         {"ld32 $m0, $m1, 2; st64 $a0:1, $m1, $m2",
          "ld32 $m0, $m1, $mzero, 2; st64 $a0:1, $m1, $mzero, $m2"},
+        {"ld64a32 $a5:7, $m0++, $m1, $m2", "ld64a32 $a4:7, $m0++, $m1, $m2"},
         {"ld32 $a0, $m1, $azero, 2", "ld32 $a0, $m1, $mzero, 2"},
     };
     tc_asm_rig_accept(rows, TC_COUNT(rows), NULL);
@@ -118,6 +119,8 @@ TEST(unknown_names_and_bad_registers_are_refused)
          "a.s:1:6: pair $a1:2 is misaligned; it must start at a multiple of 2, as $a0:1 does"},
         {"f32v4acc $a2:5", "a.s:1:10: as $a0:3 does"},
         {"f32v4acc $a0:2", "a.s:1:10: '$a0:2' is no group"},
+        {"f32v4acc $a1:3", "a.s:1:10: cannot be $a1:3; it takes '$a[4]'"},
+        {"ld64a32 $a2:4, $m0++, $m1, $m2", "a.s:1:9: '$a2:4' is no group"},
         {"add $m16, $m0, 1", "a.s:1:5: unknown register '$m16'; the registers are"},
         {"add $m0, $mzeor, 1", "a.s:1:10: did you mean '$mzero'?"},
         {"add $m0, $m0, 1 + $m1", "a.s:1:19: $m1 is a register"},
