@@ -1,0 +1,73 @@
+"""The key `kernel`, and the cases that the chosen kind of kernel cannot run."""
+
+from workspace import WorkspaceTest, last_line
+
+LEFT_OUT = "Left out: 2 cases that the chosen kind of kernel cannot run"
+
+
+class KernelKindTest(WorkspaceTest):
+    def casts(self, extra=""):
+        """Float to half has a kernel in assembly, and float to int has none."""
+        self.write("spec/s.yaml", f"""
+            tests:
+              - {{name: t, codelet: cast, vertex: Cast1D, from: float, {extra}
+                 matrix: {{to: [half, int], size: [3, 50]}}}}
+        """)
+
+    def test_both_kinds_meet_one_golden_line_under_one_id(self):
+        self.casts()
+        self.tilecheck("regen")
+        in_c, in_assembly = self.results("run"), self.results("run", "--set", "kernel=asm")
+        self.assertEqual(set(in_assembly), {id for id in in_c if "to=half" in id})
+        self.assertEqual({case["cycles-from"] for case in in_c.values()}, {"estimate"})
+        self.assertEqual({case["cycles-from"] for case in in_assembly.values()}, {"simulator"})
+
+        golden = self.dir / "golden/s.golden"
+        header, first, *rest = golden.read_text().splitlines()
+        id, inputs, _, guards = first.split()
+        golden.write_text("\n".join([header, f"{id} {inputs} {'0' * 32} {guards}", *rest]))
+        self.assertIn("golden-mismatch", self.tilecheck("run", "--set", "kernel=asm", status=1).stdout)
+
+    def test_cases_left_out_are_counted_and_keep_their_lines(self):
+        self.casts()
+        self.tilecheck("regen")
+        lines = (self.dir / "golden/s.golden").read_text()
+        self.casts("kernel: asm,")
+        for command in "run", "regen":
+            done = self.tilecheck(command)
+            self.assertIn(LEFT_OUT, done.stdout)
+            self.assertNotIn("orphan", done.stdout)
+            self.assertEqual(last_line(done), "2 passed, 0 failed")
+        self.assertEqual((self.dir / "golden/s.golden").read_text(), lines)
+        self.assertIn(LEFT_OUT, self.tilecheck("show", "traces/latest").stdout)
+
+    def test_a_run_in_which_every_case_is_left_out_is_an_error(self):
+        self.casts()
+        words = "run", "--no-golden", "--set", "kernel=asm"
+        self.assertIn("assembly", self.tilecheck(*words, "-k", "to=int", status=2).stderr)
+        self.assertIn("cpu cannot run assembly", self.tilecheck(*words, "--set", "device=cpu", status=2).stderr)
+
+    def test_a_misspelt_kind_is_refused(self):
+        self.casts()
+        self.assertIn("asm", self.tilecheck("run", "--set", "kernel=assm", status=2).stderr)
+        self.casts("kernel: assm,")
+        self.assertRegex(self.tilecheck("run", status=2).stderr, r"s\.yaml:2:\d+: error: .*asm")
+
+    def test_an_axis_named_kernel_stays_a_variable_if_the_test_uses_it(self):
+        self.write("spec/k.c", """
+            struct state { unsigned *out; };
+            void c(const struct state *v, unsigned worker, unsigned workers) { v->out[0] = 7; }
+            void fast(const struct state *v, unsigned worker, unsigned workers) { v->out[0] = 7; }
+        """)
+        self.write("spec/s.yaml", """
+            tests:
+              - name: t
+                codelet: custom
+                source: k.c
+                entry: $kernel
+                matrix: {kernel: [c, fast]}
+                fields: [{name: out, role: out, type: uint, shape: 1}]
+                expect: {out: [7]}
+        """)
+        self.assertEqual(list(self.results("run", "--no-golden")), ["s/t/kernel=c", "s/t/kernel=fast"])
+        self.assertEqual(list(self.results("run", "--no-golden", "--set", "kernel=fast")), ["s/t/kernel=fast"])
