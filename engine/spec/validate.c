@@ -62,11 +62,13 @@ static void check_combination(validator *v, uint64_t number)
         report_once(v, &err, c.common ? tc_expand_id(v->test, &combination, &v->scratch) : NULL);
     }
     v->lacks_kernel |= expansion == TC_EXPAND_NO_KERNEL;
-    if (expansion != TC_EXPANDED)
+    if (expansion != TC_EXPANDED && expansion != TC_EXPAND_NO_KERNEL)
         return;
     for (size_t i = 0; i < v->test->n_axes; i++)
         if (v->is_used[i])
             v->is_used[i][combination.choices[i]] = true;
+    if (expansion == TC_EXPAND_NO_KERNEL)
+        return;
     v->longest_id = TC_MAX(v->longest_id, tc_expand_id_length(v->test, &combination));
     const char *id = v->id_hashes ? tc_expand_id(v->test, &combination, &v->scratch) : NULL;
     if (id)

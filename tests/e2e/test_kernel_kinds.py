@@ -47,6 +47,10 @@ class KernelKindTest(WorkspaceTest):
         self.assertIn("assembly", self.tilecheck(*words, "-k", "to=int", status=2).stderr)
         self.assertIn("cpu cannot run assembly", self.tilecheck(*words, "--set", "device=cpu", status=2).stderr)
 
+    def test_a_test_that_asks_for_a_kernel_that_none_of_its_cases_has_is_an_error(self):
+        self.casts("kernel: asm, device: cpu,")
+        self.assertRegex(self.tilecheck("list", status=2).stderr, r"s\.yaml:2:\d+: error: the test has no case")
+
     def test_a_misspelt_kind_is_refused(self):
         self.casts()
         self.assertIn("asm", self.tilecheck("run", "--set", "kernel=assm", status=2).stderr)
