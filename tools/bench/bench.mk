@@ -1,5 +1,5 @@
 BENCH_PYTHON ?= $(PYTHON)
-BENCH_PROGRAMS := $(addprefix $(BUILD)/tools/bench/,time_convert plain_axpy ctest_case)
+BENCH_PROGRAMS := $(addprefix $(BUILD)/tools/bench/,time_convert plain_loops ctest_case)
 
 .PHONY: bench
 bench: $(TILECHECK) $(BENCH_PROGRAMS) ## measure tilecheck and its peers; takes ONLY=GROUP,… and BENCH_PYTHON
@@ -9,7 +9,7 @@ $(BUILD)/tools/bench/time_convert: $(BUILD)/tools/bench/time_convert.o $(LIBRARY
 	$(CC) $(SANITIZER) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 # As a kernel is compiled, less the instrumentation. valgrind cannot read clang's DWARF 5.
-$(BUILD)/tools/bench/plain_axpy: tools/bench/plain_axpy.c tools/bench/axpy.c tools/bench/axpy.h
+$(BUILD)/tools/bench/plain_loops: $(addprefix tools/bench/,plain_loops.c axpy.[ch] product.[ch])
 	@mkdir -p $(@D)
 	@$(CC) $(LANGUAGE) $(WARNINGS) -O1 -fno-tree-vectorize -fno-strict-aliasing -o $@ \
 		$(filter %.c,$^)

@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import kernel_rows
 import peer_rows
 import scale_rows
 from measure import Bench, Failure, MissingPeer, Row
@@ -21,7 +22,8 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "pick": peer_rows.pick,
     "convert": peer_rows.convert,
     "sweep": peer_rows.sweep,
-    "checker": scale_rows.checker,
+    "checker": kernel_rows.checker,
+    "simulator": kernel_rows.simulator,
     "device": scale_rows.device,
     "million": scale_rows.million,
 }

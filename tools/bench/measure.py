@@ -39,6 +39,10 @@ def at_least(work: str, ours: str, peer: str, ratio: float, target: float | None
     return Row(work, ours, peer, shown, f"≥ {target:g}", ratio >= target)
 
 
+def at_most(work: str, ours: str, peer: str, ratio: float, target: float) -> Row:
+    return Row(work, ours, peer, f"{ratio:.1f} times as long", f"≤ {target:g}", ratio <= target)
+
+
 def duration(seconds: float) -> str:
     for unit, scale in (("s", 1.0), ("ms", 1e3), ("µs", 1e6)):
         if seconds * scale >= 1:

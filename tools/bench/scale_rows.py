@@ -1,68 +1,20 @@
-"""The rows on tilecheck's own cost: the access checker, a whole device, a million cases."""
+"""The rows on tilecheck's own cost: a whole device, and a million cases."""
 
 import json
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from statistics import median
 
 import workload
-from measure import HERE, Bench, Result, Row, at_least, duration, megabytes, need_program
+from measure import Bench, Result, Row, at_least, at_most, duration, megabytes
 from peer_rows import small_suite
 
-AXPY_ELEMS = 4300
 MILLION = 1_000_000
-
-
-def at_most(work: str, ours: str, peer: str, ratio: float, target: float) -> Row:
-    return Row(work, ours, peer, f"{ratio:.1f} times as long", f"≤ {target:g}", ratio <= target)
 
 
 def memory(work: str, peak_bytes: int, limit_bytes: float) -> Row:
     target = f"≤ {megabytes(limit_bytes)}"
     return Row(f"{work}: memory", megabytes(peak_bytes), "", "", target, peak_bytes <= limit_bytes)
-
-
-def time_access(time_passes: Callable[[int], float], passes: int) -> float:
-    """Start-up is taken off by timing a single pass as well."""
-    many, one = (min(time_passes(n) for _ in range(3)) for n in (passes + 1, 1))
-    return (many - one) / (3 * AXPY_ELEMS * passes)
-
-
-def time_kernel(bench: Bench, passes: int, **kernel: str) -> float:
-    fields = [
-        {"name": "x", "role": "in", "type": "float", "shape": AXPY_ELEMS, "align": 8},
-        {"name": "y", "role": "inout", "type": "float", "shape": AXPY_ELEMS, "align": 8},
-        {"name": "n", "type": "uint", "value": AXPY_ELEMS},
-        {"name": "passes", "type": "uint", "value": passes},
-    ]
-    test = {"name": "axpy", "codelet": "custom", "fields": fields, **kernel}
-    spec = bench.write("axpy.yaml", json.dumps({"tests": [test]}))
-    return bench.batch(1, "run", spec, "--no-golden").seconds
-
-
-def assembly_row(bench: Bench, entry: str, memcheck_seconds: float) -> Row:
-    kernel = {"source": "axpy.S", "entry": entry}
-    # Once against the C loop, to show that it does the same work.
-    time_kernel(bench, 3, **kernel, **{"reference": "axpy", "reference-source": "axpy.c"})
-    ours = 3 * time_access(lambda n: time_kernel(bench, n, **kernel), 10_000)
-    work = f"An element of that axpy in {entry} assembly, simulated and checked"
-    peer = f"memcheck: {duration(memcheck_seconds)}"
-    return at_least(work, duration(ours), peer, memcheck_seconds / ours, 1)
-
-
-def checker(bench: Bench) -> Iterator[Row]:
-    for name in ("axpy.c", "axpy.h", "axpy.S"):
-        bench.write(name, (HERE / name).read_text())
-    program = bench.program("plain_axpy")
-    ours = time_access(lambda n: time_kernel(bench, n, source="axpy.c", entry="axpy"), 20_000)
-    plain = time_access(lambda n: bench.run(program, AXPY_ELEMS, n).seconds, 200_000)
-    work = "A checked load or store, in a user's axpy"
-    yield at_most(work, duration(ours), f"unchecked: {duration(plain)}", ours / plain, 25)
-    valgrind = need_program("valgrind", "valgrind")
-    theirs = time_access(lambda n: bench.run(valgrind, "-q", program, AXPY_ELEMS, n).seconds, 10_000)
-    yield at_least(work, duration(ours), f"memcheck: {duration(theirs)}", theirs / ours, 1)
-    for entry in ("scalar", "bundled"):
-        yield assembly_row(bench, entry, 3 * theirs)
 
 
 def device(bench: Bench) -> Iterator[Row]:
