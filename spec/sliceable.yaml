@@ -2,8 +2,8 @@
 # here they run, and every value is checked.
 #
 # A tile holds `columns` columns of the tensor's `extent` rows, of the slice, of the update and of
-# the update's landing copy, and 64 bytes are left for the offset and metadata. That tight bound,
-# on every tile, implies upstream's: 15 * 812 * 512 + 10240 bytes on tile 0.
+# the update's landing copy, and 64 bytes are left for the offset and metadata. That bound is tight,
+# and holds on every tile.
 suite: sliceable
 defaults:
   codelet: dynamic-slice-update
@@ -39,6 +39,16 @@ tests:
     expect:
       max-regions: 1354
       max-tile-bytes: (512 + 3) * 9 + 64
+
+  # Upstream allows tile 0 a byte for each element of the tensor, and 10240 bytes more. It counts
+  # vertex state and code too, and those 10240 bytes are enough for them on every tile.
+  - name: with-state-and-code
+    kernel: asm
+    type: half
+    dims: [2]
+    offsets: [510]
+    expect:
+      max-tile-total-bytes: (512 + 3) * 9 * 2 + 10240
 
   # Upstream's own bounds are so loose that a linear mapping keeps them,
   - name: linear-keeps-upstream-bounds

@@ -76,6 +76,22 @@ tests:
     sizes: [2]
     matrix: {dim: 0..2, mapping: all, min-grain-size: [0, 25]}
 
+  # A tile has 10 columns of 64 + 3 rows, an offset, two vertices of 32 bytes, and their kernels.
+  # Only assembly has a size on the tile, so these tests choose it for themselves.
+  - name: total-bytes
+    <<: &small-layout
+      codelet: dynamic-slice-update
+      kernel: asm
+      type: half
+      tiles: 16
+      shape: [5, 32, 64]
+      dims: [2]
+    expect: {max-tile-total-bytes: (64 + 3) * 10 * 2 + 4 + 2 * 32 + 2048}
+
+  - name: total-bytes-need-room-for-code
+    <<: *small-layout
+    expect: {max-tile-total-bytes: (64 + 3) * 10 * 2 + 4 + 2 * 32, finding: limit-exceeded}
+
   - name: multi-slice
     codelet: multi-slice
     tiles: 3

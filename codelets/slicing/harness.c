@@ -1,6 +1,7 @@
 /* Defines the six slicing codelets, with their parameters and tensors. */
 #include "codelets/slicing/frame.h"
 #include "codelets/slicing/reference.h"
+#include "engine/codelet/case.h"
 
 enum { DRAWN_OFFSETS_MAX = 1 << 18 }; /* more than a tile can hold */
 
@@ -96,13 +97,6 @@ static tc_case_state check(const tc_case *c, tc_arena *arena, tc_error *err)
     return read_job(c, &job, err);
 }
 
-static bool has_assembly(const tc_case *c, tc_error *err)
-{
-    (void)c;
-    (void)err;
-    return true;
-}
-
 static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err)
 {
     (void)piece;
@@ -138,19 +132,19 @@ static const tc_tensor_help multi_slice_tensors[] = {
 static const tc_tensor_help multi_update_tensors[] = {
     {"base", "input and output, `shape`"}, {"offsets", OFFSETS}, {"slices", "input, " STACK}};
 
-#define CODELET(name_, does_, params_, tensors_, help_)          \
-    {                                                            \
-        {.name = (name_),                                        \
-         .help = (help_),                                        \
-         .params = (params_),                                    \
-         .n_params = TC_COUNT(params_),                          \
-         .tensors = (tensors_),                                  \
-         .n_tensors = TC_COUNT(tensors_),                        \
-         .check = check,                                         \
-         .has_assembly = (does_)&TC_MULTI ? NULL : has_assembly, \
-         .build = build,                                         \
-         .reference = tc_slicing_reference},                     \
-            (does_)                                              \
+#define CODELET(name_, does_, params_, tensors_, help_)                         \
+    {                                                                           \
+        {.name = (name_),                                                       \
+         .help = (help_),                                                       \
+         .params = (params_),                                                   \
+         .n_params = TC_COUNT(params_),                                         \
+         .tensors = (tensors_),                                                 \
+         .n_tensors = TC_COUNT(tensors_),                                       \
+         .check = check,                                                        \
+         .has_assembly = (does_)&TC_MULTI ? NULL : tc_case_always_has_assembly, \
+         .build = build,                                                        \
+         .reference = tc_slicing_reference},                                    \
+            (does_)                                                             \
     }
 
 static const slicing_codelet codelets[] = {

@@ -28,12 +28,32 @@ void tc_checker_free(tc_checker *checker)
     free(checker);
 }
 
+static bool spans_tiles(const tc_program *program)
+{
+    const tc_block *first = NULL;
+    for (size_t i = 0; i < program->n_tensors; i++) {
+        for (size_t j = 0; j < program->tensors[i]->n_blocks; j++) {
+            const tc_block *block = &program->tensors[i]->blocks[j];
+            first = first ? first : block;
+            if (block->tile != first->tile)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool tc_checker_spans_tiles(const tc_checker *checker)
+{
+    return checker->spans_tiles;
+}
+
 void tc_checker_start_program(tc_checker *checker, const tc_program *program)
 {
     checker->program = program;
     checker->sites = (tc_sites){0};
-    checker->n_known = checker->n_tiles_opened = 0;
-    checker->has_changed_tile = false;
+    checker->n_known = 0;
+    checker->spans_tiles = spans_tiles(program);
+    checker->stores = (tc_store_log){0};
     tc_doubts_start_program(checker);
 }
 
@@ -44,7 +64,6 @@ tc_site tc_checker_add_code(tc_checker *checker, tc_line_map map)
 
 void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile)
 {
-    checker->has_changed_tile |= checker->n_tiles_opened++ && checker->tile != tile;
     checker->tile = tile;
     checker->memory = memory;
     checker->vertices = NULL;
@@ -177,12 +196,23 @@ static void record_merges(const tc_checker *checker)
     }
 }
 
-static void close_window(const tc_checker *checker, const tc_window *window, tc_step_outcome *step)
+static bool has_code_with_cycles(const tc_checker *checker)
+{
+    for (size_t i = 0; i < checker->sites.n_maps; i++)
+        if (checker->sites.maps[i].describe)
+            return true;
+    return false;
+}
+
+static void close_window(tc_checker *checker, const tc_window *window, tc_step_outcome *step)
 {
     if (checker->has_past_marks)
         tc_shadow_gather(checker->shadow, window->reach);
     tc_ranges_collect(checker->shadow, window, checker->program->arena, step);
     record_authors(checker->shadow, window->reach, tc_checker_tile(checker)->authors);
+    if (checker->spans_tiles)
+        tc_store_log_add(&checker->stores, checker->shadow, checker->tile, window->reach,
+                         has_code_with_cycles(checker), checker->program->arena);
     tc_shadow_clear(checker->shadow, window->reach);
     tc_memory_soil(checker->memory, checker->tile, window->reach.start, window->reach.end);
 }
@@ -199,11 +229,12 @@ void tc_checker_close_tile(tc_checker *checker, tc_step_outcome *step)
 tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32_t address,
                                 tc_phrase *clause)
 {
-    if (!checker->n_tiles_opened || checker->has_changed_tile || checker->tile != tile)
-        return (tc_source){0};
-    const tc_site site = tc_stamp_site(checker->shadow->last_stores[address / 4]);
+    const tc_shadow *shadow = checker->shadow;
+    const tc_store store = checker->spans_tiles
+                               ? tc_store_log_find(&checker->stores, tile, address)
+                               : (tc_store){tc_stamp_site(shadow->last_stores[address / 4]),
+                                            shadow->store_cycles[address / 4]};
     if (clause)
-        *clause =
-            tc_sites_describe(&checker->sites, site, checker->shadow->store_cycles[address / 4]);
-    return tc_sites_find_line(&checker->sites, site, false);
+        *clause = tc_sites_describe(&checker->sites, store.site, store.cycle);
+    return tc_sites_find_line(&checker->sites, store.site, false);
 }

@@ -28,6 +28,8 @@ void tc_checker_free(tc_checker *checker);
 
 /* Forgets the last program, and its sites. */
 void tc_checker_start_program(tc_checker *checker, const tc_program *program);
+/* Whether the program's tensors lie on several tiles, so that a message should name its tile. */
+bool tc_checker_spans_tiles(const tc_checker *checker);
 /* Numbers the places of some code, as tc_sites_add does, until the next program starts. */
 tc_site tc_checker_add_code(tc_checker *checker, tc_line_map map);
 

@@ -62,10 +62,13 @@ static tc_finding *add_finding(const tc_context *context, tc_kind kind, tc_site 
                                tc_source source, int64_t address, const char *what)
 {
     const tc_checker *checker = context->checker;
+    tc_phrase tile = {""};
+    if (checker->spans_tiles)
+        tc_phrase_add(&tile, "; this was on tile %" PRIu32, checker->tile);
     tc_finding *finding =
-        tc_findings_add(checker->program->findings, kind, "%s%s %s%s",
+        tc_findings_add(checker->program->findings, kind, "%s%s %s%s%s",
                         tc_context_names[context->number], name_line(source).text, what,
-                        tc_sites_describe(&checker->sites, site, context->cycle).text);
+                        tc_sites_describe(&checker->sites, site, context->cycle).text, tile.text);
     finding->tile = (int32_t)checker->tile;
     finding->worker = (int32_t)context->number;
     finding->source = source;

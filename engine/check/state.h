@@ -3,6 +3,7 @@
 #define TC_CHECK_STATE_H
 
 #include "engine/check/context.h"
+#include "engine/check/store_log.h"
 #include "engine/check/window.h"
 #include "engine/ipu/program.h"
 
@@ -36,8 +37,8 @@ struct tc_checker {
     tc_sites sites;
     tc_known_fault known[64];
     size_t n_known;
-    size_t n_tiles_opened;
-    bool has_changed_tile; /* one shadow serves all tiles, so its stamps are then mixed */
+    bool spans_tiles;    /* the program's tensors lie on several */
+    tc_store_log stores; /* kept only then */
 
     /* The open tile, in the current compute set. */
     uint32_t tile;

@@ -82,6 +82,12 @@ bool tc_case_always_has_assembly(const tc_case *c, tc_error *err)
     return true;
 }
 
+bool tc_case_asks_for_assembly(const tc_case *c)
+{
+    return c->common[TC_COMMON_KERNEL].number == TC_KERNEL_ASM ||
+           tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]);
+}
+
 static uint64_t count_pieces(const tc_case *c)
 {
     return c->codelet->count_pieces ? c->codelet->count_pieces(c) : 1;

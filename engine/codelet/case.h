@@ -25,6 +25,8 @@ const tc_kernel *tc_case_assembly_kernel(const tc_case *c, const tc_built_in_ass
                                          const char *symbol, tc_error *err);
 /* The `has_assembly` of a codelet whose assembly runs every case. */
 bool tc_case_always_has_assembly(const tc_case *c, tc_error *err);
+/* Whether it has `kernel: asm`, or assembly in `source`. */
+bool tc_case_asks_for_assembly(const tc_case *c);
 
 /* The quick check, for every combination: common parameters, then the codelet's own. `err` may be
  * NULL. */

@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
     size_t n_tensors;
     const tc_data *tensors;
-    tc_limit cycles, tile_bytes, regions;
+    tc_limit cycles, tile_bytes, tile_total_bytes, regions;
     tc_kind finding;                    /* a negative test's; TC_NOTE if it is none */
     const char *allowed[TC_KIND_COUNT]; /* the reason, for each kind that is allowed */
     tc_tolerance tolerance;

@@ -3,6 +3,29 @@
 
 #include "engine/codelet/case.h"
 #include "engine/codelet/spec_data.h"
+#include "engine/ipu/tile_total.h"
+
+/* What would give the case a total, if `vertex` is run by the host; it may be NULL. */
+static const char *advise_on_total(const tc_case *c, const tc_vertex *vertex)
+{
+    if (vertex && vertex->kernel->is_users)
+        return "write the kernel in assembly, or use";
+    const bool could_choose = c->common[TC_COMMON_KERNEL].number != TC_KERNEL_ASM &&
+                              c->codelet->has_assembly && c->codelet->has_assembly(c, NULL);
+    return could_choose ? "add 'kernel: asm', or use" : "there is none in assembly, so use";
+}
+
+static bool vet_total_bytes(const tc_case *c, const tc_program *program, tc_error *err)
+{
+    const tc_vertex *vertex = tc_tile_total_find_host_vertex(program);
+    if (!vertex && tc_case_asks_for_assembly(c))
+        return true;
+    return tc_fail(
+        err, c->expect->tile_total_bytes.at,
+        "'max-tile-total-bytes' counts code and vertex state, which the kernel '%.60s' does not "
+        "have, as the host runs it; %s 'max-tile-bytes' to limit the data alone",
+        vertex ? vertex->kernel->name : c->codelet->name, advise_on_total(c, vertex));
+}
 
 static bool vet_program(const tc_case *c, const tc_program *program, tc_error *err)
 {
@@ -17,13 +40,16 @@ static bool vet_program(const tc_case *c, const tc_program *program, tc_error *e
         return tc_fail(err, c->expect->regions.at,
                        "'max-regions' limits a slice's var regions, and %s makes no slice",
                        c->codelet->name);
+    if (c->expect->tile_total_bytes.is_set && !vet_total_bytes(c, program, err))
+        return false;
     return tc_spec_data_check(c, program, err);
 }
 
 tc_case_state tc_case_vet(const tc_case *c, tc_arena *arena, tc_error *err)
 {
     const bool is_plain = !c->codelet->always_vet && !c->common[TC_COMMON_SOURCE].is_set &&
-                          !c->n_inputs && !c->expect->n_tensors && !c->expect->regions.is_set;
+                          !c->n_inputs && !c->expect->n_tensors && !c->expect->regions.is_set &&
+                          !c->expect->tile_total_bytes.is_set;
     if (is_plain || c->skip)
         return TC_CASE_OK;
     tc_findings findings;

@@ -47,6 +47,7 @@ typedef enum {
     TC_CHANGED_CYCLES,       /* number */
     TC_CHANGED_LINES,        /* lines: `count` source lines whose cycles differ */
     TC_CHANGED_FULLEST_TILE, /* number: its bytes */
+    TC_CHANGED_TILE_TOTAL,   /* number: the greatest, with vertex state and code */
     TC_CHANGED_FP_FLAGS,     /* number: a set of TC_FP_ bits */
     TC_CHANGED_SECTION,      /* section: a newer tilecheck stored it, and this one cannot read it */
 } tc_change_subject;

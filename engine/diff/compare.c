@@ -188,6 +188,17 @@ static bool compare_cycles(tc_changes *changes, double threshold)
     return is_minor;
 }
 
+/* This change is minor, as a kernel may be rewritten. It is left out if another tells of it: one in
+ * the data, or in the instructions that ran. */
+static void compare_tile_totals(tc_changes *changes)
+{
+    const tc_tile_total a = changes->a->tile_total, b = changes->b->tile_total;
+    if (!(changes->minor_kinds & TC_CHANGE_BIT(TC_CHANGE_INSTRUCTIONS)) && a.is_known &&
+        b.is_known && a.state_bytes + a.code_bytes != b.state_bytes + b.code_bytes)
+        compare_numbers(changes, TC_CHANGE_MEMORY, TC_CHANGED_TILE_TOTAL, true,
+                        tc_tile_total_bytes(a), tc_tile_total_bytes(b));
+}
+
 static void compare_fp_flags(tc_changes *changes)
 {
     const bool is_minor = true; /* with `traps: true` they change the verdict */
@@ -264,4 +275,5 @@ void tc_compare_records(const tc_record *a, const tc_record *b, double cycle_thr
         compare_fp_flags(changes);
         tc_compare_assembly(changes, are_cycles_minor);
     }
+    compare_tile_totals(changes);
 }

@@ -42,8 +42,9 @@ typedef struct {
  * bytes in another version of the trace format. */
 static uint64_t digest_of(const tc_entry_summary *entry)
 {
-    const uint64_t fields[] = {entry->body_hash, entry->status, entry->has_cycles, entry->cycles,
-                               entry->cycles_origin};
+    const uint64_t fields[] = {entry->body_hash,     entry->status,
+                               entry->has_cycles,    entry->cycles,
+                               entry->cycles_origin, tc_tile_total_bytes(entry->tile_total)};
     return tc_hash_short(&entry->hashes, sizeof entry->hashes,
                          tc_hash_short(fields, sizeof fields, 0));
 }

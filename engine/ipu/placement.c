@@ -4,7 +4,6 @@
 #include "engine/ipu/crowding.h"
 #include "engine/support/phrase.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -176,19 +175,6 @@ static bool place_tensors(const placer *p, bool interleaved)
     return true;
 }
 
-static uint32_t count_tiles(const tc_program *program)
-{
-    uint32_t n_tiles = 0;
-    for (size_t i = 0; i < program->n_tensors; i++)
-        for (size_t j = 0; j < program->tensors[i]->n_blocks; j++)
-            n_tiles = TC_MAX(n_tiles, program->tensors[i]->blocks[j].tile + 1);
-    for (size_t i = 0; i < program->n_steps; i++)
-        for (size_t j = 0; j < program->steps[i]->n_vertices; j++)
-            n_tiles = TC_MAX(n_tiles, program->steps[i]->vertices[j].tile + 1);
-    assert(n_tiles <= program->device->n_tiles);
-    return n_tiles;
-}
-
 static bool count_if_simulated(const placer *p, const tc_vertex *vertex)
 {
     if (!vertex || !vertex->state)
@@ -246,7 +232,7 @@ static void note_spill(const tc_program *program)
 
 bool tc_placement_assign(tc_program *program, uint64_t *max_tile_bytes)
 {
-    placer p = {.program = program, .n_tiles = count_tiles(program)};
+    placer p = {.program = program, .n_tiles = tc_program_count_used_tiles(program)};
     *max_tile_bytes = 0;
     if (!(p.tiles = TC_NEW(program->arena, tile_plan, p.n_tiles)))
         return false;

@@ -1,6 +1,8 @@
 /* Adds tensors, steps, vertices and copies to a program. */
 #include "engine/ipu/program.h"
 
+#include <assert.h>
+
 /* Far more than any device holds, and small enough that sizes in bytes cannot overflow. */
 #define ELEMS_MAX (UINT64_C(1) << 48)
 
@@ -124,4 +126,17 @@ const tc_vertex *tc_program_find_users_vertex(const tc_program *program)
             if (program->steps[i]->vertices[j].kernel->is_users)
                 return &program->steps[i]->vertices[j];
     return NULL;
+}
+
+uint32_t tc_program_count_used_tiles(const tc_program *program)
+{
+    uint32_t n_tiles = 0;
+    for (size_t i = 0; i < program->n_tensors; i++)
+        for (size_t j = 0; j < program->tensors[i]->n_blocks; j++)
+            n_tiles = TC_MAX(n_tiles, program->tensors[i]->blocks[j].tile + 1);
+    for (size_t i = 0; i < program->n_steps; i++)
+        for (size_t j = 0; j < program->steps[i]->n_vertices; j++)
+            n_tiles = TC_MAX(n_tiles, program->steps[i]->vertices[j].tile + 1);
+    assert(n_tiles <= program->device->n_tiles);
+    return n_tiles;
 }

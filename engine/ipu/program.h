@@ -31,6 +31,7 @@ typedef struct {
     tc_copy *copies;
     tc_exchange exchange; /* runs after the copies; may be NULL */
     void *context;
+    const tc_tensor *moved_from, *moved_to; /* if `exchange` copies all of one to the other */
 } tc_step;
 
 typedef struct {
@@ -78,6 +79,8 @@ tc_step *tc_program_add_step(tc_program *program, tc_step_kind kind, const char 
 /* Copies the vertex's fields too. */
 void tc_program_add_vertex(tc_program *program, tc_step *step, const tc_vertex *vertex);
 void tc_program_add_copy(tc_program *program, tc_step *step, tc_span from, tc_span to);
+/* One more than the highest tile that has a block or a vertex. */
+uint32_t tc_program_count_used_tiles(const tc_program *program);
 /* The first vertex of the steps whose kernel is not built in, or NULL. */
 const tc_vertex *tc_program_find_users_vertex(const tc_program *program);
 

@@ -148,4 +148,6 @@ void tc_spread_rearrange(tc_program *program, tc_step *exchange, const tc_tensor
     r->messages = tc_arena_array(program->arena, from->n_blocks, sizeof *r->messages);
     exchange->exchange = rearrange;
     exchange->context = r;
+    exchange->moved_from = from;
+    exchange->moved_to = to;
 }

@@ -6,7 +6,7 @@
 #include "engine/support/phrase.h"
 
 typedef struct {
-    int32_t tile, worker; /* -1: unknown */
+    int32_t tile, worker; /* -1: unknown. The tile is the worker's, or else the byte's */
     tc_source source;
     tc_phrase clause; /* "; stored by worker 5 at k.c:12", or "" */
 } tc_blame;

@@ -131,6 +131,8 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
         TC_CASE_OK)
         return false;
     piece->program.fp_mode.is_of_release_1_1 = judge->replays;
+    piece->tile_total = tc_case_asks_for_assembly(c) ? tc_tile_total_of_fullest(&piece->program)
+                                                     : (tc_tile_total){0};
     if (!tc_placement_assign(&piece->program, &piece->max_tile_bytes))
         return !piece->arena.failed || tc_fail_memory(err);
     add_kernels_notes(piece);
@@ -190,6 +192,9 @@ static void add_totals(const tc_piece *piece, tc_record *record, tc_case_totals 
     record->outcome.chances |= piece->outcome.chances;
     record->outcome.was_stopped |= piece->outcome.was_stopped;
     record->max_tile_bytes = TC_MAX(record->max_tile_bytes, piece->max_tile_bytes);
+    if (!record->tile_total.is_known ||
+        tc_tile_total_bytes(piece->tile_total) > tc_tile_total_bytes(record->tile_total))
+        record->tile_total = piece->tile_total;
     totals->n_regions = TC_MAX(totals->n_regions, piece->program.n_regions);
     totals->has_checked_values |= piece->has_checked_values;
     totals->reference_has_failed |= piece->reference_has_failed;

@@ -20,6 +20,7 @@ typedef struct {
     tc_findings findings;
     tc_program program;
     uint64_t max_tile_bytes;
+    tc_tile_total tile_total;
     tc_outcome outcome;
     tc_final *finals; /* by tensor; NULL if the piece did not run */
     bool has_checked_values, reference_has_failed;

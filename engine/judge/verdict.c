@@ -3,16 +3,29 @@
 
 #include <inttypes.h>
 
-static void judge_limit(tc_limit limit, const char *key, const char *what, uint64_t actual,
-                        tc_findings *findings)
+/* Returns the finding, if there is one. `detail` may be NULL. */
+static tc_finding *judge_limit(tc_limit limit, const char *key, const char *what, uint64_t actual,
+                               const char *detail, tc_findings *findings)
 {
     if (!limit.is_set || actual <= limit.most)
-        return;
-    tc_finding *finding =
-        tc_findings_add(findings, TC_LIMIT_EXCEEDED, "%" PRIu64 " %s, above the '%s' of %" PRIu64,
-                        actual, what, key, limit.most);
+        return NULL;
+    tc_finding *finding = tc_findings_add(
+        findings, TC_LIMIT_EXCEEDED, "%" PRIu64 " %s, above the '%s' of %" PRIu64 "%s%s", actual,
+        what, key, limit.most, detail ? "; " : "", detail ? detail : "");
     finding->expected = tc_arena_printf(findings->arena, "%" PRIu64, limit.most);
     finding->actual = tc_arena_printf(findings->arena, "%" PRIu64, actual);
+    return finding;
+}
+
+static void judge_total_bytes(tc_limit limit, tc_tile_total total, tc_findings *findings)
+{
+    if (!limit.is_set)
+        return;
+    tc_finding *finding =
+        judge_limit(limit, "max-tile-total-bytes", "bytes in all on the fullest tile",
+                    tc_tile_total_bytes(total), tc_tile_total_describe(total).text, findings);
+    if (finding)
+        finding->tile = (int32_t)total.tile;
 }
 
 static void judge_limits(const tc_expect *expect, tc_case_totals totals, const tc_record *record,
@@ -21,14 +34,15 @@ static void judge_limits(const tc_expect *expect, tc_case_totals totals, const t
     if (record->outcome.has_cycles)
         judge_limit(expect->cycles, "max-cycles",
                     tc_cycles_origins[record->outcome.cycles_origin].noun, record->outcome.cycles,
-                    findings);
+                    NULL, findings);
     else if (expect->cycles.is_set)
         tc_findings_add(findings, TC_NOTE,
                         "'max-cycles' was not checked: this run has no cycle estimate");
     judge_limit(expect->tile_bytes, "max-tile-bytes", "bytes on the fullest tile",
-                record->max_tile_bytes, findings);
+                record->max_tile_bytes, NULL, findings);
+    judge_total_bytes(expect->tile_total_bytes, record->tile_total, findings);
     judge_limit(expect->regions, "max-regions", "var regions",
-                (uint64_t)TC_MAX(totals.n_regions, 0), findings);
+                (uint64_t)TC_MAX(totals.n_regions, 0), NULL, findings);
 }
 
 static void show_hashes(tc_finding *finding, tc_hash golden, tc_hash actual, tc_arena *arena)

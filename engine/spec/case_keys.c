@@ -35,6 +35,7 @@ static bool parse_expect(const tc_node *map, tc_arena *arena, const tc_case *c, 
 {
     tc_limit *const limits[] = {[TC_EXPECT_CYCLES] = &expect->cycles,
                                 [TC_EXPECT_TILE_BYTES] = &expect->tile_bytes,
+                                [TC_EXPECT_TILE_TOTAL_BYTES] = &expect->tile_total_bytes,
                                 [TC_EXPECT_REGIONS] = &expect->regions};
     tc_data *tensors = TC_NEW(arena, tc_data, map->n_items);
     if (!tensors)

@@ -171,8 +171,13 @@ static bool check_required(const expander *e)
     return true;
 }
 
-static bool use_estimated_kernel(const expander *e, const tc_case *c)
+static bool use_estimated_kernel(const expander *e, tc_case *c)
 {
+    tc_expect *expect = tc_arena_copy(e->arena, c->expect, sizeof *expect);
+    if (!expect)
+        return tc_fail_memory(e->err);
+    expect->tile_total_bytes.is_set = false; /* only assembly has a total */
+    c->expect = expect;
     for (size_t slot = 0; slot < TC_COMMON_COUNT; slot++)
         if (tc_common_params[slot].flags & TC_PARAM_METHOD || slot == TC_COMMON_STOCHASTIC)
             e->values[slot] = (tc_value){.at = c->at};

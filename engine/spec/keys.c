@@ -67,6 +67,11 @@ const tc_param tc_expect_keys[TC_EXPECT_KEY_COUNT] = {
                               .kind = TC_PARAM_INT,
                               .max = INT64_MAX,
                               .help = "the most data on the fullest tile, guards apart"},
+    [TC_EXPECT_TILE_TOTAL_BYTES] =
+        {.name = "max-tile-total-bytes",
+         .kind = TC_PARAM_INT,
+         .max = INT64_MAX,
+         .help = "the most data, vertex state and code on a tile; only for assembly"},
     [TC_EXPECT_REGIONS] = {.name = "max-regions",
                            .kind = TC_PARAM_INT,
                            .max = INT64_MAX,

@@ -91,6 +91,16 @@ void tc_decode_kinds(tc_wire *in, tc_entry_summary *entry)
     }
 }
 
+void tc_decode_tile_total(tc_wire *in, tc_entry_summary *entry)
+{
+    tc_tile_total *total = &entry->tile_total;
+    total->is_known = true;
+    total->tile = (uint32_t)tc_wire_get(in, TC_TILES_MAX - 1);
+    total->data_bytes = tc_wire_get64(in);
+    total->state_bytes = tc_wire_get64(in);
+    total->code_bytes = tc_wire_get64(in);
+}
+
 void tc_decode_totals(tc_wire *in, tc_arena *arena, tc_record *record)
 {
     (void)arena;

@@ -50,6 +50,17 @@ void tc_encode_kinds(tc_text *out, const tc_entry_summary *entry)
     }
 }
 
+void tc_encode_tile_total(tc_text *out, const tc_entry_summary *entry)
+{
+    const tc_tile_total *total = &entry->tile_total;
+    if (!total->is_known)
+        return;
+    tc_wire_put(out, total->tile);
+    tc_wire_put(out, total->data_bytes);
+    tc_wire_put(out, total->state_bytes);
+    tc_wire_put(out, total->code_bytes);
+}
+
 void tc_encode_totals(tc_text *out, const tc_record *record)
 {
     tc_wire_put_string(out, record->codelet);

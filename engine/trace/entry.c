@@ -12,6 +12,7 @@ tc_entry_summary tc_entry_of(const tc_record *record)
         .hashes = record->hashes,
         .cycles = record->outcome.cycles,
         .cycles_origin = record->outcome.cycles_origin,
+        .tile_total = record->tile_total,
     };
     for (size_t i = 0; i < record->n_findings; i++) {
         const tc_finding *finding = &record->findings[i];
@@ -47,6 +48,7 @@ tc_record tc_entry_start_record(const tc_entry_summary *entry)
         .has_hashes = entry->has_hashes,
         .wants_golden = entry->wants_golden,
         .hashes = entry->hashes,
+        .tile_total = entry->tile_total,
         .outcome = {.cycles = entry->cycles,
                     .has_cycles = entry->has_cycles,
                     .cycles_origin = entry->cycles_origin},

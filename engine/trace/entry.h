@@ -20,6 +20,7 @@ typedef struct {
     tc_case_hashes hashes;
     uint64_t cycles;
     tc_cycles_origin cycles_origin;
+    tc_tile_total tile_total;
     uint64_t size_bytes; /* of all its tensors: the smallest case of a group is the one to show */
     size_t n_params;     /* the first few that the record marks as indexed */
     tc_indexed_param params[TC_ENTRY_PARAMS_MAX];

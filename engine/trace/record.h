@@ -4,6 +4,7 @@
 #define TC_TRACE_RECORD_H
 
 #include "engine/ipu/outcome.h"
+#include "engine/ipu/tile_total.h"
 #include "engine/support/hash.h"
 
 enum {
@@ -102,8 +103,9 @@ typedef struct {
     size_t n_findings; /* findings and notes; a skipped case has its reason as a note */
     const tc_finding *findings;
 
-    uint64_t n_pieces;       /* above 1: totals, with the steps and tensors of one piece */
-    uint64_t max_tile_bytes; /* the fullest tile's data, guards apart */
+    uint64_t n_pieces;        /* above 1: totals, with the steps and tensors of one piece */
+    uint64_t max_tile_bytes;  /* the fullest tile's data, guards apart */
+    tc_tile_total tile_total; /* of the tile with the greatest, which may be another */
     tc_outcome outcome;
     size_t n_tensors;
     const tc_record_tensor *tensors;

@@ -27,6 +27,7 @@ static const section_codec sections[] = {
            tc_decode_simulated},
     [8] = {OPTIONAL, NULL, NULL, tc_encode_profiles, tc_decode_profiles},
     [9] = {OPTIONAL, NULL, NULL, tc_encode_histories, tc_decode_histories},
+    [10] = {OPTIONAL, tc_encode_tile_total, tc_decode_tile_total, NULL, NULL},
 };
 
 /* Holds the place of a count or a length that is known only later. */

@@ -6,6 +6,7 @@
 static const tc_option options[] = {
     {"--print-buffers", NULL, "print each case's tensors", false},
     {"--cycles", NULL, "print each case's cycles, step by step", false},
+    {"--memory", NULL, "print each case's memory, tile by tile", false},
     {"--compare-cycles", "DEVICE", "run on this device too, and compare the cycles", false},
     {"--compare-estimate", NULL, "run the assembly, and set its cycles beside the estimate", false},
     {"--cycle-threshold", "PERCENT",
@@ -68,8 +69,8 @@ static int inspect(const char *folder, const tc_inspection *inspection)
 {
     tc_error err;
     bool differs;
-    if (!inspection->prints_buffers && !inspection->prints_cycles && !inspection->other_run &&
-        !inspection->estimate_run)
+    if (!inspection->prints_buffers && !inspection->prints_cycles && !inspection->prints_memory &&
+        !inspection->other_run && !inspection->estimate_run)
         return TC_EXIT_OK;
     if (!tc_inspect(folder, inspection, &differs, &err))
         return tc_command_fail(&err);
@@ -83,6 +84,7 @@ static int try_codelet(const tc_args *args)
     tc_inspection inspection = {
         .prints_buffers = tc_args_has(args, "--print-buffers"),
         .prints_cycles = tc_args_has(args, "--cycles"),
+        .prints_memory = tc_args_has(args, "--memory"),
         .threshold_percent = TC_CYCLE_THRESHOLD,
         .limits_estimates = tc_args_has(args, "--cycle-threshold"),
     };

@@ -36,6 +36,17 @@ static void put_findings(tc_json *json, const char *key, const tc_record *record
     tc_json_close(json);
 }
 
+static void put_tile_total(tc_json *json, tc_tile_total total)
+{
+    tc_json_open_object(json, "tile-total-bytes");
+    tc_json_unsigned(json, "tile", total.tile);
+    tc_json_unsigned(json, "data", total.data_bytes);
+    tc_json_unsigned(json, "state", total.state_bytes);
+    tc_json_unsigned(json, "code", total.code_bytes);
+    tc_json_unsigned(json, "total", tc_tile_total_bytes(total));
+    tc_json_close(json);
+}
+
 static void render(tc_text *out, const tc_entry_summary *entry, const tc_record *record,
                    void *context)
 {
@@ -50,6 +61,8 @@ static void render(tc_text *out, const tc_entry_summary *entry, const tc_record 
     } else {
         tc_json_null(&json, "cycles");
     }
+    if (entry->tile_total.is_known)
+        put_tile_total(&json, entry->tile_total);
     put_findings(&json, "findings", record, false);
     put_findings(&json, "notes", record, true);
     if (!w->is_finished)

@@ -87,12 +87,15 @@ static bool inspect_case(inspector *in, uint64_t ordinal, tc_error *err)
     tc_arena_reset(&in->arena);
     if (!tc_cursor_read(&in->ours, ordinal, &in->arena, &record, err))
         return false;
-    if (wanted->prints_buffers || wanted->prints_cycles || wanted->other_run)
+    if (wanted->prints_buffers || wanted->prints_cycles || wanted->prints_memory ||
+        wanted->other_run)
         tc_print(stdout, "%s\n", record.id);
     if (wanted->prints_buffers)
         tc_show_buffers(stdout, &record);
     if (wanted->prints_cycles)
         tc_show_cycles(stdout, &record);
+    if (wanted->prints_memory)
+        tc_show_memory(stdout, &record);
     return (!wanted->other_run || compare_devices(in, ordinal, &record, err)) &&
            (!wanted->estimate_run || compare_estimate(in, ordinal, &record, err));
 }

@@ -5,7 +5,7 @@
 #include "engine/support/error.h"
 
 typedef struct {
-    bool prints_buffers, prints_cycles;
+    bool prints_buffers, prints_cycles, prints_memory;
     const char *other_run;    /* the same cases on another device, or NULL */
     const char *estimate_run; /* the same cases with the built-in kernels in C, or NULL */
     double threshold_percent;

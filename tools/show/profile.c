@@ -120,6 +120,14 @@ static void show_tensor_loads(FILE *out, const tc_record *record)
     }
 }
 
+void tc_show_tile_total(FILE *out, const tc_record *record)
+{
+    const tc_tile_total total = record->tile_total;
+    if (total.is_known)
+        fprintf(out, "  fullest tile with state and code: %" PRIu64 " bytes (%s)\n",
+                tc_tile_total_bytes(total), tc_tile_total_describe(total).text);
+}
+
 void tc_show_memory(FILE *out, const tc_record *record)
 {
     tile_load loads[TC_TILES_MAX] = {{0}};
@@ -137,6 +145,7 @@ void tc_show_memory(FILE *out, const tc_record *record)
             " bytes; the fullest tile holds %.2f times the mean\n",
             loads[0].size_bytes, mean, loads[n_used - 1].size_bytes,
             (double)loads[0].size_bytes / mean);
+    tc_show_tile_total(out, record);
     fprintf(out, "\n  %6s  %10s  %s\n", "tile", "bytes", "tensors");
     for (size_t i = 0; i < TC_MIN(n_used, TILES_SHOWN); i++)
         show_tile(out, record, loads[i]);

@@ -17,6 +17,8 @@ void tc_show_tensor(FILE *out, const tc_record_tensor *tensor);
 void tc_show_buffers(FILE *out, const tc_record *record); /* every tensor */
 
 void tc_show_cycles(FILE *out, const tc_record *record); /* by step */
+/* An indented line, or nothing if the case has no such total. */
+void tc_show_tile_total(FILE *out, const tc_record *record);
 void tc_show_memory(FILE *out, const tc_record *record); /* by tile */
 
 /* The cycles of each source line of each assembly kernel. False: out of memory. */

@@ -47,6 +47,7 @@ static void show_parameters_and_outcome(const printer *p)
                 tc_cycles_origins[record->outcome.cycles_origin].adjective);
     fprintf(p->out, "  FP flags: %s\n  fullest tile: %" PRIu64 " bytes\n",
             tc_phrase_fp_flags(record->outcome.fp_flags).text, record->max_tile_bytes);
+    tc_show_tile_total(p->out, record);
     if (!record->has_hashes)
         return;
     char inputs[TC_HASH_DIGITS + 1], results[TC_HASH_DIGITS + 1], guards[TC_HASH_DIGITS + 1];

@@ -327,6 +327,8 @@ tc_change_words tc_change_in_words(const tc_changes *changes, const tc_change *c
         return tc_word_lines(changes, change);
     case TC_CHANGED_FULLEST_TILE:
         return word_number(changes, change, "bytes on the fullest tile: ", "");
+    case TC_CHANGED_TILE_TOTAL:
+        return word_number(changes, change, "bytes of data, vertex state and code on a tile: ", "");
     case TC_CHANGED_FP_FLAGS:
         return word_fp_flags(changes, change);
     case TC_CHANGED_SECTION:

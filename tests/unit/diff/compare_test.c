@@ -266,6 +266,18 @@ TEST(memory_is_the_fullest_tile_and_the_mapping)
     CHECK_TEXT(words(1).message, "region 0 of x: 32 bytes on tile 3 -> absent");
 }
 
+TEST(a_change_of_state_or_code_is_only_a_note)
+{
+    start();
+    b.record.tile_total = (tc_tile_total){true, 3, 64, 16, 30};
+    CHECK_EQUAL(compare() | changes.minor_kinds, 0);
+    a.record.tile_total = (tc_tile_total){true, 3, 64, 16, 20};
+    CHECK_EQUAL(compare(), 0);
+    CHECK_EQUAL(changes.minor_kinds, ONLY(MEMORY));
+    CHECK_TEXT(words(0).message,
+               "bytes of data, vertex state and code on a tile: 100 -> 110 (+10.0%)");
+}
+
 TEST(a_skipped_case_differs_in_its_verdict_alone)
 {
     start();

@@ -34,6 +34,7 @@ TEST(a_record_survives_a_round_trip)
     sample_overrun(&s);
     s.activities[0].worker = s.ranges[0].worker = TC_SUPERVISOR;
     s.steps[1].n_dropped_ranges = 9;
+    s.record.tile_total = (tc_tile_total){true, 1471, 9000, 64, 1500};
     s.steps[1].dropped_ranges_hash = UINT64_MAX;
     tc_text stored = {0}, again = {0};
     tc_arena arena = {0};
@@ -54,6 +55,10 @@ TEST(a_record_survives_a_round_trip)
     CHECK_EQUAL(record.outcome.steps[1].ranges[0].worker, 6);
     CHECK_EQUAL(record.outcome.steps[1].ranges[1].length, 18);
     CHECK_EQUAL(record.outcome.steps[1].dropped_ranges_hash, UINT64_MAX);
+    CHECK(record.tile_total.is_known && record.tile_total.tile == 1471);
+    CHECK_EQUAL(record.tile_total.data_bytes, 9000);
+    CHECK_EQUAL(record.tile_total.state_bytes, 64);
+    CHECK_EQUAL(record.tile_total.code_bytes, 1500);
     sample_encode(&again, &record);
     CHECK(again.length == stored.length && memcmp(again.bytes, stored.bytes, stored.length) == 0);
     tc_text_free(&stored);
