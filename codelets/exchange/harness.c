@@ -103,6 +103,13 @@ static tc_case_state check(const tc_case *c, tc_arena *arena, tc_error *err)
     return check_free_form(c, err) ? TC_CASE_OK : TC_CASE_ERROR;
 }
 
+static bool has_assembly(const tc_case *c, tc_error *err)
+{
+    return is_free_form(c) ? tc_fail(err, c->common[TC_COMMON_KERNEL].at,
+                                     "free-form rows run without a vertex; use 'kernel: c'")
+                           : tc_lookup_can_simulate(c, err);
+}
+
 static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err)
 {
     return is_free_form(c) ? tc_free_form_build(c, program, err)
@@ -130,6 +137,7 @@ static const tc_codelet exchange = {
     .n_tensors = TC_COUNT(tensors),
     .always_vet = true,
     .check = check,
+    .has_assembly = has_assembly,
     .count_pieces = tc_lookup_count_pieces,
     .build = build,
     .reference = reference,

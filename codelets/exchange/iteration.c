@@ -67,7 +67,7 @@ static bool prepare_rows(const iteration *it)
     tc_lookup *lookup = it->lookup;
     for (size_t i = 0; i < lookup->n_senders; i++)
         lookup->calls[i].outgoing_base =
-            lookup->data->blocks[i].address + 4 * (TC_LOOKUP_FIRST_ELEMENT + it->number);
+            lookup->data->blocks[i].address + 4 * tc_lookup_element(it->number);
     for (size_t i = lookup->n_senders; i < lookup->n_senders + lookup->n_receivers; i++) {
         uint32_t *words = lookup->rows[i].words;
         if (!lookup->calls[i].entry)
@@ -137,18 +137,35 @@ static void report_faults(const iteration *it, bool includes_doubts)
     *first = &findings->items[n_before];
 }
 
+/* A plan is not to blame for what a vertex has done to it, or to its base. */
+static bool blame_vertex(const iteration *it, size_t call)
+{
+    const tc_phrase cause = tc_lookup_blame_call(it->lookup, call);
+    tc_finding *first = it->lookup->checkpoints.first_of[TC_EXCHANGE_FAULT];
+    if (!cause.text[0])
+        return false;
+    if (first)
+        first->count++;
+    else
+        tc_lookup_report_call(it->lookup, it->program, call, cause.text);
+    return true;
+}
+
 static void explain(const iteration *it)
 {
-    bool is_right = true, has_cause = false;
+    bool is_right = true, has_cause = false, is_vertex_wrong = false;
     for (size_t i = 0; i < it->lookup->n_receivers; i++) {
         if (receiver_is_right(it, i))
             continue;
         is_right = false;
+        is_vertex_wrong = is_vertex_wrong || blame_vertex(it, it->sender) ||
+                          blame_vertex(it, it->lookup->n_senders + i);
         has_cause |= diagnose(it, i);
     }
     for (size_t i = 0; i < it->lookup->n_senders; i++)
         is_right &= source_is_preserved(it, i);
-    report_faults(it, !is_right && !has_cause);
+    if (!is_vertex_wrong)
+        report_faults(it, !is_right && !has_cause);
     if (!is_right)
         return;
     tc_hazards_report(it->traffic, TC_HAZARD_DOUBT, TC_NOTE, "");
@@ -158,34 +175,87 @@ static void explain(const iteration *it)
 static void summarise(const tc_lookup *lookup, tc_arena *arena)
 {
     const char *summary = tc_arena_printf(
-        arena, "%s: values %scorrect, source %spreserved, guards %spreserved",
-        lookup->summary->message, lookup->checkpoints.first_of[TC_MISMATCH] ? "not " : "",
+        arena, "nonce 0x%08" PRIx32 ": values %scorrect, source %spreserved, guards %spreserved",
+        lookup->nonce, lookup->checkpoints.first_of[TC_MISMATCH] ? "not " : "",
         lookup->checkpoints.first_of[TC_INPUT_MODIFIED] ? "not " : "",
         lookup->checkpoints.first_of[TC_GUARD_OVERWRITTEN] ? "not " : "");
     if (summary)
         lookup->summary->message = summary;
 }
 
-uint64_t tc_lookup_iterate(tc_machine *machine, void *context)
+static iteration iteration_of(tc_machine *machine, tc_lookup *lookup)
+{
+    return (iteration){.machine = machine,
+                       .program = tc_machine_program(machine),
+                       .lookup = lookup,
+                       .number = lookup->iteration,
+                       .sender = tc_lookup_sender(lookup, lookup->iteration),
+                       .traffic = &lookup->traffic};
+}
+
+/* The judge runs a program again if its vertices raced. */
+static void rewind_lookup(tc_lookup *lookup)
+{
+    lookup->iteration = 0;
+    lookup->checkpoints = (tc_checkpoints){0};
+    memcpy(lookup->rows, lookup->plan->initial, tc_tensor_bytes(lookup->plan));
+}
+
+static void free_traffic(const iteration *it)
+{
+    it->program->arena->failed |= it->lookup->scratch.failed;
+    tc_arena_free(&it->lookup->scratch);
+}
+
+uint64_t tc_lookup_start(tc_machine *machine, void *context)
 {
     tc_lookup *lookup = context;
-    tc_traffic traffic;
-    const iteration it = {.machine = machine,
-                          .program = tc_machine_program(machine),
-                          .lookup = lookup,
-                          .number = lookup->iteration,
-                          .sender = lookup->iteration % lookup->n_senders,
-                          .traffic = &traffic};
-    if (!prepare_rows(&it))
-        return 0;
-    poison_results(&it);
-    tc_arena scratch = {0};
-    if (tc_fabric_run(machine, lookup->calls, lookup->n_senders + lookup->n_receivers, &scratch,
-                      &traffic))
-        explain(&it);
-    it.program->arena->failed |= scratch.failed;
-    tc_arena_free(&scratch);
+    if (lookup->iteration == lookup->n_iterations)
+        rewind_lookup(lookup);
+    const iteration it = iteration_of(machine, lookup);
+    if (prepare_rows(&it))
+        poison_results(&it);
+    return 0;
+}
+
+uint64_t tc_lookup_execute(tc_machine *machine, void *context)
+{
+    tc_lookup *lookup = context;
+    const iteration it = iteration_of(machine, lookup);
+    const size_t n_calls = lookup->n_senders + lookup->n_receivers;
+    const tc_call *calls =
+        lookup->row_calls ? tc_lookup_take_calls(lookup, machine) : lookup->calls;
+    if (calls && tc_fabric_run(machine, calls, n_calls, &lookup->scratch, it.traffic) &&
+        !it.program->arena->failed)
+        return it.traffic->cycles;
+    for (size_t i = 0; calls && i < n_calls && !blame_vertex(&it, i);)
+        i++;
+    tc_machine_stop(machine);
+    free_traffic(&it);
+    return calls ? it.traffic->cycles : 0;
+}
+
+uint64_t tc_lookup_finish(tc_machine *machine, void *context)
+{
+    tc_lookup *lookup = context;
+    const iteration it = iteration_of(machine, lookup);
+    if (lookup->row_calls && !tc_machine_was_stopped(machine) &&
+        !tc_lookup_check_returns(lookup, it.program))
+        tc_machine_stop(machine);
+    explain(&it);
+    free_traffic(&it);
     if (++lookup->iteration == lookup->n_iterations && !tc_machine_was_stopped(machine))
         summarise(lookup, it.program->arena);
-    return traffic.cycles;
+    return 0;
+}
+
+uint64_t tc_lookup_iterate(tc_machine *machine, void *context)
+{
+    tc_lookup_start(machine, context);
+    if (tc_machine_was_stopped(machine))
+        return 0;
+    const uint64_t cycles = tc_lookup_execute(machine, context);
+    if (!tc_machine_was_stopped(machine))
+        tc_lookup_finish(machine, context);
+    return cycles;
 }

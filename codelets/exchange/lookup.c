@@ -5,9 +5,11 @@
 
 #include <inttypes.h>
 
-/* The result, the rows and the data each have memory elements of their own. */
-enum { RESULT_ADDRESS = TC_MULTICAST_ADDRESS, ROW_ADDRESS = 0x5c000, DATA_ADDRESS = 0x60000 };
-enum { SPARE_WORDS = 48, GUARD_WORD = 0x6badf00d, ROW_RUNS_MAX = 1 << 22 };
+/* The result, the rows and the data each have memory elements of their own. A vertex's code and
+ * stacks fill the tile from its start, so its result lies behind the rows. */
+enum { RESULT_ADDRESS = TC_MULTICAST_ADDRESS, VERTEX_RESULT_ADDRESS = 0x64000 };
+enum { DATA_ADDRESS = 0x60000, SPARE_WORDS = 48, GUARD_WORD = 0x6badf00d };
+enum { ROW_RUNS_MAX = 1 << 22, VERTICES_MAX = 1 << 14 };
 
 /* The tiles on one side: those of the plural key if it is set, else the one of the singular. */
 typedef struct {
@@ -75,6 +77,16 @@ static bool check_shape(const tc_case *c, side senders, side receivers, tc_error
     return true;
 }
 
+bool tc_lookup_can_simulate(const tc_case *c, tc_error *err)
+{
+    const size_t n_tiles = senders_of(c).n_tiles + receivers_of(c).n_tiles;
+    return (uint64_t)iterations_of(c) * n_tiles <= VERTICES_MAX ||
+           tc_fail(err, c->values[TC_EXCHANGE_ITERATIONS].at,
+                   "%" PRIu32 " iterations on %zu tiles are more than the limit of %d simulated "
+                   "vertices in a lookup; lower 'iterations'",
+                   iterations_of(c), n_tiles, VERTICES_MAX);
+}
+
 tc_case_state tc_lookup_check(const tc_case *c, tc_error *err)
 {
     const side senders = senders_of(c), receivers = receivers_of(c);
@@ -82,6 +94,9 @@ tc_case_state tc_lookup_check(const tc_case *c, tc_error *err)
     if (!check_side(c, senders, &c->values[TC_EXCHANGE_SENDER], "sender", sends, err) ||
         !check_side(c, receivers, &c->values[TC_EXCHANGE_RECEIVER], "receiver", receives, err) ||
         !check_shape(c, senders, receivers, err))
+        return TC_CASE_ERROR;
+    if (c->common[TC_COMMON_SOURCE].is_set &&
+        !(tc_lookup_check_source(c, err) && tc_lookup_can_simulate(c, err)))
         return TC_CASE_ERROR;
     for (size_t i = 0; i < senders.n_tiles; i++) {
         if (!receives[senders.tiles[i]])
@@ -128,16 +143,15 @@ static void generate_data(const tc_tensor *tensor, void *values, tc_random *rand
         words[i] = 0x13579bdfU ^ (i * 0x9e3779b9U) ^ nonce;
 }
 
-static tc_tensor *add_on_tiles(tc_program *program, tc_tensor tensor, const uint32_t *tiles,
-                               size_t n_tiles, uint32_t address, uint64_t n_words)
+tc_tensor *tc_lookup_add_tensor(tc_program *program, tc_tensor tensor, const uint32_t *tiles,
+                                size_t n_tiles, uint32_t address, uint64_t n_elems)
 {
-    tensor.type = TC_UINT;
     tensor.rank = n_tiles > 1 ? 2 : 1;
     tensor.shape[0] = n_tiles;
-    tensor.shape[tensor.rank - 1] = n_words;
+    tensor.shape[tensor.rank - 1] = n_elems;
     tc_tensor *added = tc_program_add_tensor(program, &tensor);
     for (size_t i = 0; i < n_tiles; i++) {
-        tc_block block = tc_block_weakest(tiles[i], n_words, sizeof(uint32_t));
+        tc_block block = tc_block_weakest(tiles[i], n_elems, tc_type_size(tensor.type));
         block.address = address;
         tc_program_add_block(program, added, block);
     }
@@ -145,28 +159,34 @@ static tc_tensor *add_on_tiles(tc_program *program, tc_tensor tensor, const uint
 }
 
 /* A row with a patch index stores from a base. A multicast's rows hold absolute addresses. */
-static tc_call call_of(const tc_lookup *lookup, size_t i)
+static tc_call call_of(const tc_lookup *lookup, size_t i, uint32_t result_address)
 {
     const uint32_t *words = lookup->rows[i].words;
-    const bool is_patched =
-        i >= lookup->n_senders && (!lookup->is_multicast || words[0] <= TC_PATCH_INDEX_MAX);
+    const bool receives = i >= lookup->n_senders;
+    const bool is_patched = receives && (!lookup->is_multicast || words[0] <= TC_PATCH_INDEX_MAX);
+    const uint32_t base = result_address - (is_patched ? 0 : TC_MULTICAST_ADDRESS);
     return (tc_call){.tile = lookup->tiles[i],
                      .words = words,
                      .n_words = TC_ROW_WORDS,
                      .entry = is_patched,
-                     .address = ROW_ADDRESS,
-                     .incoming_base = is_patched ? RESULT_ADDRESS : 0};
+                     .address = TC_LOOKUP_ROW_ADDRESS,
+                     .incoming_base = receives ? base : 0};
+}
+
+void tc_lookup_attach(tc_step *step, tc_exchange work, tc_lookup *lookup)
+{
+    if (step) {
+        step->exchange = work;
+        step->context = lookup;
+    }
 }
 
 static void add_steps(tc_program *program, tc_lookup *lookup)
 {
     for (uint32_t i = 0; i < lookup->n_iterations; i++) {
         tc_program_add_step(program, TC_STEP_SYNC, "sync");
-        tc_step *step = tc_program_add_step(program, TC_STEP_EXCHANGE, "execute");
-        if (step) {
-            step->exchange = tc_lookup_iterate;
-            step->context = lookup;
-        }
+        tc_lookup_attach(tc_program_add_step(program, TC_STEP_EXCHANGE, "execute"),
+                         tc_lookup_iterate, lookup);
         tc_program_add_step(program, TC_STEP_SYNC, "sync");
     }
 }
@@ -208,21 +228,31 @@ bool tc_lookup_build(const tc_case *c, uint64_t piece, tc_program *program, tc_e
     /* The first piece is built before the run, so a missing row is a spec error. */
     if (!tc_lookup_get_rows(c, lookup, is_each && piece == first_piece, program->arena, err))
         return false;
+    const bool has_vertices = tc_lookup_has_vertices(c);
+    const uint32_t result_address = has_vertices ? VERTEX_RESULT_ADDRESS : RESULT_ADDRESS;
     for (size_t i = 0; i < lookup->n_senders + lookup->n_receivers; i++)
-        lookup->calls[i] = call_of(lookup, i);
+        lookup->calls[i] = call_of(lookup, i, result_address);
 
     const uint32_t *receivers = lookup->tiles + lookup->n_senders;
-    const tc_tensor data = {
-        .name = "data", .role = TC_ROLE_IN, .generate = generate_data, .context = lookup};
+    const tc_tensor data = {.name = "data",
+                            .type = TC_UINT,
+                            .role = TC_ROLE_IN,
+                            .generate = generate_data,
+                            .context = lookup};
     const tc_tensor result = {.name = "result",
+                              .type = TC_UINT,
                               .role = TC_ROLE_OUT,
                               .guard_word = GUARD_WORD,
                               .reference_name = "the slice of the last iteration"};
-    lookup->data = add_on_tiles(program, data, lookup->tiles, lookup->n_senders, DATA_ADDRESS,
-                                lookup->count + SPARE_WORDS + lookup->n_iterations);
-    lookup->result = add_on_tiles(program, result, receivers, lookup->n_receivers, RESULT_ADDRESS,
-                                  lookup->count);
-    add_steps(program, lookup);
+    lookup->data =
+        tc_lookup_add_tensor(program, data, lookup->tiles, lookup->n_senders, DATA_ADDRESS,
+                             lookup->count + SPARE_WORDS + lookup->n_iterations);
+    lookup->result = tc_lookup_add_tensor(program, result, receivers, lookup->n_receivers,
+                                          result_address, lookup->count);
+    if (!has_vertices)
+        add_steps(program, lookup);
+    else if (!tc_lookup_add_vertices(c, lookup, program, err))
+        return false;
     lookup->summary =
         tc_findings_add(program->findings, TC_NOTE, "nonce 0x%08" PRIx32, lookup->nonce);
     if (lookup->n_iterations < lookup->n_senders)

@@ -4,9 +4,9 @@
 const uint8_t *tc_lookup_wanted(const tc_lookup *lookup, uint32_t iteration)
 {
     const size_t words_per_sender = lookup->data->n_elems / lookup->n_senders;
-    const size_t sender = iteration % lookup->n_senders;
+    const size_t sender = tc_lookup_sender(lookup, iteration);
     return lookup->data->initial +
-           sizeof(uint32_t) * (sender * words_per_sender + TC_LOOKUP_FIRST_ELEMENT + iteration);
+           sizeof(uint32_t) * (sender * words_per_sender + tc_lookup_element(iteration));
 }
 
 void tc_lookup_reference(tc_program *program)

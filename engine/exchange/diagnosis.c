@@ -203,7 +203,7 @@ static void check_address(inquiry *q, size_t call, const char *field, uint32_t w
                  say("the %s (word %" PRIu32 ") is 0x%" PRIx64 ", and must be 0x%" PRIx64
                      " with a base of 0x%" PRIx32 "%s",
                      field, word, (uint64_t)offset, (uint64_t)right, base,
-                     base && 4 * offset >= device->first_address
+                     base >= device->first_address && 4 * offset >= device->first_address
                          ? ": it is an offset, not an absolute address"
                          : ""));
 }

@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
     const char *kernel;
     uint32_t tile;
+    bool is_resumed; /* this is the part of the vertex that follows its exchange row */
     size_t n_lines, n_histories;
     const tc_profile_line *lines; /* in the order in which they first ran */
     const tc_history *histories;  /* one for each context that ran, the supervisor's last */

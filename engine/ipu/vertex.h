@@ -2,6 +2,7 @@
 #ifndef TC_IPU_VERTEX_H
 #define TC_IPU_VERTEX_H
 
+#include "engine/ipu/row_call.h"
 #include "engine/ipu/tensor.h"
 #include "engine/support/error.h"
 
@@ -115,7 +116,8 @@ struct tc_vertex {
     uint64_t cycles;    /* the estimate: worker cycles for a plain vertex, else tile cycles */
     size_t n_fields;
     tc_field *fields;
-    size_t n_unbound; /* set by `adapt`; in the order of their offsets */
+    tc_row_call *row_call; /* lets a simulated supervisor call an exchange row; may be NULL */
+    size_t n_unbound;      /* set by `adapt`; in the order of their offsets */
     tc_unbound *unbound;
     const tc_device_state *state; /* set by `adapt` if the simulator runs it; otherwise NULL */
     uint64_t state_bytes;         /* likewise; with what lies behind the state */

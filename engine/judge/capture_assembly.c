@@ -96,16 +96,19 @@ static void keep_profiles(candidate_list list, tc_arena *arena, tc_record *recor
 {
     const uint32_t n_profiles = number_profiles(list, arena);
     tc_record_profile *profiles = TC_NEW(arena, tc_record_profile, n_profiles);
+    bool *needs_sum = TC_NEW(arena, bool, n_profiles);
     if (arena->failed)
         return;
     for (const candidate *it = list.items; it < list.items + list.n_items; it++) {
         tc_record_profile *profile = &profiles[it->profile];
-        *profile =
-            (tc_record_profile){it->vertex.kernel->name, profile->n_vertices + 1,
-                                it->vertex.simulation->n_lines, it->vertex.simulation->lines};
+        const tc_simulation *simulation = it->vertex.simulation;
+        needs_sum[it->profile] = profile->kernel != NULL;
+        *profile = (tc_record_profile){it->vertex.kernel->name,
+                                       profile->n_vertices + !simulation->is_resumed,
+                                       simulation->n_lines, simulation->lines};
     }
     for (uint32_t i = 0; i < n_profiles; i++)
-        if (profiles[i].n_vertices > 1)
+        if (needs_sum[i])
             add_up_lines(list, i, arena, &profiles[i]);
     record->profiles = profiles;
     record->n_profiles = n_profiles;

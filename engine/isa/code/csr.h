@@ -7,7 +7,8 @@
 
 enum { TC_CSR_UPPER = 256 };
 
-/* The manual leaves out $CR, so its index is our own. `writable` masks the bits that a write sets.
+/* The manual leaves out $CR, whose index is our own, and the exchange's two bases, whose indices
+ * are those that the ipu-stack project uses. `writable` masks the bits that a write sets.
  *
  *    name         index  contexts and devices              writable */
 #define TC_CSRS(X)                                           \
@@ -28,6 +29,8 @@ enum { TC_CSR_UPPER = 256 };
     X(DBG_DATA, 0x70, TC_ON_BOTH, 0xffffffff)                \
     X(DBG_BRK_ID, 0x71, TC_ON_WORKER, 0)                     \
     X(CTXT_STS, 0x72, TC_ON_SUPERVISOR, 0)                   \
+    X(INCOMING_BASE, 0xa4, TC_ON_SUPERVISOR, 0xffffffff)     \
+    X(OUTGOING_BASE, 0xa7, TC_ON_SUPERVISOR, 0xffffffff)     \
     X(FP_STS, 0x100, TC_ON_WORKER, 0)                        \
     X(FP_CLR, 0x101, TC_ON_WORKER, 0)                        \
     X(FP_CTL, 0x102, TC_ON_WORKER, 0x180007)                 \

@@ -3,6 +3,7 @@
 
 #include "engine/isa/core/faults.h"
 #include "engine/isa/core/life.h"
+#include "engine/isa/core/row_jump.h"
 
 #include <inttypes.h>
 
@@ -56,6 +57,8 @@ void tc_flow_jump(tc_core *core, const tc_op *op, uint32_t address)
         core->stall_cycles = TC_SUPERVISOR_LATENCY - 1;
         if (address == tc_life_return_address(core->tile))
             tc_life_return(core, op);
+        else if (core->tile->turn->vertex->row_call)
+            tc_row_jump_watch(core, op, address);
     }
     if (core->mode == TC_IDLE || !tc_flow_find_place(core, op, address, "jumps to", &core->place))
         return;

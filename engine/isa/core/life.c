@@ -41,10 +41,10 @@ static tc_core *start(tc_tile_run *tile, uint32_t context, uint32_t place, uint6
 {
     tc_core *core = &tile->cores[context];
     const uint8_t bit = (uint8_t)(1u << context);
-    if (!(tile->started & bit)) {
+    if (!(tile->started & bit))
         reset(tile, core);
+    if (!tile->activities[context].cycles)
         tile->activities[context] = (tc_activity){.worker = context, .start_cycle = cycle};
-    }
     tile->started |= bit;
     tile->running |= bit;
     core->context = tc_checker_start_context(tile->turn->checker, context);
@@ -94,6 +94,17 @@ void tc_life_start_supervisor(tc_tile_run *tile, uint32_t place)
     core->csrs[TC_CSR_FP_ICTL].bits = initial_fp_control(tile->turn->program);
 }
 
+void tc_life_resume_supervisor(tc_tile_run *tile, uint32_t place)
+{
+    tc_core *core = &tile->cores[TC_SUPERVISOR];
+    const tc_interval stack = core->stack; /* it was declared for the entry */
+    memset(tile->activities, 0, sizeof tile->activities);
+    start(tile, TC_SUPERVISOR, place, 0);
+    core->mode = TC_SUPERVISING;
+    core->stack = stack;
+    core->context.cycle = TC_SUPERVISOR_LATENCY; /* the row's jump back */
+}
+
 void tc_life_return(tc_core *core, const tc_op *op)
 {
     const tc_tile_run *tile = core->tile;
@@ -111,6 +122,10 @@ void tc_life_return(tc_core *core, const tc_op *op)
     if (control != initial_fp_control(tile->turn->program))
         tc_phrase_add(&faults, ", and without restoring $FP_ICTL, which was 0x%x and is 0x%x",
                       (unsigned)initial_fp_control(tile->turn->program), (unsigned)control);
+    for (tc_csr base = TC_CSR_INCOMING_BASE; base <= TC_CSR_OUTGOING_BASE; base++)
+        if (core->csrs[base].bits)
+            tc_phrase_add(&faults, ", and without restoring $%s, which was 0 and is 0x%x",
+                          tc_csrs[base].name, (unsigned)core->csrs[base].bits);
     if (tile->unawaited)
         tc_phrase_add(
             &faults,

@@ -13,6 +13,8 @@ typedef struct {
 
 void tc_life_start_worker(tc_tile_run *tile, uint32_t worker, tc_worker_start how);
 void tc_life_start_supervisor(tc_tile_run *tile, uint32_t place);
+/* After an exchange row, with the registers that it had. Clocks and activities start afresh. */
+void tc_life_resume_supervisor(tc_tile_run *tile, uint32_t place);
 /* The address that the supervisor finds in $lr. */
 uint32_t tc_life_return_address(const tc_tile_run *tile);
 /* Judges the supervisor's jump to that address, which ends it. */

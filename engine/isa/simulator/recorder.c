@@ -97,6 +97,7 @@ static const tc_simulation *make_simulation(const tc_recorder *recorder, const t
         return NULL;
     *simulation = (tc_simulation){.kernel = vertex->kernel->name,
                                   .tile = vertex->tile,
+                                  .is_resumed = vertex->row_call && vertex->row_call->has_returned,
                                   .n_lines = recorder->n_lines,
                                   .lines = make_profile(recorder),
                                   .histories = histories};

@@ -3,6 +3,7 @@
 
 #include "engine/ipu/guard.h"
 #include "engine/isa/core/life.h"
+#include "engine/isa/core/row_jump.h"
 #include "engine/isa/core/unknown.h"
 #include "engine/isa/simulator/slips.h"
 
@@ -24,23 +25,37 @@ static void describe(const void *code, uint32_t place, uint64_t cycle, tc_phrase
                   calls ? calls : "");
 }
 
-static bool load_own_memory(tc_tile_run *tile, const tc_state_image *state)
+/* The stacks and the state. */
+static tc_interval own_memory(const tc_tile_run *tile)
 {
-    const tc_turn *turn = tile->turn;
-    const tc_linked *linked = tile->linked;
-    tc_area *areas = TC_NEW(turn->program->arena, tc_area, linked->n_segments + 4);
-    if (!areas)
-        return false;
-    size_t n_areas = 0;
-    for (const tc_segment *it = linked->segments; n_areas < linked->n_segments; it++) {
+    return (tc_interval){tile->stacks->whole.start, tile->state.end};
+}
+
+static void load_own_memory(const tc_tile_run *tile, const tc_state_image *state)
+{
+    uint8_t *memory = tile->turn->memory;
+    for (size_t i = 0; i < tile->linked->n_segments; i++) {
+        const tc_segment *it = &tile->linked->segments[i];
         if (it->size_bytes)
-            memcpy(turn->memory + it->address, it->bytes, it->size_bytes);
-        areas[n_areas++] =
-            (tc_area){it->name, {it->address, it->address + it->size_bytes}, it->is_writable};
+            memcpy(memory + it->address, it->bytes, it->size_bytes);
     }
     const tc_interval stacks = tile->stacks->whole;
-    tc_poison_fill(turn->memory + stacks.start, stacks.end - stacks.start);
+    tc_poison_fill(memory + stacks.start, stacks.end - stacks.start);
     memset(tc_unknown_memory + stacks.start, 0xff, stacks.end - stacks.start);
+    if (state->size_bytes) {
+        memcpy(memory + tile->state.start, state->bytes, state->size_bytes);
+        memcpy(tc_unknown_memory + tile->state.start, state->unknown, state->size_bytes);
+    }
+}
+
+static void grant_own_memory(const tc_tile_run *tile, tc_area *areas)
+{
+    const tc_linked *linked = tile->linked;
+    size_t n_areas = 0;
+    for (const tc_segment *it = linked->segments; n_areas < linked->n_segments; it++)
+        areas[n_areas++] =
+            (tc_area){it->name, {it->address, it->address + it->size_bytes}, it->is_writable};
+    const tc_interval stacks = tile->stacks->whole;
     const uint32_t top = tile->stacks->tops[TC_SUPERVISOR];
     const uint32_t bottom =
         !linked->entry->is_supervisor
@@ -49,14 +64,34 @@ static bool load_own_memory(tc_tile_run *tile, const tc_state_image *state)
     areas[n_areas++] = (tc_area){"the workers' stacks", {stacks.start, bottom}, true};
     areas[n_areas++] = (tc_area){"the supervisor's stack", {bottom, top}, true};
     areas[n_areas++] = (tc_area){"the runtime's stack", {top, stacks.end}, true};
-    if (state->size_bytes) {
-        memcpy(turn->memory + tile->state.start, state->bytes, state->size_bytes);
-        memcpy(tc_unknown_memory + tile->state.start, state->unknown, state->size_bytes);
-    }
     areas[n_areas++] = (tc_area){"the vertex state", tile->state, true};
-    tc_unknown_start_memory((tc_interval){stacks.start, tile->state.end});
-    tc_checker_add_areas(turn->checker, areas, n_areas);
-    return true;
+    tc_unknown_start_memory(own_memory(tile));
+    tc_checker_add_areas(tile->turn->checker, areas, n_areas);
+}
+
+static tc_area *new_areas(const tc_linked *linked, tc_arena *arena)
+{
+    return TC_NEW(arena, tc_area, linked->n_segments + 4);
+}
+
+/* A vertex that waits for its row. Other tiles use tc_unknown_memory in the meantime. */
+typedef struct {
+    tc_tile_run tile;
+    uint8_t unknown[]; /* of its own memory */
+} waiting_vertex;
+
+static tc_tile_run *new_tile_run(const tc_turn *turn, const tc_decoded *decoded,
+                                 uint32_t state_bytes)
+{
+    tc_row_call *call = turn->vertex->row_call;
+    if (!call)
+        return TC_NEW(turn->program->arena, tc_tile_run, 1);
+    const tc_interval stacks = decoded->stacks.whole;
+    if (!call->kept)
+        call->kept = tc_arena_bytes(turn->program->arena, sizeof(waiting_vertex) + stacks.end -
+                                                              stacks.start + state_bytes);
+    call->has_returned = false;
+    return call->kept ? memset(call->kept, 0, sizeof(tc_tile_run)) : NULL;
 }
 
 static void start_contexts(tc_tile_run *tile)
@@ -81,28 +116,62 @@ tc_tile_run *tc_vertex_run_start(const tc_turn *turn, tc_recorder *recorder)
     const tc_site first_site =
         tc_checker_add_code(turn->checker, (tc_line_map){decoded, decoded->linked->n_instructions,
                                                          find_line, describe});
-    tc_tile_run *tile = TC_NEW(arena, tc_tile_run, 1);
+    tc_area *areas = new_areas(decoded->linked, arena);
     tc_state_image state;
-    if (!tile || first_site == TC_NO_SITE || !tc_recorder_start(recorder, decoded, turn->program) ||
+    if (!areas || first_site == TC_NO_SITE ||
+        !tc_recorder_start(recorder, decoded, turn->program) ||
         !code->bind(turn->vertex, state_address, arena, &state))
+        return NULL;
+    tc_tile_run *tile = new_tile_run(turn, decoded, state.size_bytes);
+    if (!tile)
         return NULL;
     tile->turn = turn;
     tile->linked = decoded->linked;
     tile->stacks = &decoded->stacks;
     tile->first_site = first_site;
     tile->state = (tc_interval){state_address, state_address + state.size_bytes};
-    if (!load_own_memory(tile, &state))
-        return NULL;
+    load_own_memory(tile, &state);
+    grant_own_memory(tile, areas);
     start_contexts(tile);
     return tile;
 }
 
+/* Its memory is as it and the exchange have left it. */
+static tc_tile_run *resume(const tc_turn *turn, tc_recorder *recorder)
+{
+    const tc_simulated_code *code = turn->vertex->kernel->code;
+    waiting_vertex *waiting = turn->vertex->row_call->kept;
+    tc_tile_run *tile = &waiting->tile;
+    tc_area *areas = new_areas(tile->linked, turn->program->arena);
+    if (!areas || !tc_recorder_start(recorder, code->decoded, turn->program))
+        return NULL;
+    const tc_interval own = own_memory(tile);
+    memcpy(tc_unknown_memory + own.start, waiting->unknown, own.end - own.start);
+    tile->turn = turn;
+    tile->unknown_stores = (tc_interval){0};
+    grant_own_memory(tile, areas);
+    tc_row_jump_return(tile);
+    return tile;
+}
+
+static void keep_if_waiting(const tc_tile_run *tile)
+{
+    const tc_row_call *call = tile->turn->vertex->row_call;
+    const tc_interval own = own_memory(tile);
+    if (call && call->is_waiting)
+        memcpy(((waiting_vertex *)call->kept)->unknown, tc_unknown_memory + own.start,
+               own.end - own.start);
+}
+
 void tc_vertex_run_finish(tc_tile_run *tile, const tc_recorder *recorder, tc_turn_result *result)
 {
+    const tc_row_call *call = tile->turn->vertex->row_call;
+    const bool is_resumed = call && call->has_returned;
+    keep_if_waiting(tile);
     tc_unknown_finish(tile);
     tc_slips_note(recorder, tile->turn->program->findings);
     for (uint32_t context = 0; context < TC_CONTEXTS_MAX; context++)
-        if (tile->started >> context & 1)
+        if (tile->started >> context & 1 && (tile->activities[context].cycles || !is_resumed))
             result->activities[result->n_activities++] = tile->activities[context];
     result->has_cycles = true;
     result->was_stopped = tile->was_stopped;
@@ -118,7 +187,9 @@ static void reset(const tc_kernel *kernel)
 static void run(const tc_turn *turn, tc_turn_result *result)
 {
     tc_recorder recorder;
-    tc_tile_run *tile = tc_vertex_run_start(turn, &recorder);
+    const tc_row_call *call = turn->vertex->row_call;
+    tc_tile_run *tile =
+        call && call->is_waiting ? resume(turn, &recorder) : tc_vertex_run_start(turn, &recorder);
     if (!tile) {
         turn->program->arena->failed = result->was_stopped = true;
         return;
