@@ -30,6 +30,12 @@ tests:
   - name: ipu21
     device: ipu21
 
+  # Each run has other data, so nothing that an earlier run left behind can pass.
+  - name: fresh-nonce
+    senders: [0, 782]
+    count: 65
+    nonce: random
+
   - name: plan-file
     plan: plans/0-1286.txt
 

@@ -1,10 +1,12 @@
 /* exchange: rows of exchange instructions, executed on the modelled fabric. */
 #include "codelets/exchange/lookup.h"
+#include "engine/codelet/nonce.h"
 #include "engine/exchange/assembler.h"
 
 #include <inttypes.h>
 
 static const char *const each[] = {"each", NULL};
+static const char *const random_word[] = {TC_NONCE_RANDOM, NULL};
 
 static const tc_param params[] = {
     [TC_EXCHANGE_SENDER] = {.name = "sender",
@@ -41,9 +43,11 @@ static const tc_param params[] = {
                                 .max = TC_LOOKUP_ITERATIONS_MAX,
                                 .help = "lookups; iteration k, from 0, selects element 16 + k. "
                                         "Unless given, there is also one for each sender"},
-    [TC_EXCHANGE_NONCE] = {.name = "nonce",
+    [TC_EXCHANGE_NONCE] = {.name = TC_NONCE_KEY,
                            .kind = TC_PARAM_INT,
-                           .help = "XORed into every word of `data`; default: drawn from `seed`"},
+                           .words = random_word,
+                           .help = "XORed into every word of `data`; random: a new one in each "
+                                   "run; default: drawn from `seed`"},
     [TC_EXCHANGE_PLAN] = {.name = "plan",
                           .kind = TC_PARAM_NODE,
                           .flags = TC_PARAM_METHOD | TC_PARAM_FILES,

@@ -130,6 +130,8 @@ static uint32_t nonce_of(const tc_case *c)
 {
     const tc_value *nonce = &c->values[TC_EXCHANGE_NONCE];
     tc_random random = {(uint64_t)c->common[TC_COMMON_SEED].number};
+    if (nonce->is_word)
+        return c->run_nonce;
     return nonce->is_set ? (uint32_t)nonce->number : (uint32_t)tc_random_next(&random);
 }
 
@@ -137,7 +139,8 @@ static uint32_t nonce_of(const tc_case *c)
 static void generate_data(const tc_tensor *tensor, void *values, tc_random *random)
 {
     (void)random;
-    const uint32_t nonce = ((const tc_lookup *)tensor->context)->nonce;
+    /* A run's nonce is the tensor's own, which only tile memory holds. */
+    const uint32_t nonce = ((const tc_lookup *)tensor->context)->nonce ^ tensor->nonce;
     uint32_t *words = values;
     for (uint32_t i = 0; i < tensor->n_elems; i++)
         words[i] = 0x13579bdfU ^ (i * 0x9e3779b9U) ^ nonce;
@@ -234,15 +237,18 @@ bool tc_lookup_build(const tc_case *c, uint64_t piece, tc_program *program, tc_e
         lookup->calls[i] = call_of(lookup, i, result_address);
 
     const uint32_t *receivers = lookup->tiles + lookup->n_senders;
+    const uint32_t run_nonce = c->values[TC_EXCHANGE_NONCE].is_word ? lookup->nonce : 0;
     const tc_tensor data = {.name = "data",
                             .type = TC_UINT,
                             .role = TC_ROLE_IN,
+                            .nonce = run_nonce,
                             .generate = generate_data,
                             .context = lookup};
     const tc_tensor result = {.name = "result",
                               .type = TC_UINT,
                               .role = TC_ROLE_OUT,
                               .guard_word = GUARD_WORD,
+                              .nonce = run_nonce,
                               .reference_name = "the slice of the last iteration"};
     lookup->data =
         tc_lookup_add_tensor(program, data, lookup->tiles, lookup->n_senders, DATA_ADDRESS,

@@ -5,6 +5,7 @@
 #include "engine/batch/folder.h"
 #include "engine/batch/goldens.h"
 #include "engine/batch/interrupt.h"
+#include "engine/batch/nonce.h"
 #include "engine/batch/path.h"
 #include "engine/batch/pool.h"
 #include "engine/batch/provenance.h"
@@ -22,6 +23,7 @@ typedef struct {
     tc_goldens goldens;
     tc_manifest manifest;
     uint64_t n_selected;
+    uint32_t nonce;
 } batch;
 
 static batch new_batch(const tc_batch_options *options, const tc_batch_listener *listener,
@@ -116,6 +118,11 @@ static bool open_goldens(batch *b)
 static bool describe_run(batch *b, tc_error *err)
 {
     tc_batch_result *result = b->result;
+    const tc_batch_options *options = b->options;
+    if (options->results && result->selection.takes_nonce && !options->has_nonce)
+        return tc_fail(err, TC_IN_FILE(options->results),
+                       "a case has 'nonce: random', so these results answer one run's data; add "
+                       "the " TC_NONCE_OPTION " that `export` printed");
     return tc_provenance_record(&b->manifest, b->options, b->golden_off, result->specs,
                                 &result->selection, &result->arena, err) &&
            (b->golden_off ||
@@ -124,11 +131,14 @@ static bool describe_run(batch *b, tc_error *err)
 
 static void announce_start(const batch *b, bool is_new)
 {
+    const bool shares_nonce = is_new && b->options->filter.shard.count > 1 &&
+                              b->result->selection.shard_takes_nonce && !b->options->has_nonce;
     const tc_batch_start start = {
         .folder = b->result->folder,
         .is_new = is_new,
         .n_selected = b->n_selected,
         .n_stored = b->n_selected - tc_ordinals_count(&b->result->selection.cases),
+        .shared_nonce = shares_nonce ? tc_manifest_get(&b->manifest, TC_MANIFEST_KEY_NONCE) : NULL,
     };
     if (b->listener->starting)
         b->listener->starting(b->listener->context, &start);
@@ -152,10 +162,26 @@ static bool link_as_latest(const batch *b, const char *folder, tc_error *err)
     return tc_folder_link(options->traces_dir, TC_LINK_LATEST, folder, err);
 }
 
+static bool choose_nonce(batch *b, tc_error *err)
+{
+    const tc_selection *selection = &b->result->selection;
+    tc_arena *arena = &b->result->arena;
+    if (!selection->takes_nonce)
+        return true;
+    if (!tc_nonce_choose(b->options, &b->manifest, &b->nonce, err))
+        return false;
+    tc_manifest_add(&b->manifest, arena, TC_MANIFEST_KEY_NONCE, TC_NONCE_FORMAT, b->nonce);
+    if (!selection->shard_takes_nonce)
+        tc_manifest_add(&b->manifest, arena, TC_MANIFEST_KEY_NONCE_UNUSED, "yes");
+    return !arena->failed || tc_fail_memory(err);
+}
+
 /* The links come first, so that a run killed at any moment is found by its names. */
 static bool start_run(batch *b, const char *folder, tc_error *err)
 {
     const char *label = b->options->label;
+    if (!choose_nonce(b, err))
+        return false;
     b->result->folder = folder;
     announce_start(b, true);
     return link_as_latest(b, folder, err) &&
@@ -166,7 +192,8 @@ static bool start_run(batch *b, const char *folder, tc_error *err)
 static bool resume_run(batch *b, const char *folder, tc_error *err)
 {
     tc_ordinals stored = {0};
-    if (!tc_agreement_check_resume(&b->manifest, folder, err))
+    if (!tc_agreement_check_resume(&b->manifest, folder, err) ||
+        !tc_nonce_resume(b->options, folder, &b->nonce, err))
         return false;
     b->result->folder = folder;
     const bool ok = tc_ordinals_of_run(&stored, folder, err);
@@ -219,6 +246,7 @@ static tc_pool_end run_pool(batch *b, tc_error *err)
         .cases = &b->result->selection.cases,
         .folder = b->result->folder,
         .n_runners = (uint32_t)options->n_runners,
+        .nonce = b->nonce,
         .judge = options->judge,
         .find_golden = b->golden_off ? NULL : tc_goldens_find,
         .golden = &b->goldens,

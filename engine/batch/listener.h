@@ -16,6 +16,8 @@ typedef struct {
     const char *folder;
     bool is_new; /* it holds no run yet */
     uint64_t n_selected, n_stored;
+    /* If this is a new shard that was not told its nonce, and has cases that use it; else NULL. */
+    const char *shared_nonce;
 } tc_batch_start;
 
 /* Any function may be NULL. All are called in the caller's process, and what they are passed lives

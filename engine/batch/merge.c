@@ -3,6 +3,7 @@
 
 #include "engine/batch/agreement.h"
 #include "engine/batch/folder.h"
+#include "engine/batch/nonce.h"
 #include "engine/trace/writer.h"
 
 #include <inttypes.h>
@@ -20,7 +21,9 @@ typedef struct {
     tc_batch_status status;
     tc_arena arena;
     const char *first_folder;
-    tc_manifest first; /* the others must agree with it */
+    tc_manifest first;        /* the others must agree with it */
+    const char *nonce_folder; /* the first shard with cases that use its nonce; or NULL */
+    uint32_t nonce;
     uint32_t n_shards;
     shard_state *shards;
     uint64_t n_stored;
@@ -34,6 +37,24 @@ static bool check_is_of_batch(const merger *m, const tc_manifest *manifest, cons
                        "foreign shard: it is %" PRIu32 "/%" PRIu32 ", but %s is one of %" PRIu32,
                        shard.index, shard.count, m->first_folder, m->n_shards);
     return tc_agreement_check_shard(&m->first, m->first_folder, manifest, folder, err);
+}
+
+/* A shard without a case that uses its nonce may have any. */
+static bool check_nonce(merger *m, const tc_manifest *manifest, const char *folder, tc_error *err)
+{
+    uint32_t nonce;
+    if (!tc_nonce_recall(manifest, &nonce) ||
+        tc_manifest_get(manifest, TC_MANIFEST_KEY_NONCE_UNUSED))
+        return true;
+    if (!m->nonce_folder) {
+        m->nonce_folder = folder;
+        m->nonce = nonce;
+    }
+    return nonce == m->nonce || tc_fail(err, TC_IN_FILE(folder),
+                                        "foreign shard: its nonce is " TC_NONCE_FORMAT
+                                        ", but that of %s is " TC_NONCE_FORMAT
+                                        "; run it again with " TC_NONCE_OPTION " " TC_NONCE_FORMAT,
+                                        nonce, m->nonce_folder, m->nonce, m->nonce);
 }
 
 static bool take_as_first(merger *m, const char *folder, tc_shard shard, tc_error *err)
@@ -64,6 +85,8 @@ static bool enrol(merger *m, const tc_run *run, const char *folder, tc_error *er
     if (state->folder)
         return tc_fail(err, TC_IN_FILE(folder), "shard %s is repeated: %s is that shard too", text,
                        state->folder);
+    if (!check_nonce(m, manifest, folder, err))
+        return false;
     *state = (shard_state){folder, tc_run_is_finished(run)};
     m->n_stored += tc_run_count(run);
     return true;
@@ -139,7 +162,10 @@ static bool write_manifest(merger *m, const char *out, tc_error *err)
         const tc_manifest_line *line = &m->first.lines[i];
         if (strcmp(line->key, TC_MANIFEST_KEY_SELECTED) == 0)
             tc_manifest_add(&manifest, arena, line->key, "%" PRIu64, batch_size(m));
+        else if (strcmp(line->key, TC_MANIFEST_KEY_NONCE) == 0 && m->nonce_folder)
+            tc_manifest_add(&manifest, arena, line->key, TC_NONCE_FORMAT, m->nonce);
         else if (strcmp(line->key, TC_MANIFEST_KEY_SHARD) != 0 &&
+                 strcmp(line->key, TC_MANIFEST_KEY_NONCE_UNUSED) != 0 &&
                  strcmp(line->key, TC_MANIFEST_KEY_COMMAND) != 0)
             tc_manifest_add(&manifest, arena, line->key, "%s", line->value);
     }

@@ -29,6 +29,8 @@ typedef struct {
     const char *label;      /* the name of a link to the run, or NULL */
     bool resumes;           /* goes on with the run in `out`, if there is one */
     uint64_t n_kept;        /* by tc_batch_prune; 0: all */
+    bool has_nonce;         /* or else the run draws one, if a case has `nonce: random` */
+    uint32_t nonce;
 
     const char *golden_dir;
     bool ignores_golden;

@@ -1,6 +1,7 @@
 /* Writes the lines of a manifest that say how a run was made, and reads them back as options. */
 #include "engine/batch/provenance.h"
 
+#include "engine/batch/nonce.h"
 #include "engine/batch/path.h"
 #include "engine/compile/loader.h"
 #include "engine/numeric/simd.h"
@@ -190,6 +191,7 @@ bool tc_provenance_recall(const tc_manifest *manifest, tc_arena *arena, tc_batch
     if (golden_dir)
         options->golden_dir = golden_dir;
     options->ignores_golden = golden_off && strcmp(golden_off, TC_NO_GOLDEN_REASON) == 0;
+    options->has_nonce = tc_nonce_recall(manifest, &options->nonce);
     options->results = tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL);
     return tc_batch_set_shard(options, tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD), err) &&
            tc_batch_set_timeout(options, tc_manifest_get(manifest, TC_MANIFEST_KEY_TIMEOUT), err) &&

@@ -60,6 +60,7 @@ static bool judge(runner *r, uint64_t ordinal, uint64_t turn, tc_record *record)
     tc_case *c = TC_NEW(&r->arena, tc_case, 1);
     if (!c || tc_specs_case(job->specs, ordinal, &r->arena, c) != TC_SLOT_CASE)
         return tc_fail_memory(r->err);
+    c->run_nonce = job->nonce;
     if (turn == r->seat->suspect && r->seat->is_lost)
         return record_lost_case(r, c, record);
 

@@ -3,6 +3,7 @@
 
 #include "engine/batch/interrupt.h"
 #include "engine/codelet/case.h"
+#include "engine/codelet/nonce.h"
 #include "engine/codelet/vet.h"
 #include "engine/support/pattern.h"
 #include "engine/trace/run.h"
@@ -188,8 +189,12 @@ static bool consider(selector *s, uint64_t ordinal, tc_error *err)
     uint64_t chain[] = {0, 0, ordinal};
     memcpy(chain, selection->hash.bytes, sizeof selection->hash.bytes);
     selection->hash = tc_hash_bytes(chain, sizeof chain);
-    return !tc_shard_holds(s->filter->shard, c.id) ||
-           tc_ordinals_add(&selection->cases, ordinal, err);
+    const bool is_ours = tc_shard_holds(s->filter->shard, c.id);
+    if (!c.skip && tc_case_takes_run_nonce(&c)) {
+        selection->takes_nonce = true;
+        selection->shard_takes_nonce |= is_ours;
+    }
+    return !is_ours || tc_ordinals_add(&selection->cases, ordinal, err);
 }
 
 static bool explain_emptiness(const selector *s, tc_error *err)

@@ -33,11 +33,12 @@ typedef struct {
 } tc_selection_hooks;
 
 typedef struct {
-    tc_ordinals cases; /* this shard's */
+    tc_ordinals cases;      /* this shard's */
+    bool shard_takes_nonce; /* one of them has `nonce: random` */
     /* These are of the whole batch, so all its shards agree on them. */
     uint64_t n_cases, n_undefined, n_without_kernel, n_nightly_left;
     uint64_t n_failures_gone; /* failures of `failed_in` that the specs do not have */
-    bool failed_in_is_unfinished;
+    bool failed_in_is_unfinished, takes_nonce;
     tc_hash hash;             /* of the ordinals */
     const char *idle_pattern; /* one that matched no case, or NULL */
 } tc_selection;

@@ -62,8 +62,9 @@ typedef struct {
     const tc_expect *expect; /* never NULL */
     const char *skip;        /* the reason, or NULL */
     bool is_nightly;
-    bool wants_golden; /* false for `golden: false` and for a negative test */
-    tc_loader *loader; /* compiles users' sources, and remembers the files that cases read */
+    bool wants_golden;  /* false for `golden: false` and for a negative test */
+    uint32_t run_nonce; /* for `nonce: random`; set by whoever runs the case */
+    tc_loader *loader;  /* compiles users' sources, and remembers the files that cases read */
 } tc_case;
 
 typedef struct {

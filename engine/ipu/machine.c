@@ -45,6 +45,30 @@ static bool load_block(tc_machine *machine, const tc_tensor *tensor, const tc_bl
     return true;
 }
 
+void tc_machine_flip_block(tc_machine *machine, const tc_tensor *tensor, size_t number)
+{
+    const tc_block *block = &tensor->blocks[number];
+    const tc_tile *tile = &machine->memory.tiles[block->tile];
+    const uint32_t start = block->address;
+    const uint32_t end = start + (uint32_t)block->n_elems * tc_type_size(tensor->type);
+    for (uint32_t at = start - block->guard_before; tensor->nonce && at < end + block->guard_after;
+         at++) {
+        /* Results from elsewhere come with their guards, which the host then writes too. */
+        const uint8_t least_author = at >= start && at < end ? TC_BY_HOST : TC_BY_EXCHANGE;
+        if (tile->authors[at] >= least_author)
+            tile->bytes[at] ^= (uint8_t)(tensor->nonce >> at % 4 * 8);
+    }
+}
+
+void tc_machine_flip_nonces(tc_machine *machine)
+{
+    for (size_t i = 0; i < machine->program->n_tensors; i++) {
+        const tc_tensor *tensor = machine->program->tensors[i];
+        for (size_t j = 0; tensor->nonce && j < tensor->n_blocks; j++)
+            tc_machine_flip_block(machine, tensor, j);
+    }
+}
+
 bool tc_machine_load(tc_machine *machine, const tc_program *program)
 {
     tc_memory_reset(&machine->memory);
@@ -54,6 +78,7 @@ bool tc_machine_load(tc_machine *machine, const tc_program *program)
         for (size_t j = 0; j < program->tensors[i]->n_blocks; j++)
             if (!load_block(machine, program->tensors[i], &program->tensors[i]->blocks[j]))
                 return false;
+    tc_machine_flip_nonces(machine);
     return true;
 }
 

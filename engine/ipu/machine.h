@@ -11,6 +11,10 @@ void tc_machine_free(tc_machine *machine);
 
 /* Writes a placed program's inputs, poison and guards. False: out of host memory. */
 bool tc_machine_load(tc_machine *machine, const tc_program *program);
+/* Takes the tensors' nonces out of all that has been written to them and to their guards, or puts
+ * them back. A load puts them in, and judges see memory without them. */
+void tc_machine_flip_nonces(tc_machine *machine);
+void tc_machine_flip_block(tc_machine *machine, const tc_tensor *tensor, size_t number);
 
 /* The rest is for exchange steps and for judges. */
 const tc_program *tc_machine_program(const tc_machine *machine);

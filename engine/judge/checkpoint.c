@@ -83,7 +83,9 @@ static difference compare_block(const tc_checkpoint *at, const tc_tensor *tensor
     tc_match words = words_of(at->machine, tensor, block, 0, tensor->blocks[block].n_elems);
     words.expected = expected;
     difference found = {0};
+    tc_machine_flip_block(at->machine, tensor, block);
     add_differences(&words, 0, &found);
+    tc_machine_flip_block(at->machine, tensor, block);
     return found;
 }
 
@@ -120,8 +122,10 @@ static void compare_guard(const tc_checkpoint *at, const tc_tensor *tensor, size
 bool tc_checkpoint_guards(const tc_checkpoint *at, const tc_tensor *tensor, size_t block)
 {
     difference found = {0};
+    tc_machine_flip_block(at->machine, tensor, block);
     compare_guard(at, tensor, block, true, &found);
     compare_guard(at, tensor, block, false, &found);
+    tc_machine_flip_block(at->machine, tensor, block);
     return report(at, TC_GUARD_OVERWRITTEN, "the guards are not preserved", tensor,
                   &tensor->blocks[block], found);
 }

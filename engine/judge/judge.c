@@ -138,6 +138,7 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
     add_kernels_notes(piece);
     if (!execute(judge, c, number, piece, err))
         return false;
+    tc_machine_flip_nonces(judge->model.machine);
     if (!gather_results(piece, judge->model.machine))
         return tc_fail_memory(err);
     if (!piece->outcome.was_stopped && !judge->replays &&

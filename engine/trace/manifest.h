@@ -35,6 +35,8 @@
 #define TC_MANIFEST_KEY_FAILED_IN "failed-in"
 #define TC_MANIFEST_KEY_TIMEOUT "timeout"
 #define TC_MANIFEST_KEY_TRACE_LEVEL "trace-level"
+#define TC_MANIFEST_KEY_NONCE "nonce" /* if the batch has a case with `nonce: random` */
+#define TC_MANIFEST_KEY_NONCE_UNUSED "nonce-unused" /* present if this shard has none */
 #define TC_MANIFEST_KEY_BATCH "batch" /* "COUNT HASH" of the selected cases, over all shards */
 
 typedef struct {

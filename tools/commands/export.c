@@ -3,6 +3,7 @@
  * against its hashes. */
 #include "engine/batch/folder.h"
 #include "engine/batch/provenance.h"
+#include "engine/codelet/nonce.h"
 #include "engine/numeric/simd.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
@@ -36,6 +37,8 @@ typedef struct {
     tc_text unwritten; /* on its way to the manifest */
     tc_json json;
     uint64_t n_exported, n_left_out, n_pieces_of_case;
+    uint32_t nonce; /* the run's */
+    bool has_used_nonce;
 } exporter;
 
 static bool fail_changed(const exporter *e, const char *id, const char *how, tc_error *err)
@@ -105,6 +108,7 @@ static bool export_case(exporter *e, tc_judge *judge, const wanted_case *wanted,
     if (tc_specs_case(e->specs, wanted->ordinal, &e->scratch, &c) != TC_SLOT_CASE)
         return tc_fail_memory(err);
     e->n_pieces_of_case = 0;
+    c.run_nonce = e->nonce;
     if (!tc_judge_case(judge, &c, (tc_golden_view){0}, &record, err))
         return false;
     if (!e->n_pieces_of_case) {
@@ -114,6 +118,7 @@ static bool export_case(exporter *e, tc_judge *judge, const wanted_case *wanted,
     if (wanted->has_hash && !tc_hash_equal(wanted->inputs, record.hashes.inputs))
         return fail_changed(e, c.id, "has other inputs", err);
     e->n_exported++;
+    e->has_used_nonce |= tc_case_takes_run_nonce(&c);
     tc_export_close_case(&e->json, &record);
     return true;
 }
@@ -176,6 +181,7 @@ static int export_run(exporter *e, const tc_args *args)
     e->run = tc_run_open(args->operands[0], &err);
     if (!e->run)
         return tc_command_fail(&err);
+    tc_nonce_recall(tc_run_manifest(e->run), &e->nonce);
     const int status = load_specs(e, args);
     if (status != TC_EXIT_OK)
         return status;
@@ -186,6 +192,8 @@ static int export_run(exporter *e, const tc_args *args)
     if (e->n_left_out)
         printf("left out %" PRIu64 ": skipped, too large for a tile, or testing the model\n",
                e->n_left_out);
+    if (e->has_used_nonce)
+        printf("to judge their results, add " TC_NONCE_OPTION " " TC_NONCE_FORMAT "\n", e->nonce);
     if (tc_run_is_finished(e->run))
         return TC_EXIT_OK;
     fputs("tilecheck: the run is unfinished, so the export lacks its other cases\n", stderr);

@@ -81,7 +81,7 @@ static bool fail_as_not_kept(const tc_args *args, const tc_run *run, const tc_re
                              const char *reason, tc_error *err)
 {
     tc_text command = {0};
-    tc_rerun_command(&command, args->argv[0], tc_run_manifest(run), record->id);
+    tc_rerun_command(&command, args->argv[0], tc_run_manifest(run), record);
     tc_fail(err, TC_IN_FILE(tc_run_folder(run)), "%s; this does:\n  %s --trace-level full", reason,
             tc_text_string(&command));
     tc_text_free(&command);

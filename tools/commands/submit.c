@@ -17,6 +17,7 @@ static const tc_option own_options[] = {
     {"--wait", NULL, "wait for the merge, print the summary and exit as `run` would", false},
     {"--resume", NULL, "submit again; each shard keeps the cases that it holds", false},
     {"-j", "N", "processes in each task (default: the cores that Slurm grants)", false},
+    TC_OPTION_RUN_NONCE,
     {0},
 };
 
@@ -87,12 +88,46 @@ static bool check_folders(const tc_slurm_batch *batch, bool resumes, tc_arena *a
 }
 
 /* A mistake in a spec should show now, not after hours in the queue. */
-static int vet(const tc_batch_options *options)
+static int vet(const tc_batch_options *options, bool *takes_nonce)
 {
     tc_batch_result result;
     const int status = tc_console_batch(tc_batch_select, options, &result);
+    *takes_nonce = result.selection.takes_nonce;
     tc_batch_result_free(&result);
     return status;
+}
+
+/* That of the first shard which has started, if any has. */
+static bool recall_nonce(const tc_slurm_batch *batch, tc_batch_options *options, tc_arena *arena,
+                         tc_error *err)
+{
+    for (uint32_t i = 1; i <= batch->n_shards; i++) {
+        const char *shard = tc_arena_printf(arena, "%s/%u", batch->shards, i);
+        tc_folder_use use;
+        uint32_t nonce = options->nonce;
+        if (!(shard ? tc_folder_inspect(shard, &use, err) : tc_fail_memory(err)))
+            return false;
+        if (use != TC_FOLDER_RUN)
+            continue;
+        if (!tc_nonce_resume(options, shard, &nonce, err))
+            return false;
+        options->nonce = nonce;
+        options->has_nonce = true;
+        break;
+    }
+    return true;
+}
+
+/* The tasks are told their nonce, so that each has the same however often it starts. */
+static bool pass_nonce(tc_slurm_batch *batch, tc_batch_options *options, tc_arena *arena,
+                       tc_error *err)
+{
+    if (!recall_nonce(batch, options, arena, err) ||
+        (!options->has_nonce && !tc_nonce_draw(&options->nonce, err)))
+        return false;
+    batch->run_words = tc_arena_printf(arena, "%s " TC_NONCE_OPTION " " TC_NONCE_FORMAT,
+                                       batch->run_words, options->nonce);
+    return batch->run_words || tc_fail_memory(err);
 }
 
 static int report(const tc_args *args, const tc_slurm_batch *batch, tc_execution *execution)
@@ -123,10 +158,12 @@ static int submit(const tc_args *args)
         !tc_execution_prepare(args, &execution, &err) ||
         !check_folders(&batch, options.resumes, args->arena, &err))
         return tc_command_fail(&err);
-    int status = vet(&options);
+    bool takes_nonce;
+    int status = vet(&options, &takes_nonce);
     if (status != TC_EXIT_OK)
         return status;
-    if (!tc_file_make_dirs(batch.shards, &err) || !tc_slurm_submit(&batch, args->arena, &err))
+    if ((takes_nonce && !pass_nonce(&batch, &options, args->arena, &err)) ||
+        !tc_file_make_dirs(batch.shards, &err) || !tc_slurm_submit(&batch, args->arena, &err))
         return tc_command_fail(&err);
     return batch.waits ? report(args, &batch, &execution) : TC_EXIT_OK;
 }

@@ -20,6 +20,7 @@ static const tc_option options[] = {
     TC_OPTION_NO_GOLDEN,
     TC_OPTION_TIMEOUT,
     TC_OPTION_TRACE_LEVEL,
+    TC_OPTION_RUN_NONCE,
     {0},
 };
 

@@ -33,7 +33,7 @@ void tc_html_detail(tc_json *json, const char *key, const tc_run *run, const tc_
                     const tc_record *rival, tc_arena *arena)
 {
     tc_text rerun = {0};
-    tc_rerun_command(&rerun, "tilecheck", tc_run_manifest(run), record->id);
+    tc_rerun_command(&rerun, "tilecheck", tc_run_manifest(run), record);
     tc_json_open_object(json, key);
     tc_json_string(json, "status", tc_status_names[record->status]);
     tc_json_string(json, "codelet", record->codelet);

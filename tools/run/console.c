@@ -1,6 +1,7 @@
 /* This listener turns a batch's events into errors, warnings and a progress bar. */
 #include "tools/run/console.h"
 
+#include "engine/batch/nonce.h"
 #include "engine/support/escape.h"
 #include "tools/cli/command.h"
 #include "tools/run/progress.h"
@@ -60,6 +61,12 @@ static void print_start(void *context, const tc_batch_start *start)
                  start->folder, start->n_stored, start->n_selected);
     else if (c->options->resumes)
         tc_print(stderr, "tilecheck: %s holds no run yet; starting it\n", start->folder);
+    if (start->shared_nonce)
+        tc_print(
+            stderr,
+            "tilecheck: shards that do not share the folder %s with this one need " TC_NONCE_OPTION
+            " %s\n",
+            c->options->traces_dir, start->shared_nonce);
     tc_progress_start(&c->progress, stderr, start->n_stored, start->n_selected);
 }
 

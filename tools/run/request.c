@@ -33,6 +33,7 @@ const tc_option tc_execution_options[] = {
     {"--label", "NAME", "link the run as traces/NAME, and the one before as traces/NAME.previous",
      false},
     {"--keep", "N", "remove all but the newest N finished, time-named runs of this label", false},
+    TC_OPTION_RUN_NONCE,
     {0},
 };
 
@@ -145,6 +146,7 @@ bool tc_request_parse(tc_batch_options *options, const tc_args *args, tc_purpose
     bool ok = parse_selection(options, args, err) &&
               (!adopts || adopt_run(options, args->arena, err)) &&
               parse_folders(options, args, err) && parse_results(options, args, err) &&
-              parse_limits(options, args, err);
+              parse_limits(options, args, err) &&
+              tc_nonce_give(options, tc_args_value(args, TC_NONCE_OPTION), err);
     return args->arena->failed ? tc_fail_memory(err) : ok;
 }

@@ -2,13 +2,13 @@
 #ifndef TC_RUN_REQUEST_H
 #define TC_RUN_REQUEST_H
 
-#include "engine/batch/options.h"
+#include "engine/batch/nonce.h"
 #include "tools/cli/command.h"
 
 /* -k, --nightly, --set, --shard, --failed-in */
 extern const tc_option tc_selection_options[];
 /* -j, --out, --golden, --no-golden, --resume, --timeout, --trace-level, --stop-after,
- * --max-failures, --label, --keep */
+ * --max-failures, --label, --keep, --run-nonce */
 extern const tc_option tc_execution_options[];
 
 /* Options of `run` that `try` or `submit` have too. */
@@ -50,6 +50,11 @@ extern const tc_option tc_execution_options[];
     {                                                                                            \
         "--trace-level", "LEVEL", "normal, or full to keep large tensors and every instruction", \
             false                                                                                \
+    }
+#define TC_OPTION_RUN_NONCE                                                                   \
+    {                                                                                         \
+        TC_NONCE_OPTION, "NUMBER", "what `nonce: random` stands for (default: a new number)", \
+            false                                                                             \
     }
 
 /* The options live in the arguments' arena. `--resume` with no specs and no selection takes them

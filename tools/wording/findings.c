@@ -46,7 +46,7 @@ void tc_findings_text(tc_text *out, const char *indent, const char *program, con
     const tc_manifest *manifest = tc_run_manifest(run);
     const uint32_t kinds = tc_findings_kinds(record->findings, record->n_findings);
     tc_text_printf(out, "%srerun:  ", indent);
-    tc_rerun_command(out, program, manifest, record->id);
+    tc_rerun_command(out, program, manifest, record);
     if (kinds & TC_GOLDEN_KINDS & ~TC_KIND_BIT(TC_GOLDEN_MISSING) && first_result(record)) {
         tc_text_printf(out, "\n%svalues: ", indent);
         tc_rerun_show_command(out, program, tc_run_folder(run), record->id);

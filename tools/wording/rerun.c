@@ -1,8 +1,10 @@
 /* Rebuilds a command line from a run's manifest, with only the options that affect the one case. */
 #include "tools/wording/rerun.h"
 
-#include "engine/batch/defaults.h"
+#include "engine/batch/nonce.h"
+#include "engine/codelet/nonce.h"
 #include "engine/support/escape.h"
+#include "engine/trace/inspect.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,13 +58,16 @@ static void put_selection(tc_text *out, const tc_manifest *manifest, const char 
 }
 
 void tc_rerun_command(tc_text *out, const char *program, const tc_manifest *manifest,
-                      const char *id)
+                      const tc_record *record)
 {
+    const char *nonce = tc_record_find_param(record, TC_NONCE_KEY);
     const bool is_try = tc_manifest_get(manifest, TC_MANIFEST_KEY_TRY) != NULL;
     put_word(out, "", program);
     tc_text_puts(out, is_try ? " try" : " run");
-    put_selection(out, manifest, id);
+    put_selection(out, manifest, record->id);
     put_each(out, manifest, TC_MANIFEST_KEY_SET, " --set ");
+    if (nonce && strcmp(nonce, TC_NONCE_RANDOM) == 0)
+        put_each(out, manifest, TC_MANIFEST_KEY_NONCE, " " TC_NONCE_OPTION " ");
     put_each(out, manifest, TC_MANIFEST_KEY_EXTERNAL, " --results ");
     const char *golden_off = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF);
     if (golden_off && !is_try && strncmp(golden_off, "--set", strlen("--set")) != 0)

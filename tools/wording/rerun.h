@@ -4,11 +4,12 @@
 
 #include "engine/support/text.h"
 #include "engine/trace/manifest.h"
+#include "engine/trace/record.h"
 
 /* Appends the shell command that runs only this case as the run did. `program` is tilecheck's name
  * in it. */
 void tc_rerun_command(tc_text *out, const char *program, const tc_manifest *manifest,
-                      const char *id);
+                      const tc_record *record);
 /* The command that makes the case's present results its golden line. */
 void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest *manifest,
                             const char *id);
