@@ -18,6 +18,15 @@ typedef struct {
     tc_error *err;
 } build;
 
+/* Vertices are written for a compiler that is built on clang, which lets this pass. */
+static const char *advice_on_messages(const char *messages)
+{
+    return strstr(messages, "error: call to non-") && strstr(messages, "constexpr")
+               ? ". g++ refuses a constexpr function that always calls an ordinary one, such as "
+                 "erf; if yours needs no constant result, run with CXX=clang++"
+               : "";
+}
+
 /* `output` may be NULL. */
 static bool run_tool(const build *b, tc_words command, const char *what, const char *path,
                      const char **output)
@@ -27,8 +36,8 @@ static bool run_tool(const build *b, tc_words command, const char *what, const c
     bool ok = tc_words_run(command, b->arena, &printed, &status, b->err);
     if (ok && status != 0) {
         tc_print(stderr, "%s", tc_text_string(&printed));
-        ok = tc_fail(b->err, b->recipe->at, "'%s' failed to %s %s; its messages are above",
-                     command.items[0], what, path);
+        ok = tc_fail(b->err, b->recipe->at, "'%s' failed to %s %s; its messages are above%s",
+                     command.items[0], what, path, advice_on_messages(tc_text_string(&printed)));
         b->err->is_system = strstr(tc_text_string(&printed), "No space left on device") != NULL;
     }
     if (ok && output && !(*output = tc_arena_string(b->arena, printed.bytes, printed.length)))

@@ -252,6 +252,21 @@ class Refusals(PoplarTest):
 
 
 class Sources(PoplarTest):
+    def test_constexpr_function_that_calls_libm_is_sent_to_clang(self):
+        source = """
+            #include <poplar/Vertex.hpp>
+            static constexpr float root(float x) { return sqrt(x); }
+            struct V : poplar::Vertex { poplar::InOut<float> x; void compute() { x = root(x); } };
+            """
+        test = vertex_test("v.cpp", "V", {"x": {}}, inputs={"x": [9]}, expect={"x": [3]})
+        self.write("v.cpp", source.replace("sqrt", "misspelt"))
+        self.assertNotIn("CXX=clang++", self.refusal(test))
+        self.write("v.cpp", source)
+        self.assertIn("run with CXX=clang++", self.refusal(test))
+        if shutil.which("clang++"):
+            self.env["CXX"] = "clang++"
+            self.run_tests(t=test)
+
     def test_only_the_named_class_is_instantiated(self):
         self.write("v.cpp", r"""
             #include <poplar/Vertex.hpp>
