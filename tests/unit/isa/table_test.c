@@ -67,9 +67,10 @@ static const listing worker_csrs = {
     "PRNG_0_1=104 PRNG_1_0=105 PRNG_1_1=106 PRNG_SEED=107 TAS=108 ",
     "", "FP_NFMT=109 FP_SCL=10a "};
 
-static const listing supervisor_csrs = {"FP_ICTL=20 CCCSLOAD=50 CTXT_STS=72 "
-                                        "CR=f DBG_DATA=70 ", /* which the manual leaves out */
-                                        "", "FP_INFMT=31 FP_ISCL=33 "};
+static const listing supervisor_csrs = {
+    "FP_ICTL=20 CCCSLOAD=50 CTXT_STS=72 "
+    "CR=f DBG_DATA=70 INCOMING_BASE=a4 OUTGOING_BASE=a7 ", /* which the manual leaves out */
+    "", "FP_INFMT=31 FP_ISCL=33 "};
 
 static bool has_name(const char *names, const char *name, size_t length)
 {

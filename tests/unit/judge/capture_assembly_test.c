@@ -25,7 +25,7 @@ static tc_record capture(tc_record record, bool keeps_all)
                                       {.n_simulated = N_TILES, .simulated = vertices}};
     for (uint32_t tile = 0; tile < N_TILES; tile++) {
         simulations[tile] =
-            (tc_simulation){"", tile, 2, 1, tile % 2 ? backwards : forwards, &history};
+            (tc_simulation){"", tile, false, 2, 1, tile % 2 ? backwards : forwards, &history};
         vertices[tile] = (tc_simulated_vertex){tile == 9 ? &other : &scale, &simulations[tile]};
     }
     record.outcome.n_steps = TC_COUNT(steps);
