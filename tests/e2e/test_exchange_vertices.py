@@ -144,6 +144,14 @@ class ReplacementTest(VertexTest):
         self.assertEqual(kinds(case), {"worker-race"})
         self.assertRegex(notes(case), "(?m)^nonce 0x[0-9a-f]{8}: values correct, [a-z ,]*$")
 
+    def test_a_vertex_must_end_before_the_plan(self):
+        def with_table(size):
+            return self.changed(f"v{size}", before(SENDER_CALL, "    setzi $m8, table"),
+                                before("#define state m0", f".section .rodata\ntable: .space {size}"))
+
+        fits, too_large = self.run_tests([with_table(40000), with_table(50000)], status=1)
+        self.assertEqual((kinds(fits), kinds(too_large)), (set(), {"out-of-memory"}))
+
     def test_mistakes_in_the_spec(self):
         self.write("spec/k.c", "void lookup_sender(void) {}")
         good = self.changed("v")
@@ -187,6 +195,7 @@ class MutantTest(VertexTest):
             ([(incoming, "setzi $lr, .Lunpatch\n")], "exchange-fault",
              r"\$INCOMING_BASE at 0x0, but it must be 0x64000, the address of result$"),
             ([before(incoming, "add $base, $base, 4")], "guard-overwritten", "word 3 of result"),
+            ([before(incoming, "mov $base, $sp")], "exchange-fault", r"\$INCOMING_BASE at 0x51"),
             ([before(incoming, "add $base, $base, 2")], "exchange-fault", r"\$INCOMING_BASE at 0x64002"),
             ([(SENDER_CALL, "put $INCOMING_BASE, $base\nbr $row\n"), after(".Lsent:\n", "put $INCOMING_BASE, $mzero")],
              "exchange-fault", r"it has put that address into \$INCOMING_BASE instead"),

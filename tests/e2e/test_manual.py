@@ -71,7 +71,7 @@ class TranscriptTest(WorkspaceTest):
         self.replay("docs/diff.md", self.dir / "demo")
 
     def test_the_reference_pages(self):
-        for folder in "spec", "golden", "tests/known_bugs", "tests/assembly_bugs":
+        for folder in "spec", "golden", "codelets", "tests/known_bugs", "tests/assembly_bugs":
             shutil.copytree(ROOT / folder, self.dir / folder)
         for page in "assembler", "casts", "codelets", "exchange", "known-bugs", "poplar", "specs":
             with self.subTest(page):
