@@ -239,10 +239,11 @@ uint64_t tc_lookup_finish(tc_machine *machine, void *context)
 {
     tc_lookup *lookup = context;
     const iteration it = iteration_of(machine, lookup);
+    /* This comes first, as words that landed on a stack may be why a return went wrong. */
+    explain(&it);
     if (lookup->row_calls && !tc_machine_was_stopped(machine) &&
         !tc_lookup_check_returns(lookup, it.program))
         tc_machine_stop(machine);
-    explain(&it);
     free_traffic(&it);
     if (++lookup->iteration == lookup->n_iterations && !tc_machine_was_stopped(machine))
         summarise(lookup, it.program->arena);

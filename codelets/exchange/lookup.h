@@ -6,6 +6,8 @@
 #include "engine/exchange/traffic.h"
 #include "engine/judge/checkpoint.h"
 
+#include <assert.h>
+
 enum {
     TC_LOOKUP_ROW_ADDRESS = 0x5c000,
     TC_LOOKUP_ITERATIONS_MAX = 65536,
@@ -34,6 +36,7 @@ typedef struct {
  */
 static inline size_t tc_lookup_sender(const tc_lookup *lookup, uint32_t iteration)
 {
+    assert(lookup->n_senders > 0);
     return iteration % lookup->n_senders;
 }
 
