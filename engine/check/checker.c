@@ -158,6 +158,7 @@ void tc_checker_order(tc_checker *checker, uint8_t contexts)
         tc_shadow_settle(checker->shadow, checker->windows.items[i].reach,
                          contexts & TC_MARK_CONTEXTS);
     checker->has_past_marks = true;
+    tc_doubts_withhold(checker);
 }
 
 /* Of the several contexts that stored to a byte. */

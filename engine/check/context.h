@@ -32,6 +32,9 @@ typedef struct {
     bool is_store;
     tc_site site;
     bool advances_pointer; /* a load, of up to 8 bytes, whose data may never be used (doubt.h) */
+    /* A bit for each of a store's two words that it sets to a constant zero, as the last store to
+     * that word did. The order of such stores cannot matter. */
+    uint8_t cleared_again;
 } tc_access;
 
 #endif

@@ -61,7 +61,9 @@ void tc_race_check(const tc_context *context, const tc_access *access, tc_interv
     /* A narrow store rewrites its whole word. */
     const uint32_t slack =
         access->is_store ? context->checker->program->device->atomic_store_bytes - 1 : 0;
-    const tc_interval rewritten = {range.start & ~slack, (range.end + slack) & ~slack};
+    tc_interval rewritten = {range.start & ~slack, (range.end + slack) & ~slack};
+    rewritten.start += access->cleared_again & 1 ? 4 : 0;
+    rewritten.end -= access->cleared_again & 2 ? 4 : 0;
     tc_doubts_record_race(context, access, range);
     if (!report_first(context, access, rewritten, true) && access->is_store)
         report_first(context, access, range, false);

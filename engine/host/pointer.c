@@ -89,12 +89,9 @@ void tc_pointer_check(const void *pointer, size_t size_bytes, uint32_t align, bo
     if (!worker->program || size_bytes == 0)
         return;
     const uintptr_t start = (uintptr_t)pointer;
-    const tc_access access = {(int64_t)(start - worker->origin),
-                              size_bytes,
-                              align,
-                              is_store,
-                              tc_host_site(caller),
-                              false};
+    const tc_access access = {
+        (int64_t)(start - worker->origin), size_bytes, align, is_store, tc_host_site(caller),
+        .advances_pointer = false};
     if (worker->program->traps)
         tc_fp_poll_host(access.site, is_store);
     if (tc_access_check(&worker->context, &access))

@@ -18,7 +18,7 @@ FAULTS = {
     "guard-overwritten": "wrong-neighbour",
     "input-modified": "store-to-input",
     "misaligned": "odd-pair odd-step",
-    "worker-race": "two-writers early-reader raced-step late-step",
+    "worker-race": "two-writers early-reader raced-step late-step late-clearing wide-clearing",
     "fp-exception": "divide-by-zero",
 }
 KNOWN_BUGS = {
@@ -137,5 +137,5 @@ class AssemblyTwinsTest(WorkspaceTest):
 
     def test_code_that_only_looks_wrong_passes(self):
         cases = self.run_folder("tests/e2e/assembly", "spec/silent.yaml", status=0)
-        self.assertEqual(len(cases), 13)
+        self.assertEqual(len(cases), 15)
         self.check_clean(cases)

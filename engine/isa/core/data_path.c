@@ -156,12 +156,12 @@ static bool advances_pointer(const tc_form *form)
 static tc_access describe_access(const tc_core *core, const tc_op *op, tc_word address, size_t size,
                                  bool is_store)
 {
-    return (tc_access){address.bits,
-                       size,
-                       (uint32_t)size,
-                       is_store,
-                       core->tile->first_site + op->place,
-                       !is_store && advances_pointer(op->form)};
+    return (tc_access){.address = address.bits,
+                       .size_bytes = size,
+                       .align = (uint32_t)size,
+                       .is_store = is_store,
+                       .site = core->tile->first_site + op->place,
+                       .advances_pointer = !is_store && advances_pointer(op->form)};
 }
 
 /* 0xff for each bit of `bytes`. */
@@ -247,12 +247,38 @@ static tc_double_word keep_merged_bytes(const tc_core *core, uint32_t address, s
     return (tc_double_word){(data.bits & ~mask) | (unmarked & mask), data.unknown & ~mask};
 }
 
+static bool stores_constant_zero(const tc_linked *linked, uint32_t place)
+{
+    const tc_linked_instruction *it = &linked->instructions[place];
+    return it->form && it->form->operands[0].use == TC_READS &&
+           (it->operands[0] == TC_MZERO || it->operands[0] >= TC_AZEROS);
+}
+
+static uint8_t find_cleared_again(const tc_core *core, const tc_op *op, uint32_t address,
+                                  size_t size)
+{
+    const tc_tile_run *tile = core->tile;
+    if (address % 4 || !is_in_memory(core->device, address, size) ||
+        !stores_constant_zero(tile->linked, op->place))
+        return 0;
+    uint8_t words = 0;
+    for (uint32_t word = 0; word < size / 4; word++) {
+        const tc_stamp last = core->context.shadow->last_stores[address / 4 + word];
+        const uint32_t place = tc_stamp_site(last) - tile->first_site;
+        if (tc_stamp_age(last, core->context.stamp) == 0 && place < tile->linked->n_instructions &&
+            stores_constant_zero(tile->linked, place))
+            words |= (uint8_t)(1 << word);
+    }
+    return words;
+}
+
 void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
                           size_t source, tc_double_word data)
 {
     if (data.unknown && !address.unknown && is_in_memory(core->device, address.bits, size))
         data = keep_merged_bytes(core, address.bits, size, data);
-    const tc_access access = describe_access(core, op, address, size, true);
+    tc_access access = describe_access(core, op, address, size, true);
+    access.cleared_again = find_cleared_again(core, op, address.bits, size);
     if (!check_access(core, op, address, &access))
         return;
     memcpy(core->memory + address.bits, &data.bits, size);

@@ -148,3 +148,40 @@ WORKER late_step
 #endif
   st32 $a0, $y, $mzero, 0
   exitz $mzero
+
+// Worker 1 clears a word that worker 0 has cleared too, but then given a result. That this result
+// happens to be zero does not excuse it.
+SUPERVISOR late_clearing
+  START_ALL clear_and_store
+  sync TEXCH_SYNCZONE_LOCAL
+  COPY
+  br $lr
+
+WORKER clear_and_store
+  GET_WORKER_ID $m2
+  brnz $m2, 1f
+  st32 $mzero, $y, $mzero, 0
+  st32 $m2, $y, $mzero, MENDED
+  exitz $mzero
+1:
+  nop
+  st32 $mzero, $y, $mzero, 0 // late-clearing
+  exitz $mzero
+
+// Worker 1 clears two words, of which worker 0 has cleared only the first.
+SUPERVISOR wide_clearing
+  START_ALL clear_pair
+  sync TEXCH_SYNCZONE_LOCAL
+  COPY
+  br $lr
+
+WORKER clear_pair
+  GET_WORKER_ID $m2
+  brnz $m2, 1f
+  st32 $mzero, $y, $mzero, 0
+  st32 $x, $y, $mzero, 1 + MENDED
+  exitz $mzero
+1:
+  nop
+  st64 $azeros, $y, $mzero, 0 // wide-clearing
+  exitz $mzero

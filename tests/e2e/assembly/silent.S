@@ -138,3 +138,27 @@ WORKER read_ahead_in_place
   st32 $a0, $y, $mzero, 0
 1:
   exitz $mzero
+
+// Every worker clears the end of y, which worker 5 does with a wider store.
+SUPERVISOR shared_clearing
+  START_ALL clear_end
+  sync TEXCH_SYNCZONE_LOCAL
+  COPY
+  br $lr
+
+WORKER clear_end
+  st32 $mzero, $y, $mzero, 3
+  GET_WORKER_ID $m2
+  cmpeq $m2, $m2, 5
+  brz $m2, 1f
+  st64 $azeros, $y, $mzero, 1
+1:
+  exitz $mzero
+
+// The words that the steps race for were written before the workers started.
+SUPERVISOR steps_after_sync
+  START_ALL copy_own
+  sync TEXCH_SYNCZONE_LOCAL
+  START_ALL idle_steps
+  sync TEXCH_SYNCZONE_LOCAL
+  br $lr

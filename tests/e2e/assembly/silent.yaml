@@ -25,6 +25,8 @@ tests:
   - {name: two-runs, source: silent.S, entry: two_runs}
   - {name: warming-up, source: silent.S, entry: warming_up}
   - {name: idle-steps, source: silent.S, entry: idle_steps, workers: all}
+  - {name: steps-after-sync, source: silent.S, entry: steps_after_sync}
+  - {name: shared-clearing, source: silent.S, entry: shared_clearing}
   - {name: read-ahead-in-place, source: silent.S, entry: read_ahead_in_place, workers: all,
      fields: [*x, {<<: *y, role: inout, overread: 4}],
      inputs: {x: [1, 2, 3, 4], y: [0.5, 1, 1.5, 2]}}

@@ -39,6 +39,8 @@ tests:
   - {name: raced-step, source: accesses.S, entry: raced_step, workers: all,
      fields: [*x, {<<: *y, role: inout}]}
   - {name: late-step, source: accesses.S, entry: late_step, workers: all}
+  - {name: late-clearing, source: accesses.S, entry: late_clearing}
+  - {name: wide-clearing, source: accesses.S, entry: wide_clearing}
   - {name: divide-by-zero, source: accesses.S, entry: divide_by_zero, traps: true}
   - {name: load-with-store, source: hardware.S, entry: load_with_store, matrix: {mended: [0]}}
   - {name: load-with-store-apart, source: hardware.S, entry: load_with_store,

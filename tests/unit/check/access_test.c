@@ -68,9 +68,9 @@ TEST(a_wild_access_is_left_to_the_executor_to_report)
 {
     tc_tile_rig *rig = tc_tile_rig_start(TC_FLOAT);
     const tc_device *device = rig->program.device;
-    const tc_access wild[] = {{device->first_address - 4, 4, 4, false, rig->first_site + 1, false},
-                              {device->end_address - 4, 8, 4, true, rig->first_site + 2, false},
-                              {INT64_MAX, SIZE_MAX, 1, true, rig->first_site + 3, false}};
+    const tc_access wild[] = {{device->first_address - 4, 4, 4, false, .site = rig->first_site + 1},
+                              {device->end_address - 4, 8, 4, true, .site = rig->first_site + 2},
+                              {INT64_MAX, SIZE_MAX, 1, true, .site = rig->first_site + 3}};
     for (size_t i = 0; i < TC_COUNT(wild); i++)
         CHECK(!tc_access_check(&rig->contexts[0], &wild[i]));
     CHECK_EQUAL(rig->findings.n_items, 0);

@@ -31,7 +31,7 @@ static void run(const tc_turn *turn, tc_turn_result *result)
         turn->checker, (tc_line_map){turn->vertex->kernel->code, 8, find_line, NULL});
     const uint32_t address = tc_span_address(turn->vertex->fields->span);
     tc_context supervisor = tc_checker_start_context(turn->checker, TC_SUPERVISOR);
-    CHECK(tc_access_check(&supervisor, &(tc_access){address, 4, 4, true, first + 7, false}));
+    CHECK(tc_access_check(&supervisor, &(tc_access){address, 4, 4, true, .site = first + 7}));
     tc_element_set(TC_UINT, turn->memory + address, 0, 1);
     tc_checker_end_context(&supervisor);
     *result = (tc_turn_result){
