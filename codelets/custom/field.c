@@ -7,7 +7,6 @@
 
 enum { ALIGN_MAX = 32768, ROWS_MAX = 65536 };
 
-static const char *const roles[] = {"in", "out", "inout", NULL};
 static const char *const formats[] = {"F143", "F152", NULL};
 static const char *const fills[] = {"random", "iota", "edges", NULL};
 
@@ -38,7 +37,7 @@ const tc_param tc_field_keys[TC_FIELD_KEY_COUNT] = {
                                "the pair [span, span], as [OUTER, INNER]"},
     [TC_KEY_ROLE] = {.name = "role",
                      .kind = TC_PARAM_WORD,
-                     .words = roles,
+                     .words = tc_role_names,
                      .help = "makes it a tensor"},
     [TC_KEY_SHAPE] = {.name = "shape",
                       .kind = TC_PARAM_INTS,
@@ -227,10 +226,15 @@ static bool make_tensor(const tc_case *c, const tc_value *keys, tc_program *prog
     if (align->number & (align->number - 1))
         return tc_fail(err, align->at, "'align' is %s; it must be a power of two, in bytes",
                        align->text);
-    if ((tensor.role == TC_ROLE_OUT && !refuse_keys(keys, TC_KEY_FILL, TC_KEY_SORTED,
-                                                    "is an output, which starts poisoned", err)) ||
-        (tensor.role == TC_ROLE_IN &&
-         !refuse_keys(keys, TC_KEY_TOLERANCE, TC_KEY_TOLERANCE, "is an input", err)) ||
+    const char *scratch = tensor.role == TC_ROLE_SCRATCH
+                              ? "is scratch, whose values are neither given nor judged"
+                              : NULL;
+    if ((!tc_role_has_input(tensor.role) &&
+         !refuse_keys(keys, TC_KEY_FILL, TC_KEY_SORTED,
+                      scratch ? scratch : "is an output, which starts poisoned", err)) ||
+        (!tc_role_has_result(tensor.role) &&
+         !refuse_keys(keys, TC_KEY_TOLERANCE, TC_KEY_TOLERANCE, scratch ? scratch : "is an input",
+                      err)) ||
         (tolerance->is_set &&
          !tc_tolerance_parse(tolerance->node, program->arena, &tensor.tolerance, err)) ||
         !read_extents(c, keys, program->arena, &tensor, err))

@@ -51,6 +51,7 @@ bool tc_poplar_check_role(const tc_poplar_class *described, const tc_member *mem
     if (member->role == TC_MEMBER_STATE)
         return tc_poplar_fail_form(described, member, at, err);
     return role == tc_poplar_role(member) ||
+           (role == TC_ROLE_SCRATCH && tc_poplar_role(member) == TC_ROLE_OUT) ||
            tc_fail(err, at, "'%s' has role %s here, but it is %s in %s, which is role %s",
                    member->name, tc_role_names[role], directions[member->role].declared,
                    described->name, tc_role_names[tc_poplar_role(member)]);

@@ -214,7 +214,11 @@ void tc_unknown_finish(tc_tile_run *tile)
     for (size_t i = 0; stores.end && !tile->was_stopped && i < vertex->n_fields; i++) {
         size_t n_spans;
         const tc_span *spans = tc_field_spans(&vertex->fields[i], &n_spans);
-        for (size_t j = 0; vertex->fields[i].role != TC_ROLE_IN && j < n_spans; j++)
+        const tc_role role = vertex->fields[i].role;
+        /* A later step would take the unknown bits in a scratch tensor for data. */
+        const bool matters = tc_role_has_result(role) ||
+                             (role == TC_ROLE_SCRATCH && tile->turn->program->n_steps > 1);
+        for (size_t j = 0; matters && j < n_spans; j++)
             check_span(tile, spans[j]);
     }
     memset(tc_unknown_memory + stores.start, 0, stores.end - stores.start);
