@@ -10,9 +10,10 @@
 
 #include "engine/isa/instructions/accumulator.h"
 #include "engine/isa/instructions/dot.h"
+#include "engine/isa/instructions/narrow.h"
 #include "engine/isa/instructions/weights.h"
 
-enum { TC_F8 = 8, TC_SETS = 2, TC_SET_ACCUMULATORS = 2 * TC_SET_UNITS };
+enum { TC_SETS = 2, TC_SET_ACCUMULATORS = 2 * TC_SET_UNITS };
 
 /* Where a unit finds a value, counted from its even accumulator. */
 typedef enum { TC_OWN_EVEN = 0, TC_OWN_ODD = 1, TC_NEXT_EVEN = 4, TC_NEXT_ODD = 5 } tc_chain_slot;

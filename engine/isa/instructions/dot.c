@@ -4,6 +4,7 @@
 
 #include "engine/isa/core/faults.h"
 #include "engine/isa/instructions/lanes.h"
+#include "engine/isa/instructions/narrow.h"
 
 #include <math.h>
 
@@ -22,34 +23,18 @@ TC_ALWAYS_INLINE unsigned count_lanes(tc_dot_format format)
     return format == TC_AS_HALVES ? 4 : 8;
 }
 
-TC_ALWAYS_INLINE double power_of_two(int exponent)
-{
-    return tc_f32_value((uint32_t)(127 + exponent) << 23);
-}
-
-TC_ALWAYS_INLINE double decode_quarter(tc_fpu *fpu, tc_dot_format format, uint32_t bits)
-{
-    const tc_real real =
-        tc_real_decode(tc_format_of(TC_QUARTER, format == TC_AS_F143 ? TC_F143 : 0), bits);
-    if (real.kind != TC_REAL_FINITE) {
-        fpu->met |= TC_FP_INVALID;
-        return NAN;
-    }
-    const double magnitude = (uint32_t)real.significand * power_of_two(real.exponent);
-    return real.is_negative ? -magnitude : magnitude;
-}
-
 TC_ALWAYS_INLINE vector decode(tc_dot_format format, tc_word lower, tc_word upper)
 {
     if (lower.unknown | upper.unknown)
         return (vector){.is_unknown = true};
     const uint64_t bits = (uint64_t)upper.bits << 32 | lower.bits;
+    const tc_narrow_format *quarter = &tc_narrow_quarters[format == TC_AS_F143];
     tc_fpu fpu = {0};
     vector decoded = {0};
     TC_EACH_LANE (i, count_lanes(format)) {
         decoded.values[i] = format == TC_AS_HALVES
                                 ? tc_f16_operand(&fpu, bits >> 16 * i & 0xffff)
-                                : decode_quarter(&fpu, format, bits >> 8 * i & 0xff);
+                                : tc_narrow_read_quarter(&fpu, quarter, bits >> 8 * i & 0xff);
         decoded.is_nan |= isnan(decoded.values[i]) != 0;
     }
     return decoded.is_nan ? (vector){.is_nan = true, .is_invalid = fpu.met != 0} : decoded;
@@ -170,8 +155,9 @@ TC_ALWAYS_INLINE void make_dots(tc_core *core, const tc_op *op, tc_fpu *fpu, uns
 
     /* No scale takes a sum of quarters out of the range of normal floats. */
     const float scale =
-        is_quarter ? (float)power_of_two(tc_metadata_scale((uint8_t)core->csrs[TC_CSR_FP_SCL].bits))
-                   : 1;
+        is_quarter
+            ? (float)tc_power_of_two(tc_metadata_scale((uint8_t)core->csrs[TC_CSR_FP_SCL].bits))
+            : 1;
     for (unsigned unit = 0; unit < n_units; unit++)
         terms[unit] = tc_word_known(tc_f32_bits((float)sums[unit] * scale));
     for (unsigned unit = 0; unit < n_units; unit++) {

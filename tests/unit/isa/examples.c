@@ -4,6 +4,7 @@
 #include "engine/ipu/machine_state.h"
 #include "engine/isa/assembler/assembler.h"
 #include "engine/isa/core/unknown.h"
+#include "engine/isa/instructions/float_math.h"
 #include "engine/isa/instructions/table.h"
 #include "engine/isa/simulator/vertex_run.h"
 #include "engine/model/model.h"
@@ -15,7 +16,7 @@ static const tc_interval open_memory[] = {{0x60000, 0x68000}, {0x80000, 0x90000}
 static struct {
     const tc_example *examples;
     size_t count;
-} lists[64];
+} lists[256];
 static size_t n_lists;
 
 void tc_examples_register(const tc_example *examples, size_t count)
@@ -29,6 +30,7 @@ void tc_examples_register(const tc_example *examples, size_t count)
 /* All that an example can set or expect. */
 typedef struct {
     tc_word registers[TC_REGISTER_COUNT], csrs[TC_CSR_COUNT], accumulators[TC_ACCUMULATORS];
+    tc_word weights[2 * TC_WEIGHTS];
     bool is_csr_named[TC_CSR_COUNT];
     uint8_t memory[TC_ADDRESS_END], unknown[TC_ADDRESS_END];
     uint32_t kinds;
@@ -51,6 +53,8 @@ static snapshot wanted;
 
 static tc_word parse_word(const char *text)
 {
+    if (strchr(text, '.'))
+        return (tc_word){tc_f32_bits(strtof(text, NULL)), 0};
     if (!strchr(text, '?'))
         return (tc_word){(uint32_t)strtoll(text, NULL, 0), 0};
     tc_word word = {0};
@@ -76,6 +80,13 @@ static bool parse_verdict(const char *name, const char *value)
     return false;
 }
 
+static void set_words(tc_word *words, size_t count, const char *name, size_t number, tc_word word)
+{
+    for (size_t i = 0; i < count; i++)
+        if (i == number || strchr(name, '*'))
+            words[i] = word;
+}
+
 static bool apply_setting(const char *name, const char *value)
 {
     const tc_word word = parse_word(value);
@@ -90,7 +101,9 @@ static bool apply_setting(const char *name, const char *value)
         memcpy(wanted.memory + number, &word.bits, 4);
         memcpy(wanted.unknown + number, &word.unknown, 4);
     } else if (strncmp(name, "acc", 3) == 0 && number < TC_ACCUMULATORS) {
-        wanted.accumulators[number] = word;
+        set_words(wanted.accumulators, TC_ACCUMULATORS, name, number, word);
+    } else if (name[0] == 'w' && number < TC_COUNT(wanted.weights)) {
+        set_words(wanted.weights, TC_COUNT(wanted.weights), name, number, word);
     } else if ((name[0] == 'm' || name[0] == 'a') && number < TC_A0) {
         wanted.registers[number + (name[0] == 'a' ? TC_A0 : TC_M0)] = word;
     } else {
@@ -118,7 +131,13 @@ static void set_up(tc_core *core)
         memset(wanted.memory + it->start, 0, it->end - it->start);
         memset(wanted.unknown + it->start, 0, it->end - it->start);
     }
+    tc_common_state *common = &core->tile->common;
+    for (size_t i = 0; i < TC_COUNT(wanted.weights); i++)
+        wanted.weights[i] = tc_weight_word(common, i / 2, i % 2);
     apply_settings(running.example->before);
+    memcpy(common->weights, wanted.weights, sizeof wanted.weights);
+    for (size_t i = 0; i < TC_COUNT(wanted.weights); i++)
+        common->loaded |= (uint64_t)(wanted.weights[i].unknown != UINT32_MAX) << i / 2;
     memcpy(core->registers, wanted.registers, sizeof wanted.registers);
     memcpy(core->csrs, wanted.csrs, sizeof wanted.csrs);
     memcpy(core->accumulators, wanted.accumulators, sizeof wanted.accumulators);
@@ -166,6 +185,9 @@ static void compare(const tc_core *core)
             compare_word(tc_csrs[i].name, tc_csrs[i].index, core->csrs[i], wanted.csrs[i]);
     for (size_t i = 0; i < TC_ACCUMULATORS; i++)
         compare_word("accumulator", i, core->accumulators[i], wanted.accumulators[i]);
+    for (size_t i = 0; i < TC_COUNT(wanted.weights); i++)
+        compare_word("word of the weights", i, tc_weight_word(&core->tile->common, i / 2, i % 2),
+                     wanted.weights[i]);
     for (size_t i = 0; i < TC_COUNT(open_memory); i++)
         compare_memory(core->memory, open_memory[i]);
 }
@@ -212,8 +234,9 @@ static const tc_linked *link_example(tc_arena *arena)
                         is_supervisor ? "br $lr" : "exitz $mzero");
     REQUIRE(text);
     tc_error err = {0};
+    const char *device = strstr(running.example->code, "// ipu2\n") ? "ipu2" : "ipu21";
     const tc_object *object =
-        tc_assemble(text, strlen(text), "example.s", tc_device_find("ipu21"), arena, &err);
+        tc_assemble(text, strlen(text), "example.s", tc_device_find(device), arena, &err);
     const tc_linked *linked =
         object ? tc_link(&object, 1, "example", TC_NOWHERE, arena, &err) : NULL;
     EXPECT(linked, "%s", err.msg);

@@ -6,12 +6,15 @@
  *     m3=5  a0=0x3f800000  m1=-4   a register
  *     a0=0x3c00????                each ? is a hex digit of unknown bits
  *     FP_STS=1  acc4=0x40000000    a control and status register, or an accumulator
+ *     acc4=2.5                     a number with a point is a float
+ *     w9=0x3c003c00                a word of the weights; weight n has the words 2n and 2n + 1
+ *     acc*=0  w*=0                 all accumulators, or all weights
  *     [0x60000]=0x11223344         a word of memory
  *     finding=misaligned           in `after` only; without it there must be none
  *     note=yes                     in `after` only; likewise
  *     cycles=3                     in `after` only, in the context's own cycles
  *
- * Registers and accumulators start unknown, and $FP_CTL starts as 0. A register, an accumulator, a
+ * Registers, accumulators and weights start unknown, and $FP_CTL starts as 0. Any of those three, a
  * word of memory or $FP_STS that `after` does not name must not change. The code may load from and
  * store to 0x60000..0x67fff, which is two memory elements, and to 0x80000..0x8ffff, which is
  * interleaved. Both start as zeros. An exit is added to the code. */
@@ -21,7 +24,8 @@
 #include "tests/unit/test.h"
 
 typedef struct {
-    const char *code; /* lines of assembly for a worker of ipu21, unless it starts ".supervisor" */
+    /* Lines of assembly for a worker of ipu21, unless it starts ".supervisor" or "// ipu2". */
+    const char *code;
     const char *before, *after;
 } tc_example;
 
