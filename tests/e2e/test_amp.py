@@ -241,3 +241,18 @@ class MatrixProductTest(WorkspaceTest):
         self.changed(wrong, scratch, args=quiet, status=0)
         shifted = ("code", "add $y, $y, $first", "add $y, $y, $first; add $y, $y, 8")
         self.assertIn("out-of-bounds-write", kinds(self.changed(shifted, scratch)))
+        for key in "fill: iota", "tolerance: {ulp: 1}":
+            self.write("spec/amp.yaml", (ROOT / "spec/examples/amp.yaml").read_text().replace("role: out", f"role: scratch, {key}"))
+            self.assertRegex(self.tilecheck("run", status=2).stderr, r"amp.yaml:\d+:\d+: error: .* is scratch")
+
+    def test_only_a_class_s_outputs_can_be_scratch(self):
+        self.write("spec/v.cpp", """#include <poplar/Vertex.hpp>
+            struct V : poplar::Vertex {
+                poplar::Input<float> x;
+                poplar::Output<float> unused;
+                bool compute() { return true; }
+            };""")
+        for x, unused, status in [("in", "scratch", 0), ("in", "out", 1), ("scratch", "scratch", 2)]:
+            self.write("spec/v.yaml", f"""tests: [{{name: t, codelet: custom, source: v.cpp, class: V,
+                fields: [{{name: x, role: {x}}}, {{name: unused, role: {unused}}}]}}]""")
+            self.tilecheck("run", "--no-golden", status=status)

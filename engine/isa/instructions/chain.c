@@ -18,6 +18,11 @@ void tc_chain_note_stochastic(tc_core *core)
                            "pseudo-code");
 }
 
+void tc_chain_advance_some(tc_core *core, const tc_chain_step *step, unsigned n_sets)
+{
+    tc_chain_advance(core, step, n_sets, step->n_units);
+}
+
 static tc_unknown_origin origin_of_term(const tc_core *core, const tc_op *op, tc_chain_types types,
                                         const tc_chain_step *step, unsigned unit)
 {
@@ -46,7 +51,13 @@ static void trace_unit(tc_core *core, const tc_op *op, tc_chain_types types,
         is_last && route.addend > TC_OWN_ODD ? partial : origins[even + route.addend];
     origins[even + 1] = is_last && route.odd > TC_OWN_ODD ? partial : origins[even + route.odd];
     origins[even] = addend;
-    if (step->terms[unit].unknown)
+    const bool has_unknown_term = step->terms.unknown_units >> unit & 1;
+    const bool is_unknown =
+        has_unknown_term || tc_chain_find(core, step, step->n_units, unit, route.addend).unknown;
+    core->accumulators[even + 1].unknown =
+        tc_chain_find(core, step, step->n_units, unit, route.odd).unknown;
+    core->accumulators[even].unknown = is_unknown ? UINT32_MAX : 0;
+    if (has_unknown_term)
         origins[even] = core->implicit_origin = origin_of_term(core, op, types, step, unit);
 }
 

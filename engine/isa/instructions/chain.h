@@ -37,15 +37,18 @@ typedef struct {
     unsigned n_units; /* that are enabled, in each set */
     unsigned positions[TC_SETS];
     tc_chain_route routes[TC_SETS];
-    tc_word partials[TC_SETS][2], terms[TC_UNITS];
+    tc_word partials[TC_SETS][2];
+    tc_terms terms;
     unsigned n_results;
     unsigned result_slots[TC_RESULT_LANES_MAX]; /* their accumulators */
 } tc_chain_step;
 
 TC_COLD void tc_chain_refuse_flags(tc_core *core, const tc_op *op);
 TC_COLD void tc_chain_note_stochastic(tc_core *core);
-/* Takes the step for the origins of unknown bits, before the accumulators change. It sets the
- * core's implicit origin, and gives an origin for each register of the result. */
+/* tc_chain_advance, with fewer than four engines. */
+void tc_chain_advance_some(tc_core *core, const tc_chain_step *step, unsigned n_sets);
+/* Takes the step for the accumulators' unknown bits and their origins. It sets the core's implicit
+ * origin, and gives an origin for each register of the result. */
 TC_COLD void tc_chain_trace(tc_core *core, const tc_op *op, tc_chain_types types,
                             const tc_chain_step *step, tc_unknown_origin results[2]);
 
@@ -59,10 +62,14 @@ TC_ALWAYS_INLINE void tc_chain_multiply_floats(tc_core *core, const tc_op *op, t
         const tc_word input = set ? core->csrs[TC_CSR_TAS] : tc_get_part(core, op, 1, 0);
         const unsigned column = step->positions[set] / 2, part = step->positions[set] % 2;
         tc_weights_use(core, op, column, set, step->n_units);
-        for (unsigned unit = set * TC_SET_UNITS; unit < set * TC_SET_UNITS + step->n_units; unit++)
-            step->terms[unit] =
-                tc_lane_binary(fpu, tc_accumulator_product, input,
-                               tc_weight_word(common, unit * TC_WEIGHT_COLUMNS + column, part));
+        for (unsigned i = 0, unit = set * TC_SET_UNITS; i < TC_SET_UNITS; i++, unit++) {
+            const tc_word weight = tc_weight_word(common, unit * TC_WEIGHT_COLUMNS + column, part);
+            const tc_word term = i < step->n_units
+                                     ? tc_lane_binary(fpu, tc_accumulator_product, input, weight)
+                                     : tc_word_known(0);
+            step->terms.bits[unit] = term.bits;
+            step->terms.unknown_units |= term.unknown & UINT32_C(1) << unit;
+        }
     }
     if (n_sets == TC_SETS)
         core->csrs[TC_CSR_TAS] = tc_get_part(core, op, 1, 0);
@@ -71,6 +78,7 @@ TC_ALWAYS_INLINE void tc_chain_multiply_floats(tc_core *core, const tc_op *op, t
 TC_ALWAYS_INLINE void tc_chain_multiply(tc_core *core, const tc_op *op, tc_fpu *fpu,
                                         tc_chain_types types, tc_chain_step *step)
 {
+    step->terms.unknown_units = 0;
     if (types.input == TC_F32) {
         tc_chain_multiply_floats(core, op, fpu, types.n_sets, step);
         return;
@@ -83,26 +91,56 @@ TC_ALWAYS_INLINE void tc_chain_multiply(tc_core *core, const tc_op *op, tc_fpu *
     tc_dots *const dots = types.input == TC_F8 ? tc_dots_of_quarters_twice
                           : types.n_sets == 1  ? tc_dots_of_halves
                                                : tc_dots_of_halves_twice;
-    dots(core, op, fpu, step->positions[0], active, step->terms);
+    dots(core, op, fpu, step->positions[0], active, &step->terms);
 }
 
-/* Each unit reads only from itself and from those after it, so they can be updated in order. */
-TC_ALWAYS_INLINE void tc_chain_advance(tc_core *core, const tc_chain_step *step, unsigned set)
+typedef uint32_t tc_four_words __attribute__((vector_size(16)));
+typedef float tc_four_floats __attribute__((vector_size(16)));
+
+TC_ALWAYS_INLINE tc_four_words tc_four_flush(tc_four_words x)
 {
-    const tc_chain_route route = step->routes[set];
-    const tc_word *term = &step->terms[(size_t)set * TC_SET_UNITS];
-    tc_word *own = &core->accumulators[(size_t)set * TC_SET_ACCUMULATORS];
-    for (unsigned unit = 0; unit < step->n_units - 2; unit++, own += 2) {
-        const tc_word addend = own[route.addend], odd = own[route.odd];
-        own[0] = tc_accumulator_add(addend, *term++);
-        own[1] = odd;
-    }
-    TC_EACH_LANE (i, 2) {
-        const tc_word partial = step->partials[set][i];
-        own[0] =
-            tc_accumulator_add(route.addend > TC_OWN_ODD ? partial : own[route.addend], *term++);
-        own[1] = route.odd > TC_OWN_ODD ? partial : own[route.odd];
-        own += 2;
+    return x & ((tc_four_words)((x & tc_fp_infinity(TC_F32)) != 0) | tc_fp_sign(TC_F32));
+}
+
+/* tc_f32_add without its flags, on four lanes at once. `terms` are already flushed. */
+TC_ALWAYS_INLINE tc_four_words tc_four_add(tc_four_words addends, tc_four_words terms)
+{
+    const tc_four_words sums =
+        (tc_four_words)((tc_four_floats)tc_four_flush(addends) + (tc_four_floats)terms);
+    const tc_four_words nans =
+        (tc_four_words)((sums & ~tc_fp_sign(TC_F32)) > tc_fp_infinity(TC_F32));
+    return (tc_four_flush(sums) & ~nans) | (nans & (uint32_t)TC_FLOAT_NAN);
+}
+
+/* What a unit finds in a slot. The last engine's next is the partial sums. */
+TC_ALWAYS_INLINE tc_word tc_chain_find(const tc_core *core, const tc_chain_step *step,
+                                       unsigned n_units, unsigned unit, tc_chain_slot slot)
+{
+    return unit % TC_SET_UNITS >= n_units - 2 && slot > TC_OWN_ODD
+               ? step->partials[unit / TC_SET_UNITS][unit % 2]
+               : core->accumulators[2 * unit + slot];
+}
+
+/* Takes the step for the values. Each unit reads only from itself and from those after it, so they
+ * can be updated in order. */
+TC_ALWAYS_INLINE void tc_chain_advance(tc_core *core, const tc_chain_step *step, unsigned n_sets,
+                                       unsigned n_units)
+{
+    TC_EACH_LANE (quad, n_sets * TC_SET_UNITS / 4) {
+        const tc_chain_route route = step->routes[4 * quad / TC_SET_UNITS];
+        tc_four_words addends = {0}, terms;
+        memcpy(&terms, &step->terms.bits[(size_t)4 * quad], sizeof terms);
+        TC_EACH_LANE (i, 4)
+            addends[i] = tc_chain_find(core, step, n_units, 4 * quad + i, route.addend).bits;
+        const tc_four_words sums = tc_four_add(addends, terms);
+        TC_EACH_LANE (i, 4) {
+            const unsigned unit = 4 * quad + i;
+            if (unit % TC_SET_UNITS >= n_units)
+                continue;
+            tc_word *own = &core->accumulators[(size_t)2 * unit];
+            own[1].bits = tc_chain_find(core, step, n_units, unit, route.odd).bits;
+            own[0].bits = sums[i];
+        }
     }
 }
 
@@ -129,6 +167,19 @@ TC_ALWAYS_INLINE void tc_chain_plan(const tc_core *core, const tc_op *op, tc_fpu
     }
 }
 
+TC_ALWAYS_INLINE bool tc_chain_holds_unknown(const tc_core *core, unsigned n_sets)
+{
+    tc_four_words all = {0};
+    TC_EACH_LANE (unit, n_sets * TC_SET_UNITS) {
+        tc_four_words both;
+        memcpy(&both, &core->accumulators[(size_t)2 * unit], sizeof both);
+        all |= both;
+    }
+    tc_word words[2];
+    memcpy(words, &all, sizeof words);
+    return words[0].unknown | words[1].unknown;
+}
+
 TC_ALWAYS_INLINE void tc_chain_run(tc_core *core, const tc_op *op, tc_chain_router *router,
                                    unsigned n_phases, unsigned input, unsigned partial,
                                    unsigned output, unsigned n_sets)
@@ -147,14 +198,14 @@ TC_ALWAYS_INLINE void tc_chain_run(tc_core *core, const tc_op *op, tc_chain_rout
         results[i] = core->accumulators[step.result_slots[i]];
     tc_chain_multiply(core, op, &fpu, types, &step);
 
-    uint32_t unknown = fpu.met & TC_MET_UNKNOWN;
-    for (unsigned i = 0; i < n_sets * TC_SET_ACCUMULATORS; i++)
-        unknown |= core->accumulators[i].unknown;
+    const bool unknown = fpu.met & TC_MET_UNKNOWN || tc_chain_holds_unknown(core, n_sets);
     tc_unknown_origin origins[2];
     if (unknown)
         tc_chain_trace(core, op, types, &step, origins);
-    TC_EACH_LANE (set, n_sets)
-        tc_chain_advance(core, &step, set);
+    if (TC_LIKELY(step.n_units == TC_SET_UNITS)) /* a constant count makes straight code */
+        tc_chain_advance(core, &step, n_sets, TC_SET_UNITS);
+    else
+        tc_chain_advance_some(core, &step, n_sets);
     if (output == TC_F16 && tc_fpu_is_stochastic(core))
         tc_chain_note_stochastic(core);
     tc_accumulators_put(core, op, &fpu, results, n_results, output);

@@ -23,6 +23,13 @@ TC_ALWAYS_INLINE unsigned count_lanes(tc_dot_format format)
     return format == TC_AS_HALVES ? 4 : 8;
 }
 
+TC_ALWAYS_INLINE uint64_t bits_of(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
 TC_ALWAYS_INLINE vector decode(tc_dot_format format, tc_word lower, tc_word upper)
 {
     if (lower.unknown | upper.unknown)
@@ -89,15 +96,13 @@ static double sum_in_parts(const tc_decoded_column *column, unsigned unit, const
     }
     const double sum = upper + lower, from_lower = sum - upper;
     const double lost = (upper - (sum - from_lower)) + (lower - from_lower);
-    uint64_t bits;
-    memcpy(&bits, &sum, sizeof bits);
-    if (lost != 0 && !(bits & 1))
+    if (lost != 0 && !(bits_of(sum) & 1))
         return nextafter(sum, copysign(INFINITY, lost));
     return sum == plain ? plain : sum; /* the plain sum has the right sign for a zero */
 }
 
 TC_COLD static void mark_rare_units(tc_fpu *fpu, const tc_decoded_column *column, vector input,
-                                    uint32_t active, tc_word terms[TC_UNITS])
+                                    uint32_t active, tc_terms *terms)
 {
     const uint32_t unknown = active & (input.is_unknown ? active : column->unknown_units);
     const uint32_t nan = active & (input.is_nan ? active : column->nan_units);
@@ -105,7 +110,8 @@ TC_COLD static void mark_rare_units(tc_fpu *fpu, const tc_decoded_column *column
     fpu->met |= input.is_invalid || active & column->invalid_units ? TC_FP_INVALID : 0;
     for (unsigned unit = 0; unit < TC_UNITS; unit++)
         if ((unknown | nan) >> unit & 1)
-            terms[unit] = (tc_word){TC_FLOAT_NAN, unknown >> unit & 1 ? UINT32_MAX : 0};
+            terms->bits[unit] = TC_FLOAT_NAN;
+    terms->unknown_units = unknown;
 }
 
 TC_ALWAYS_INLINE void add_up(const tc_decoded_column *column, const vector *input, unsigned n_lanes,
@@ -128,15 +134,19 @@ TC_ALWAYS_INLINE void add_up(const tc_decoded_column *column, const vector *inpu
     }
 }
 
-static void note_rounding(tc_core *core)
+static void note_rounding(tc_core *core, const double *sums, unsigned n_units, uint32_t active)
 {
-    tc_core_note(core, "an AMP or SLIC instruction added its products inexactly; tilecheck rounds "
-                       "their sum once, to the nearest float, and an IPU's last bits may differ");
+    unsigned unit = 0;
+    while (unit < n_units && !(active >> unit & 1 && (float)sums[unit] != sums[unit]))
+        unit++;
+    if (unit < n_units)
+        tc_core_note(core, "an AMP or SLIC instruction added its products inexactly; tilecheck "
+                           "rounds their sum once, to the nearest float, and an IPU's last bits "
+                           "may differ");
 }
 
 TC_ALWAYS_INLINE void make_dots(tc_core *core, const tc_op *op, tc_fpu *fpu, unsigned number,
-                                uint32_t active, tc_word terms[TC_UNITS], bool is_quarter,
-                                unsigned n_units)
+                                uint32_t active, tc_terms *terms, bool is_quarter, unsigned n_units)
 {
     const uint32_t formats = core->csrs[TC_CSR_FP_NFMT].bits;
     const tc_dot_format weights_format = !is_quarter                  ? TC_AS_HALVES
@@ -158,21 +168,20 @@ TC_ALWAYS_INLINE void make_dots(tc_core *core, const tc_op *op, tc_fpu *fpu, uns
         is_quarter
             ? (float)tc_power_of_two(tc_metadata_scale((uint8_t)core->csrs[TC_CSR_FP_SCL].bits))
             : 1;
-    for (unsigned unit = 0; unit < n_units; unit++)
-        terms[unit] = tc_word_known(tc_f32_bits((float)sums[unit] * scale));
+    uint64_t lost = 0;
     for (unsigned unit = 0; unit < n_units; unit++) {
-        if ((float)sums[unit] != sums[unit] && active >> unit & 1) {
-            note_rounding(core);
-            break;
-        }
+        terms->bits[unit] = tc_f32_bits((float)sums[unit] * scale);
+        lost |= bits_of((float)sums[unit]) ^ bits_of(sums[unit]);
     }
+    if (lost)
+        note_rounding(core, sums, n_units, active);
     if (input.is_unknown || input.is_nan || active & (column->unknown_units | column->nan_units))
         mark_rare_units(fpu, column, input, active, terms);
 }
 
 #define DOTS(name, is_quarter, n_units)                                                      \
     void name(tc_core *core, const tc_op *op, tc_fpu *fpu, unsigned column, uint32_t active, \
-              tc_word terms[TC_UNITS])                                                       \
+              tc_terms *terms)                                                               \
     {                                                                                        \
         make_dots(core, op, fpu, column, active, terms, is_quarter, n_units);                \
     }
