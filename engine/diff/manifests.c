@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* These differ between any two runs, or only count cases. */
-static bool is_incidental(const tc_manifest_line *line)
+static bool is_incidental(const tc_manifest_line *line, bool goldens_compare)
 {
     static const char *const keys[] = {TC_MANIFEST_KEY_STARTED,      TC_MANIFEST_KEY_SELECTED,
                                        TC_MANIFEST_KEY_UNDEFINED,    TC_MANIFEST_KEY_NO_KERNEL,
@@ -13,7 +13,18 @@ static bool is_incidental(const tc_manifest_line *line)
     for (size_t i = 0; i < TC_COUNT(keys); i++)
         if (strcmp(line->key, keys[i]) == 0)
             return true;
-    return false;
+    return !goldens_compare && strcmp(line->key, TC_MANIFEST_KEY_GOLDEN_FILE) == 0;
+}
+
+/* A run that did not take its specs whole hashes only the golden lines of its own cases. This names
+ * those cases, and is empty for a run that hashes whole files. */
+static const char *golden_scope(const tc_manifest *manifest)
+{
+    const char *batch = tc_manifest_get(manifest, TC_MANIFEST_KEY_BATCH);
+    const bool is_narrow = tc_manifest_get(manifest, TC_MANIFEST_KEY_SET) ||
+                           tc_manifest_get(manifest, TC_MANIFEST_KEY_PATTERN) ||
+                           tc_manifest_get(manifest, TC_MANIFEST_KEY_FAILED_IN);
+    return is_narrow && batch ? batch : "";
 }
 
 static const char *path_of(const tc_manifest_line *line)
@@ -67,11 +78,12 @@ const tc_manifest_change *tc_diff_manifests(const tc_manifest *a, const tc_manif
     *n_changes = 0;
     if (!changes || !a_is_taken || !b_is_taken)
         return NULL;
+    const bool goldens_compare = strcmp(golden_scope(a), golden_scope(b)) == 0;
     for (size_t i = 0; i < a->n_lines; i++)
         a_is_taken[i] = take(b, b_is_taken, &a->lines[i], is_equal) != NULL;
     for (size_t i = 0; i < a->n_lines; i++) {
         const tc_manifest_line *was = &a->lines[i];
-        if (a_is_taken[i] || is_incidental(was))
+        if (a_is_taken[i] || is_incidental(was, goldens_compare))
             continue;
         const tc_manifest_line *now = take(b, b_is_taken, was, has_same_subject);
         changes[(*n_changes)++] = (tc_manifest_change){was->key, path_of(was), value_of(was, arena),
@@ -79,7 +91,7 @@ const tc_manifest_change *tc_diff_manifests(const tc_manifest *a, const tc_manif
     }
     for (size_t i = 0; i < b->n_lines; i++) {
         const tc_manifest_line *now = &b->lines[i];
-        if (!b_is_taken[i] && !is_incidental(now))
+        if (!b_is_taken[i] && !is_incidental(now, goldens_compare))
             changes[(*n_changes)++] =
                 (tc_manifest_change){now->key, path_of(now), NULL, value_of(now, arena)};
     }

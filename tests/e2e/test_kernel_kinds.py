@@ -28,6 +28,17 @@ class KernelKindTest(WorkspaceTest):
         golden.write_text("\n".join([header, f"{id} {inputs} {'0' * 32} {guards}", *rest]))
         self.assertIn("golden-mismatch", self.tilecheck("run", "--set", "kernel=asm", status=1).stdout)
 
+    def test_diff_of_the_two_kinds_calls_a_golden_file_edited_only_if_it_was(self):
+        self.casts()
+        self.tilecheck("regen")
+        self.tilecheck("run", "--out", "c")
+        self.tilecheck("run", "--out", "asm", "--set", "kernel=asm")
+        self.assertNotIn("edited", self.tilecheck("diff", "c", "asm", status=1).stdout)
+        self.casts("seed: 2,")
+        self.tilecheck("regen")
+        self.tilecheck("run", "--out", "later", "--set", "kernel=asm")
+        self.assertIn("s.golden: edited", self.tilecheck("diff", "asm", "later", status=1).stdout)
+
     def test_cases_left_out_are_counted_and_keep_their_lines(self):
         self.casts()
         self.tilecheck("regen")
