@@ -184,15 +184,17 @@ static void put_properties(tc_json *json, const tc_param *params, size_t n_param
     }
 }
 
-/* Any name can be an axis, and its items can be mappings that set several keys. */
-static void put_axis(tc_json *json, const char *definition, const char *name)
+/* Any name can be an axis, and its items can be mappings that set several keys. An axis with the
+ * name of a newer key may be a variable, whose items can be anything. */
+static void put_axis(tc_json *json, const char *definition, const tc_param *param)
 {
-    open_on_new_line(json, name);
+    open_on_new_line(json, param->name);
     tc_json_open_object(json, "items");
     tc_json_open_array(json, "anyOf");
-    put_reference(json, NULL, definition, name);
+    put_reference(json, NULL, definition, param->name);
     tc_json_open_object(json, NULL);
-    tc_json_string(json, "type", "object");
+    if (!(param->flags & TC_PARAM_NEWER))
+        tc_json_string(json, "type", "object");
     tc_json_close(json);
     tc_json_close(json);
     tc_json_close(json);
@@ -207,8 +209,7 @@ static void put_matrix(tc_json *json, const char *definition, const tc_param *pa
     tc_json_string(json, "description", tc_test_keys[TC_TEST_MATRIX].help);
     tc_json_open_object(json, "properties");
     for (const tc_param *param = params; param < params + n_params; param++)
-        if (!(param->flags & TC_PARAM_NEWER)) /* or else the axis may be a variable */
-            put_axis(json, definition, param->name);
+        put_axis(json, definition, param);
     close_properties(json);
     tc_json_close(json);
 }
