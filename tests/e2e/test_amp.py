@@ -184,7 +184,8 @@ class MatrixProductTest(WorkspaceTest):
                            r"stores to y\[0\]\[15\] .* from \$a3, .*" + weight)
 
     def test_cleared_weights_are_zeros(self):
-        case = self.changed(("code", "14, 15", "14"), ("code", "    put $CCCS", "setzi $m3, 4; put $CR, $m3\nput $CCCS"))
+        clear = ("code", "    put $CCCS", "setzi $m3, 4; put $CR, $m3\nput $CCCS")
+        case = self.changed(("code", "14, 15", "14"), clear)
         self.assertEqual(kinds(case), {"mismatch"})
         self.assertRegex(case["findings"][0]["message"], r"y\[0\]\[15\] .*, got 0 .* 13 of 208")
         self.assertIn("does not describe $CR", notes(case))
@@ -203,13 +204,14 @@ class MatrixProductTest(WorkspaceTest):
         sync = "    sync TEXCH_SYNCZONE_LOCAL\n"
         for change, weight in [("put $CCCSLOAD, $m1; ld64putcs 37\n", "9_1"), ("setzi $m3, 4; put $CR, $m3\n", "0_0")]:
             self.check_finding(self.changed(("code", sync, change + sync)), "worker-race",
-                               rf"^the supervisor .* changes the weight \$CWEI_{weight} .* worker \d may still be using at")
+                               rf"^the supervisor .* changes the weight \$CWEI_{weight} .* worker \d may still")
             self.changed(("code", sync, sync + change), status=0)
 
     def test_weights_that_no_worker_uses_may_be_loaded_meanwhile(self):
         idle = """setzi $m3, 1f; runall $m3, $m0, 0; put $CCCSLOAD, $m1; ld64putcs %d; bri 2f
                   .worker
-               1: setzi $a0, 8; uput $FP_CLR, $a0; f16v4sisoslic $azeros, $azeros, $azeros, TSLIC_F16V4_1x3_W1; exitz $mzero
+               1: setzi $a0, 8; uput $FP_CLR, $a0
+                  f16v4sisoslic $azeros, $azeros, $azeros, TSLIC_F16V4_1x3_W1; exitz $mzero
                   .supervisor
                2: sync TEXCH_SYNCZONE_LOCAL; br $lr"""
         # Number 21 is in that column of the third engine, 25 is in the fourth, and 33 is in the second set.
@@ -241,8 +243,9 @@ class MatrixProductTest(WorkspaceTest):
         self.changed(wrong, scratch, args=quiet, status=0)
         shifted = ("code", "add $y, $y, $first", "add $y, $y, $first; add $y, $y, 8")
         self.assertIn("out-of-bounds-write", kinds(self.changed(shifted, scratch)))
+        spec = (ROOT / "spec/examples/amp.yaml").read_text()
         for key in "fill: iota", "tolerance: {ulp: 1}":
-            self.write("spec/amp.yaml", (ROOT / "spec/examples/amp.yaml").read_text().replace("role: out", f"role: scratch, {key}"))
+            self.write("spec/amp.yaml", spec.replace("role: out", f"role: scratch, {key}"))
             self.assertRegex(self.tilecheck("run", status=2).stderr, r"amp.yaml:\d+:\d+: error: .* is scratch")
 
     def test_only_a_class_s_outputs_can_be_scratch(self):

@@ -64,7 +64,12 @@ static const tc_example special_values[] = {
     {FLOATS, ZEROS "a0=0x7f800000 w8=1.", "acc0" FIXED_NAN "acc2=0x7f800000 FP_STS=1"},
     /* (1 + 2^-12)^2 - 1 loses its 2^-24, because the product is rounded first. */
     {FLOATS, ZEROS "a0=0x3f800800 w0=0x3f800800 acc1=-1.", "acc0=0x3a000000 acc1=0"},
+    /* A subnormal input, addend or sum counts as zero. */
     {FLOATS, ZEROS "a0=0x00400000 w0=4.", "acc0=0"},
+    {FLOATS, ZEROS "a0=0x00800000 w0=1. w8=1. acc1=0x00400000 acc3=0x80c00000",
+     "acc0=0x00800000 acc1=0 acc2=0x80000000 acc3=0"},
+    {FLOATS, ZEROS "a0=0x7f800000 w0=1. w8=1. acc1=0xff800000 acc3=0x7f800001",
+     "acc0" FIXED_NAN "acc1=0 acc2" FIXED_NAN "acc3=0"},
     /* An odd phase ignores its partial sums, but still looks at them. */
     {"f32sisoamp $a4:5, $a0, $a2:3, 1", ZEROS "a3=0x7f800001", "FP_STS=1"},
 };
