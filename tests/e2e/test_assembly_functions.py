@@ -51,7 +51,8 @@ class FunctionTest(AssemblyTest):
 
     def test_only_a_result_that_the_manual_leaves_open_gets_a_note(self):
         self.assertIn("1.5 ulp", self.noted("f32exp", "float", [0, 1], [1, 2.7182817]))
-        self.assertNotIn("ulp", self.noted("f32exp2", "float", [0, -3], [1, 0.125]))
+        self.assertIn("1.5 ulp", self.noted("f32exp2", "float", [0, -3], [1, 0.125]))
+        self.assertNotIn("ulp", self.noted("f32sigm", "float", [0, 18], [0.5, 1]))
         self.assertIn("16.5 ulp", self.noted("f16v2sigm", "half", [0, 1], [0.5, 0.73095703125]))
         self.assertNotIn("ulp", self.noted("f16v2exp", "half", [0, 1], [1, 2.71875]))
 

@@ -10,7 +10,7 @@
 
 typedef struct {
     double value;
-    bool is_certain; /* it is exact, or one of the manual's special cases */
+    bool is_certain; /* it is one of the manual's special cases */
 } answer;
 
 /* x is never a NaN. */
@@ -19,13 +19,13 @@ typedef answer function(tc_fpu *fpu, double x);
 static answer exp_of(tc_fpu *fpu, double x)
 {
     (void)fpu;
-    return (answer){x == INFINITY ? x : tc_elementary_exp(x), x == 0};
+    return (answer){x == INFINITY ? x : tc_elementary_exp(x), isinf(x)};
 }
 
 static answer exp2_of(tc_fpu *fpu, double x)
 {
     (void)fpu;
-    return (answer){x == INFINITY ? x : tc_elementary_exp2(x), x == trunc(x)};
+    return (answer){x == INFINITY ? x : tc_elementary_exp2(x), isinf(x)};
 }
 
 /* For a zero, a negative number or an infinity. */
@@ -39,14 +39,14 @@ static answer ln_of(tc_fpu *fpu, double x)
 {
     if (x <= 0 || isinf(x))
         return special_logarithm(fpu, x);
-    return (answer){tc_elementary_ln(x), x == 1};
+    return (answer){tc_elementary_ln(x), false};
 }
 
 static answer log2_of(tc_fpu *fpu, double x)
 {
     if (x <= 0 || isinf(x))
         return special_logarithm(fpu, x);
-    return (answer){tc_elementary_log2(x), x == tc_power_of_two(tc_exponent_of(x))};
+    return (answer){tc_elementary_log2(x), false};
 }
 
 static answer sigm_of(tc_fpu *fpu, double x)
@@ -62,7 +62,7 @@ static answer sigm_of(tc_fpu *fpu, double x)
 static answer tanh_of(tc_fpu *fpu, double x)
 {
     (void)fpu;
-    return (answer){tc_elementary_tanh(x), x == 0 || isinf(x)};
+    return (answer){tc_elementary_tanh(x), x == 0};
 }
 
 static uint32_t apply_to_float(tc_fpu *fpu, function *of, uint32_t x)

@@ -10,8 +10,9 @@
 /* clang-format off */
 static const tc_example float_functions[] = {
     {"f32exp $a4, $a0", "a0=0x3f800000", "a4=0x402df854 cycles=3 note=yes"},
-    {"f32exp $a4, $azero", "FP_CTL=7", "a4=0x3f800000"},
-    {"f32exp $a4, $a0", "a0=0x807fffff", "a4=0x3f800000"},
+    /* The manual has no special case for a result that happens to be exact. */
+    {"f32exp $a4, $azero", "FP_CTL=7", "a4=0x3f800000 note=yes"},
+    {"f32exp $a4, $a0", "a0=0x807fffff", "a4=0x3f800000 note=yes"},
     /* 89 overflows and 100 does so beyond doubt. Likewise -87.5 and -100 underflow. */
     {"f32exp $a4, $a0", "a0=0x42b20000", "a4=0x7f800000 FP_STS=4 note=yes"},
     {"f32exp $a4, $a0", "a0=0x42c80000 FP_CTL=0x100000", "a4=0x7f800000 FP_STS=4"},
@@ -24,9 +25,9 @@ static const tc_example float_functions[] = {
     {"f32exp $a4, $a0", "a0=0x7f800001", "a4=0x7fd9c07e FP_STS=1"},
     {"f32exp $a4, $a0", "a0=0x3f80000? a4=0", "a4=0x????????"},
     {"f32exp2 $a4, $a0", "a0=0x3f000000", "a4=0x3fb504f3 cycles=3 note=yes"},
-    {"f32exp2 $a4, $a0", "a0=0xc2fc0000", "a4=0x00800000"},
-    {"f32exp2 $a4, $a0", "a0=0xc2fe0000", "a4=0"},
-    {"f32exp2 $a4, $a0", "a0=0x43000000", "a4=0x7f800000 FP_STS=4"},
+    {"f32exp2 $a4, $a0", "a0=0xc2fc0000", "a4=0x00800000 note=yes"},
+    {"f32exp2 $a4, $a0", "a0=0xc2fe0000", "a4=0 note=yes"},
+    {"f32exp2 $a4, $a0", "a0=0x43000000", "a4=0x7f800000 FP_STS=4 note=yes"},
     {"f32exp2 $a4, $a0", "a0=0x7f800000", "a4=0x7f800000"},
     {"f32ln $a4, $a0", "a0=0x40000000", "a4=0x3f317218 cycles=6 note=yes"},
     {"f32ln $a4, $a0", "a0=0x3f800000", "a4=0"},
@@ -34,7 +35,7 @@ static const tc_example float_functions[] = {
     {"f32ln $a4, $a0", "a0=0xbf800000", "a4=0x7fd9c07e FP_STS=1"},
     {"f32ln $a4, $a0", "a0=0x7f800000", "a4=0x7f800000"},
     {"f32log2 $a4, $a0", "a0=0x41200000", "a4=0x40549a78 cycles=6 note=yes"},
-    {"f32log2 $a4, $a0", "a0=0x3e000000", "a4=0xc0400000"},
+    {"f32log2 $a4, $a0", "a0=0x3e000000", "a4=0xc0400000 note=yes"},
     {"f32log2 $a4, $a0", "a0=0", "a4=0xff800000 FP_STS=2"},
     {"f32log2 $a4, $a0", "a0=0xff800000", "a4=0x7fd9c07e FP_STS=1"},
     {"f32sigm $a4, $a0", "a0=0x3f800000", "a4=0x3f3b26a8 cycles=5 note=yes"},
@@ -44,7 +45,7 @@ static const tc_example float_functions[] = {
     {"f32sigm $a4, $a0", "a0=0xff800000", "a4=0"},
     {"f32tanh $a4, $a0", "a0=0xbf800000", "a4=0xbf42f7d6 cycles=5 note=yes"},
     {"f32tanh $a4, $a0", "a0=0x80000001", "a4=0x80000000"},
-    {"f32tanh $a4, $a0", "a0=0xff800000", "a4=0xbf800000"},
+    {"f32tanh $a4, $a0", "a0=0xff800000", "a4=0xbf800000 note=yes"},
 };
 TEST_EXAMPLES(float_functions)
 
