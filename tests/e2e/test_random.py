@@ -25,6 +25,22 @@ k:  ld32 $m0, $mvertex_base, $mzero, 0
 2:  brnzdec $m2, 1b
     exitz $mzero
 """
+# A second entry for LOOP, which first sets all the weights to zero.
+WITH_WEIGHTS = """
+#include <poplar/TileConstants.hpp>
+.globl with_weights
+.supervisor
+with_weights:
+    setzi $m1, 4
+    put $CR, $m1
+    setzi $m1, k
+    setzi $m2, TMEM_REGION0_BASE_ADDR
+    sub $m0, $m0, $m2
+    run $m1, $m0, 0
+    sync TEXCH_SYNCZONE_LOCAL
+    br $lr
+.worker
+"""
 UNSEEDED = "had not seeded"
 STOCHASTIC = "stochastic-rounding: true, nanoo: false"
 
@@ -53,17 +69,19 @@ def as_halves(values):
 class InstructionTest(AssemblyTest):
     """One wrong or missing draw would change every later row."""
 
-    def check(self, lines, model, lane=any_half, width=16, keys=STOCHASTIC, before="", generator=None):
+    def check(self, lines, model, lane=any_half, width=16, keys=STOCHASTIC, before="", generator=None,
+              entry="k", device="ipu21"):
         chooser, n = random.Random(lines), 400
         generator = generator or Generator.started(7, worker=0)
         rows = [packed([lane(chooser) for _ in range(128 // width)], width) for _ in range(n)]
         x = [word for row in rows for word in fields(row, 32, 4)]
         y = [word for row in rows for word in fields(model(generator, row), 32, 2)]
-        self.write("spec/k.s", LOOP % (before, lines))
-        self.spec(f"source: k.s, entry: k, device: ipu21, prng-seed: 7, {keys}, inputs: {{x: {x}}}, expect: {{y: {y}}}",
+        self.write("spec/k.S", WITH_WEIGHTS + LOOP % (before, lines))
+        self.spec(f"source: k.S, entry: {entry}, device: {device}, prng-seed: 7, {keys},"
+                  f" inputs: {{x: {x}}}, expect: {{y: {y}}}",
                   f"[{{name: x, role: in, type: uint, align: 8}}, {{name: y, role: out, type: uint, align: 8}},"
                   f" {{name: n, type: uint, value: {n}}}]")
-        with self.subTest(lines, before=before):
+        with self.subTest(lines, before=before, device=device):
             return self.case()
 
     def test_draws(self):
@@ -96,6 +114,30 @@ class InstructionTest(AssemblyTest):
         for lines, count in [("f16v4gacc $a4:5", 4), ("f16v2gina $a4, $azero, 0", 2),
                              ("uput $TAS, $azero; f16v4mix $a4:5, $azeros, $azeros", 4)]:
             self.check(load + lines, lambda g, row: as_halves(g.to_halves(floats(row)[:count])), any_float, 32)
+
+    def check_units(self, lines, model, device, odd=0):
+        """The row's floats fill the even or the odd accumulators, a pair for each set."""
+        fill = f"f32v2gina $azeros, $a0:1, {odd}; f32v2gina $azeros, $a2:3, {odd + 2}; " * 4
+        self.check(fill + lines, model, any_float, 32, before="setzi $a0, 8; uput $FP_CLR, $a0",
+                   entry="with_weights", device=device)
+
+    def test_halves_from_amp_and_slic(self):
+        for stem, result, partials, count, devices in [
+                ("f16v4siho", "$a4", "$azeros", 2, ["ipu2"]), ("f16v4hiho", "$a4", "$azero", 2, ["ipu2", "ipu21"]),
+                ("f16v4hihov4", "$a4:5", "$azeros", 4, ["ipu2", "ipu21"]), ("f8v8hihov4", "$a4:5", "$azeros", 4, ["ipu21"])]:
+            for device in devices:
+                for unit, flags, odd in [("amp", "TAMP_F16V4_E4_P0", 0), ("amp", "TAMP_F16V4_E2_P3", 1),
+                                         ("slic", "TSLIC_F16V4_1x3_W1", 0)]:
+                    self.check_units(f"{stem}{unit} {result}, $azeros, {partials}, {flags}",
+                                     lambda g, row: as_halves(g.to_halves(floats(row)[:count])), device, odd)
+
+    def test_amp_draws_for_halves_that_it_throws_away_but_not_for_floats(self):
+        def model(g, row):
+            g.draw()
+            return g.draw()[0]
+        self.check_units("f16v4hihoamp $azero, $azeros, $azero, TAMP_F16V4_E4_P0;"
+                         "f16v4sisoamp $a4:5, $azeros, $azeros, TAMP_F16V4_E4_P1;"
+                         "f32sisoslic $a4:5, $azero, $azeros, TSLIC_F32_1x4_W0_P0; urand64 $a4:5", model, "ipu2")
 
     def test_conversions_to_quarter(self):
         for format_bits, layout, scale in [(0, (2, -15), 0), (0, (2, -15), 3), (2, (3, -7), 0), (2, (3, -7), -5)]:

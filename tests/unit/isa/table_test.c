@@ -1,7 +1,9 @@
 /* Holds the tables to what the ISA manual lists for each device: the instructions of each pipeline
- * (section 3.8.1), those that can broadcast (3.8.3), and the control and status registers. */
+ * (section 3.8.1), those that can broadcast (3.8.3), their operands, and the control and status
+ * registers. */
 #include "engine/isa/instructions/table.h"
 
+#include "engine/isa/assembler/spell.h"
 #include "engine/isa/code/csr.h"
 #include "tests/unit/assembler/rig.h"
 
@@ -147,6 +149,94 @@ TEST(each_device_has_the_csrs_of_its_manual)
 {
     check_listing(&worker_csrs, list_csrs, TC_ON_WORKER);
     check_listing(&supervisor_csrs, list_csrs, TC_ON_SUPERVISOR);
+}
+
+/* The syntax lines of the control instructions, the single loads and floating point. */
+static const struct {
+    const char *operands, *names;
+} syntaxes[] = {
+    {"label", "bri "},
+    {"$m", "br exitneg exitnz exitpos exitz "},
+    {"$m, label", "brneg brnz brnzdec brpos brz call "},
+    {"$m, zimm8", "rpt "},
+    {"zimm12, zimm8", "rpt "},
+    {"zimm8", "ld64putcs ld128putcs "},
+    {"$m, $a", "atom "},
+    {"$m, $m, $m, $m", "ld32 lds16 lds8 ldz16 ldz8 "},
+    {"$m, $m, $m, zimm12", "ld32 lds16 lds8 ldz16 ldz8 "},
+    {"$m, $m, $m+=, $m", "ld32step lds16step lds8step ldz16step ldz8step "},
+    {"$m, $m, $m+=, simm8", "ld32step lds16step lds8step ldz16step ldz8step "},
+    {"$a, $m, $m, $m", "ld32 ldb16 ldb8 "},
+    {"$a, $m, $m, zimm12", "ld32 ldb16 ldb8 "},
+    {"$a, $m, $m+=, $m", "ld32step ldb16step ldb8step "},
+    {"$a, $m, $m+=, simm8", "ld32step ldb16step ldb8step "},
+    {"$a[2], $m, $m, $m", "ld64 "},
+    {"$a[2], $m, $m, zimm12", "ld64 "},
+    {"$a[2], $m, $m+=, $m", "ld64step "},
+    {"$a[2], $m, $m+=, simm8", "ld64step "},
+    {"$a[4], $m, $m, $m", "ld128 "},
+    {"$a[4], $m, $m, zimm12", "ld128 "},
+    {"$a[4], $m, $m+=, $m", "ld128step "},
+    {"$a[4], $m, $m+=, simm8", "ld128step "},
+    {"$a", "f16v2grand urand32 "},
+    {"$a[2]", "f16v4absacc f16v4acc f16v4gacc f32v2grand urand64 "},
+    {"$a[4]", "f16v8absacc f16v8acc f16v8sqacc f32v4absacc f32v4acc f32v4sqacc "},
+    {"$a, $a", "f16tof32 f16v2class f16v2cmac f16v2exp f16v2exp2 f16v2ln f16v2log2 f16v2maxc "
+               "f16v2sigm f16v2sufromui f16v2sum f16v2tanh f16v2tof8 f32class f32exp f32exp2 "
+               "f32fromi32 f32fromui32 f32ln f32log2 f32mac f32oorx f32oox f32sigm f32sqrt "
+               "f32sufromui f32tanh f32tof16 f32toi32 f32toui32 f8v2tof16 f8v4class "},
+    {"$a, $a[2]", "f16v4class f16v4maxc f32v2class f32v2tof16 "},
+    {"$a[2], $a", "f16v2tof32 f8v4tof16 "},
+    {"$a[2], $a[2]", "f16v4cmac f16v4sufromui f16v4sum f32v2mac f32v2sufromui "},
+    {"$a[2], $a[4]", "f16v8tof8 f32v4tof16 "},
+    {"$a, $a, $a",
+     "f16v2absadd f16v2absmax f16v2clamp f16v2max f16v2min f32absadd f32absmax f32add f32cmpeq "
+     "f32cmpge f32cmpgt f32cmple f32cmplt f32cmpne f32div f32max f32min f32mul f32sub "},
+    {"$a, $a, $a[2]", "f32clamp "},
+    {"$a[2], $a[2], $a", "f16v4clamp f16v4rmask f32v2rmask "},
+    {"$a[2], $a[2], $a[2]", "f16v4absadd f16v4absmax f16v4max f16v4min f16v4mix f32v2absadd "
+                            "f32v2absmax f32v2axpy f32v2clamp f32v2max f32v2min "},
+    {"$a, $a or $a:BL or $a:BU, $a", "f16v2add f16v2cmpeq f16v2cmpge f16v2cmpgt f16v2cmple "
+                                     "f16v2cmplt f16v2cmpne f16v2mul f16v2sub "},
+    {"$a[2], $a[2] or $a:BL or $a:BU, $a[2]",
+     "f16v4add f16v4cmpeq f16v4cmpge f16v4cmpgt f16v4cmple f16v4cmplt f16v4cmpne f16v4mul "
+     "f16v4sub "},
+    {"$a[2], $a[2] or $a:B, $a[2]", "f32v2add f32v2cmpeq f32v2cmpge f32v2cmpgt f32v2cmple "
+                                    "f32v2cmplt f32v2cmpne f32v2mul f32v2sub "},
+    {"$a, $a, zimm12", "f16v2gina "},
+    {"$a[2], $a[2], zimm12", "f32v2gina "},
+    /* The manual's text gives no width for these last operands. */
+    {"$a, $a, zimm4", "f32int "},
+    {"$a[2], zimm8", "f16v4stacc "},
+    {"$a[2], $a[2], zimm8", "f32v2aop "},
+    {"$a[2], $a[2], $a[2], zimm6", "f16v4istacc f16v4hihov4amp f16v4hihov4slic f16v4sisoamp "
+                                   "f16v4sisoslic f8v8hihov4amp f8v8hihov4slic "},
+    {"$a, $a[2], $a, zimm6", "f16v4hihoamp f16v4hihoslic "},
+    {"$a, $a[2], $a[2], zimm6", "f16v4sihoamp f16v4sihoslic "},
+    {"$a[2], $a, $a[2], zimm6", "f32sisoamp f32sisoslic f32sisov2amp f32sisov2slic "},
+};
+
+TEST(instructions_have_the_operands_of_their_syntax_lines_and_no_others)
+{
+    size_t n_lines = 0, n_matches = 0;
+    for (size_t i = 0; i < TC_COUNT(syntaxes); i++)
+        for (const char *it = syntaxes[i].names; *it; it++)
+            n_lines += *it == ' ';
+    for (const tc_form_family *const *family = tc_form_families; *family; family++) {
+        const tc_form *forms = (*family)->forms;
+        for (const tc_form *form = forms; form < forms + (*family)->n_forms; form++) {
+            const tc_phrase operands = tc_asm_spell_form(form);
+            bool is_listed = form->name[0] == 'f', matches = false;
+            for (size_t i = 0; i < TC_COUNT(syntaxes); i++) {
+                const bool is_named = has_name(syntaxes[i].names, form->name, strlen(form->name));
+                is_listed |= is_named;
+                matches |= is_named && strcmp(syntaxes[i].operands, operands.text) == 0;
+            }
+            CHECK_THAT(matches || !is_listed, "the manual has no %s %s", form->name, operands.text);
+            n_matches += matches;
+        }
+    }
+    CHECK_THAT(n_matches == n_lines, "%zu of %zu lines have a row", n_matches, n_lines);
 }
 
 TEST(an_instruction_of_another_device_is_refused_with_the_name_of_that_device)
