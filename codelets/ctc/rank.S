@@ -134,7 +134,7 @@ clear_output:
     // The later ones are single totals up to a vector's edge, whole vectors, and then the rest.
     add $address, $address, 8 >> \log_lanes
     ld32 $rest, $state, $mzero, STATE_CANDIDATES
-    xnor $count, $index, $mzero
+    xnor $count, $index, $mzero // -(index + 1), whose low bits are the distance to that edge
     add $rest, $rest, $count
     and $count, $count, .Llane_mask
     min $count, $count, $rest
