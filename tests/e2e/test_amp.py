@@ -225,12 +225,16 @@ class MatrixProductTest(WorkspaceTest):
 
     def test_a_wrong_phase_is_caught(self):
         self.assertEqual(kinds(self.changed(("code", "STEP TAMP_F16V4_E4_P2", "STEP TAMP_F16V4_E4_P3"))), {"mismatch"})
-        self.check_finding(self.changed(("code", "STEP TAMP_F16V4_E4_P2", "STEP TAMP_F32_E4_P6")),
-                           "bad-instruction", "has a phase that it cannot take")
+
+    def test_flags_of_another_kind_are_refused(self):
+        """They have the same engines and phase, but a card may lay each kind out differently."""
+        for flags in "TAMP_F32_E4_P2", "TSLIC_F16V4_1x4_W2", "TSLIC_F32_1x4_W1_P0", "50", "TAMP_F16V4_E4_P2+2":
+            self.check_finding(self.changed(("code", "STEP TAMP_F16V4_E4_P2", "STEP " + flags)),
+                               "bad-instruction", "must be one of the names that start with TAMP_F16V4_ ")
 
     def test_an_inexact_sum_gives_a_note(self):
         case = self.changed(("spec", "range: [1, 2]", "range: [0, 2]"), status=0)
-        self.assertIn("added its products inexactly", notes(case))
+        self.assertIn("more digits than a float", notes(case))
 
     def test_stochastic_rounding_is_noted_where_the_manual_is_unclear(self):
         for device, is_noted in [("ipu2", False), ("ipu21", True)]:

@@ -25,6 +25,7 @@ static const char introduction[] =
     "use |\n"
     "| `zimm12`, `simm8` | An unsigned or a signed number of that many bits |\n"
     "| `immz12` | A word in which only that many top bits may be set |\n"
+    "| `flags` | A [`TAMP_` or `TSLIC_` name](amp.md#how-they-work) of the instruction's kind |\n"
     "| `label` | The address of an instruction |\n"
     "| `$CSR` | A control and status register, by its name or by the low byte of its index |\n"
     "\n"

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <tilecheck/amp_flags.h>
 
 enum { ADDRESS_BITS = 21, LINKED_BITS_MIN = 16 };
 
@@ -59,6 +60,8 @@ static range range_of(const tc_operand *wanted)
         return (range){0, (1 << ADDRESS_BITS) - 1, TC_ASM_INSTRUCTION_BYTES};
     case TC_OPERAND_CSR:
         return (range){0, TC_CSR_UPPER - 1, 1};
+    case TC_OPERAND_FLAGS:
+        return (range){0, TSLIC_F32_1x4_W3_P1, 1}; /* the greatest of them */
     default:
         return (range){0, span - 1, 1};
     }

@@ -9,9 +9,9 @@
 static void add_kind(tc_phrase *text, const tc_operand *operand)
 {
     static const char *const kinds[] = {
-        [TC_OPERAND_M] = "$m",      [TC_OPERAND_A] = "$a",      [TC_OPERAND_ZIMM] = "zimm",
-        [TC_OPERAND_SIMM] = "simm", [TC_OPERAND_IMMZ] = "immz", [TC_OPERAND_TARGET] = "label",
-        [TC_OPERAND_CSR] = "$CSR"};
+        [TC_OPERAND_M] = "$m",      [TC_OPERAND_A] = "$a",       [TC_OPERAND_ZIMM] = "zimm",
+        [TC_OPERAND_SIMM] = "simm", [TC_OPERAND_IMMZ] = "immz",  [TC_OPERAND_TARGET] = "label",
+        [TC_OPERAND_CSR] = "$CSR",  [TC_OPERAND_FLAGS] = "flags"};
     tc_phrase_add(text, "%s", kinds[operand->kind]);
     if (tc_operand_is_register(operand) ? operand->size > 1 : operand->size > 0)
         tc_phrase_add(text, tc_operand_is_register(operand) ? "[%u]" : "%u", operand->size);

@@ -55,6 +55,14 @@ extern const tc_csr_info tc_csrs[TC_CSR_COUNT];
 /* The bits of $FP_CTL and $FP_ICTL. Its lowest three make the flags of convert.h trap. */
 enum { TC_FP_TRAPS = 7, TC_FP_STOCHASTIC = 1 << 19, TC_FP_NANOO = 1 << 20 };
 
+/* The settings for quarters. The first two are the bits of $FP_NFMT and $FP_INFMT. */
+enum {
+    TC_WEIGHTS_FORMAT = 1,
+    TC_REGISTERS_FORMAT = 2,
+    TC_QUARTER_SCALE = 4,
+    TC_QUARTER_SETTINGS = 7
+};
+
 /* `context` is TC_ON_WORKER or TC_ON_SUPERVISOR. TC_CSR_COUNT if it has no such register. */
 tc_csr tc_csr_find(uint32_t index, uint32_t context);
 

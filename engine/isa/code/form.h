@@ -16,6 +16,7 @@ typedef enum {
     TC_OPERAND_IMMZ,   /* a word in which only the top `size` bits may be set */
     TC_OPERAND_TARGET, /* an address of code */
     TC_OPERAND_CSR,    /* a control and status register, by its name or its index mod 256 */
+    TC_OPERAND_FLAGS,  /* a name of amp_flags.h, which the instruction vets when it runs */
 } tc_operand_kind;
 
 enum { TC_READS = 1, TC_WRITES = 2 };
@@ -45,6 +46,7 @@ typedef struct {
 #define TC_IMMZ(bits) {TC_OPERAND_IMMZ, bits, 0, NULL, 0}
 #define TC_TARGET {TC_OPERAND_TARGET, 0, 0, NULL, 0}
 #define TC_CSR {TC_OPERAND_CSR, 0, 0, NULL, 0}
+#define TC_FLAGS {TC_OPERAND_FLAGS, 0, 0, NULL, 0}
 /* clang-format on */
 
 enum {

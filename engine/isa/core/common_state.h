@@ -16,17 +16,12 @@ enum {
 
 typedef enum { TC_UNDECODED, TC_AS_HALVES, TC_AS_F152, TC_AS_F143 } tc_dot_format;
 
-/* The least and the greatest magnitude among some values that are not zero. */
-typedef struct {
-    double least, greatest;
-} tc_magnitudes;
-
 /* A column as numbers, kept until one of its registers changes. A unit with a NaN or unknown bits
  * has zeros here, and its bit in the masks. */
 typedef struct {
     tc_dot_format format;
     uint16_t unknown_units, nan_units, invalid_units;
-    tc_magnitudes magnitudes;
+    uint64_t digits; /* the bits that are set in any magnitude, counted from 2^-24 */
     double values[TC_DOT_LANES_MAX][TC_UNITS];
 } tc_decoded_column;
 

@@ -90,6 +90,7 @@ struct tc_core {
     uint64_t loaded_cycle;
     uint32_t unknown_fp_flags;      /* those that arithmetic on unknown bits may have raised */
     uint8_t preset_generator_words; /* as in tc_generator */
+    uint8_t unset_quarter_settings; /* those of csr.h that the vertex has not written */
     /* Only AMP and SLIC keep these. The second is for what the running instruction reads besides
      * its operands. */
     tc_unknown_origin accumulator_origins[TC_ACCUMULATORS], implicit_origin;

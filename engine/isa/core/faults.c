@@ -71,3 +71,12 @@ void tc_core_note(tc_core *core, const char *text)
         tile->notes[tile->n_notes++] = text;
     tc_findings_add(tile->turn->program->findings, TC_NOTE, "%s", text);
 }
+
+void tc_core_use_quarter_settings(tc_core *core, uint32_t settings)
+{
+    if (core->unset_quarter_settings & settings)
+        tc_core_note(core,
+                     "an instruction on quarters used a format or a scale that the vertex had "
+                     "not set; here they start as 0, but on a card $FP_INFMT and $FP_ISCL may "
+                     "hold what an earlier vertex left");
+}

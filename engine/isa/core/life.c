@@ -26,7 +26,8 @@ static void reset(tc_tile_run *tile, tc_core *core)
                       .memory = tile->turn->memory,
                       .unknown_memory = tc_unknown_memory,
                       .data = {tile->stacks->whole.end, device->end_address},
-                      .loaded_cycle = UINT64_MAX};
+                      .loaded_cycle = UINT64_MAX,
+                      .unset_quarter_settings = TC_QUARTER_SETTINGS};
     for (uint32_t i = 0; i < TC_REGISTER_COUNT; i++) {
         const bool is_constant =
             i == TC_MWORKER_BASE || i == TC_MVERTEX_BASE || i == TC_MZERO || i >= TC_AZEROS;
@@ -76,6 +77,7 @@ void tc_life_start_worker(tc_tile_run *tile, uint32_t worker, tc_worker_start ho
     core->csrs[TC_CSR_FP_CTL] = how.supervisor->csrs[TC_CSR_FP_ICTL];
     core->csrs[TC_CSR_FP_NFMT].bits = how.supervisor->csrs[TC_CSR_FP_INFMT].bits;
     core->csrs[TC_CSR_FP_SCL] = how.supervisor->csrs[TC_CSR_FP_ISCL];
+    core->unset_quarter_settings = how.supervisor->unset_quarter_settings;
     tile->unawaited |= (uint8_t)(1u << worker);
 }
 

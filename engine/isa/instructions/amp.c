@@ -2,8 +2,6 @@
  * accumulators carry the last sums out and the next partial sums in. */
 #include "engine/isa/instructions/chain.h"
 
-enum { PHASES_MAX = 8 };
-
 /* Floats have twice the phases, so their odd accumulators move only in every other one. */
 TC_ALWAYS_INLINE tc_chain_route route(unsigned phase, bool is_float)
 {
@@ -14,8 +12,11 @@ TC_ALWAYS_INLINE tc_chain_route route(unsigned phase, bool is_float)
                             .output = TC_OWN_ODD};
 }
 
+static const tc_chain_style style = {
+    .router = route, .n_phases = 8, .narrow_flags = TC_TAMP_F16V4, .float_flags = TC_TAMP_F32};
+
 /* The last arguments are the types of the input, the partial sums and the results, and the sets. */
-#define AMP(name, ...) TC_INSTRUCTION(name, tc_chain_run, route, PHASES_MAX, __VA_ARGS__)
+#define AMP(name, ...) TC_INSTRUCTION(name, tc_chain_run, style, __VA_ARGS__)
 AMP(f16v4sisoamp, TC_F16, TC_F32, TC_F32, 1)
 AMP(f16v4sihoamp, TC_F16, TC_F32, TC_F16, 1)
 AMP(f16v4hihoamp, TC_F16, TC_F16, TC_F16, 1)

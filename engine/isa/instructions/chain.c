@@ -3,11 +3,18 @@
 
 #include "engine/isa/core/faults.h"
 
-void tc_chain_refuse_flags(tc_core *core, const tc_op *op)
+void tc_chain_refuse_flags(tc_core *core, const tc_op *op, unsigned kind)
 {
-    tc_core_refuse(core, op,
-                   "has a phase that it cannot take; its last operand must be a TAMP_ or TSLIC_ "
-                   "name from <poplar/TileConstants.hpp>, with F32 in it only for floats");
+    static const char *const prefixes[] = {[TC_TAMP_F16V4] = "TAMP_F16V4_",
+                                           [TC_TAMP_F32] = "TAMP_F32_",
+                                           [TC_TSLIC_F16V4] = "TSLIC_F16V4_",
+                                           [TC_TSLIC_F32] = "TSLIC_F32_"};
+    tc_phrase why = {""};
+    tc_phrase_add(&why,
+                  "has flags whose meaning on a card is not known; its last operand must be one of "
+                  "the names that start with %s in <poplar/TileConstants.hpp>",
+                  prefixes[kind]);
+    tc_core_refuse(core, op, why.text);
 }
 
 void tc_chain_note_stochastic(tc_core *core)

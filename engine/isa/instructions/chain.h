@@ -13,6 +13,8 @@
 #include "engine/isa/instructions/narrow.h"
 #include "engine/isa/instructions/weights.h"
 
+#include <tilecheck/amp_flags.h>
+
 enum { TC_SETS = 2, TC_SET_ACCUMULATORS = 2 * TC_SET_UNITS };
 
 /* Where a unit finds a value, counted from its even accumulator. */
@@ -26,6 +28,13 @@ typedef struct {
 
 /* `position` is the vector of weights that the set uses, or for floats the word. */
 typedef tc_chain_route tc_chain_router(unsigned position, bool is_float);
+
+/* What sets AMP and SLIC apart. */
+typedef struct {
+    tc_chain_router *router;
+    unsigned n_phases;                  /* for floats */
+    unsigned narrow_flags, float_flags; /* their kinds in amp_flags.h */
+} tc_chain_style;
 
 /* The widths of the operands' lanes. */
 typedef struct {
@@ -43,7 +52,7 @@ typedef struct {
     unsigned result_slots[TC_RESULT_LANES_MAX]; /* their accumulators */
 } tc_chain_step;
 
-TC_COLD void tc_chain_refuse_flags(tc_core *core, const tc_op *op);
+TC_COLD void tc_chain_refuse_flags(tc_core *core, const tc_op *op, unsigned kind);
 TC_COLD void tc_chain_note_stochastic(tc_core *core);
 /* tc_chain_advance, with fewer than four engines. */
 void tc_chain_advance_some(tc_core *core, const tc_chain_step *step, unsigned n_sets);
@@ -71,8 +80,11 @@ TC_ALWAYS_INLINE void tc_chain_multiply_floats(tc_core *core, const tc_op *op, t
             step->terms.unknown_units |= term.unknown & UINT32_C(1) << unit;
         }
     }
-    if (n_sets == TC_SETS)
-        core->csrs[TC_CSR_TAS] = tc_get_part(core, op, 1, 0);
+    if (n_sets == TC_SETS) {
+        const tc_word input = tc_get_part(core, op, 1, 0);
+        core->csrs[TC_CSR_TAS] =
+            (tc_word){tc_fp_flush(TC_F32, input.bits), input.unknown ? UINT32_MAX : 0};
+    }
 }
 
 TC_ALWAYS_INLINE void tc_chain_multiply(tc_core *core, const tc_op *op, tc_fpu *fpu,
@@ -151,7 +163,7 @@ TC_ALWAYS_INLINE void tc_chain_plan(const tc_core *core, const tc_op *op, tc_fpu
 {
     const bool is_float = types.input == TC_F32;
     const unsigned position = op->numbers[3] % 8;
-    step->n_units = 2 * (op->numbers[3] / 16 + 1);
+    step->n_units = 2 * (op->numbers[3] / 16 % 4 + 1);
     step->n_results = is_float ? 2 : 2 * types.n_sets;
     TC_EACH_LANE (set, types.n_sets) {
         const unsigned lag = is_float ? set : 0;
@@ -180,18 +192,20 @@ TC_ALWAYS_INLINE bool tc_chain_holds_unknown(const tc_core *core, unsigned n_set
     return words[0].unknown | words[1].unknown;
 }
 
-TC_ALWAYS_INLINE void tc_chain_run(tc_core *core, const tc_op *op, tc_chain_router *router,
-                                   unsigned n_phases, unsigned input, unsigned partial,
-                                   unsigned output, unsigned n_sets)
+TC_ALWAYS_INLINE void tc_chain_run(tc_core *core, const tc_op *op, tc_chain_style style,
+                                   unsigned input, unsigned partial, unsigned output,
+                                   unsigned n_sets)
 {
     const tc_chain_types types = {input, partial, output, n_sets};
-    if (op->numbers[3] % 16 >= (input == TC_F32 ? 2 : 1) * TC_WEIGHT_COLUMNS) {
-        tc_chain_refuse_flags(core, op);
+    const unsigned kind = input == TC_F32 ? style.float_flags : style.narrow_flags;
+    const uint32_t fields = TC_AMP_FLAGS(0, 4, input == TC_F32 ? 7 : 3);
+    if ((op->numbers[3] & ~fields) != TC_AMP_FLAGS(kind, 1, 0)) {
+        tc_chain_refuse_flags(core, op, kind);
         return;
     }
     tc_fpu fpu = tc_fpu_start(core);
     tc_chain_step step;
-    tc_chain_plan(core, op, &fpu, types, router, n_phases, &step);
+    tc_chain_plan(core, op, &fpu, types, style.router, style.n_phases, &step);
     const unsigned n_results = step.n_results;
     tc_word results[TC_RESULT_LANES_MAX];
     TC_EACH_LANE (i, n_results)
@@ -218,7 +232,7 @@ TC_ALWAYS_INLINE void tc_chain_run(tc_core *core, const tc_op *op, tc_chain_rout
 /* A row. The numbers are the registers of the result, the input and the partial sums. */
 /* clang-format off */
 #define TC_CHAIN_FORM(name, result, input, partials, devices, meaning)     \
-    {#name, {TC_A_OUT(result), TC_A(input), TC_A(partials), TC_ZIMM(6)},   \
+    {#name, {TC_A_OUT(result), TC_A(input), TC_A(partials), TC_FLAGS},     \
      TC_ON_WORKER | TC_AUX | (devices), 1, name, meaning}
 /* clang-format on */
 

@@ -6,17 +6,14 @@
 #include "engine/isa/instructions/lanes.h"
 #include "engine/isa/instructions/narrow.h"
 
+#include <float.h>
 #include <math.h>
-
-enum { WEIGHTS_ARE_F143 = 1, INPUTS_ARE_F143 = 2 }; /* in $FP_NFMT */
 
 /* 64 bits as numbers. If any is a NaN or unknown, they are all zeros. */
 typedef struct {
     double values[TC_DOT_LANES_MAX];
     bool is_unknown, is_nan, is_invalid;
 } vector;
-
-static const tc_magnitudes no_magnitudes = {0x1p16, 0};
 
 TC_ALWAYS_INLINE unsigned count_lanes(tc_dot_format format)
 {
@@ -47,18 +44,23 @@ TC_ALWAYS_INLINE vector decode(tc_dot_format format, tc_word lower, tc_word uppe
     return decoded.is_nan ? (vector){.is_nan = true, .is_invalid = fpu.met != 0} : decoded;
 }
 
-TC_ALWAYS_INLINE void include(tc_magnitudes *magnitudes, double value)
+/* The magnitude of a half or a quarter, as a whole number of 2^-24. */
+TC_ALWAYS_INLINE uint64_t digits_of(double value)
 {
-    const double size = fabs(value);
-    magnitudes->greatest = TC_MAX(magnitudes->greatest, size);
-    magnitudes->least = size == 0 ? magnitudes->least : TC_MIN(magnitudes->least, size);
+    return (uint64_t)(int64_t)(fabs(value) * 0x1p24);
+}
+
+/* From the highest bit that is set to the lowest. */
+TC_ALWAYS_INLINE int count_places(uint64_t digits)
+{
+    return digits ? 64 - __builtin_clzll(digits) - __builtin_ctzll(digits) : 0;
 }
 
 __attribute__((noinline)) static void decode_column(tc_common_state *common, unsigned number,
                                                     tc_dot_format format)
 {
     tc_decoded_column *column = &common->columns[number];
-    *column = (tc_decoded_column){.format = format, .magnitudes = no_magnitudes};
+    *column = (tc_decoded_column){.format = format};
     for (unsigned unit = 0; unit < TC_UNITS; unit++) {
         const size_t weight = unit * TC_WEIGHT_COLUMNS + number;
         const vector decoded =
@@ -68,16 +70,19 @@ __attribute__((noinline)) static void decode_column(tc_common_state *common, uns
         column->invalid_units |= (uint16_t)(decoded.is_invalid << unit);
         for (unsigned lane = 0; lane < count_lanes(format); lane++) {
             column->values[lane][unit] = decoded.values[lane];
-            include(&column->magnitudes, decoded.values[lane]);
+            column->digits |= digits_of(decoded.values[lane]);
         }
     }
 }
 
-/* Of a double's 53 bits, a product of halves takes 22 and the carries take 2. Quarters take fewer.
- */
-TC_ALWAYS_INLINE bool sums_fit_double(tc_magnitudes x, tc_magnitudes y)
+/* No sum of this input's products with a unit's weights has more significant bits than this. */
+TC_ALWAYS_INLINE int bound_places(const tc_decoded_column *column, const vector *input,
+                                  unsigned n_lanes)
 {
-    return x.greatest * y.greatest <= 0x1p29 * (x.least * y.least);
+    uint64_t digits = 0;
+    TC_EACH_LANE (lane, n_lanes)
+        digits |= digits_of(input->values[lane]);
+    return count_places(digits) + count_places(column->digits) + __builtin_ctz(n_lanes);
 }
 
 /* The exact sum, or else whichever of the two doubles around it is odd, since that one rounds to a
@@ -115,12 +120,9 @@ TC_COLD static void mark_rare_units(tc_fpu *fpu, const tc_decoded_column *column
 }
 
 TC_ALWAYS_INLINE void add_up(const tc_decoded_column *column, const vector *input, unsigned n_lanes,
-                             unsigned n_units, double sums[TC_UNITS])
+                             unsigned n_units, int n_places, double sums[TC_UNITS])
 {
-    tc_magnitudes magnitudes = no_magnitudes;
-    TC_EACH_LANE (lane, n_lanes)
-        include(&magnitudes, input->values[lane]);
-    if (!TC_LIKELY(sums_fit_double(magnitudes, column->magnitudes))) {
+    if (!TC_LIKELY(n_places <= DBL_MANT_DIG)) {
         const vector copy = *input; /* so that the input can otherwise stay in registers */
         for (unsigned unit = 0; unit < n_units; unit++)
             sums[unit] = sum_in_parts(column, unit, copy.values);
@@ -134,47 +136,65 @@ TC_ALWAYS_INLINE void add_up(const tc_decoded_column *column, const vector *inpu
     }
 }
 
-static void note_rounding(tc_core *core, const double *sums, unsigned n_units, uint32_t active)
+/* Whether a float holds every sum of some of the unit's products, whatever their signs. */
+static bool is_exact_in_any_order(const tc_decoded_column *column, unsigned unit,
+                                  const double *inputs)
 {
-    unsigned unit = 0;
-    while (unit < n_units && !(active >> unit & 1 && (float)sums[unit] != sums[unit]))
-        unit++;
-    if (unit < n_units)
-        tc_core_note(core, "an AMP or SLIC instruction added its products inexactly; tilecheck "
-                           "rounds their sum once, to the nearest float, and an IPU's last bits "
-                           "may differ");
+    double total = 0, lowest_bit = INFINITY;
+    for (unsigned lane = 0; lane < count_lanes(column->format); lane++) {
+        const uint64_t x = digits_of(inputs[lane]), y = digits_of(column->values[lane][unit]);
+        total += (double)x * (double)y;
+        if (x && y)
+            lowest_bit = TC_MIN(lowest_bit, (double)(x & -x) * (double)(y & -y));
+    }
+    return total <= 0x1p24 * lowest_bit;
+}
+
+static void note_rounding(tc_core *core, const tc_decoded_column *column, vector input,
+                          uint32_t active)
+{
+    for (unsigned unit = 0; unit < TC_UNITS; unit++) {
+        if (active >> unit & 1 && !is_exact_in_any_order(column, unit, input.values)) {
+            tc_core_note(core,
+                         "an AMP or SLIC instruction added products that have more digits "
+                         "than a float; tilecheck rounds their exact sum once, to the nearest "
+                         "float, and an IPU may round them differently");
+            return;
+        }
+    }
 }
 
 TC_ALWAYS_INLINE void make_dots(tc_core *core, const tc_op *op, tc_fpu *fpu, unsigned number,
                                 uint32_t active, tc_terms *terms, bool is_quarter, unsigned n_units)
 {
     const uint32_t formats = core->csrs[TC_CSR_FP_NFMT].bits;
-    const tc_dot_format weights_format = !is_quarter                  ? TC_AS_HALVES
-                                         : formats & WEIGHTS_ARE_F143 ? TC_AS_F143
-                                                                      : TC_AS_F152;
-    const tc_dot_format input_format = !is_quarter                 ? TC_AS_HALVES
-                                       : formats & INPUTS_ARE_F143 ? TC_AS_F143
-                                                                   : TC_AS_F152;
+    const tc_dot_format weights_format = !is_quarter                   ? TC_AS_HALVES
+                                         : formats & TC_WEIGHTS_FORMAT ? TC_AS_F143
+                                                                       : TC_AS_F152;
+    const tc_dot_format input_format = !is_quarter                     ? TC_AS_HALVES
+                                       : formats & TC_REGISTERS_FORMAT ? TC_AS_F143
+                                                                       : TC_AS_F152;
     const tc_decoded_column *column = &core->tile->common.columns[number];
     if (!TC_LIKELY(column->format == weights_format))
         decode_column(&core->tile->common, number, weights_format);
     const vector input =
         decode(input_format, tc_get_part(core, op, 1, 0), tc_get_part(core, op, 1, 1));
     double sums[TC_UNITS];
-    add_up(column, &input, count_lanes(input_format), n_units, sums);
+    const int n_places = bound_places(column, &input, count_lanes(input_format));
+    add_up(column, &input, count_lanes(input_format), n_units, n_places, sums);
+    if (is_quarter)
+        tc_core_use_quarter_settings(core,
+                                     TC_WEIGHTS_FORMAT | TC_REGISTERS_FORMAT | TC_QUARTER_SCALE);
 
     /* No scale takes a sum of quarters out of the range of normal floats. */
     const float scale =
         is_quarter
             ? (float)tc_power_of_two(tc_metadata_scale((uint8_t)core->csrs[TC_CSR_FP_SCL].bits))
             : 1;
-    uint64_t lost = 0;
-    for (unsigned unit = 0; unit < n_units; unit++) {
+    for (unsigned unit = 0; unit < n_units; unit++)
         terms->bits[unit] = tc_f32_bits((float)sums[unit] * scale);
-        lost |= bits_of((float)sums[unit]) ^ bits_of(sums[unit]);
-    }
-    if (lost)
-        note_rounding(core, sums, n_units, active);
+    if (n_places > FLT_MANT_DIG)
+        note_rounding(core, column, input, active);
     if (input.is_unknown || input.is_nan || active & (column->unknown_units | column->nan_units))
         mark_rare_units(fpu, column, input, active, terms);
 }

@@ -1,7 +1,7 @@
 /* The dot products of an AMP or SLIC instruction's halves or quarters with a column of weights.
  *
  * The manual does not say how they are rounded. Here the exact sum is rounded once, to the nearest
- * float, and a case gets a note if that changed it. */
+ * float, and a case gets a note unless the products fit in a float together. */
 #ifndef TC_ISA_INSTRUCTIONS_DOT_H
 #define TC_ISA_INSTRUCTIONS_DOT_H
 

@@ -1,18 +1,21 @@
 /* Conversions between halves and quarters, and the classes of quarters. $FP_NFMT gives the
  * quarters' format, and a conversion in either direction multiplies by 2 to the power of $FP_SCL.
  */
+#include "engine/isa/core/faults.h"
 #include "engine/isa/instructions/lanes.h"
 #include "engine/isa/instructions/narrow.h"
 
-enum { LANES_MAX = 8, REGISTER_FORMAT_BIT = 1, SCALE_SIGN = 0x20 };
+enum { LANES_MAX = 8, SCALE_SIGN = 0x20 };
 
-static const tc_narrow_format *chosen_format(const tc_core *core)
+static const tc_narrow_format *chosen_format(tc_core *core)
 {
-    return &tc_narrow_quarters[core->csrs[TC_CSR_FP_NFMT].bits >> REGISTER_FORMAT_BIT & 1];
+    tc_core_use_quarter_settings(core, TC_REGISTERS_FORMAT);
+    return &tc_narrow_quarters[(core->csrs[TC_CSR_FP_NFMT].bits & TC_REGISTERS_FORMAT) != 0];
 }
 
-static double chosen_factor(const tc_core *core)
+static double chosen_factor(tc_core *core)
 {
+    tc_core_use_quarter_settings(core, TC_QUARTER_SCALE);
     return tc_power_of_two((int)(core->csrs[TC_CSR_FP_SCL].bits ^ SCALE_SIGN) - SCALE_SIGN);
 }
 

@@ -1,8 +1,6 @@
 /* Slim convolutions. A sum passes through the engines, and meets a later input in each. */
 #include "engine/isa/instructions/chain.h"
 
-enum { PHASES_MAX = 2 };
-
 /* A vector of weights holds two floats, so their sums stay in an engine for a second phase. */
 TC_ALWAYS_INLINE tc_chain_route route(unsigned position, bool is_float)
 {
@@ -11,8 +9,11 @@ TC_ALWAYS_INLINE tc_chain_route route(unsigned position, bool is_float)
                             .output = TC_OWN_EVEN};
 }
 
+static const tc_chain_style style = {
+    .router = route, .n_phases = 2, .narrow_flags = TC_TSLIC_F16V4, .float_flags = TC_TSLIC_F32};
+
 /* The last arguments are the types of the input, the partial sums and the results, and the sets. */
-#define SLIC(name, ...) TC_INSTRUCTION(name, tc_chain_run, route, PHASES_MAX, __VA_ARGS__)
+#define SLIC(name, ...) TC_INSTRUCTION(name, tc_chain_run, style, __VA_ARGS__)
 SLIC(f16v4sisoslic, TC_F16, TC_F32, TC_F32, 1)
 SLIC(f16v4sihoslic, TC_F16, TC_F32, TC_F16, 1)
 SLIC(f16v4hihoslic, TC_F16, TC_F16, TC_F16, 1)

@@ -110,6 +110,10 @@ static void put(tc_core *core, const tc_op *op)
     if (csr == TC_CSR_COUNT)
         return;
     const uint32_t writable = tc_csrs[csr].writable;
+    if (csr == TC_CSR_FP_NFMT || csr == TC_CSR_FP_INFMT)
+        core->unset_quarter_settings &= (uint8_t)~writable;
+    if (csr == TC_CSR_FP_SCL || csr == TC_CSR_FP_ISCL)
+        core->unset_quarter_settings &= (uint8_t)~TC_QUARTER_SCALE;
     if (csr == TC_CSR_FP_CLR)
         clear_fp_state(core, control_bits(core, op, TC_FP_TRAPS | ZERO_ACCUMULATORS));
     else if (tc_generator_has_csr(csr))

@@ -7,8 +7,8 @@
 
 #include <inttypes.h>
 
-#define OF_HALVES "f16v4hihoslic $azero, $a0:1, $a2, 0"
-#define OF_QUARTERS "f8v8hihov4slic $azeros, $a0:1, $a2:3, 0"
+#define OF_HALVES "f16v4hihoslic $azero, $a0:1, $a2, 0x300"
+#define OF_QUARTERS "f8v8hihov4slic $azeros, $a0:1, $a2:3, 0x300"
 #define ZEROS "acc*=0 w*=0 a2=0x8000 a3=0 "
 
 static const tc_example edges[] = {
@@ -18,8 +18,13 @@ static const tc_example edges[] = {
     /* A further 2^-48 breaks the first tie, although a double cannot hold it. */
     {OF_HALVES, ZEROS "a0=0x3c006c00 a1=1 w0=0x3c006c00 w1=1", "acc0=0x4b800001 note=yes"},
     {OF_HALVES, ZEROS "a0=0x42006c00 a1=1 w0=0x3c006c00 w1=0x8001", "acc0=0x4b800001 note=yes"},
-    /* 65504^2 + 2^-48 - 65504^2 */
-    {OF_HALVES, ZEROS "a0=0x00017bff a1=0x7bff w0=0x00017bff w1=0xfbff", "acc0=0x27800000"},
+    /* 65504^2 + 2^-48 - 65504^2 is exact, but not on the way. So is 2^24 + 1 - 2^24. */
+    {OF_HALVES, ZEROS "a0=0x00017bff a1=0x7bff w0=0x00017bff w1=0xfbff",
+     "acc0=0x27800000 note=yes"},
+    {OF_HALVES, ZEROS "a0=0x3c006c00 a1=0x6c00 w0=0x3c006c00 w1=0xec00", "acc0=1. note=yes"},
+    /* 2^23 + 1 - 2^22 is exact in any order, and so is 2^30 + 2^29 beside a unit that has 2^-9. */
+    {OF_HALVES, ZEROS "a0=0x3c006c00 a1=0x6c00 w0=0x3c006800 w1=0xe400", "acc0=4194305."},
+    {OF_HALVES, ZEROS "a0=0x78007800 a1=0 w0=0x74007800 w8=1", "acc0=0x4ec00000 acc2=0x3b000000"},
     /* An inexact sum in an engine that is not enabled gives no note. */
     {OF_HALVES, ZEROS "a0=0x3c006c00 a1=0 w16=0x3c006c00", "acc0=0"},
     {OF_HALVES, ZEROS "a0=0x80008000 a1=0x80008000", "acc0=0x80000000"},
@@ -52,15 +57,24 @@ static uint64_t draw(uint64_t seed, unsigned width, uint64_t mask)
     return bits;
 }
 
-/* Returns whether the sum was exact. */
+/* Returns whether the products' magnitudes add up to at most 2^24 times their lowest bit. */
 static bool check_dot(uint64_t x, uint64_t w, unsigned width, unsigned formats, int scale)
 {
-    oracle_number sum = {.is_negative = true};
-    for (unsigned shift = 0; shift < 64; shift += width)
-        sum = oracle_add(sum, width == 16 ? oracle_multiply(oracle_operand(16, x >> shift & 0xffff),
-                                                            oracle_operand(16, w >> shift & 0xffff))
-                                          : oracle_multiply(read_quarter(x >> shift, formats & 2),
-                                                            read_quarter(w >> shift, formats & 1)));
+    oracle_number sum = {.is_negative = true}, total = {0}, limit = {.digits = 1, .power = 99};
+    for (unsigned shift = 0; shift < 64; shift += width) {
+        oracle_number product = width == 16
+                                    ? oracle_multiply(oracle_operand(16, x >> shift & 0xffff),
+                                                      oracle_operand(16, w >> shift & 0xffff))
+                                    : oracle_multiply(read_quarter(x >> shift, formats & 2),
+                                                      read_quarter(w >> shift, formats & 1));
+        sum = oracle_add(sum, product);
+        product.is_negative = false;
+        total = oracle_add(total, product);
+        if (product.digits)
+            limit.power =
+                TC_MIN(limit.power, product.power + __builtin_ctzll((uint64_t)product.digits) + 24);
+    }
+    const bool fits = oracle_compare(total, limit) <= 0;
     sum.power += width == 16 ? 0 : scale;
     const oracle_result result = oracle_write(32, sum, false);
     char before[200], after[50];
@@ -69,14 +83,14 @@ static bool check_dot(uint64_t x, uint64_t w, unsigned width, unsigned formats, 
                    " FP_NFMT=%u FP_SCL=%d",
              (uint32_t)x, (uint32_t)(x >> 32), (uint32_t)w, (uint32_t)(w >> 32), formats,
              (scale + 64) % 64);
-    snprintf(after, sizeof after, "acc0=%" PRIu32 "%s", result.bits,
-             result.is_exact ? "" : " note=yes");
+    snprintf(after, sizeof after, "acc0=%" PRIu32 "%s", result.bits, fits ? "" : " note=yes");
     tc_examples_check(&(tc_example){width == 16 ? OF_HALVES : OF_QUARTERS, before, after}, 1,
                       __FILE__, __LINE__);
-    return result.is_exact;
+    CHECK(result.is_exact || !fits);
+    return fits;
 }
 
-TEST(a_dot_product_is_its_exact_sum_rounded_once_and_is_noted_if_that_changes_it)
+TEST(a_dot_product_is_rounded_once_and_is_noted_unless_its_products_fit_a_float)
 {
     for (unsigned width = 8; width <= 16; width += 8) {
         unsigned n_exact = 0;

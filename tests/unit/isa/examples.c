@@ -140,6 +140,7 @@ static void set_up(tc_core *core)
         common->loaded |= (uint64_t)(wanted.weights[i].unknown != UINT32_MAX) << i / 2;
     memcpy(core->registers, wanted.registers, sizeof wanted.registers);
     memcpy(core->csrs, wanted.csrs, sizeof wanted.csrs);
+    core->unset_quarter_settings = 0;
     memcpy(core->accumulators, wanted.accumulators, sizeof wanted.accumulators);
     for (const tc_interval *it = open_memory; it < open_memory + TC_COUNT(open_memory); it++) {
         memcpy(core->memory + it->start, wanted.memory + it->start, it->end - it->start);

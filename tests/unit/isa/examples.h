@@ -14,10 +14,11 @@
  *     note=yes                     in `after` only; likewise
  *     cycles=3                     in `after` only, in the context's own cycles
  *
- * Registers, accumulators and weights start unknown, and $FP_CTL starts as 0. Any of those three, a
- * word of memory or $FP_STS that `after` does not name must not change. The code may load from and
- * store to 0x60000..0x67fff, which is two memory elements, and to 0x80000..0x8ffff, which is
- * interleaved. Both start as zeros. An exit is added to the code. */
+ * $FP_CTL, $FP_NFMT and $FP_SCL start as if they had been set to 0. Registers, accumulators and
+ * weights start unknown. Any of those three, a word of memory or $FP_STS that `after` does not name
+ * must not change. The code may load from and store to 0x60000..0x67fff, which is two memory
+ * elements, and to 0x80000..0x8ffff, which is interleaved. Both start as zeros. An exit is added to
+ * the code. */
 #ifndef TC_TESTS_ISA_EXAMPLES_H
 #define TC_TESTS_ISA_EXAMPLES_H
 

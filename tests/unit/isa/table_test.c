@@ -209,11 +209,12 @@ static const struct {
     {"$a, $a, zimm4", "f32int "},
     {"$a[2], zimm8", "f16v4stacc "},
     {"$a[2], $a[2], zimm8", "f32v2aop "},
-    {"$a[2], $a[2], $a[2], zimm6", "f16v4istacc f16v4hihov4amp f16v4hihov4slic f16v4sisoamp "
+    {"$a[2], $a[2], $a[2], zimm6", "f16v4istacc "},
+    {"$a[2], $a[2], $a[2], flags", "f16v4hihov4amp f16v4hihov4slic f16v4sisoamp "
                                    "f16v4sisoslic f8v8hihov4amp f8v8hihov4slic "},
-    {"$a, $a[2], $a, zimm6", "f16v4hihoamp f16v4hihoslic "},
-    {"$a, $a[2], $a[2], zimm6", "f16v4sihoamp f16v4sihoslic "},
-    {"$a[2], $a, $a[2], zimm6", "f32sisoamp f32sisoslic f32sisov2amp f32sisov2slic "},
+    {"$a, $a[2], $a, flags", "f16v4hihoamp f16v4hihoslic "},
+    {"$a, $a[2], $a[2], flags", "f16v4sihoamp f16v4sihoslic "},
+    {"$a[2], $a, $a[2], flags", "f32sisoamp f32sisoslic f32sisov2amp f32sisov2slic "},
 };
 
 TEST(instructions_have_the_operands_of_their_syntax_lines_and_no_others)
