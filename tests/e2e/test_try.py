@@ -46,7 +46,10 @@ class TryTest(BatchTest):
     def test_compare_estimate_fails_only_past_a_threshold_that_was_given(self):
         words = *CAST, "--size", 1, 600, "--compare-estimate", "--cycle-threshold"
         self.tilecheck(*words, 1000)
-        self.assertIn("more than 0% from the estimate", self.tilecheck(*words, 0, status=1).stdout)
+        said = self.tilecheck(*words, 0, status=1).stdout
+        self.assertIn("more than 0% from the estimate", said)
+        self.assertIn("The comparison failed", said)
+        self.assertIn("does nothing", self.tilecheck(*CAST, "--cycle-threshold", 0).stderr)
 
     def test_compare_estimate_needs_a_kernel_in_assembly(self):
         done = self.tilecheck(*CAST[:-1], "int", "--size", 3, "--compare-estimate", status=2)

@@ -75,6 +75,8 @@ static int inspect(const char *folder, const tc_inspection *inspection)
         return TC_EXIT_OK;
     if (!tc_inspect(folder, inspection, &differs, &err))
         return tc_command_fail(&err);
+    if (differs)
+        puts("The comparison failed, so the command fails even if every case passes.");
     putchar('\n');
     return differs ? TC_EXIT_FAILED : TC_EXIT_OK;
 }
@@ -93,6 +95,10 @@ static int try_codelet(const tc_args *args)
                       &inspection.threshold_percent, &err))
         return tc_command_fail(&err);
     const char *device = tc_args_value(args, "--compare-cycles");
+    if (inspection.limits_estimates && !device && !tc_args_has(args, "--compare-estimate"))
+        fputs("tilecheck: warning: --cycle-threshold does nothing without --compare-cycles or "
+              "--compare-estimate\n",
+              stderr);
     int status = device ? run_counterpart(args, device, &inspection.other_run) : TC_EXIT_OK;
     if (status == TC_EXIT_OK && tc_args_has(args, "--compare-estimate"))
         status = run_counterpart(args, NULL, &inspection.estimate_run);
