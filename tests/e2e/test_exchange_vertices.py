@@ -137,7 +137,7 @@ class ReplacementTest(VertexTest):
             before(PATCH_AND_CALL, run.format("work")), after(RECEIVED, run.format("again"))))
 
     def test_a_race_is_looked_at_again(self):
-        race = "ld32 $m0, $mvertex_base, $mzero, RECEIVER_RESULT\nst32 $mzero, $m0, $mzero, 0"
+        race = "ld32 $m0, $mvertex_base, $mzero, RECEIVER_RESULT\nst32 $m0, $m0, $mzero, 0"
         case = self.failing(self.changed(
             "v", worker(race),
             before(PATCH_AND_CALL, "setzi $m8, work\nrunall $m8, $state, 0\nsync TEXCH_SYNCZONE_LOCAL")))
