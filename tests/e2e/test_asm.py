@@ -94,6 +94,14 @@ class AsmTest(WorkspaceTest):
         self.assertIn("'cpu' runs no assembly", self.refusal("k.S", "--device", "cpu"))
         self.assertIn("did you mean 'ipu21'", self.refusal("k.S", "--device", "ipu211"))
 
+    def test_a_listing_names_the_flags_of_amp_and_slic(self):
+        names = re.findall(r"#define (T(?:AMP|SLIC)_\w+) ", (ROOT / "engine/include/tilecheck/amp_flags.h").read_text())
+        self.assertEqual(len(names), 96)
+        self.write("k.S", '#include "poplar/TileConstants.hpp"\n' +
+                   "".join(f"f16v4sisoamp $a0:1, $a2:3, $a4:5, {name}\n" for name in [*names, 51]))
+        listing = self.tilecheck("asm", "k.S").stdout
+        self.assertEqual(re.findall(r"(?m)^.*?\$a4:5, (\w+)", listing), [*names, "51"])
+
     def test_the_headers_agree_with_the_table_of_registers(self):
         page = self.tilecheck("asm", "--instructions").stdout
         rows = re.findall(r"^\| `\$(\w+)` \| (\d+) \| \w+ \| (\w+) \|$", page, re.M)

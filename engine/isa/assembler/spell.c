@@ -3,6 +3,7 @@
 
 #include "engine/ipu/registers.h"
 #include "engine/isa/assembler/register.h"
+#include "engine/isa/code/flag_names.h"
 
 #include <inttypes.h>
 
@@ -63,6 +64,9 @@ static void add_value(tc_phrase *text, const tc_asm_instruction *instruction, si
             tc_phrase_add(text, "%+" PRId64, value.number);
     } else if (csr != TC_CSR_COUNT) {
         tc_phrase_add(text, "$%s", tc_csrs[csr].name);
+    } else if (form->operands[index].kind == TC_OPERAND_FLAGS &&
+               tc_flag_name((uint32_t)value.number).text[0]) {
+        tc_phrase_add(text, "%s", tc_flag_name((uint32_t)value.number).text);
     } else if (value.number > 4095 || form->operands[index].kind == TC_OPERAND_IMMZ) {
         tc_phrase_add(text, "0x%" PRIx32, (uint32_t)value.number);
     } else {

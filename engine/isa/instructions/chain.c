@@ -1,19 +1,16 @@
 /* The rare parts of a step of the AMP and SLIC units. */
 #include "engine/isa/instructions/chain.h"
 
+#include "engine/isa/code/flag_names.h"
 #include "engine/isa/core/faults.h"
 
 void tc_chain_refuse_flags(tc_core *core, const tc_op *op, unsigned kind)
 {
-    static const char *const prefixes[] = {[TC_TAMP_F16V4] = "TAMP_F16V4_",
-                                           [TC_TAMP_F32] = "TAMP_F32_",
-                                           [TC_TSLIC_F16V4] = "TSLIC_F16V4_",
-                                           [TC_TSLIC_F32] = "TSLIC_F32_"};
     tc_phrase why = {""};
     tc_phrase_add(&why,
                   "has flags whose meaning on a card is not known; its last operand must be one of "
                   "the names that start with %s in <poplar/TileConstants.hpp>",
-                  prefixes[kind]);
+                  tc_flag_prefix(kind));
     tc_core_refuse(core, op, why.text);
 }
 
