@@ -26,6 +26,7 @@ bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_
     if (!record || (diff->status == TC_DIFF_SAME && !cause.kinds))
         return true;
     if (diff->status == TC_DIFF_CHANGED) {
+        summary->changed_kinds |= changes->kinds;
         const char *tensor = "";
         for (size_t i = changes->n_items; i-- > 0;)
             tensor = changes->items[i].tensor ? changes->items[i].tensor->name : tensor;
@@ -163,6 +164,15 @@ static bool print_group(FILE *out, const tc_diff_summary *summary, const tc_grou
     return true;
 }
 
+/* Whether cases changed, and all of them only in how they came to their results. */
+static bool keeps_outcomes(const tc_diff_summary *summary)
+{
+    const uint32_t outcomes = TC_CHANGE_BIT(TC_CHANGE_VERDICT) | TC_CHANGE_BIT(TC_CHANGE_RESULTS) |
+                              TC_CHANGE_BIT(TC_CHANGE_GUARDS) | TC_CHANGE_BIT(TC_CHANGE_INPUTS);
+    return summary->n_by_status[TC_DIFF_CHANGED] &&
+           !((summary->changed_kinds | summary->request->ignored) & outcomes);
+}
+
 bool tc_diff_summary_print(FILE *out, const tc_diff_summary *summary, tc_error *err)
 {
     const tc_groups *groups = &summary->groups;
@@ -177,6 +187,8 @@ bool tc_diff_summary_print(FILE *out, const tc_diff_summary *summary, tc_error *
     if (groups->n_items > TC_GROUPS_SHOWN)
         fprintf(out, "%zu more groups are not shown; --json has every case.\n\n",
                 groups->n_items - TC_GROUPS_SHOWN);
+    if (keeps_outcomes(summary))
+        fputs("No verdict, result or guard differs in the cases that were compared.\n", out);
     tc_summary_print_unfinished(out, summary->a);
     tc_summary_print_unfinished(out, summary->b);
     for (size_t status = 0; status < TC_DIFF_STATUS_COUNT; status++)

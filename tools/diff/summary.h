@@ -18,6 +18,7 @@ typedef struct {
     const tc_diff_request *request;
 
     uint64_t n_by_status[TC_DIFF_STATUS_COUNT];
+    uint32_t changed_kinds; /* of all the changed cases */
     tc_groups groups;
 } tc_diff_summary;
 
