@@ -23,6 +23,10 @@ class TryTest(BatchTest):
         self.tilecheck(*words, "cpu", "--cycle-threshold", 1000)
         self.assertIn("did you mean", self.tilecheck(*words, "ipu22", status=2).stderr)
 
+    def test_compare_cycles_refuses_an_axis_of_devices(self):
+        done = self.tilecheck(*CAST, "--device", "ipu2", "cpu", "--compare-cycles", "cpu", status=2)
+        self.assertIn("give --device only one", done.stderr)
+
     def test_compare_cycles_says_when_both_sides_come_from_one_formula(self):
         words = *CAST, "--size", 600, "--compare-cycles", "ipu21"
         self.assertIn("one formula", self.tilecheck(*words).stdout)

@@ -1,5 +1,6 @@
 /* `tilecheck try` runs a one-off test that is written on the command line. */
 #include "engine/diff/diff.h"
+#include "engine/support/escape.h"
 #include "tools/run/execute.h"
 #include "tools/run/inspect.h"
 
@@ -58,6 +59,9 @@ static int run_counterpart(const tc_args *args, const char *device, const char *
     execution.options.specs.runs_estimates = !device;
     tc_request_use_try_folder(&execution.options);
     int status = tc_execute_batch(args, &execution);
+    if (status == TC_EXIT_USAGE && device)
+        tc_print(stderr, "tilecheck: note: --compare-cycles ran the test with --set device=%s\n",
+                 device);
     if (status == TC_EXIT_OK && !(*folder = tc_arena_printf(args->arena, "%s", execution.folder))) {
         tc_fail_memory(&err);
         status = tc_command_fail(&err);

@@ -47,11 +47,14 @@ static bool compare_devices(inspector *in, uint64_t ordinal, const tc_record *ou
     tc_record theirs;
     if (!tc_cursor_read(&in->other, ordinal, &in->arena, &theirs, err))
         return false;
+    if (strstr(ours->id, "/device=") || strstr(ours->id, ",device="))
+        return tc_fail(err, TC_NOWHERE,
+                       "--compare-cycles chooses the second device, so give --device only one");
     if (!theirs.id) {
         puts("  not compared: the other device has no such case");
     } else if (theirs.status == TC_FAIL) {
-        tc_print(stdout, "  fails on %s; see `tilecheck show %s`\n", device_of(&theirs),
-                 in->inspection->other_run);
+        tc_print(stdout, "  fails on %s; see `tilecheck show %s %s`\n", device_of(&theirs),
+                 in->inspection->other_run, theirs.id);
         in->differs = true;
     } else if (!ours->outcome.has_cycles || !theirs.outcome.has_cycles) {
         puts("  not compared: the kernel has no cycle estimate");
