@@ -138,7 +138,8 @@ static bool has_assembly(const tc_case *c, tc_error *err)
     const tc_loc at = c->common[TC_COMMON_KERNEL].at;
     if (source->is_set)
         return tc_paths_count_assembly(source) ||
-               tc_fail(err, at, "'kernel' is asm, but 'source' names no assembly file");
+               tc_fail(err, at,
+                       "a kernel in assembly was asked for, but 'source' names no assembly file");
     return c->codelet->has_assembly
                ? c->codelet->has_assembly(c, err)
                : tc_fail(err, at, "%s has no kernel in assembly; use 'kernel: c'",

@@ -138,6 +138,27 @@ static bool set_axis_values(const expander *e)
     return is_selected;
 }
 
+/* An axis with a newer key's name is only a variable in a test that uses its $name. No spec from
+ * before that key ran assembly, so there the axis can set the parameter too, as its id suggests. */
+static bool set_newer_parameters(const expander *e, const tc_case *c)
+{
+    if (!tc_case_asks_for_assembly(c))
+        return true;
+    for (size_t i = 0; i < e->test->n_keys; i++) {
+        const tc_binding *binding = e->combination->bindings[i];
+        if (!binding || e->test->keys[i].key.n_slots)
+            continue;
+        const tc_key key = tc_keys_resolve(c->codelet, e->test->keys[i].key.name);
+        const uint32_t flags = tc_key_flags(c->codelet, &key);
+        if (flags & TC_PARAM_NEWER && !(flags & TC_PARAM_METHOD) &&
+            e->values[key.slots[0]].is_default &&
+            !tc_param_parse(tc_slot_param(c->codelet, key.slots[0]), binding->node, e->arena,
+                            &e->values[key.slots[0]], e->err))
+            return false;
+    }
+    return true;
+}
+
 static bool is_excluded(const expander *e)
 {
     for (size_t i = 0; i < e->test->n_exclusions; i++) {
@@ -207,6 +228,8 @@ tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *aren
         if (!set_late_values(&e, variables) || !set_late_case_keys(&e, variables, c))
             return TC_EXPAND_ERROR;
         set_axis_values(&e); /* a mapping on an axis overrides the test's own value */
+        if (!set_newer_parameters(&e, c))
+            return TC_EXPAND_ERROR;
     }
     c->wants_golden &= c->expect->finding == TC_NOTE;
     if (!check_required(&e))

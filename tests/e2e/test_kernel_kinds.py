@@ -33,11 +33,15 @@ class KernelKindTest(WorkspaceTest):
         self.tilecheck("regen")
         self.tilecheck("run", "--out", "c")
         self.tilecheck("run", "--out", "asm", "--set", "kernel=asm")
-        self.assertNotIn("edited", self.tilecheck("diff", "c", "asm", status=1).stdout)
+        said = self.tilecheck("diff", "c", "asm", status=1).stdout
+        self.assertNotIn("edited", said)
+        self.assertIn("No verdict, result or guard differs", said)
         self.casts("seed: 2,")
         self.tilecheck("regen")
         self.tilecheck("run", "--out", "later", "--set", "kernel=asm")
-        self.assertIn("s.golden: edited", self.tilecheck("diff", "asm", "later", status=1).stdout)
+        said = self.tilecheck("diff", "asm", "later", status=1).stdout
+        self.assertIn("s.golden: edited", said)
+        self.assertNotIn("No verdict", said)
 
     def test_cases_left_out_are_counted_and_keep_their_lines(self):
         self.casts()
@@ -67,6 +71,32 @@ class KernelKindTest(WorkspaceTest):
         self.assertIn("asm", self.tilecheck("run", "--set", "kernel=assm", status=2).stderr)
         self.casts("kernel: assm,")
         self.assertRegex(self.tilecheck("run", status=2).stderr, r"s\.yaml:2:\d+: error: .*asm")
+
+    def test_an_axis_that_assembly_uses_as_a_variable_still_sets_its_parameter(self):
+        self.write("spec/k.S", """
+            .globl draw
+            draw:
+                ld32 $m0, $mvertex_base, $mzero, 0
+                urand32 $a0
+                st32 $a0, $m0, $mzero, 0
+                exitz $mzero
+        """)
+        self.write("spec/s.yaml", """
+            defaults:
+              codelet: custom
+              source: k.S
+              entry: draw
+              matrix: {prng-seed: [0, 5]}
+              fields: [{name: out, role: out, type: uint, shape: 1}]
+            tests:
+              - {name: plain}
+              - {name: used, defines: {SEED: "${prng-seed}"}}
+        """)
+        self.tilecheck("regen")
+        lines = [line.split() for line in (self.dir / "golden/s.golden").read_text().splitlines()[1:]]
+        plain_0, plain_5, used_0, used_5 = (line[2] for line in lines)
+        self.assertEqual((used_0, used_5), (plain_0, plain_5))
+        self.assertNotEqual(used_0, used_5)
 
     def test_an_axis_named_kernel_stays_a_variable_if_the_test_uses_it(self):
         self.write("spec/k.c", """
