@@ -2,6 +2,7 @@
 #include "codelets/ctc/program.h"
 
 #include "engine/codelet/case.h"
+#include "engine/codelet/kernel_names.h"
 #include "engine/codelet/kernel_pair.h"
 #include "engine/host/kernel.h"
 #include "engine/ipu/spread.h"
@@ -9,6 +10,9 @@
 TC_BUILT_IN_KERNEL(built_in_rank, tc_ctc_rank, "CTCRankCandidates");
 TC_BUILT_IN_KERNEL(built_in_reduce, tc_ctc_reduce, "CTCReduceCandidates");
 extern const tc_built_in_assembly tc_assembly_ctc_rank, tc_assembly_ctc_reduce;
+
+enum { RANK, REDUCE };
+static const char *const functions[] = {[RANK] = "tc_ctc_rank", [REDUCE] = "tc_ctc_reduce", NULL};
 
 static tc_ctc_names gathered_names = {"gatheredParent", "gatheredAddend",
                                       "gatheredBeamProbNonBlank", "gatheredBeamProbBlank",
@@ -28,8 +32,8 @@ static const tc_kernel *of_chosen_kind(const tc_case *c, const tc_kernel *kernel
     if (!kernel || kernel->is_users || c->common[TC_COMMON_KERNEL].number != TC_KERNEL_ASM)
         return kernel;
     return kernel == &built_in_rank
-               ? tc_case_assembly_kernel(c, &tc_assembly_ctc_rank, "tc_ctc_rank", err)
-               : tc_case_assembly_kernel(c, &tc_assembly_ctc_reduce, "tc_ctc_reduce", err);
+               ? tc_case_assembly_kernel(c, &tc_assembly_ctc_rank, functions[RANK], err)
+               : tc_case_assembly_kernel(c, &tc_assembly_ctc_reduce, functions[REDUCE], err);
 }
 
 static void select_blocks(tc_span spans[TC_CTC_ARRAYS], const tc_ctc_set *set, size_t block)
@@ -137,6 +141,7 @@ bool tc_ctc_build_rank(const tc_case *c, const tc_ctc_job *job, tc_program *prog
     const tc_kernel *kernel = of_chosen_kind(c, tc_case_kernel(c, &built_in_rank, err), err);
     if (!kernel)
         return false;
+    tc_kernel_names_note_other(c, program, functions[RANK], functions);
     const tc_ctc_set in = tc_ctc_add_candidates(c, program, job->type, job->n_candidates);
     const tc_tensor slots = {.type = TC_FLOAT,
                              .role = TC_ROLE_OUT,
@@ -159,6 +164,7 @@ bool tc_ctc_build_reduce(const tc_case *c, const tc_ctc_job *job, tc_program *pr
     const tc_kernel *kernel = of_chosen_kind(c, tc_case_kernel(c, &built_in_reduce, err), err);
     if (!kernel)
         return false;
+    tc_kernel_names_note_other(c, program, functions[REDUCE], functions);
     const tc_ctc_set in = tc_ctc_add_column(c, program, job->n_candidates);
     const tc_tensor scalar = {.type = job->type, .role = TC_ROLE_OUT};
     const tc_ctc_set out = add_set(program, tc_ctc_reduced_names, scalar, 1, 1);
@@ -226,7 +232,7 @@ static void reduce_columns(tc_program *program, const tc_kernel *kernel, const t
 bool tc_ctc_build_top_k(const tc_case *c, const tc_ctc_job *job, tc_program *program, tc_error *err)
 {
     const tc_kernel *rank = &built_in_rank, *reduce = &built_in_reduce;
-    if (!tc_kernel_pair_replace(c, &rank, &reduce, "tc_ctc_reduce", err))
+    if (!tc_kernel_pair_replace(c, &rank, &reduce, functions[REDUCE], err))
         return false;
     rank = of_chosen_kind(c, rank, err);
     reduce = rank ? of_chosen_kind(c, reduce, err) : NULL;
@@ -243,7 +249,10 @@ bool tc_ctc_build_top_k(const tc_case *c, const tc_ctc_job *job, tc_program *pro
                             .shape = {job->n_partitions, job->beamwidth}};
     const tc_ctc_set ranked = add_set(program, tc_ctc_ranked_names, rows, job->n_partitions, 1);
     rank_partitions(program, rank, job, &in, &ranked);
-    if (!job->complete)
+    if (job->complete)
+        program->why_source_is_idle = "your kernel replaces the reduce kernel, and a search that "
+                                      "is 'complete' has nothing to reduce";
+    else
         reduce_columns(program, reduce, job, &ranked, &out);
     return true;
 }

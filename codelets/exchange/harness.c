@@ -116,8 +116,10 @@ static bool has_assembly(const tc_case *c, tc_error *err)
 
 static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err)
 {
-    return is_free_form(c) ? tc_free_form_build(c, program, err)
-                           : tc_lookup_build(c, piece, program, err);
+    if (!is_free_form(c))
+        return tc_lookup_build(c, piece, program, err);
+    program->why_source_is_idle = "free-form rows run without a vertex";
+    return tc_free_form_build(c, program, err);
 }
 
 static bool reference(const tc_case *c, tc_program *program, tc_error *why)

@@ -213,6 +213,7 @@ uint64_t tc_lookup_start(tc_machine *machine, void *context)
     if (lookup->iteration == lookup->n_iterations)
         rewind_lookup(lookup);
     const iteration it = iteration_of(machine, lookup);
+    tc_lookup_label_from_here(lookup, it.program->findings);
     if (prepare_rows(&it))
         poison_results(&it);
     return 0;

@@ -208,6 +208,7 @@ static tc_lookup *start_lookup(const tc_case *c, uint64_t piece, tc_arena *arena
         .tiles = TC_NEW(arena, uint32_t, n_tiles),
         .rows = TC_NEW(arena, tc_plan_row, n_tiles),
         .calls = TC_NEW(arena, tc_call, n_tiles),
+        .labels.latest = iterations_of(c) - 1, /* for results from a card, when none starts here */
     };
     if (arena->failed)
         return NULL;
@@ -266,8 +267,11 @@ bool tc_lookup_build(const tc_case *c, uint64_t piece, tc_program *program, tc_e
                         "only the first %" PRIu32 " of the %zu senders are ever selected, so the "
                         "others' rows are not verified; raise 'iterations'",
                         lookup->n_iterations, lookup->n_senders);
+    if (c->common[TC_COMMON_SOURCE].is_set)
+        tc_lookup_note_blind_spots(lookup, program);
     if (is_each)
         program->piece_name = tc_arena_printf(program->arena, "receiver %" PRIu32, receivers[0]);
     program->context = lookup;
+    program->reword_findings = tc_lookup_apply_labels;
     return true;
 }

@@ -13,6 +13,13 @@ enum {
     TC_LOOKUP_ITERATIONS_MAX = 65536,
 };
 
+/* The iteration in which each of the program's findings was made. */
+typedef struct {
+    uint32_t latest; /* that has started; the judge's findings are about what it left */
+    size_t n_findings;
+    uint32_t iterations[TC_FINDINGS_MAX];
+} tc_lookup_labels;
+
 typedef struct {
     uint32_t count, n_iterations, nonce;
     size_t n_senders, n_receivers;
@@ -30,6 +37,7 @@ typedef struct {
     tc_arena scratch;           /* holds that, and is freed when the iteration ends */
     tc_finding *summary;        /* the note that shows the nonce and the three verdicts */
     tc_checkpoints checkpoints; /* one after each iteration */
+    tc_lookup_labels labels;
 } tc_lookup;
 
 /* What an iteration's two selectors pick: one of the senders, and the first element of the slice.
@@ -63,6 +71,13 @@ bool tc_lookup_check_source(const tc_case *c, tc_error *err);
 /* Adds the steps, and the tensors that only vertices need. */
 bool tc_lookup_add_vertices(const tc_case *c, tc_lookup *lookup, tc_program *program,
                             tc_error *err);
+
+/* blind_spots.c: adds a note for each of the user's vertices that could be wrong and still pass. */
+void tc_lookup_note_blind_spots(const tc_lookup *lookup, tc_program *program);
+
+/* labels.c: the first is for the start of each iteration, and the second is `reword_findings`. */
+void tc_lookup_label_from_here(tc_lookup *lookup, const tc_findings *findings);
+void tc_lookup_apply_labels(tc_program *program);
 
 /* plan.c: fills `rows`, from the case's plan or else from the assembler. With `checks_all`, the
  * plan must also have a row for every tile that is no sender. */

@@ -146,6 +146,37 @@ static bool choose_kernels(chain *ch, tc_error *err)
            tc_slicing_apply_kernel_key(c, update, file, update_names[is_quarter], err);
 }
 
+static void note_other_name(const tc_slicing_frame *frame, const tc_kernel *kernel,
+                            const char *const names[2])
+{
+    /* A kernel in C serves every type, under either name. */
+    if (kernel->is_users)
+        tc_slicing_note_other_name(frame, tc_kernel_is_simulated(kernel)
+                                              ? names[frame->job->type == TC_QUARTER]
+                                              : name_as_the_test_does(frame->c, names));
+}
+
+/* Why a slice that is not empty does not run the user's kernel; NULL if it does. */
+static const char *explain_idle_kernel(const chain *ch)
+{
+    const tc_slicing_job *job = ch->frame->job;
+    const bool is_quarter = job->type == TC_QUARTER;
+    tc_arena *arena = ch->frame->program->arena;
+    if (ch->update_kernel->is_users && !(job->does & TC_UPDATES))
+        return tc_arena_printf(
+            arena,
+            "your kernel's name makes it the update kernel, and dynamic-slice "
+            "runs only the slice kernel, %s",
+            slice_names[is_quarter && tc_kernel_is_simulated(ch->update_kernel)]);
+    if (ch->slice_kernel->is_users && !(job->does & TC_SLICES) && ch->n_stages == 1)
+        return tc_arena_printf(
+            arena,
+            "your kernel's name makes it the slice kernel, which an update runs "
+            "only if it has several 'dims'; the update kernel is %s",
+            update_names[is_quarter && tc_kernel_is_simulated(ch->slice_kernel)]);
+    return NULL;
+}
+
 bool tc_slicing_build_dynamic(const tc_slicing_frame *frame, tc_error *err)
 {
     chain ch = {.frame = frame};
@@ -157,8 +188,13 @@ bool tc_slicing_build_dynamic(const tc_slicing_frame *frame, tc_error *err)
         does & TC_SLICES ? tc_slicing_add_slice(frame, &ch.slice_mapping, NULL) : NULL;
     tc_tensor *update =
         does & TC_UPDATES ? tc_slicing_add_update(frame, &ch.slice_mapping, NULL) : NULL;
-    if (ch.slice_mapping.n_rows * ch.slice_mapping.n_columns == 0)
+    if (ch.slice_mapping.n_rows * ch.slice_mapping.n_columns == 0) {
+        frame->program->why_source_is_idle = "its slice is empty";
         return true;
+    }
+    frame->program->why_source_is_idle = explain_idle_kernel(&ch);
+    note_other_name(frame, ch.slice_kernel, slice_names);
+    note_other_name(frame, ch.update_kernel, update_names);
 
     for (uint32_t i = 0; i < last; i++)
         add_stage(&ch, i, ch.levels[i + 1], false);

@@ -3,6 +3,7 @@
 
 #include "codelets/slicing/cycles.h"
 #include "engine/codelet/case.h"
+#include "engine/codelet/kernel_names.h"
 #include "engine/host/kernel.h"
 #include "engine/ipu/spread.h"
 
@@ -17,6 +18,22 @@ bool tc_slicing_apply_kernel_key(const tc_case *c, const tc_kernel **kernel,
     if (c->common[TC_COMMON_KERNEL].number == TC_KERNEL_ASM && !(*kernel)->is_users)
         *kernel = tc_case_assembly_kernel(c, file, symbol, err);
     return *kernel != NULL;
+}
+
+void tc_slicing_note_other_name(const tc_slicing_frame *frame, const char *function)
+{
+    static const char *const functions[] = {"tc_dynamic_slice",
+                                            "tc_dynamic_slice_quarter",
+                                            "tc_dynamic_update",
+                                            "tc_dynamic_update_quarter",
+                                            "tc_multi_slice",
+                                            "tc_multi_update",
+                                            "tc_multi_update_add",
+                                            "tc_multi_update_add_constant",
+                                            "tc_screen_offsets",
+                                            "tc_zero",
+                                            NULL};
+    tc_kernel_names_note_other(frame->c, frame->program, function, functions);
 }
 
 static tc_tensor declare(const tc_slicing_frame *frame, const char *name, tc_role role,

@@ -38,6 +38,10 @@ bool tc_slicing_apply_kernel_key(const tc_case *c, const tc_kernel **kernel,
                                  const tc_built_in_assembly *file, const char *symbol,
                                  tc_error *err);
 
+/* Gives a note if the user's kernel, which replaces `function`, is named as another of the family.
+ */
+void tc_slicing_note_other_name(const tc_slicing_frame *frame, const char *function);
+
 /* A field of constants in the vertex's state. */
 tc_field tc_slicing_constants(const char *name, const uint32_t *values, size_t n_values);
 

@@ -23,11 +23,19 @@ typedef struct {
     uint32_t *offsets, *slice_order; /* with constant offsets */
 } wiring;
 
-static const tc_kernel *built_in_kernel(const tc_slicing_job *job)
+typedef struct {
+    const tc_kernel *kernel;
+    const char *function;
+} built_in;
+
+static built_in choose_built_in(const tc_slicing_job *job)
 {
     if (job->does & TC_ADDS)
-        return job->has_constant_offsets ? &constant_add_kernel : &add_kernel;
-    return job->does & TC_UPDATES ? &update_kernel : &slice_kernel;
+        return job->has_constant_offsets
+                   ? (built_in){&constant_add_kernel, "tc_multi_update_add_constant"}
+                   : (built_in){&add_kernel, "tc_multi_update_add"};
+    return job->does & TC_UPDATES ? (built_in){&update_kernel, "tc_multi_update"}
+                                  : (built_in){&slice_kernel, "tc_multi_slice"};
 }
 
 static tc_tensor *add_slices(const tc_slicing_frame *frame)
@@ -139,16 +147,22 @@ static void add_vertex(const tc_slicing_frame *frame, const wiring *w, tc_step *
 bool tc_slicing_build_multi(const tc_slicing_frame *frame, tc_error *err)
 {
     const tc_slicing_job *job = frame->job;
-    wiring w = {.kernel = tc_case_kernel(frame->c, built_in_kernel(job), err)};
+    const built_in chosen = choose_built_in(job);
+    wiring w = {.kernel = tc_case_kernel(frame->c, chosen.kernel, err)};
     if (!w.kernel)
         return false;
+    tc_slicing_note_other_name(frame, chosen.function);
     w.slices = add_slices(frame);
     if (job->does & TC_ADDS)
         w.scales = add_scale(frame);
     if (job->has_constant_offsets)
         resolve_constant_offsets(job, frame->program->arena, &w);
-    if (job->n_positions == 0)
+    if (job->n_positions == 0) {
+        frame->program->why_source_is_idle = "it has no offsets";
         return true;
+    }
+    if (frame->mapping.n_parts == 0)
+        frame->program->why_source_is_idle = "its slices are empty";
     tc_step *step = tc_program_add_step(frame->program, TC_STEP_COMPUTE, frame->c->codelet->name);
     for (uint32_t part = 0; step && part < frame->mapping.n_parts; part++)
         add_vertex(frame, &w, step, part);

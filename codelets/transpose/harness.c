@@ -8,6 +8,8 @@
 TC_BUILT_IN_KERNEL(built_in, tc_block_transpose, "BlockTransposeGradW");
 extern const tc_built_in_assembly tc_assembly_transpose_kernel;
 
+#define ANYWHERE_ENTRY "tc_block_transpose_anywhere"
+
 enum {
     VECTOR_BYTES = 8,
     STRIP_BYTES = 32,
@@ -153,13 +155,13 @@ static bool leaves_room_for_assembly(const geometry *g, const tc_device *device)
 static const tc_kernel *choose_kernel(const tc_case *c, const geometry *g, bool *needs_apart,
                                       tc_error *err)
 {
-    *needs_apart = true;
+    const tc_value *entry = &c->common[TC_COMMON_ENTRY];
+    *needs_apart = !entry->is_set || strcmp(entry->text, ANYWHERE_ENTRY) != 0;
     if (!tc_case_uses_built_in_assembly(c))
         return tc_case_kernel(c, &built_in, err);
     *needs_apart = leaves_room_for_assembly(g, tc_case_device(c));
-    return tc_case_assembly_kernel(
-        c, &tc_assembly_transpose_kernel,
-        *needs_apart ? "tc_block_transpose" : "tc_block_transpose_anywhere", err);
+    return tc_case_assembly_kernel(c, &tc_assembly_transpose_kernel,
+                                   *needs_apart ? "tc_block_transpose" : ANYWHERE_ENTRY, err);
 }
 
 static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err)
@@ -192,6 +194,10 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     tc_tensor *out = tc_program_add_local(program, &strips, 0, VECTOR_BYTES);
     if (needs_apart)
         tc_program_keep_apart(program, in, out);
+    if (needs_apart && tc_kernel_is_simulated(kernel))
+        program->advice_on_room = "'in' and 'out' must lie in different memory elements unless "
+                                  "'entry' is " ANYWHERE_ENTRY ", so name that kernel, or select "
+                                  "other cases with -k";
 
     tc_field fields[] = {
         TC_POINTER_FIELD("in", TC_ROLE_IN, tc_span_block(in, 0)),

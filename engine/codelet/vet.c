@@ -27,15 +27,22 @@ static bool vet_total_bytes(const tc_case *c, const tc_program *program, tc_erro
         vertex ? vertex->kernel->name : c->codelet->name, advise_on_total(c, vertex));
 }
 
+static bool refuse_idle_source(const tc_case *c, const tc_program *program, tc_error *err)
+{
+    const char *why = program->why_source_is_idle;
+    return tc_fail(err, c->common[TC_COMMON_SOURCE].at,
+                   "the case %.300s runs no kernel that 'source' could replace%s%s; select other "
+                   "cases with -k, or give this one no 'source'",
+                   c->id, why ? ", as " : "", why ? why : "");
+}
+
 static bool vet_program(const tc_case *c, const tc_program *program, tc_error *err)
 {
-    const tc_value *source = &c->common[TC_COMMON_SOURCE];
     const tc_vertex *users = tc_program_find_users_vertex(program);
     if (users && !users->state && c->expect->cycles.is_set)
         return tc_case_refuse_max_cycles(c, err);
-    if (source->is_set && program->n_steps && !users)
-        return tc_fail(err, source->at, "this %s case runs no kernel that 'source' could replace",
-                       c->codelet->name);
+    if (c->common[TC_COMMON_SOURCE].is_set && program->n_steps && !users)
+        return refuse_idle_source(c, program, err);
     if (c->expect->regions.is_set && program->n_regions < 0)
         return tc_fail(err, c->expect->regions.at,
                        "'max-regions' limits a slice's var regions, and %s makes no slice",

@@ -81,14 +81,15 @@ static bool report_no_room(const placer *p, const tc_tensor *tensor, uint32_t ti
     }
     const tile_plan *plan = &p->tiles[tile];
     const uint64_t needed = plan->data_bytes + kernel_bytes(plan->largest, program->device);
+    const char *advice = needed > capacity ? NULL : program->advice_on_room;
     tc_finding *finding = tc_findings_add(
         program->findings, TC_OUT_OF_MEMORY,
         "%s does not fit tile %" PRIu32 ": the tensors there take %" PRIu64
-        " bytes (%s)%s, and a tile of %s has %" PRIu32 "%s",
+        " bytes (%s)%s, and a tile of %s has %" PRIu32 "%s%s%s",
         tensor ? tensor->name : "the kernel", tile, plan->data_bytes, sizes[0] ? sizes : "none",
         name_kernel_sizes(plan->largest, program->device).text, program->device->name, capacity,
-        needed > capacity ? ""
-                          : "; guards, alignment and memory-element rules take the difference");
+        needed > capacity ? "" : "; guards, alignment and memory-element rules take the difference",
+        advice ? "; " : "", advice ? advice : "");
     finding->tile = (int32_t)tile;
     finding->tensor = tensor ? tensor->name : NULL;
     return false;

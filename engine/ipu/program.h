@@ -62,6 +62,11 @@ struct tc_program {
     void *context;          /* the harness's own, for its reference */
     /* A reference that is itself a kernel. It runs alone, over the same tensors; may be NULL. */
     tc_vertex *reference;
+
+    /* These help to word messages, and may be NULL. */
+    const char *why_source_is_idle; /* if no vertex runs the user's kernel */
+    const char *advice_on_room;     /* if the tensors would fit a tile but for the rules on them */
+    void (*reword_findings)(tc_program *program); /* once the judge has added its own */
 };
 
 /* Adds a tensor without blocks. Its element count comes from its shape or rows. */

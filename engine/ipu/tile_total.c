@@ -7,6 +7,7 @@ typedef struct {
     tc_tile_total total;
     size_t n_kernels;
     const tc_kernel **kernels;
+    const tc_row_call *row_call; /* of the last vertex */
 } tally;
 
 const tc_vertex *tc_tile_total_find_host_vertex(const tc_program *program)
@@ -22,7 +23,10 @@ const tc_vertex *tc_tile_total_find_host_vertex(const tc_program *program)
 static void add_vertex(tally *tile, const tc_vertex *vertex, tc_arena *arena)
 {
     const tc_kernel *kernel = vertex->kernel;
-    tile->total.state_bytes += vertex->state_bytes;
+    /* Steps that share a row call are turns of one vertex, which has one state. */
+    if (!vertex->row_call || vertex->row_call != tile->row_call)
+        tile->total.state_bytes += vertex->state_bytes;
+    tile->row_call = vertex->row_call;
     for (size_t i = 0; i < tile->n_kernels; i++)
         if (tile->kernels[i] == kernel)
             return;

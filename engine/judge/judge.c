@@ -145,6 +145,8 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
         !tc_results_judge(c, piece, &judge->model, err))
         return false;
     tc_guards_judge(piece, &judge->model, judge->guards);
+    if (piece->program.reword_findings)
+        piece->program.reword_findings(&piece->program);
     tc_fingerprint_results(piece, judge->results);
     return !piece->arena.failed || tc_fail_memory(err);
 }

@@ -167,6 +167,76 @@ class ReplacementTest(VertexTest):
                 self.assertIn(said, self.refusal(test))
 
 
+class BlindSpotTest(VertexTest):
+    PATCH = "    xor $word, $word, $source\n"
+    ELEMENT = "    shl $selector, $selector, 2\n"
+    # What the note calls each mistake, and the changes that make it.
+    MISTAKES = {
+        "never patched its row": [(PATCH, "")],
+        "patched in the logical id": [("ldz16 $source, $source, $mzero, $selector", "mov $source, $selector")],
+        "always chose the same sender": [before("    ldz16 $source", "setzi $selector, FIRST")],
+        "left one lookup's patch": [(PATCH, "or $word, $word, $source\n"),
+                                    ("    shr $word, $word, MUX_BITS\n    shl $word, $word, MUX_BITS\n", "")],
+        "always sent the same slice": [before(ELEMENT, "setzi $selector, 16")],
+        "left one lookup's address": [(SENDER_CALL, """
+            shl $base, $base, 1
+            ld32 $word, $row, $mzero, 2
+            or $word, $word, $base
+            st32 $word, $row, $mzero, 2
+            br $row
+        """)],
+    }
+
+    def test_the_note_names_just_the_mistakes_that_pass(self):
+        # The physical id of tile 7 has all the bits of tile 5's.
+        for senders, iterations in [([0], 4), ([0], 1), ([5], 4), ([5], 2), ([0, 5], 1), ([0, 5], 2),
+                                    ([0, 5], 3), ([5, 7], 2), ([5, 7], 3), ([5, 6], 2), ([5, 6], 4)]:
+            keys = {"senders": senders, "iterations": iterations, "defines": {"FIRST": senders[0]}}
+            right, *wrong = self.run_tests([self.changed(f"m{i}", *changes, **keys) for i, changes
+                                            in enumerate([[], *self.MISTAKES.values()])])
+            with self.subTest(senders=senders, iterations=iterations):
+                self.assertEqual(kinds(right), set())
+                self.assertEqual([said for said in self.MISTAKES if said in notes(right)],
+                                 [said for said, case in zip(self.MISTAKES, wrong) if not kinds(case)])
+
+    def test_the_summary_prints_it_among_many_notes(self):
+        self.write_spec([self.changed("v", nonce=nonce, iterations=1) for nonce in range(5)])
+        printed = self.tilecheck("run", "--no-golden").stdout
+        self.assertNotIn("note: nonce", printed)
+        self.assertRegex(printed, r"receiver's vertex is not verified .* 'senders: \[5, 6\]'")
+        self.assertRegex(printed, "sender's vertex is not verified .* raise 'iterations' to 3")
+
+    def test_built_in_vertices_and_rows_without_a_patch_index_need_none(self):
+        for case in self.run_tests([{"kernel": "asm", "iterations": 1}, self.changed("v", **MULTICAST),
+                                    self.changed("v")], status=0):
+            self.assertNotIn("not verified", notes(case))
+
+
+class IterationTest(VertexTest):
+    def in_iteration(self, number, code):
+        """A change that makes the sender run some code in one iteration alone."""
+        return before("    shl $selector, $selector, 2\n",
+                      f"cmpeq $m8, $selector, {16 + number}\nbrz $m8, 1f\n{code}\n1:")
+
+    def test_every_finding_names_its_own(self):
+        stray = "ld32 $m8, $base, $mzero, 200\nst32 $m8, $sp, $mzero, 1"
+        self.assert_mutants([
+            ([("    shl $selector, $selector, 2\n", "")], "output-unwritten",
+             r"^iteration 3: result\[0\] was never written"),
+            ([self.in_iteration(1, stray)], "out-of-bounds-read", "^iteration 1: the supervisor"),
+            ([self.in_iteration(2, "ld32 $m8, $mzero, $mzero, 0")], "out-of-bounds-read",
+             "^iteration 2: .* the kernel was stopped"),
+            ([self.in_iteration(1, "setzi $old_base, 4")], "bad-return", "^iteration 1: .* without restoring"),
+        ])
+
+    def test_the_judge_names_the_last(self):
+        case = self.failing(self.changed("v", before("    put $INCOMING_BASE, $base\n    setzi $lr, .Lunpatch\n",
+                                                     "add $base, $base, 4"), sender=5, iterations=7))
+        self.assertRegex(messages(case, "guard-overwritten"),
+                         "^iteration 0: the guards are not preserved.*\niteration 6: the guard after result")
+        self.assertNotRegex(messages(case), r"(?m)^(?!iteration \d: )|iteration \d: iteration")
+
+
 class MutantTest(VertexTest):
     def test_a_wrong_lookup(self):
         table = "    ldz16 $source, $source, $mzero, $selector\n"

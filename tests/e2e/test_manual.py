@@ -17,7 +17,8 @@ def blocks(page, language):
 
 def transcript(page):
     """Each command of the page's console blocks, with the output that is shown for it."""
-    steps = re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]
+    text = "".join(blocks(page, "console")).replace(" \\\n", " ")
+    steps = re.split(r"^\$ ", text, flags=re.M)[1:]
     return [step.split("\n", 1) for step in steps]
 
 

@@ -61,6 +61,24 @@ class TileTotalTest(CodeletTest):
         self.assertEqual(twice["code"], sliced["code"])
         self.assertEqual(both["code"], sliced["code"] + updated["code"])
 
+    def test_a_lookup_has_one_vertex_on_a_tile_however_often_it_runs(self):
+        # The receiver has 3 words of result, a row and a table of ids. Its state is four pointers,
+        # the selector and 8 spare bytes, and its code is 32 instructions.
+        data, state, code = 3 * 4 + 9 * 4 + 1472 * 2, 4 * 4 + 4 + 8, 32 * 4
+        total = data + state + code
+        lookup = {"codelet": "exchange", "expect": {"max-tile-total-bytes": total}}
+        built_in = {**lookup, "kernel": "asm"}
+        *fit, over = self.run_tests(
+            {**built_in, "iterations": 1}, {**built_in, "iterations": 100},
+            {**lookup, "source": self.mutant("exchange/vertices.S"), "entry": "lookup"},
+            {**built_in, "expect": {"max-tile-total-bytes": total - 1}}, status=1)
+        for case in fit:
+            self.assertEqual(kinds(case), set())
+            self.assertEqual(case["tile-total-bytes"],
+                             {"tile": 1286, "data": data, "state": state, "code": code, "total": total})
+        self.assertEqual(kinds(over), {"limit-exceeded"})
+        self.assert_refused(lookup, [({}, "add 'kernel: asm'")])
+
     def test_the_fullest_tile_is_named(self):
         # One tile slices 3 columns. Tile 0 has the offset, and another has just the update.
         test = {"codelet": "dynamic-update", "kernel": "asm", "shape": [50, 3], "tiles": 64,
