@@ -8,6 +8,10 @@ from measure import HERE, Bench, Row, Word, at_least, at_most, duration, need_pr
 
 ELEMS = 4304  # a multiple of the product's width
 AXPY_ACCESSES = 3  # for each element
+ROUNDS = 7
+
+# What times a given number of passes, and how many to time. A single pass stands for start-up.
+Side = tuple[Callable[[int], float], int]
 
 
 @dataclass
@@ -38,10 +42,13 @@ PRODUCT = Loop(
 )
 
 
-def time_element(time_passes: Callable[[int], float], passes: int) -> float:
-    """Start-up is taken off by timing a single pass as well."""
-    many, one = (min(time_passes(n) for _ in range(3)) for n in (passes + 1, 1))
-    return (many - one) / (ELEMS * passes)
+def time_elements(*sides: Side) -> list[float]:
+    """The sides take turns, so that a slow spell of the machine is not charged to one of them."""
+    rounds = [[(run(passes + 1), run(1)) for run, passes in sides] for _ in range(ROUNDS)]
+    return [
+        (min(many for many, _ in times) - min(one for _, one in times)) / (ELEMS * passes)
+        for times, (_, passes) in zip(zip(*rounds), sides)
+    ]
 
 
 def time_kernel(bench: Bench, loop: Loop, passes: int, **kernel: str) -> float:
@@ -53,21 +60,27 @@ def time_kernel(bench: Bench, loop: Loop, passes: int, **kernel: str) -> float:
     return bench.batch(1, "run", spec, "--no-golden").seconds
 
 
-def time_plain(bench: Bench, loop: Loop, passes: int, *wrapper: Word) -> float:
+def checked(bench: Bench, loop: Loop, passes: int, **kernel: str) -> Side:
+    return lambda n: time_kernel(bench, loop, n, **kernel), passes
+
+
+def plain(bench: Bench, loop: Loop, passes: int, *wrapper: Word) -> Side:
     words = *wrapper, bench.program("plain_loops"), loop.name, ELEMS
-    return time_element(lambda n: bench.run(*words, n).seconds, passes)
+    return lambda n: bench.run(*words, n).seconds, passes
 
 
-def time_memcheck(bench: Bench, loop: Loop, passes: int) -> float:
-    return time_plain(bench, loop, passes, need_program("valgrind", "valgrind"), "-q")
+def memcheck(bench: Bench, loop: Loop, passes: int) -> Side:
+    return plain(bench, loop, passes, need_program("valgrind", "valgrind"), "-q")
 
 
 def checker(bench: Bench) -> Iterator[Row]:
-    ours = time_element(lambda n: time_kernel(bench, AXPY, n, source="axpy.c", entry="axpy"), 20_000)
+    ours, alone, theirs = time_elements(
+        checked(bench, AXPY, 20_000, source="axpy.c", entry="axpy"),
+        plain(bench, AXPY, 200_000),
+        memcheck(bench, AXPY, 10_000),
+    )
     work, shown = "A checked load or store, in a user's axpy", duration(ours / AXPY_ACCESSES)
-    plain = time_plain(bench, AXPY, 200_000)
-    yield at_most(work, shown, f"unchecked: {duration(plain / AXPY_ACCESSES)}", ours / plain, 25)
-    theirs = time_memcheck(bench, AXPY, 10_000)
+    yield at_most(work, shown, f"unchecked: {duration(alone / AXPY_ACCESSES)}", ours / alone, 25)
     yield at_least(work, shown, f"memcheck: {duration(theirs / AXPY_ACCESSES)}", theirs / ours, 1)
 
 
@@ -78,8 +91,7 @@ def simulator(bench: Bench) -> Iterator[Row]:
         # Once against the C loop, to show that it does the same work.
         reference = {"reference": loop.name, "reference-source": f"{loop.name}.c"}
         time_kernel(bench, loop, 3, **kernel, **reference)
-        ours = time_element(lambda n: time_kernel(bench, loop, n, **kernel), passes)
-        theirs = time_memcheck(bench, loop, passes)
+        ours, theirs = time_elements(checked(bench, loop, passes, **kernel), memcheck(bench, loop, passes))
         shown = f"{duration(ours)}; {issues / ours / 1e6:.0f} M instructions/s"
         return at_least(work, shown, f"memcheck: {duration(theirs)}", theirs / ours, target)
 
