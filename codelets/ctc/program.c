@@ -25,17 +25,6 @@ typedef struct {
     tc_span complete;
 } wiring;
 
-/* Under `kernel: asm`, gives the assembly in place of a built-in C kernel. It passes on a user's
- * kernel, and the NULL of an error. */
-static const tc_kernel *of_chosen_kind(const tc_case *c, const tc_kernel *kernel, tc_error *err)
-{
-    if (!kernel || kernel->is_users || c->common[TC_COMMON_KERNEL].number != TC_KERNEL_ASM)
-        return kernel;
-    return kernel == &built_in_rank
-               ? tc_case_assembly_kernel(c, &tc_assembly_ctc_rank, functions[RANK], err)
-               : tc_case_assembly_kernel(c, &tc_assembly_ctc_reduce, functions[REDUCE], err);
-}
-
 static void select_blocks(tc_span spans[TC_CTC_ARRAYS], const tc_ctc_set *set, size_t block)
 {
     for (size_t array = 0; array < TC_CTC_ARRAYS; array++)
@@ -138,8 +127,9 @@ static tc_tensor *add_complete(tc_program *program, const tc_ctc_job *job)
 
 bool tc_ctc_build_rank(const tc_case *c, const tc_ctc_job *job, tc_program *program, tc_error *err)
 {
-    const tc_kernel *kernel = of_chosen_kind(c, tc_case_kernel(c, &built_in_rank, err), err);
-    if (!kernel)
+    const tc_kernel *kernel = tc_case_kernel(c, &built_in_rank, err);
+    if (!kernel ||
+        !tc_case_apply_kernel_key(c, &kernel, &tc_assembly_ctc_rank, functions[RANK], err))
         return false;
     tc_kernel_names_note_other(c, program, functions[RANK], functions);
     const tc_ctc_set in = tc_ctc_add_candidates(c, program, job->type, job->n_candidates);
@@ -161,8 +151,9 @@ bool tc_ctc_build_rank(const tc_case *c, const tc_ctc_job *job, tc_program *prog
 bool tc_ctc_build_reduce(const tc_case *c, const tc_ctc_job *job, tc_program *program,
                          tc_error *err)
 {
-    const tc_kernel *kernel = of_chosen_kind(c, tc_case_kernel(c, &built_in_reduce, err), err);
-    if (!kernel)
+    const tc_kernel *kernel = tc_case_kernel(c, &built_in_reduce, err);
+    if (!kernel ||
+        !tc_case_apply_kernel_key(c, &kernel, &tc_assembly_ctc_reduce, functions[REDUCE], err))
         return false;
     tc_kernel_names_note_other(c, program, functions[REDUCE], functions);
     const tc_ctc_set in = tc_ctc_add_column(c, program, job->n_candidates);
@@ -232,11 +223,9 @@ static void reduce_columns(tc_program *program, const tc_kernel *kernel, const t
 bool tc_ctc_build_top_k(const tc_case *c, const tc_ctc_job *job, tc_program *program, tc_error *err)
 {
     const tc_kernel *rank = &built_in_rank, *reduce = &built_in_reduce;
-    if (!tc_kernel_pair_replace(c, &rank, &reduce, functions[REDUCE], err))
-        return false;
-    rank = of_chosen_kind(c, rank, err);
-    reduce = rank ? of_chosen_kind(c, reduce, err) : NULL;
-    if (!reduce)
+    if (!tc_kernel_pair_replace(c, &rank, &reduce, functions[REDUCE], err) ||
+        !tc_case_apply_kernel_key(c, &rank, &tc_assembly_ctc_rank, functions[RANK], err) ||
+        !tc_case_apply_kernel_key(c, &reduce, &tc_assembly_ctc_reduce, functions[REDUCE], err))
         return false;
     const tc_ctc_set in = tc_ctc_add_candidates(c, program, job->type, job->n_candidates);
     const tc_tensor beam = {

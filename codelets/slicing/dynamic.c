@@ -142,8 +142,8 @@ static bool choose_kernels(chain *ch, tc_error *err)
             : tc_kernel_pair_replace(c, update, slice, name_as_the_test_does(c, slice_names), err);
     const tc_built_in_assembly *file = &tc_assembly_slicing_dynamic;
     const bool is_quarter = ch->frame->job->type == TC_QUARTER;
-    return is_loaded && tc_slicing_apply_kernel_key(c, slice, file, slice_names[is_quarter], err) &&
-           tc_slicing_apply_kernel_key(c, update, file, update_names[is_quarter], err);
+    return is_loaded && tc_case_apply_kernel_key(c, slice, file, slice_names[is_quarter], err) &&
+           tc_case_apply_kernel_key(c, update, file, update_names[is_quarter], err);
 }
 
 static void note_other_name(const tc_slicing_frame *frame, const tc_kernel *kernel,

@@ -11,15 +11,6 @@ TC_BUILT_IN_KERNEL(screen_kernel, tc_screen_offsets, "ScreenOffsets");
 TC_BUILT_IN_KERNEL(zero_kernel, tc_zero, "Zero");
 extern const tc_built_in_assembly tc_assembly_slicing_options;
 
-bool tc_slicing_apply_kernel_key(const tc_case *c, const tc_kernel **kernel,
-                                 const tc_built_in_assembly *file, const char *symbol,
-                                 tc_error *err)
-{
-    if (c->common[TC_COMMON_KERNEL].number == TC_KERNEL_ASM && !(*kernel)->is_users)
-        *kernel = tc_case_assembly_kernel(c, file, symbol, err);
-    return *kernel != NULL;
-}
-
 void tc_slicing_note_other_name(const tc_slicing_frame *frame, const char *function)
 {
     static const char *const functions[] = {"tc_dynamic_slice",
@@ -158,8 +149,8 @@ bool tc_slicing_open(const tc_case *c, const tc_slicing_job *job, tc_program *pr
                                 .screen_kernel = &screen_kernel,
                                 .zero_kernel = &zero_kernel};
     const tc_built_in_assembly *file = &tc_assembly_slicing_options;
-    if (!tc_slicing_apply_kernel_key(c, &frame->screen_kernel, file, "tc_screen_offsets", err) ||
-        !tc_slicing_apply_kernel_key(c, &frame->zero_kernel, file, "tc_zero", err))
+    if (!tc_case_apply_kernel_key(c, &frame->screen_kernel, file, "tc_screen_offsets", err) ||
+        !tc_case_apply_kernel_key(c, &frame->zero_kernel, file, "tc_zero", err))
         return false;
     frame->mapping = tc_mapping_sliceable(job->rank, job->shape, job->type, &job->window,
                                           job->min_grain, program->n_tiles);

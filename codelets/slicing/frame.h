@@ -33,11 +33,6 @@ tc_tensor *tc_slicing_add_slice(const tc_slicing_frame *frame, const tc_mapping 
 tc_tensor *tc_slicing_add_update(const tc_slicing_frame *frame, const tc_mapping *mapping,
                                  const tc_strided *shape);
 
-/* With `kernel: asm`, swaps a built-in kernel for its twin in `file`. A user's kernel stays. */
-bool tc_slicing_apply_kernel_key(const tc_case *c, const tc_kernel **kernel,
-                                 const tc_built_in_assembly *file, const char *symbol,
-                                 tc_error *err);
-
 /* Gives a note if the user's kernel, which replaces `function`, is named as another of the family.
  */
 void tc_slicing_note_other_name(const tc_slicing_frame *frame, const char *function);

@@ -75,6 +75,14 @@ const tc_kernel *tc_case_assembly_kernel(const tc_case *c, const tc_built_in_ass
     return tc_loader_built_in(c->loader, file, symbol, tc_case_device(c), err);
 }
 
+bool tc_case_apply_kernel_key(const tc_case *c, const tc_kernel **kernel,
+                              const tc_built_in_assembly *file, const char *symbol, tc_error *err)
+{
+    if (c->common[TC_COMMON_KERNEL].number == TC_KERNEL_ASM && !(*kernel)->is_users)
+        *kernel = tc_case_assembly_kernel(c, file, symbol, err);
+    return *kernel != NULL;
+}
+
 bool tc_case_always_has_assembly(const tc_case *c, tc_error *err)
 {
     (void)c;
@@ -272,5 +280,7 @@ tc_case_state tc_case_build(const tc_case *c, uint64_t piece, tc_arena *arena,
         tc_fail_memory(err);
         return TC_CASE_ERROR;
     }
-    return state != TC_CASE_OK || check_assembly_is_used(c, program, err) ? state : TC_CASE_ERROR;
+    if (state == TC_CASE_OK && !check_assembly_is_used(c, program, err))
+        return TC_CASE_ERROR;
+    return state;
 }

@@ -23,6 +23,9 @@ const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_
 bool tc_case_uses_built_in_assembly(const tc_case *c);
 const tc_kernel *tc_case_assembly_kernel(const tc_case *c, const tc_built_in_assembly *file,
                                          const char *symbol, tc_error *err);
+/* With `kernel: asm`, swaps a built-in kernel for its twin in `file`. A user's kernel stays. */
+bool tc_case_apply_kernel_key(const tc_case *c, const tc_kernel **kernel,
+                              const tc_built_in_assembly *file, const char *symbol, tc_error *err);
 /* The `has_assembly` of a codelet whose assembly runs every case. */
 bool tc_case_always_has_assembly(const tc_case *c, tc_error *err);
 /* Whether it has `kernel: asm`, or assembly in `source`. */
