@@ -31,8 +31,7 @@ static void to_quarters(tc_core *core, const tc_op *op, unsigned count)
         lanes[i].bits = tc_f32_bits((float)(tc_f32_value(lanes[i].bits) * factor));
     }
     if (tc_fpu_is_stochastic(core))
-        tc_stochastic_round_for_quarter(core, op, lanes, count, format->digits,
-                                        format->min_exponent);
+        tc_stochastic_round_for_quarter(core, op, lanes, count, format);
     for (unsigned i = 0; i < count; i++) {
         tc_fpu lane = {.nanoo = fpu.nanoo};
         const uint32_t bits = tc_narrow_round(&lane, format, tc_f32_value(lanes[i].bits));

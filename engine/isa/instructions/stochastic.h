@@ -7,12 +7,12 @@
 #define TC_ISA_INSTRUCTIONS_STOCHASTIC_H
 
 #include "engine/isa/core/core.h"
+#include "engine/isa/instructions/narrow.h"
 
 /* For up to 4 lanes. */
 void tc_stochastic_round_for_half(tc_core *core, const tc_op *op, tc_word *floats, unsigned count);
-/* For up to 8 lanes, which are halves that have been widened and scaled. The format has `digits`
- * after the point, and `min_exponent` is that of its least normal number. */
+/* For up to 8 lanes, which are halves that have been widened and scaled. */
 void tc_stochastic_round_for_quarter(tc_core *core, const tc_op *op, tc_word *floats,
-                                     unsigned count, int digits, int min_exponent);
+                                     unsigned count, const tc_narrow_format *format);
 
 #endif

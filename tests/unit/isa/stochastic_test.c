@@ -82,6 +82,7 @@ static void check_bias(const interval *it, float share)
     enum { N = 10000 };
     static tc_core core;
     const tc_op op = {.to = {TC_DISCARDED}}; /* so that there is no note to give */
+    const tc_narrow_format format = {.digits = it->digits, .min_exponent = it->min_exponent};
     const float x = it->lower + share * (it->upper - it->lower);
     unsigned n_raised[8] = {0}, n_strays = 0;
     tc_generator_put(&core, TC_CSR_PRNG_SEED, tc_f32_bits(x));
@@ -92,7 +93,7 @@ static void check_bias(const interval *it, float share)
         if (it->n_lanes == 4)
             tc_stochastic_round_for_half(&core, &op, lanes, 4);
         else
-            tc_stochastic_round_for_quarter(&core, &op, lanes, 8, it->digits, it->min_exponent);
+            tc_stochastic_round_for_quarter(&core, &op, lanes, 8, &format);
         for (unsigned j = 0; j < it->n_lanes; j++) {
             const bool is_raised = lanes[j].bits == tc_f32_bits(it->upper);
             n_raised[j] += is_raised;
