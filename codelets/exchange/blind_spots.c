@@ -32,7 +32,7 @@ static void note_hidden(tc_program *program, tc_party party, const mistake *mist
             hidden[n_hidden++] = mistakes[i].text;
     tc_phrase list = {""};
     for (size_t i = 0; i < n_hidden; i++)
-        tc_phrase_add(&list, "%s%s", i == 0 ? "" : i + 1 < n_hidden ? ", " : " or ", hidden[i]);
+        tc_phrase_add(&list, "%s%s", tc_phrase_or(i, n_hidden), hidden[i]);
     if (n_hidden)
         tc_findings_add(program->findings, TC_NOTE,
                         "the %s's vertex is not verified in full, as it could pass this case if "

@@ -1,6 +1,7 @@
 /* Takes the rows that the vertices jumped to out of tile memory, and says what is wrong with a
  * call. The harness's own calls serve only to word that: the fabric never sees them. */
 #include "codelets/exchange/lookup.h"
+#include "engine/exchange/plan_file.h"
 #include "engine/exchange/topology.h"
 
 #include <inttypes.h>
@@ -19,7 +20,8 @@ void tc_lookup_report_call(tc_lookup *lookup, const tc_program *program, size_t 
     tc_finding *finding = tc_findings_add(
         program->findings, TC_EXCHANGE_FAULT,
         "iteration %" PRIu32 ": the %s's vertex on tile %" PRIu32 "%s %s", lookup->iteration,
-        call < lookup->n_senders ? "sender" : "receiver", lookup->tiles[call], where.text, cause);
+        tc_party_names[call < lookup->n_senders ? TC_SENDER : TC_RECEIVER], lookup->tiles[call],
+        where.text, cause);
     finding->tile = (int32_t)lookup->tiles[call];
     finding->worker = TC_SUPERVISOR;
     finding->source = at;

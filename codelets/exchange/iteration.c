@@ -229,8 +229,9 @@ uint64_t tc_lookup_execute(tc_machine *machine, void *context)
     if (calls && tc_fabric_run(machine, calls, n_calls, &lookup->scratch, it.traffic) &&
         !it.program->arena->failed)
         return it.traffic->cycles;
-    for (size_t i = 0; calls && i < n_calls && !blame_vertex(&it, i);)
-        i++;
+    for (size_t i = 0; calls && i < n_calls; i++)
+        if (blame_vertex(&it, i))
+            break;
     tc_machine_stop(machine);
     free_traffic(&it);
     return calls ? it.traffic->cycles : 0;

@@ -11,4 +11,10 @@ typedef struct {
 
 void tc_phrase_add(tc_phrase *phrase, const char *fmt, ...) TC_PRINTF(2, 3);
 
+/* What comes before item `i` of `count` in "a, b or c". */
+static inline const char *tc_phrase_or(size_t i, size_t count)
+{
+    return i == 0 ? "" : i + 1 < count ? ", " : " or ";
+}
+
 #endif

@@ -122,10 +122,7 @@ static bool refuse_pseudo(tc_assembler *as, const tc_asm_mnemonic *mnemonic)
 {
     tc_phrase list = {0};
     for (size_t i = 0; i < mnemonic->n_pseudos; i++)
-        tc_phrase_add(&list, "%s'%s'",
-                      i == 0                        ? ""
-                      : i + 1 < mnemonic->n_pseudos ? ", "
-                                                    : " or ",
+        tc_phrase_add(&list, "%s'%s'", tc_phrase_or(i, mnemonic->n_pseudos),
                       mnemonic->pseudos[i].operands);
     return tc_asm_fail(
         as, as->name, "'%s' has no form with these operands; it takes %s%s", mnemonic->name,

@@ -100,10 +100,7 @@ static tc_phrase list_forms(const tc_asm_mnemonic *mnemonic)
 {
     tc_phrase list = {0};
     for (size_t i = 0; i < mnemonic->n_forms; i++)
-        tc_phrase_add(&list, "%s'%s'",
-                      i == 0                      ? ""
-                      : i + 1 < mnemonic->n_forms ? ", "
-                                                  : " or ",
+        tc_phrase_add(&list, "%s'%s'", tc_phrase_or(i, mnemonic->n_forms),
                       tc_asm_spell_form(&mnemonic->forms[i]).text);
     return list;
 }
