@@ -14,29 +14,6 @@ k:  ld32 $m0, $mvertex_base, $mzero, 0
     exitz $mzero
 """
 
-# The worker takes the format 1.4.3 and the scale -1 from its supervisor.
-WIDEN = """
-.supervisor
-.globl k
-k:  setzi $m1, 2
-    put $FP_INFMT, $m1
-    setzi $m1, 0x3f
-    put $FP_ISCL, $m1
-    setzi $m1, work
-    runall $m1, $m0, 0
-    sync TEXCH_SYNCZONE_LOCAL
-    br $lr
-.worker
-work:
-    get $m2, $WSR
-    ld32 $m0, $mvertex_base, $mzero, 0
-    ld32 $m1, $mvertex_base, $mzero, 1
-    ld32 $a0, $m0, $mzero, 0
-    f8v2tof16 $a0, $a0
-    st32 $a0, $m1, $mzero, $m2
-    exitz $mzero
-"""
-
 SET_AND_USE = """
 #include <poplar/TileConstants.hpp>
 .supervisor
@@ -51,6 +28,16 @@ work:
     %s
     exitz $mzero
 """
+
+# The worker takes the format 1.4.3 and the scale -1 from its supervisor.
+WIDEN = SET_AND_USE % ("setzi $m1, 2; put $FP_INFMT, $m1; setzi $m1, 0x3f; put $FP_ISCL, $m1", """
+    get $m2, $WSR
+    ld32 $m0, $mvertex_base, $mzero, 0
+    ld32 $m1, $mvertex_base, $mzero, 1
+    ld32 $a0, $m0, $mzero, 0
+    f8v2tof16 $a0, $a0
+    st32 $a0, $m1, $mzero, $m2
+""")
 
 
 def fields(kind, n_in, n_out):
@@ -72,7 +59,7 @@ class FunctionTest(AssemblyTest):
         self.assertNotIn("ulp", self.noted("f16v2exp", "half", [0, 1], [1, 2.71875]))
 
     def test_workers_start_with_the_format_and_the_scale_of_their_supervisor(self):
-        self.write("spec/k.S", "#include <poplar/TileConstants.hpp>\n" + WIDEN)
+        self.write("spec/k.S", WIDEN)
         # The quarters 1 and -3 become the halves 0.5 and -1.5.
         keys = f"source: k.S, entry: k, inputs: {{x: [{0xCC40}]}}, expect: {{y: {[0xBE003800] * 6}}}"
         self.spec(keys + ", device: ipu21", fields("uint", 1, 6))
