@@ -62,6 +62,7 @@ typedef struct {
     const tc_expect *expect; /* never NULL */
     const char *skip;        /* the reason, or NULL */
     bool is_nightly;
+    bool is_strict;     /* a hazard fails the case, and is not just a note */
     bool wants_golden;  /* false for `golden: false` and for a negative test */
     uint32_t run_nonce; /* for `nonce: random`; set by whoever runs the case */
     tc_loader *loader;  /* compiles users' sources, and remembers the files that cases read */

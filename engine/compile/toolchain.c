@@ -120,7 +120,7 @@ bool tc_toolchain_find(tc_language language, const tc_cache *cache, tc_arena *ar
     tc_words_split(flags, arena, languages[language].flags);
     tc_words_split(flags, arena, is_clang ? "-Wno-unused-command-line-argument" : gcc_flags);
     tc_words_split(flags, arena, is_clang ? "" : languages[language].gcc_flags);
-    tc_words_split(flags, arena, "-gdwarf-4 -g1 -fno-plt -fno-lto -isystem");
+    tc_words_split(flags, arena, "-gdwarf-4 -fno-plt -fno-lto -isystem");
     tc_words_add(flags, arena, cache->include);
     tc_words_split(flags, arena, "-include tilecheck/prelude.h");
 

@@ -124,6 +124,7 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
 {
     tc_arena_reset(&piece->arena);
     tc_findings_start(&piece->findings, &piece->arena);
+    piece->findings.is_strict = c->is_strict;
     piece->finals = NULL;
     piece->outcome = (tc_outcome){.was_stopped = true};
     piece->has_checked_values = piece->reference_has_failed = false;

@@ -10,6 +10,7 @@ const tc_kind_info tc_kinds[TC_KIND_COUNT] = {TC_FINDING_KINDS(AS_INFO)};
 void tc_findings_start(tc_findings *findings, tc_arena *arena)
 {
     findings->arena = arena;
+    findings->is_strict = false;
     findings->n_items = 0;
     memset(findings->n_of_kind, 0, sizeof findings->n_of_kind);
 }

@@ -69,6 +69,7 @@ enum { TC_FINDINGS_PER_KIND = 8, TC_FINDINGS_MAX = TC_FINDINGS_PER_KIND * TC_KIN
 
 typedef struct {
     tc_arena *arena; /* owns the messages */
+    bool is_strict;  /* false after tc_findings_start */
     size_t n_items;
     uint8_t n_of_kind[TC_KIND_COUNT];
     tc_finding overflow;
@@ -82,6 +83,13 @@ void tc_findings_start(tc_findings *findings, tc_arena *arena);
  * put in it must live as long as the arena. */
 tc_finding *tc_findings_add(tc_findings *findings, tc_kind kind, const char *fmt, ...)
     TC_PRINTF(3, 4);
+
+/* The kind with which to add a hazard: something that passes on the model, but may not on a card.
+ * It is a note, unless the case is strict. */
+static inline tc_kind tc_findings_hazard(const tc_findings *findings, tc_kind if_strict)
+{
+    return findings->is_strict ? if_strict : TC_NOTE;
+}
 
 /* Forgets all but the first `n_items`. */
 void tc_findings_truncate(tc_findings *findings, size_t n_items);
