@@ -176,6 +176,29 @@ static void judge_irregular(tc_context *context, const tc_access *access, tc_int
         tc_race_check(context, access, range);
 }
 
+/* Whether an access is so far from the window that it meant that it would be taken for another's.
+ * Two fields may share a tensor's block, and then neither is a stranger to the other. */
+static bool is_stray(const tc_checker *checker, const tc_access *access, tc_interval range)
+{
+    const tc_window *meant = access->meant;
+    if (!meant)
+        return false;
+    const uint64_t slack = access->is_store ? 0 : meant->field->overread_bytes;
+    if (range.start >= meant->bounds.start && range.start < meant->bounds.end + slack)
+        return false;
+    const tc_span near = tc_windows_near(checker->windows, range.start)->span;
+    return near.tensor != meant->span.tensor || near.block != meant->span.block;
+}
+
+static void report_stray(const tc_context *context, const tc_access *access, tc_interval range)
+{
+    tc_context blaming = *context;
+    blaming.blamed = access->meant;
+    extend_reach(context->checker->windows, range);
+    tc_fault_forbidden(&blaming, access->is_store ? TC_OUT_OF_BOUNDS_WRITE : TC_OUT_OF_BOUNDS_READ,
+                       access, range.start);
+}
+
 /* Raced bytes that are being followed count as unwritten, and not as loaded. */
 static void mark_irregular_load(tc_context *context, const tc_access *load, tc_interval range)
 {
@@ -207,7 +230,9 @@ bool tc_access_check(tc_context *context, const tc_access *access)
     const bool is_allowed = access->is_store
                                 ? tc_shadow_allows_store(context->shadow, range, others)
                                 : tc_shadow_allows_load(context->shadow, range, others);
-    if (!is_allowed)
+    if (is_stray(context->checker, access, range))
+        report_stray(context, access, range);
+    else if (!is_allowed)
         judge_irregular(context, access, range);
     if (access->is_store)
         tc_shadow_mark_store(context->shadow, range, context->stamp | access->site, is_allowed);

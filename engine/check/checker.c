@@ -135,6 +135,15 @@ void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex)
     tc_doubts_withhold(checker);
 }
 
+const tc_window *tc_checker_window_at(const tc_context *context, uint32_t address)
+{
+    const tc_window *window = tc_windows_near(context->checker->windows, address);
+    return window && window->span.tensor && address >= window->bounds.start &&
+                   address <= window->bounds.end
+               ? window
+               : NULL;
+}
+
 tc_context tc_checker_start_context(tc_checker *checker, uint32_t number)
 {
     const uint32_t me = 1u << number;

@@ -42,6 +42,9 @@ void tc_checker_close_tile(tc_checker *checker, tc_step_outcome *step);
 void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex);
 /* Lets the vertex use its areas, which are forgotten when it ends. */
 void tc_checker_add_areas(tc_checker *checker, const tc_area *areas, size_t n_areas);
+/* The running vertex's window of a tensor that holds an address, or ends at it; or NULL. It lasts
+ * until the vertex ends or is given areas. */
+const tc_window *tc_checker_window_at(const tc_context *context, uint32_t address);
 tc_context tc_checker_start_context(tc_checker *checker, uint32_t number);
 void tc_checker_end_context(const tc_context *context);
 /* Says that all that these contexts (a bit for each) have done so far comes before every later

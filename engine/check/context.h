@@ -4,6 +4,7 @@
 #define TC_CHECK_CONTEXT_H
 
 #include "engine/check/shadow.h"
+#include "engine/check/window.h"
 
 typedef struct tc_checker tc_checker;
 
@@ -13,8 +14,9 @@ typedef struct {
     tc_stamp stamp;         /* without a site */
     uint64_t loads, stores; /* a wide access counts once for every 8 bytes */
     tc_checker *checker;
-    uint32_t number;    /* a worker's, or TC_SUPERVISOR */
-    size_t first_merge; /* those before it in the checker's list are not its own */
+    uint32_t number;         /* a worker's, or TC_SUPERVISOR */
+    size_t first_merge;      /* those before it in the checker's list are not its own */
+    const tc_window *blamed; /* names the addresses of its faults; NULL: the nearest window does */
 
     /* The rest is for an executor that has a clock, and follows unwritten bits through registers.
      */
@@ -35,6 +37,9 @@ typedef struct {
     /* A bit for each of a store's two words that it sets to a constant zero, as the last store to
      * that word did. The order of such stores cannot matter. */
     uint8_t cleared_again;
+    /* The tensor's window that the address was computed from; NULL if that is unknown. An access
+     * that strays from it is its fault, even if it lands in another field. */
+    const tc_window *meant;
 } tc_access;
 
 #endif

@@ -5,14 +5,20 @@
 
 #include <inttypes.h>
 
+static const tc_window *window_for(const tc_context *context, int64_t address)
+{
+    const tc_window *nearest = tc_windows_near(context->checker->windows, address);
+    return nearest && context->blamed ? context->blamed : nearest;
+}
+
 tc_phrase tc_fault_name_element(const tc_context *context, int64_t address)
 {
-    return tc_windows_name_element(context->checker->windows, address);
+    return tc_window_name_element(window_for(context, address), address);
 }
 
 const tc_tensor *tc_fault_tensor_near(const tc_context *context, int64_t address)
 {
-    const tc_window *window = tc_windows_near(context->checker->windows, address);
+    const tc_window *window = window_for(context, address);
     return window ? window->span.tensor : NULL;
 }
 
@@ -72,7 +78,7 @@ static tc_finding *add_finding(const tc_context *context, tc_kind kind, tc_site 
     finding->tile = (int32_t)checker->tile;
     finding->worker = (int32_t)context->number;
     finding->source = source;
-    const tc_window *window = tc_windows_near(checker->windows, address);
+    const tc_window *window = window_for(context, address);
     if (window && window->span.tensor) {
         finding->tensor = window->span.tensor->name;
         finding->has_index = true;
@@ -129,10 +135,9 @@ void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access
     if (kind == TC_UNINITIALISED_READ)
         why = (tc_phrase){"which nothing has written"};
     else if (kind != TC_INPUT_MODIFIED)
-        why = tc_window_name_distance(tc_windows_near(context->checker->windows, culprit), culprit);
+        why = tc_window_name_distance(window_for(context, culprit), culprit);
     if (kind == TC_OUT_OF_BOUNDS_READ && context->follows_unwritten)
-        advise_on_overread(tc_windows_near(context->checker->windows, culprit), access, culprit,
-                           &why);
+        advise_on_overread(window_for(context, culprit), access, culprit, &why);
     char what[1200];
     snprintf(what, sizeof what, "%s %s %s, %s", name_access(access).text,
              culprit != access->address ? "that reach"
@@ -145,7 +150,7 @@ void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access
 /* Otherwise the tensor starts aligned, and the offset is at fault. */
 static bool blames_declaration(const tc_context *context, const tc_access *access)
 {
-    const tc_window *window = tc_windows_near(context->checker->windows, access->address);
+    const tc_window *window = window_for(context, access->address);
     return window && window->span.tensor && window->bounds.start % access->align;
 }
 
@@ -199,10 +204,13 @@ void tc_fault_race_outside(const tc_context *context, const tc_access *access, c
     tc_fault_report(context, TC_WORKER_RACE, access->site, TC_NO_ADDRESS, message);
 }
 
-void tc_fault_wild(const tc_context *context, const tc_access *access, const char *where)
+void tc_fault_wild(const tc_context *running, const tc_access *access, const char *where)
 {
+    tc_context blaming = *running;
+    blaming.blamed = access->meant;
+    const tc_context *const context = &blaming;
     char guess[512] = "through a pointer that is not into tile memory";
-    if (tc_windows_near(context->checker->windows, access->address))
+    if (window_for(context, access->address))
         snprintf(guess, sizeof guess, "from %s on, which leaves the tile's memory",
                  tc_fault_name_element(context, access->address).text);
     char what[1024];

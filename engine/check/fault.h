@@ -33,6 +33,6 @@ void tc_fault_race(const tc_context *context, const tc_access *access, tc_rival 
 void tc_fault_race_outside(const tc_context *context, const tc_access *access, const char *what,
                            tc_rival rival);
 /* `where` says what the access reached, as in "through a null pointer"; NULL if that is unknown. */
-void tc_fault_wild(const tc_context *context, const tc_access *access, const char *where);
+void tc_fault_wild(const tc_context *running, const tc_access *access, const char *where);
 
 #endif

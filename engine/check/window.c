@@ -71,9 +71,8 @@ int64_t tc_window_index(const tc_window *window, int64_t address)
     return index_in_piece(window, address) + (int64_t)window->span.tensor->piece_start;
 }
 
-tc_phrase tc_windows_name_element(tc_windows windows, int64_t address)
+tc_phrase tc_window_name_element(const tc_window *window, int64_t address)
 {
-    const tc_window *window = tc_windows_near(windows, address);
     if (!window)
         return (tc_phrase){"no tensor"};
     tc_phrase name = {""};

@@ -32,8 +32,8 @@ tc_window *tc_windows_near(tc_windows windows, int64_t address);
 /* Not for an area. The index, in the whole tensor, of the element at an address. It may lie outside
  * the tensor. */
 int64_t tc_window_index(const tc_window *window, int64_t address);
-/* The element at an address, by the nearest window: "dst[7]", or "dst[-1]" outside it. */
-tc_phrase tc_windows_name_element(tc_windows windows, int64_t address);
+/* The element at an address, by a window or NULL: "dst[7]", or "dst[-1]" outside it. */
+tc_phrase tc_window_name_element(const tc_window *window, int64_t address);
 /* "2 bytes past the end of its 7 elements" */
 tc_phrase tc_window_name_distance(const tc_window *window, uint32_t address);
 
