@@ -18,6 +18,7 @@ static const struct {
     {TC_MANIFEST_KEY_SET, "the selection (--set)", VALUES, false},
     {TC_MANIFEST_KEY_PATTERN, "the selection (-k)", VALUES, false},
     {TC_MANIFEST_KEY_NIGHTLY, "the selection (--nightly)", VALUES, false},
+    {TC_MANIFEST_KEY_STRICT, "--strict", VALUES, false},
     {TC_MANIFEST_KEY_TRACE_LEVEL, "--trace-level", VALUES, false},
     {TC_MANIFEST_KEY_EXTERNAL, "--results", VALUES, false},
     {TC_MANIFEST_KEY_TOOL_HASH, "the tool (tilecheck's executable)", HASH_ONLY, true},

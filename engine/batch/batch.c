@@ -247,6 +247,7 @@ static tc_pool_end run_pool(batch *b, tc_error *err)
         .folder = b->result->folder,
         .n_runners = (uint32_t)options->n_runners,
         .nonce = b->nonce,
+        .is_strict = options->is_strict,
         .judge = options->judge,
         .find_golden = b->golden_off ? NULL : tc_goldens_find,
         .golden = &b->goldens,

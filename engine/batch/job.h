@@ -11,6 +11,7 @@ typedef struct {
     const tc_ordinals *cases;
     const char *folder;
     uint32_t n_runners, nonce;
+    bool is_strict;
     tc_judge_options judge;
     /* Called in the runners. NULL: the golden judge is off. */
     bool (*find_golden)(void *golden, const tc_case *c, tc_case_hashes *line, bool *is_found,

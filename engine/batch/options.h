@@ -34,6 +34,7 @@ typedef struct {
 
     const char *golden_dir;
     bool ignores_golden;
+    bool is_strict; /* every case is, whatever its spec says */
     tc_judge_options judge;
     const char *results; /* the folder that `judge` takes final buffers from, to record; or NULL */
 

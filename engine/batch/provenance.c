@@ -88,6 +88,8 @@ static void add_options(tc_manifest *manifest, const tc_batch_options *options,
                         filter->shard.index, filter->shard.count);
     if (filter->has_nightly)
         tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_NIGHTLY, "yes");
+    if (options->is_strict)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_STRICT, "yes");
     if (golden_off)
         tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_GOLDEN_OFF, "%s", golden_off);
     if (!golden_off || options->purpose == TC_PURPOSE_REGEN)
@@ -185,6 +187,7 @@ bool tc_provenance_recall(const tc_manifest *manifest, tc_arena *arena, tc_batch
         return tc_fail_memory(err);
     filter->failed_in = tc_manifest_get(manifest, TC_MANIFEST_KEY_FAILED_IN);
     filter->has_nightly = tc_manifest_get(manifest, TC_MANIFEST_KEY_NIGHTLY) != NULL;
+    options->is_strict = tc_manifest_get(manifest, TC_MANIFEST_KEY_STRICT) != NULL;
 
     const char *golden_dir = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN);
     const char *golden_off = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF);

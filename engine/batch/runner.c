@@ -61,6 +61,7 @@ static bool judge(runner *r, uint64_t ordinal, uint64_t turn, tc_record *record)
     if (!c || tc_specs_case(job->specs, ordinal, &r->arena, c) != TC_SLOT_CASE)
         return tc_fail_memory(r->err);
     c->run_nonce = job->nonce;
+    c->is_strict |= job->is_strict;
     if (turn == r->seat->suspect && r->seat->is_lost)
         return record_lost_case(r, c, record);
 

@@ -22,6 +22,7 @@
 #define TC_MANIFEST_KEY_PATTERN "pattern"         /* each -k */
 #define TC_MANIFEST_KEY_SHARD "shard"             /* "I/N" */
 #define TC_MANIFEST_KEY_NIGHTLY "nightly"         /* present under --nightly */
+#define TC_MANIFEST_KEY_STRICT "strict"           /* present under --strict */
 #define TC_MANIFEST_KEY_GOLDEN "golden"           /* the folder, if the golden judge is on */
 #define TC_MANIFEST_KEY_GOLDEN_FILE "golden-file" /* "HASH SUITE" for each that judged the run */
 #define TC_MANIFEST_KEY_GOLDEN_OFF "golden-off"   /* why it is not */

@@ -22,9 +22,11 @@ static const tc_option own_options[] = {
 };
 
 static const tc_option task_options[] = {
-    TC_OPTION_PATTERN,   TC_OPTION_NIGHTLY,     TC_OPTION_SET,
-    TC_OPTION_FAILED_IN, TC_OPTION_GOLDEN,      TC_OPTION_NO_GOLDEN,
-    TC_OPTION_TIMEOUT,   TC_OPTION_TRACE_LEVEL, {0},
+    TC_OPTION_PATTERN, TC_OPTION_NIGHTLY,
+    TC_OPTION_SET,     TC_OPTION_FAILED_IN,
+    TC_OPTION_GOLDEN,  TC_OPTION_NO_GOLDEN,
+    TC_OPTION_TIMEOUT, TC_OPTION_TRACE_LEVEL,
+    TC_OPTION_STRICT,  {0},
 };
 
 static const char *quote_words(const tc_args *args, const tc_option *options, bool has_operands)

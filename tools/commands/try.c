@@ -19,6 +19,7 @@ static const tc_option options[] = {
     TC_OPTION_JOBS,
     {"--out", "RUN", "the run folder (default: traces/TIME, linked as traces/try)", false},
     TC_OPTION_NO_GOLDEN,
+    TC_OPTION_STRICT,
     TC_OPTION_TIMEOUT,
     TC_OPTION_TRACE_LEVEL,
     TC_OPTION_RUN_NONCE,

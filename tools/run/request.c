@@ -25,6 +25,7 @@ const tc_option tc_execution_options[] = {
     {"--out", "RUN", "the run folder (default: traces/TIME, linked as traces/latest)", false},
     TC_OPTION_GOLDEN,
     TC_OPTION_NO_GOLDEN,
+    TC_OPTION_STRICT,
     {"--resume", NULL, "go on with the run in --out, keeping the cases that it holds", false},
     TC_OPTION_TIMEOUT,
     TC_OPTION_TRACE_LEVEL,
@@ -122,6 +123,7 @@ static bool parse_results(tc_batch_options *options, const tc_args *args, tc_err
 
 static bool parse_limits(tc_batch_options *options, const tc_args *args, tc_error *err)
 {
+    options->is_strict |= tc_args_has(args, "--strict");
     options->judge.keeps_whole_tensors |= tc_args_has(args, "--print-buffers");
     return tc_args_integer(args, "-j", 1, TC_SEATS_MAX, &options->n_runners, err) &&
            tc_args_integer(args, "--max-failures", 1, UINT32_MAX, &options->max_failures, err) &&

@@ -7,7 +7,7 @@
 
 /* -k, --nightly, --set, --shard, --failed-in */
 extern const tc_option tc_selection_options[];
-/* -j, --out, --golden, --no-golden, --resume, --timeout, --trace-level, --stop-after,
+/* -j, --out, --golden, --no-golden, --strict, --resume, --timeout, --trace-level, --stop-after,
  * --max-failures, --label, --keep, --run-nonce */
 extern const tc_option tc_execution_options[];
 
@@ -41,6 +41,10 @@ extern const tc_option tc_execution_options[];
 #define TC_OPTION_NO_GOLDEN                                        \
     {                                                              \
         "--no-golden", NULL, "do not judge by golden files", false \
+    }
+#define TC_OPTION_STRICT                                                               \
+    {                                                                                  \
+        "--strict", NULL, "fail a case for a hazard, which is otherwise a note", false \
     }
 #define TC_OPTION_TIMEOUT                                                                       \
     {                                                                                           \

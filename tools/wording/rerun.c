@@ -49,6 +49,8 @@ static void put_selection(tc_text *out, const tc_manifest *manifest, const char 
     if (tc_manifest_get(manifest, TC_MANIFEST_KEY_NIGHTLY) ||
         tc_manifest_get(manifest, TC_MANIFEST_KEY_FAILED_IN))
         tc_text_puts(out, " --nightly");
+    if (tc_manifest_get(manifest, TC_MANIFEST_KEY_STRICT))
+        tc_text_puts(out, " --strict");
     const char *golden = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN);
     if (golden && strcmp(golden, TC_GOLDEN_DIR) != 0)
         put_word(out, " --golden ", golden);
