@@ -18,7 +18,7 @@ static const struct {
     {"c",
      "struct { struct { short a; char b; } pairs[2][1]; float f; } it;",
      {"...x...x...."},
-     {"...x..x.....", "...x...x...x"}},
+     {"...x..x.....", "...x...x..x."}},
     {"c", "struct { unsigned a : 3, b : 9; char c; } it;", {"...x"}, {".x..", "..x."}},
     {"c", "struct { char tag; union { char c; short s; }; } it;", {".x.x"}, {"..x."}},
     {"c", "struct { char tag; void *p; } it;", {0}, {".xxxxxxx........"}},
