@@ -35,6 +35,8 @@ static batch new_batch(const tc_batch_options *options, const tc_batch_listener 
 
 static void report(batch *b, const tc_error *error)
 {
+    if (b->status == TC_BATCH_DONE)
+        b->result->first_error = *error;
     tc_listener_fail(b->listener, error, &b->status);
 }
 

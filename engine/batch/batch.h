@@ -18,6 +18,7 @@ typedef struct {
     bool has_run;                /* the folder holds this run, finished or not */
     uint64_t n_judged, n_failed; /* by this call */
     const char *golden_remarks;  /* lines on missing files and orphaned entries, or NULL */
+    tc_error first_error;        /* unless the status is TC_BATCH_DONE */
 
     bool is_locked; /* other runs are kept out of the folder until the result is freed */
     int lock;

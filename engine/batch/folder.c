@@ -153,23 +153,30 @@ static bool replace_link(const char *path, const char *target, tc_arena *arena, 
 
 bool tc_folder_link(const char *traces, const char *name, const char *folder, tc_error *err)
 {
-    char path[PATH_MAX];
+    char path[PATH_MAX], stand_in[PATH_MAX];
     tc_arena arena = {0};
     bool ok = tc_file_make_dirs(traces, err) && join(path, traces, name, "", err) &&
+              join(stand_in, traces, TC_STAND_IN_PREFIX, name, err) &&
               check_is_free_for_link(path, err) &&
               replace_link(path, tc_path_relative(folder, traces, &arena), &arena, err);
     tc_arena_free(&arena);
+    tc_error ignored; /* another run may be removing it too */
+    if (ok && !tc_path_is_same(stand_in, folder))
+        tc_file_remove_tree(stand_in, &ignored);
     return ok;
 }
 
 bool tc_folder_label(const char *traces, const char *label, const char *folder, tc_error *err)
 {
-    char current[PATH_MAX], previous[NAME_MAX + 1];
+    char current[PATH_MAX], stand_in[PATH_MAX], previous[NAME_MAX + 1];
     tc_folder_use use;
-    if (!join(current, traces, label, "", err) || !tc_folder_inspect(current, &use, err))
+    if (!join(current, traces, label, "", err) ||
+        !join(stand_in, traces, TC_STAND_IN_PREFIX, label, err) ||
+        !tc_folder_inspect(current, &use, err))
         return false;
     snprintf(previous, sizeof previous, "%s" TC_LINK_PREVIOUS, label);
-    bool has_previous = use == TC_FOLDER_RUN && !tc_path_is_same(current, folder);
+    bool has_previous = use == TC_FOLDER_RUN && !tc_path_is_same(current, folder) &&
+                        !tc_path_is_same(current, stand_in);
     return (!has_previous || tc_folder_link(traces, previous, current, err)) &&
            tc_folder_link(traces, label, folder, err);
 }

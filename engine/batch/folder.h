@@ -6,8 +6,9 @@
 #include "engine/support/error.h"
 
 #define TC_LINK_LATEST "latest"
-#define TC_LINK_TRY "try"            /* the label of one-off tests */
-#define TC_LINK_PREVIOUS ".previous" /* follows a label */
+#define TC_LINK_TRY "try"                  /* the label of one-off tests */
+#define TC_LINK_PREVIOUS ".previous"       /* follows a label */
+#define TC_STAND_IN_PREFIX ".not-started-" /* and a link's name; see false_start.h */
 
 typedef enum {
     TC_FOLDER_FREE, /* missing or empty, or left by a run that died before its manifest */
@@ -25,7 +26,7 @@ int tc_folder_lock(const char *folder, tc_folder_use *use, tc_error *err);
 bool tc_folder_empty(const char *folder, tc_error *err);
 
 bool tc_label_check(const char *traces, const char *label, tc_error *err);
-/* Points traces/NAME at the folder. */
+/* Points traces/NAME at the folder, and removes a stand-in that it leaves. */
 bool tc_folder_link(const char *traces, const char *name, const char *folder, tc_error *err);
 /* The same, after moving traces/LABEL to traces/LABEL.previous. */
 bool tc_folder_label(const char *traces, const char *label, const char *folder, tc_error *err);

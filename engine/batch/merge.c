@@ -24,6 +24,7 @@ typedef struct {
     tc_manifest first;        /* the others must agree with it */
     const char *nonce_folder; /* the first shard with cases that use its nonce; or NULL */
     uint32_t nonce;
+    const char *started; /* of the oldest shard, so that a stale one shows in the date */
     uint32_t n_shards;
     shard_state *shards;
     uint64_t n_stored;
@@ -89,7 +90,10 @@ static bool enrol(merger *m, const tc_run *run, const char *folder, tc_error *er
         return false;
     *state = (shard_state){folder, tc_run_is_finished(run)};
     m->n_stored += tc_run_count(run);
-    return true;
+    const char *started = tc_manifest_get(manifest, TC_MANIFEST_KEY_STARTED);
+    if (started && (!m->started || strcmp(started, m->started) < 0))
+        m->started = tc_arena_string(&m->arena, started, strlen(started));
+    return !m->arena.failed || tc_fail_memory(err);
 }
 
 /* A task that never started leaves no run: that is a missing shard, not a mistake. */
@@ -153,6 +157,17 @@ static uint64_t batch_size(const merger *m)
     return strtoull(tc_manifest_get(&m->first, TC_MANIFEST_KEY_BATCH), NULL, 10);
 }
 
+static bool is_of_one_shard(const char *key)
+{
+    static const char *const keys[] = {TC_MANIFEST_KEY_SHARD, TC_MANIFEST_KEY_NONCE_UNUSED,
+                                       TC_MANIFEST_KEY_COMMAND, TC_MANIFEST_KEY_BASELINE,
+                                       TC_MANIFEST_KEY_REPORT};
+    for (size_t i = 0; i < TC_COUNT(keys); i++)
+        if (strcmp(key, keys[i]) == 0)
+            return true;
+    return false;
+}
+
 static bool write_manifest(merger *m, const char *out, tc_error *err)
 {
     tc_arena *arena = &m->arena;
@@ -164,9 +179,9 @@ static bool write_manifest(merger *m, const char *out, tc_error *err)
             tc_manifest_add(&manifest, arena, line->key, "%" PRIu64, batch_size(m));
         else if (strcmp(line->key, TC_MANIFEST_KEY_NONCE) == 0 && m->nonce_folder)
             tc_manifest_add(&manifest, arena, line->key, TC_NONCE_FORMAT, m->nonce);
-        else if (strcmp(line->key, TC_MANIFEST_KEY_SHARD) != 0 &&
-                 strcmp(line->key, TC_MANIFEST_KEY_NONCE_UNUSED) != 0 &&
-                 strcmp(line->key, TC_MANIFEST_KEY_COMMAND) != 0)
+        else if (strcmp(line->key, TC_MANIFEST_KEY_STARTED) == 0)
+            tc_manifest_add(&manifest, arena, line->key, "%s", m->started);
+        else if (!is_of_one_shard(line->key))
             tc_manifest_add(&manifest, arena, line->key, "%s", line->value);
     }
     tc_manifest_add(&manifest, arena, TC_MANIFEST_KEY_MERGED, "%" PRIu64, m->n_stored);

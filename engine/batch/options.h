@@ -6,6 +6,7 @@
 #include "engine/batch/defaults.h"
 #include "engine/batch/selection.h"
 #include "engine/judge/judge.h"
+#include "engine/trace/manifest.h"
 
 #define TC_REGEN_REASON "regen"
 #define TC_TRY_REASON "try"
@@ -21,6 +22,7 @@ typedef enum {
 typedef struct {
     tc_purpose purpose;
     const char *command;   /* what the run records as its command line; it is never parsed */
+    tc_manifest own_lines; /* more for the run to record; a batch does not read them */
     tc_spec_options specs; /* its errors go to the batch's listener, not to `report` */
     tc_filter filter;
 

@@ -40,8 +40,9 @@ static bool add_tool(tc_manifest *manifest, const tc_loader *loader, tc_arena *a
 }
 
 /* Without git, or outside a repository, a run has no revision. */
-static void add_time_and_revision(tc_manifest *manifest, tc_arena *arena)
+void tc_provenance_record_start(tc_manifest *manifest, const char *command, tc_arena *arena)
 {
+    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMMAND, "%s", command);
     char started[32];
     struct tm utc;
     time_t now = time(NULL);
@@ -144,11 +145,13 @@ bool tc_provenance_record(tc_manifest *manifest, const tc_batch_options *options
                           const char *golden_off, const tc_specs *specs,
                           const tc_selection *selection, tc_arena *arena, tc_error *err)
 {
-    tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMMAND, "%s", options->command);
-    add_time_and_revision(manifest, arena);
+    tc_provenance_record_start(manifest, options->command, arena);
     if (!add_tool(manifest, tc_specs_loader(specs), arena, err))
         return false;
     add_options(manifest, options, golden_off, arena);
+    for (size_t i = 0; i < options->own_lines.n_lines; i++)
+        tc_manifest_add(manifest, arena, options->own_lines.lines[i].key, "%s",
+                        options->own_lines.lines[i].value);
     add_selection(manifest, selection, arena);
     add_sources(manifest, specs, arena);
     return !arena->failed || tc_fail_memory(err);

@@ -31,10 +31,9 @@ static bool merge_lines(tc_golden_reader *reader, const tc_golden_update *update
                                 : order == 0 ? compare_hashes(&old.hashes, &new.hashes)
                                 : is_kept    ? 0
                                              : TC_LINE_REMOVED;
-        if (change) {
-            update->changed(update->context, id, change);
-            *has_changed = true;
-        }
+        if (change && !update->changed(update->context, id, change, err))
+            return false;
+        *has_changed |= change != 0;
         if (is_kept && out)
             tc_golden_write_entry(out, id, order < 0 ? &old.hashes : &new.hashes);
         if ((order <= 0 && !tc_golden_next_entry(reader, &old, err)) ||

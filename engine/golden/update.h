@@ -25,7 +25,7 @@ typedef struct {
     /* Asked of each other line in the file: whether the specs still have its case. */
     bool (*is_wanted)(void *context, const char *id, bool *is_wanted, tc_error *err);
     /* Told of each change, in order of id. */
-    void (*changed)(void *context, const char *id, unsigned change);
+    bool (*changed)(void *context, const char *id, unsigned change, tc_error *err);
     void *context;
     bool is_dry_run;
 } tc_golden_update;

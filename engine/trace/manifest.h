@@ -38,7 +38,12 @@
 #define TC_MANIFEST_KEY_TRACE_LEVEL "trace-level"
 #define TC_MANIFEST_KEY_NONCE "nonce" /* if the batch has a case with `nonce: random` */
 #define TC_MANIFEST_KEY_NONCE_UNUSED "nonce-unused" /* present if this shard has none */
-#define TC_MANIFEST_KEY_BATCH "batch" /* "COUNT HASH" of the selected cases, over all shards */
+#define TC_MANIFEST_KEY_BATCH "batch"     /* "COUNT HASH" of the selected cases, over all shards */
+#define TC_MANIFEST_KEY_DRY_RUN "dry-run" /* present under --dry-run */
+#define TC_MANIFEST_KEY_BASELINE "baseline"
+#define TC_MANIFEST_KEY_REPORT "report"           /* "OPTION PATH" for each report file */
+#define TC_MANIFEST_KEY_NOT_STARTED "not-started" /* why, if the run failed to start */
+#define TC_MANIFEST_KEY_EARLIER "earlier"         /* the last run before it that did start */
 
 typedef struct {
     const char *key, *value;

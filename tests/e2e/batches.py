@@ -1,6 +1,7 @@
 """What the tests of long batches share: specs, and runs that go on in the background."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -89,7 +90,8 @@ class BatchTest(WorkspaceTest):
         self.tilecheck("diff", a, b, "--cycle-threshold", "0")
         reports = [self.tilecheck("report", run, "--json", "/dev/stdout", status=None).stdout
                    for run in (a, b)]
-        lines = [sorted(line for line in report.splitlines() if line.startswith("{"))
+        lines = [sorted(re.sub(r',"started":"[^"]*"', "", line)
+                        for line in report.splitlines() if line.startswith("{"))
                  for report in reports]
         self.assertTrue(lines[0])
         self.assertTrue(lines[0] == lines[1], f"{a} and {b} hold different cases")

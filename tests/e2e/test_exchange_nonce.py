@@ -70,6 +70,12 @@ class NonceTest(ExchangeTest):
             self.assertIn(f"nonce {self.nonce(out + '-again')}\n", (self.dir / out / "manifest.txt").read_text())
         self.assertNotIn("--run-nonce", self.tilecheck("show", "run", "s/t1", status=None).stdout)
 
+    def test_failed_in_repeats_it(self):
+        self.write_spec([{**RANDOM, "plan": self.early_plan()}])
+        self.tilecheck("run", "--no-golden", "--out", "a", status=1)
+        self.tilecheck("run", "--no-golden", "--failed-in", "a", "--out", "b", status=1)
+        self.assertEqual(self.nonce("a"), self.nonce("b"))
+
     def test_a_resumed_run_keeps_it(self):
         self.write_spec([{**RANDOM, "plan": self.early_plan(), "matrix": {"seed": "1..3"}}])
         run = "run", "--no-golden", "--out", "a", "-j", 1

@@ -5,6 +5,7 @@
 #include "tools/cli/command.h"
 #include "tools/diff/json_line.h"
 #include "tools/diff/page.h"
+#include "tools/report/reports.h"
 
 #include <strings.h>
 
@@ -88,7 +89,7 @@ static int status_of(const tc_diff_summary *summary)
                                                                         : TC_EXIT_OK;
 }
 
-static int diff(const tc_args *args)
+static int compare_runs(const tc_args *args)
 {
     tc_error err;
     diff_outputs c = {0};
@@ -119,6 +120,11 @@ static int diff(const tc_args *args)
     tc_run_close(summary->a);
     tc_run_close(summary->b);
     return status;
+}
+
+static int diff(const tc_args *args)
+{
+    return tc_reports_replace_or_remove(args, compare_runs);
 }
 
 const tc_command tc_command_diff = {

@@ -1,5 +1,6 @@
 /* `tilecheck list` prints the ids of the selected cases, and runs none. */
 #include "tools/run/console.h"
+#include "tools/run/inherit.h"
 #include "tools/run/request.h"
 
 #include <inttypes.h>
@@ -23,7 +24,8 @@ static int list(const tc_args *args)
 {
     tc_error err;
     tc_batch_options options;
-    if (!tc_request_parse(&options, args, TC_PURPOSE_RUN, &err))
+    const tc_args all = tc_inherit_options(args, TC_PURPOSE_RUN);
+    if (!tc_request_parse(&options, &all, TC_PURPOSE_RUN, &err))
         return tc_command_fail(&err);
     tc_batch_result batch;
     int status = tc_console_batch(tc_batch_select, &options, &batch);

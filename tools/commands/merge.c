@@ -8,7 +8,7 @@ static const tc_option options[] = {
     {0},
 };
 
-static int merge(const tc_args *args)
+static int join_shards(const tc_args *args)
 {
     tc_error err;
     tc_execution execution;
@@ -29,6 +29,11 @@ static int merge(const tc_args *args)
     int status = tc_console_merge(&merging, &is_written);
     execution.folder = is_written ? out : NULL;
     return tc_execution_conclude(args, &execution, status);
+}
+
+static int merge(const tc_args *args)
+{
+    return tc_reports_replace_or_remove(args, join_shards);
 }
 
 const tc_command tc_command_merge = {

@@ -2,6 +2,7 @@
  * it. */
 #include "tools/regen/accept.h"
 #include "tools/regen/stored.h"
+#include "tools/run/inherit.h"
 #include "tools/show/pick.h"
 
 static const tc_option options[] = {
@@ -34,6 +35,7 @@ static int accept_results(const tc_args *args, const tc_execution *execution, tc
     tc_acceptance acceptance = {
         .run = tc_run_open(execution->folder, &err),
         .specs = execution->batch.specs,
+        .codelets = args->codelets,
         .golden_dir = execution->options.golden_dir,
         .is_dry_run = tc_args_has(args, "--dry-run"),
     };
@@ -46,7 +48,7 @@ static int accept_results(const tc_args *args, const tc_execution *execution, tc
     return ok ? TC_EXIT_OK : tc_command_fail(&err);
 }
 
-static int regen(const tc_args *args)
+static int run_and_accept(const tc_args *args)
 {
     tc_error err;
     if (!check_options(args, &err))
@@ -67,6 +69,12 @@ static int regen(const tc_args *args)
     tc_execution_free(&execution);
     tc_text_free(&report);
     return status;
+}
+
+static int regen(const tc_args *args)
+{
+    const tc_args all = tc_inherit_options(args, TC_PURPOSE_REGEN);
+    return tc_reports_replace_or_remove(&all, run_and_accept);
 }
 
 const tc_command tc_command_regen = {

@@ -24,7 +24,7 @@ static bool write_perfetto(const tc_args *args, tc_run *run, tc_error *err)
            tc_perfetto_write(&record, path, err);
 }
 
-static int report(const tc_args *args)
+static int write_reports(const tc_args *args)
 {
     tc_error err;
     if (args->n_options == 0) {
@@ -42,6 +42,11 @@ static int report(const tc_args *args)
         status = tc_command_fail(&err);
     tc_run_close(run);
     return status;
+}
+
+static int report(const tc_args *args)
+{
+    return tc_reports_replace_or_remove(args, write_reports);
 }
 
 const tc_command tc_command_report = {

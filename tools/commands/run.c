@@ -1,13 +1,20 @@
 /* `tilecheck run` runs, traces and judges the cases of the specs. */
 #include "tools/run/execute.h"
+#include "tools/run/inherit.h"
 
-static int run(const tc_args *args)
+static int run_specs(const tc_args *args)
 {
     tc_execution execution;
     int status = tc_execute(args, TC_PURPOSE_RUN, &execution);
     status = tc_execution_conclude(args, &execution, status);
     tc_execution_free(&execution);
     return status;
+}
+
+static int run(const tc_args *args)
+{
+    const tc_args all = tc_inherit_options(args, TC_PURPOSE_RUN);
+    return tc_reports_replace_or_remove(&all, run_specs);
 }
 
 static const tc_option options[] = {

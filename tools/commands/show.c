@@ -1,6 +1,7 @@
 /* The `show` command prints a stored run's summary, notes or verdicts, or one of its cases. */
 #include "tools/show/show.h"
 
+#include "engine/batch/false_start.h"
 #include "engine/support/escape.h"
 #include "engine/support/pattern.h"
 #include "engine/support/suggest.h"
@@ -25,13 +26,33 @@ static const tc_option options[] = {
     {0},
 };
 
+/* When and how the run was made, so that an old or a narrow one is not taken for another. */
+static const char *describe_start(const tc_run *run, tc_arena *arena)
+{
+    const char *started = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_STARTED);
+    const char *command = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_COMMAND);
+    const char *earlier = tc_false_start_earlier_run(tc_run_folder(run), arena);
+    tc_text text = {0};
+    if (started && command)
+        tc_text_printf(&text, "Started: %s, by `%s`\n", started, command);
+    if (earlier)
+        tc_text_printf(&text, "The last run with any results is %s\n", earlier);
+    return tc_text_take(&text, arena);
+}
+
 static bool show_summary(const tc_args *args, tc_run *run, tc_error *err)
 {
     const char *baseline = tc_args_value(args, "--baseline");
-    tc_tally tally = {.run = run, .baseline = baseline ? tc_run_open(baseline, err) : NULL};
-    const bool ok = (tally.baseline || !baseline) && tc_tally_count(&tally, err) &&
-                    tc_summary_print(stdout, &tally, args->argv[0], NULL, err);
-    tc_run_close(tally.baseline);
+    const char *earlier = baseline ? tc_false_start_earlier_run(baseline, args->arena) : NULL;
+    const char *start = describe_start(run, args->arena);
+    if (args->arena->failed)
+        return tc_fail_memory(err);
+    tc_tally tally = {.run = run,
+                      .baseline.run =
+                          baseline ? tc_run_open(earlier ? earlier : baseline, err) : NULL};
+    const bool ok = (tally.baseline.run || !baseline) && tc_tally_count(&tally, err) &&
+                    tc_summary_print(stdout, &tally, args->argv[0], start, err);
+    tc_run_close(tally.baseline.run);
     tc_tally_free(&tally);
     return ok;
 }

@@ -6,6 +6,7 @@
 #include "tools/run/command_line.h"
 #include "tools/run/conclude.h"
 #include "tools/run/console.h"
+#include "tools/run/inherit.h"
 #include "tools/run/request.h"
 #include "tools/slurm/jobs.h"
 
@@ -149,7 +150,7 @@ static int report(const tc_args *args, const tc_slurm_batch *batch, tc_execution
     return tc_execution_conclude(args, execution, is_finished ? TC_EXIT_OK : TC_EXIT_UNFINISHED);
 }
 
-static int submit(const tc_args *args)
+static int vet_and_submit(const tc_args *args)
 {
     tc_error err;
     tc_batch_options options;
@@ -168,6 +169,12 @@ static int submit(const tc_args *args)
         !tc_file_make_dirs(batch.shards, &err) || !tc_slurm_submit(&batch, args->arena, &err))
         return tc_command_fail(&err);
     return batch.waits ? report(args, &batch, &execution) : TC_EXIT_OK;
+}
+
+static int submit(const tc_args *args)
+{
+    const tc_args all = tc_inherit_options(args, TC_PURPOSE_RUN);
+    return tc_reports_replace_or_remove(&all, vet_and_submit);
 }
 
 const tc_command tc_command_submit = {

@@ -86,7 +86,7 @@ static int inspect(const char *folder, const tc_inspection *inspection)
     return differs ? TC_EXIT_FAILED : TC_EXIT_OK;
 }
 
-static int try_codelet(const tc_args *args)
+static int run_and_inspect(const tc_args *args)
 {
     tc_error err;
     tc_inspection inspection = {
@@ -117,6 +117,11 @@ static int try_codelet(const tc_args *args)
     status = tc_execution_conclude(args, &execution, status);
     tc_execution_free(&execution);
     return TC_MAX(status, inspected);
+}
+
+static int try_codelet(const tc_args *args)
+{
+    return tc_reports_replace_or_remove(args, run_and_inspect);
 }
 
 const tc_command tc_command_try = {

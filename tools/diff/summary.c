@@ -2,6 +2,7 @@
  * compares those again to print them. */
 #include "tools/diff/summary.h"
 
+#include "engine/batch/path.h"
 #include "engine/diff/compare.h"
 #include "engine/diff/manifests.h"
 #include "engine/support/escape.h"
@@ -173,6 +174,18 @@ static bool keeps_outcomes(const tc_diff_summary *summary)
            !((summary->changed_kinds | summary->request->ignored) & outcomes);
 }
 
+/* Why "same" may mean less than it seems to. */
+static void print_blind_spots(FILE *out, const tc_diff_summary *summary)
+{
+    tc_text kinds = {0};
+    tc_diff_kinds_text(&kinds, summary->request->ignored);
+    if (kinds.length)
+        fprintf(out, "Not compared, because of --ignore: %s\n", tc_text_string(&kinds));
+    tc_text_free(&kinds);
+    if (tc_path_is_same(tc_run_folder(summary->a), tc_run_folder(summary->b)))
+        fputs("A and B are one run, so nothing can differ.\n", out);
+}
+
 bool tc_diff_summary_print(FILE *out, const tc_diff_summary *summary, tc_error *err)
 {
     const tc_groups *groups = &summary->groups;
@@ -189,6 +202,7 @@ bool tc_diff_summary_print(FILE *out, const tc_diff_summary *summary, tc_error *
                 groups->n_items - TC_GROUPS_SHOWN);
     if (keeps_outcomes(summary))
         fputs("No verdict, result or guard differs in the cases that were compared.\n", out);
+    print_blind_spots(out, summary);
     tc_summary_print_unfinished(out, summary->a);
     tc_summary_print_unfinished(out, summary->b);
     for (size_t status = 0; status < TC_DIFF_STATUS_COUNT; status++)

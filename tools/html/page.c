@@ -8,6 +8,7 @@
 #include "engine/support/hash.h"
 #include "engine/support/json.h"
 #include "tools/wording/case_id.h"
+#include "tools/wording/run_state.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -200,11 +201,13 @@ void tc_page_add_remark(tc_page *page, const char *fmt, ...)
 
 void tc_page_add_state(tc_page *page, const tc_run *run)
 {
-    const char *n_selected = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_SELECTED);
+    tc_text unfinished = {0};
+    tc_unfinished_text(&unfinished, run);
     page->is_unfinished |= !tc_run_is_finished(run);
-    if (!tc_run_is_finished(run))
-        tc_page_add_remark(page, "%s is unfinished: it holds %" PRIu64 " of %.20s cases.",
-                           tc_run_folder(run), tc_run_count(run), n_selected ? n_selected : "its");
+    if (unfinished.length)
+        tc_page_add_remark(page, "%s.", tc_text_string(&unfinished));
+    page->arena.failed |= unfinished.failed;
+    tc_text_free(&unfinished);
     if (tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_EXTERNAL))
         tc_page_add_remark(page, "%s has external results: no access was checked.",
                            tc_run_folder(run));

@@ -6,6 +6,7 @@
 #include "engine/golden/update.h"
 #include "engine/support/file.h"
 #include "engine/support/sorter.h"
+#include "tools/regen/namesakes.h"
 #include "tools/report/common_axes.h"
 
 #include <inttypes.h>
@@ -18,7 +19,11 @@ typedef struct {
     bool is_pending_used;
     const char *prefix; /* "suite/" of the file at hand */
     tc_arena arena, scratch;
-    uint64_t n_refused;
+    uint64_t n_selected, n_refused, n_unaccepted;
+
+    tc_namesakes namesakes;
+    const char *namesake; /* a spec that has cases in the file at hand, or NULL */
+    uint64_t n_namesake_kept, n_namesake_replaced;
 
     tc_text test,
         details; /* the test whose changes are being counted, and the file's tests so far */
@@ -26,11 +31,27 @@ typedef struct {
     tc_text examples[TC_LINE_CHANGE_COUNT];
 } acceptor;
 
+static bool has_line_for(const tc_specs *specs, const char *id, tc_arena *scratch)
+{
+    uint64_t ordinal;
+    tc_case c;
+    tc_arena_reset(scratch);
+    return tc_specs_find(specs, id, scratch, &ordinal) &&
+           tc_specs_case(specs, ordinal, scratch, &c) != TC_SLOT_NO_MEMORY && c.wants_golden;
+}
+
 static bool collect(const tc_entry_summary *entry, void *context, tc_error *err)
 {
     acceptor *a = context;
-    if (!entry->wants_golden || entry->status == TC_SKIP ||
-        !tc_patterns_select(a->acceptance->patterns, a->acceptance->n_patterns, entry->id))
+    const bool is_selected =
+        tc_patterns_select(a->acceptance->patterns, a->acceptance->n_patterns, entry->id);
+    a->n_selected += is_selected;
+    if (!entry->wants_golden || entry->status == TC_SKIP)
+        return true;
+    if (entry->kinds && !(entry->kinds & ~TC_GOLDEN_KINDS))
+        a->n_unaccepted +=
+            !is_selected || !has_line_for(a->acceptance->specs, entry->id, &a->scratch);
+    if (!is_selected)
         return true;
     if (entry->has_hashes && !(entry->kinds & ~TC_GOLDEN_KINDS))
         return tc_sorter_add(a->sorter, entry->id, &entry->hashes, sizeof entry->hashes, err);
@@ -53,17 +74,33 @@ static bool next_entry(void *context, tc_golden_entry *entry, tc_error *err)
     return true;
 }
 
+/* Counts the id if it is a case of another spec that uses the same golden file. */
+static bool count_if_of_namesake(acceptor *a, const char *id, uint64_t *count, tc_error *err)
+{
+    const tc_namesake *other;
+    if (!tc_namesakes_find(&a->namesakes, &other, err))
+        return false;
+    while (other && !has_line_for(other->specs, id, &a->scratch))
+        other = other->next;
+    if (other) {
+        a->namesake = other->path;
+        ++*count;
+    }
+    return !a->scratch.failed || tc_fail_memory(err);
+}
+
 static bool is_wanted(void *context, const char *id, bool *answer, tc_error *err)
 {
     acceptor *a = context;
-    const tc_specs *specs = a->acceptance->specs;
-    uint64_t ordinal;
-    tc_case c;
-    tc_arena_reset(&a->scratch);
-    *answer = strncmp(id, a->prefix, strlen(a->prefix)) == 0 &&
-              tc_specs_find(specs, id, &a->scratch, &ordinal) &&
-              tc_specs_case(specs, ordinal, &a->scratch, &c) != TC_SLOT_NO_MEMORY && c.wants_golden;
-    return !a->scratch.failed || tc_fail_memory(err);
+    const bool is_of_suite = strncmp(id, a->prefix, strlen(a->prefix)) == 0;
+    *answer = is_of_suite && has_line_for(a->acceptance->specs, id, &a->scratch);
+    if (a->scratch.failed)
+        return tc_fail_memory(err);
+    const uint64_t n_kept = a->n_namesake_kept;
+    if (is_of_suite && !*answer && !count_if_of_namesake(a, id, &a->n_namesake_kept, err))
+        return false;
+    *answer |= a->n_namesake_kept > n_kept;
+    return true;
 }
 
 static void close_test(acceptor *a)
@@ -96,7 +133,7 @@ static void close_test(acceptor *a)
     tc_text_truncate(&a->test, 0);
 }
 
-static void count_change(void *context, const char *id, unsigned change)
+static bool count_change(void *context, const char *id, unsigned change, tc_error *err)
 {
     acceptor *a = context;
     const size_t length = tc_id_test_length(id);
@@ -108,6 +145,20 @@ static void count_change(void *context, const char *id, unsigned change)
         tc_text_truncate(&a->examples[change], 0);
         tc_text_puts(&a->examples[change], id[length] ? id + length + 1 : "");
     }
+    return change >= TC_LINE_ADDED || count_if_of_namesake(a, id, &a->n_namesake_replaced, err);
+}
+
+static void report_namesake(acceptor *a, const tc_suite *suite, const char *path, tc_text *report)
+{
+    if (a->namesake)
+        tc_text_printf(
+            report,
+            "warning: %s has the suite name '%s' too, so it shares %s. Of its lines, %" PRIu64
+            " stayed and %" PRIu64
+            " changed. Give one spec another 'suite', or its own --golden folder\n",
+            a->namesake, suite->name, path, a->n_namesake_kept, a->n_namesake_replaced);
+    a->namesake = NULL;
+    a->n_namesake_kept = a->n_namesake_replaced = 0;
 }
 
 static bool update_suite(acceptor *a, const tc_suite *suite, tc_text *report, tc_error *err)
@@ -129,6 +180,7 @@ static bool update_suite(acceptor *a, const tc_suite *suite, tc_text *report, tc
                        "%s: %" PRIu64 " added, %" PRIu64 " changed, %" PRIu64 " removed\n%s", path,
                        a->n_in_file[TC_LINE_ADDED], n_changed, a->n_in_file[TC_LINE_REMOVED],
                        a->details.bytes);
+    report_namesake(a, suite, path, report);
     memset(a->n_in_file, 0, sizeof a->n_in_file);
     tc_text_truncate(&a->details, 0);
     return !(a->details.failed || a->test.failed) || tc_fail_memory(err);
@@ -161,17 +213,31 @@ bool tc_accept(const tc_acceptance *acceptance, tc_text *report, tc_error *err)
 {
     acceptor a = {.acceptance = acceptance,
                   .sorter = tc_sorter_new(TC_SORTER_BYTES, err),
-                  .is_pending_used = true};
-    const bool ok = a.sorter && tc_run_each(acceptance->run, collect, &a, err) &&
-                    (acceptance->is_dry_run || tc_file_make_dirs(acceptance->golden_dir, err)) &&
-                    update_suites(&a, report, err);
+                  .is_pending_used = true,
+                  .namesakes = {.own = acceptance->specs,
+                                .codelets = acceptance->codelets,
+                                .golden_dir = acceptance->golden_dir}};
+    const bool ok =
+        a.sorter && tc_run_each(acceptance->run, collect, &a, err) &&
+        (a.n_selected ||
+         tc_fail(err, TC_IN_FILE(tc_run_folder(acceptance->run)),
+                 "-k selects no case of this run; `tilecheck show RUN -k '*'` lists them")) &&
+        (acceptance->is_dry_run || tc_file_make_dirs(acceptance->golden_dir, err)) &&
+        update_suites(&a, report, err);
     if (ok && report->length == 0)
         tc_text_puts(report, "Golden files: 0 added, 0 changed, 0 removed\n");
     if (a.n_refused)
         tc_text_printf(report, "%" PRIu64 " failed case%s kept any old golden line\n", a.n_refused,
                        tc_plural(a.n_refused));
+    if (a.n_unaccepted)
+        tc_text_printf(
+            report,
+            "Not selected, so not accepted: %" PRIu64
+            " case%s that only a golden line failed, and that the count below has as passed\n",
+            a.n_unaccepted, tc_plural(a.n_unaccepted));
     if (acceptance->is_dry_run)
         tc_text_puts(report, "This was a dry run: no golden file was written\n");
+    tc_namesakes_free(&a.namesakes);
     tc_sorter_free(a.sorter);
     tc_arena_free(&a.arena);
     tc_arena_free(&a.scratch);

@@ -9,6 +9,7 @@
 typedef struct {
     tc_run *run;
     const tc_specs *specs;
+    tc_codelets codelets;
     const char *golden_dir;
     const tc_pattern *patterns; /* -k */
     size_t n_patterns;

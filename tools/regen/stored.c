@@ -6,6 +6,7 @@
 #include "engine/batch/provenance.h"
 #include "engine/compile/loader.h"
 #include "engine/spec/limits.h"
+#include "engine/support/escape.h"
 #include "engine/support/file.h"
 #include "tools/run/console.h"
 
@@ -24,6 +25,24 @@ static bool check_kind_of_run(const tc_run *run, tc_error *err)
             return tc_fail(err, at, "cannot accept this run: %s", refusals[i].why);
     return tc_run_is_finished(run) ||
            tc_fail(err, at, "cannot accept this run: it is unfinished; finish it with --resume");
+}
+
+/* Nothing runs, so these options could only seem to have judged or recorded something. */
+static bool check_idle_options(const tc_args *args, const tc_run *run, tc_error *err)
+{
+    const tc_manifest *manifest = tc_run_manifest(run);
+    if (tc_args_has(args, "--strict") && !tc_manifest_get(manifest, TC_MANIFEST_KEY_STRICT))
+        return tc_fail(err, TC_IN_FILE(tc_run_folder(run)),
+                       "cannot accept this run under --strict, as it was made without it; run "
+                       "`tilecheck regen --strict` without --from");
+    if (tc_args_has(args, "--nightly") && !tc_manifest_get(manifest, TC_MANIFEST_KEY_NIGHTLY))
+        fputs("tilecheck: warning: --nightly adds no case, as the run was made without it\n",
+              stderr);
+    for (const tc_option *option = tc_execution_options; option->name; option++)
+        if (tc_args_has(args, option->name) && strcmp(option->name, "--golden") != 0 &&
+            strcmp(option->name, "--strict") != 0)
+            tc_print(stderr, "tilecheck: warning: %s does nothing with --from\n", option->name);
+    return true;
 }
 
 static bool check_file(const char *hash_and_path, const char *folder, tc_error *err)
@@ -82,7 +101,7 @@ static int adopt(const tc_args *args, const tc_run *run, tc_execution *execution
     tc_error err;
     tc_batch_options *options = &execution->options;
     if (!tc_request_parse(options, args, TC_PURPOSE_REGEN, &err) || !check_kind_of_run(run, &err) ||
-        !check_files(run, &err))
+        !check_idle_options(args, run, &err) || !check_files(run, &err))
         return tc_command_fail(&err);
     options->n_kept = 0; /* no run is added, so none is pruned */
     const tc_manifest *manifest = tc_run_manifest(run);

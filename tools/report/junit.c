@@ -5,6 +5,7 @@
 #include "tools/report/common_axes.h"
 #include "tools/report/ordered.h"
 #include "tools/wording/findings.h"
+#include "tools/wording/run_state.h"
 
 #include <inttypes.h>
 
@@ -109,6 +110,38 @@ static void count(junit_writer *w, tc_status status)
     w->all.n_by_status[status]++;
 }
 
+/* Writes the manifest's value between two texts, if it has one. */
+static void put_recorded(junit_writer *w, const char *before, const char *key, const char *after)
+{
+    const char *value = tc_manifest_get(tc_run_manifest(w->run), key);
+    if (!value)
+        return;
+    tc_text_truncate(&w->scratch, 0);
+    tc_escape_xml(&w->scratch, value);
+    fprintf(w->draft, "%s%s%s", before, tc_text_string(&w->scratch), after);
+}
+
+static void put_timestamp(junit_writer *w)
+{
+    put_recorded(w, " timestamp=\"", TC_MANIFEST_KEY_STARTED, "\"");
+}
+
+/* CI servers pool the suites of several files, so each suite says how little it covers. */
+static void open_suite(junit_writer *w, const char *name, size_t length)
+{
+    const tc_manifest *manifest = tc_run_manifest(w->run);
+    fprintf(w->draft, "<testsuite name=\"%.*s\"", (int)length, name);
+    put_timestamp(w);
+    open_counts(w, &w->suite);
+    if (!tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD) &&
+        !tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL))
+        return;
+    fputs("<properties>", w->draft);
+    put_recorded(w, "<property name=\"shard\" value=\"", TC_MANIFEST_KEY_SHARD, "\"/>");
+    put_recorded(w, "<property name=\"external\" value=\"", TC_MANIFEST_KEY_EXTERNAL, "\"/>");
+    fputs("</properties>\n", w->draft);
+}
+
 /* `next` is "" after the last case. */
 static void move_to_test(junit_writer *w, const char *next)
 {
@@ -123,10 +156,8 @@ static void move_to_test(junit_writer *w, const char *next)
     if (strncmp(last, next, suite_length + 1) != 0) {
         if (*last)
             close_counts(w, &w->suite, "testsuite");
-        if (*next) {
-            fprintf(w->draft, "<testsuite name=\"%.*s\"", (int)suite_length, next);
-            open_counts(w, &w->suite);
-        }
+        if (*next)
+            open_suite(w, next, suite_length);
     }
     tc_text_truncate(&w->test, 0);
     tc_text_puts(&w->test, next);
@@ -146,21 +177,36 @@ static void emit(const char *rendered, size_t length, void *context)
     fputs(element, w->draft);
 }
 
+static void put_unfinished(junit_writer *w)
+{
+    tc_text why = {0};
+    tc_unfinished_text(&why, w->run);
+    open_suite(w, "tilecheck", strlen("tilecheck"));
+    tc_text_truncate(&w->scratch, 0);
+    tc_escape_xml(&w->scratch, tc_text_string(&why));
+    w->scratch.failed |= why.failed;
+    tc_text_free(&why);
+    fprintf(w->draft,
+            "<testcase classname=\"tilecheck\" name=\"the whole run\"><error message=\"the run "
+            "is unfinished, so cases are missing here\">%s</error></testcase>\n",
+            tc_text_string(&w->scratch));
+    w->suite.n_errors++;
+    w->all.n_errors++;
+    close_counts(w, &w->suite, "testsuite");
+}
+
 static bool write_draft(junit_writer *w, tc_run *run, tc_error *err)
 {
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tilecheck\"", w->draft);
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tilecheck", w->draft);
+    put_recorded(w, " (shard ", TC_MANIFEST_KEY_SHARD, ")");
+    fputc('"', w->draft);
+    put_timestamp(w);
     open_counts(w, &w->all);
     if (!tc_ordered_each(run, &(tc_ordered_walk){render, emit, w}, err))
         return false;
     move_to_test(w, "");
-    if (!tc_run_is_finished(run)) {
-        fputs(
-            "<testsuite name=\"tilecheck\" tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\">\n"
-            "<testcase classname=\"tilecheck\" name=\"the whole run\"><error message=\"the run "
-            "is unfinished, so cases are missing here\"/></testcase>\n</testsuite>\n",
-            w->draft);
-        w->all.n_errors++;
-    }
+    if (!tc_run_is_finished(run))
+        put_unfinished(w);
     close_counts(w, &w->all, "testsuites");
     return !(w->test.failed || w->scratch.failed) || tc_fail_memory(err);
 }

@@ -11,16 +11,36 @@
 
 enum { LINES_UNFOLDED = 3 }; /* a count and a command would be no shorter than so few */
 
-/* A trace does not say what a note is about, so those that admit a gap in the checking are known by
- * their words. */
-static bool admits_gap(const char *message)
+/* A trace does not say what a note is about, so that is known by its words. */
+enum {
+    ADMITS_GAP = 1,  /* something was not checked */
+    IS_OF_SOURCE = 2 /* it holds for every case of its kernel or reference */
+};
+static const struct {
+    const char *words;
+    unsigned traits;
+} wordings[] = {
+    {"nothing checked", ADMITS_GAP},
+    {"not checked", ADMITS_GAP},
+    {"not verified", ADMITS_GAP},
+    {"not tested", ADMITS_GAP},
+    {"not applied", ADMITS_GAP | IS_OF_SOURCE},
+    {"does not judge", ADMITS_GAP},
+    {"not used", ADMITS_GAP},
+    {"takes only the first", ADMITS_GAP},
+    {"the source calls", IS_OF_SOURCE},
+    {"the source's code", IS_OF_SOURCE},
+    {"'source'", IS_OF_SOURCE},
+    {"'entry'", IS_OF_SOURCE},
+    {"its assembly runs", IS_OF_SOURCE},
+    {"ignores writes", IS_OF_SOURCE},
+    {"is 0 in a supervisor", IS_OF_SOURCE},
+};
+
+static bool has_trait(const char *message, unsigned trait)
 {
-    static const char *const wordings[] = {
-        "nothing checked", "not checked",    "not verified", "not tested",
-        "not applied",     "does not judge", "not used",     "takes only the first",
-    };
     for (size_t i = 0; i < TC_COUNT(wordings); i++)
-        if (strstr(message, wordings[i]))
+        if (wordings[i].traits & trait && strstr(message, wordings[i].words))
             return true;
     return false;
 }
@@ -31,28 +51,54 @@ void tc_notes_count_kinds(tc_notes *notes, uint32_t kinds)
         notes->n_cases_by_kind[kind] += kinds >> kind & 1;
 }
 
-static tc_counted_note *find_note(tc_kept_notes *kept, const char *message)
+/* `n_items` if it is not there. */
+static size_t find_note(const tc_kept_notes *kept, const char *message)
 {
-    for (size_t i = 0; i < kept->n_items; i++)
-        if (strcmp(kept->items[i].message, message) == 0)
-            return &kept->items[i];
-    return NULL;
+    size_t at = 0;
+    while (at < kept->n_items && strcmp(kept->items[at].message, message) != 0)
+        at++;
+    return at;
+}
+
+static bool has_note(const tc_kept_notes *kept, const char *message)
+{
+    return find_note(kept, message) < kept->n_items;
+}
+
+static void keep_note(tc_kept_notes *kept, const char *message, const char *id, tc_arena *arena)
+{
+    const size_t at = find_note(kept, message);
+    if (at < kept->n_items) {
+        kept->items[at].n_cases++;
+    } else if (kept->n_items == TC_NOTES_KEPT) {
+        kept->has_more = true;
+    } else {
+        kept->items[at] = (tc_counted_note){tc_arena_string(arena, message, strlen(message)),
+                                            tc_arena_string(arena, id, strlen(id)), 1};
+        kept->n_items += !arena->failed;
+    }
 }
 
 void tc_notes_add(tc_notes *notes, const char *message, const char *id, tc_arena *arena)
 {
-    tc_kept_notes *kept = admits_gap(message) ? &notes->gaps : &notes->others;
-    tc_counted_note *known = find_note(kept, message);
-    if (known) {
-        known->n_cases++;
-    } else if (kept->n_items == TC_NOTES_KEPT) {
-        kept->has_more = true;
-    } else {
-        kept->items[kept->n_items] =
-            (tc_counted_note){tc_arena_string(arena, message, strlen(message)),
-                              tc_arena_string(arena, id, strlen(id)), 1};
-        kept->n_items += !arena->failed;
-    }
+    keep_note(has_trait(message, ADMITS_GAP) ? &notes->gaps : &notes->others, message, id, arena);
+}
+
+static bool folds_others(const tc_notes *notes)
+{
+    return notes->others.n_items > LINES_UNFOLDED;
+}
+
+bool tc_notes_place_under_case(const tc_notes *notes, tc_kept_notes *placed, const char *message,
+                               tc_arena *arena)
+{
+    if (!has_trait(message, IS_OF_SOURCE))
+        return true;
+    if (has_note(placed, message) || has_note(&notes->gaps, message) ||
+        (!folds_others(notes) && has_note(&notes->others, message)))
+        return false;
+    keep_note(placed, message, "", arena);
+    return true;
 }
 
 /* A note of one case names it. A count of 0 is not known. */
@@ -115,7 +161,7 @@ static void put_tolerated(tc_text *out, const tc_notes *notes)
 void tc_notes_summarise(tc_text *out, const tc_notes *notes, const char *program,
                         const char *folder)
 {
-    const bool is_folded = notes->others.n_items > LINES_UNFOLDED;
+    const bool is_folded = folds_others(notes);
     if (!is_folded)
         put_kept(out, notes->others, notes->are_sampled);
     if (is_folded || notes->are_sampled || notes->gaps.has_more) {

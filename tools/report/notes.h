@@ -30,6 +30,11 @@ typedef struct {
 void tc_notes_count_kinds(tc_notes *notes, uint32_t kinds);
 /* Adds a note of the kind TC_NOTE. Failure shows in the arena. */
 void tc_notes_add(tc_notes *notes, const char *message, const char *id, tc_arena *arena);
+/* Whether the summary should print this note under a failure. A note about a source stands only
+ * once: among the summary's notes or, if they are folded, under the first failure that has it.
+ * `placed` remembers those. Failure shows in the arena. */
+bool tc_notes_place_under_case(const tc_notes *notes, tc_kept_notes *placed, const char *message,
+                               tc_arena *arena);
 /* Appends the summary's lines. `program` and `folder` make the command that lists the rest. */
 void tc_notes_summarise(tc_text *out, const tc_notes *notes, const char *program,
                         const char *folder);

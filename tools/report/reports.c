@@ -1,25 +1,32 @@
 /* One table gives each report its option, its help and its writer. */
 #include "tools/report/reports.h"
 
+#include "engine/support/escape.h"
 #include "engine/support/file.h"
 #include "tools/report/json_lines.h"
 #include "tools/report/junit.h"
 #include "tools/report/run_page.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define REPORTS(X)                                                         \
-    X("--json", tc_json_lines_write, "write a line of JSON for each case") \
-    X("--junit", tc_junit_write, "write JUnit XML")                        \
-    X("--html", tc_run_page_write, "write a page that needs no network")
+/* The last column is text near the start of every such report, and of those of `diff`. */
+#define REPORTS(X)                                                                       \
+    X("--json", tc_json_lines_write, "write a line of JSON for each case", "{\"id\":\"") \
+    X("--junit", tc_junit_write, "write JUnit XML", "<testsuites name=\"tilecheck")      \
+    X("--html", tc_run_page_write, "write a page that needs no network", "<title>tilecheck<")
 
-#define AS_OPTION(option, function, help) {(option), "FILE", (help), false},
-#define AS_WRITER(option, function, help) function,
+#define AS_OPTION(option, function, help, mark) {(option), "FILE", (help), false},
+#define AS_WRITER(option, function, help, mark) function,
+#define AS_MARK(option, function, help, mark) mark,
 const tc_option tc_report_options[] = {REPORTS(AS_OPTION){0}};
 static bool (*const writers[])(tc_run *, FILE *, tc_error *) = {REPORTS(AS_WRITER)};
+static const char *const marks[] = {REPORTS(AS_MARK)};
+
+enum { MARK_BYTES_MAX = 512 };
 
 static bool check_file(const char *path, tc_arena *arena, tc_error *err)
 {
@@ -72,4 +79,48 @@ bool tc_reports_write(const tc_args *args, tc_run *run, tc_error *err)
             return false;
     }
     return true;
+}
+
+/* Changes whenever the file is replaced. It is 0 unless the path names a regular file. */
+static uint64_t version_of(const char *path)
+{
+    struct stat info;
+    if (!path || strcmp(path, "-") == 0 || lstat(path, &info) != 0 || !S_ISREG(info.st_mode))
+        return 0;
+    return tc_hash_short(&info.st_mtim, sizeof info.st_mtim, info.st_ino);
+}
+
+static bool has_mark(const char *path, const char *mark)
+{
+    char start[MARK_BYTES_MAX];
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    const size_t length = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return memmem(start, length, mark, strlen(mark)) != NULL;
+}
+
+static void remove_stale(const char *path)
+{
+    if (unlink(path) == 0)
+        tc_print(stderr, "tilecheck: removed %s, which reported on an earlier run\n", path);
+    else
+        tc_print(stderr,
+                 "tilecheck: warning: %s reports on an earlier run, and cannot be removed: %s\n",
+                 path, strerror(errno));
+}
+
+int tc_reports_replace_or_remove(const tc_args *args, int (*command)(const tc_args *args))
+{
+    uint64_t before[TC_COUNT(marks)];
+    for (size_t i = 0; i < TC_COUNT(marks); i++)
+        before[i] = version_of(tc_args_value(args, tc_report_options[i].name));
+    const int status = command(args);
+    for (size_t i = 0; status >= TC_EXIT_USAGE && i < TC_COUNT(marks); i++) {
+        const char *path = tc_args_value(args, tc_report_options[i].name);
+        if (before[i] && before[i] == version_of(path) && has_mark(path, marks[i]))
+            remove_stale(path);
+    }
+    return status;
 }

@@ -13,4 +13,8 @@ bool tc_reports_check(const tc_args *args, tc_error *err);
 /* Writes them, each atomically. */
 bool tc_reports_write(const tc_args *args, tc_run *run, tc_error *err);
 
+/* Runs a command that writes reports, and returns its status. If it fails and leaves an earlier
+ * report where it was to write, that is removed, so that it cannot pass for the new one. */
+int tc_reports_replace_or_remove(const tc_args *args, int (*command)(const tc_args *args));
+
 #endif

@@ -4,53 +4,85 @@
 
 #include "engine/support/escape.h"
 #include "tools/wording/findings.h"
+#include "tools/wording/run_state.h"
 
 #include <inttypes.h>
 
 enum { PAIRS_WORTH_A_TABLE = 8 };
 
-static bool put_group(tc_text *text, const tc_tally *tally, const tc_group *group,
-                      const char *program, tc_error *err)
+typedef struct {
+    const tc_tally *tally;
+    const char *program;
+    tc_kept_notes source_notes; /* those that stand under a failure already */
+    tc_arena arena, scratch;
+} failure_writer;
+
+static bool put_failure(tc_text *text, failure_writer *w, const tc_group *group, size_t example,
+                        const char *remark, tc_error *err)
 {
-    static const char *const sections[] = {
-        [TC_FAILURE_NEW] = "new: ", [TC_FAILURE_STILL] = "still failing: "};
-    const bool shows_all = tally->n_by_status[TC_FAIL] <= TC_GROUP_EXAMPLES;
+    const tc_tally *tally = w->tally;
+    tc_record record;
+    tc_arena_reset(&w->scratch);
+    if (!tc_run_read(tally->run, group->examples[example].positions[0], &w->scratch, &record, err))
+        return false;
+    tc_finding *shown = TC_NEW(&w->scratch, tc_finding, record.n_findings);
+    size_t n_shown = 0;
+    for (size_t i = 0; shown && i < record.n_findings; i++)
+        if (record.findings[i].kind != TC_NOTE ||
+            tc_notes_place_under_case(&tally->notes, &w->source_notes, record.findings[i].message,
+                                      &w->arena))
+            shown[n_shown++] = record.findings[i];
+    record.findings = shown;
+    record.n_findings = n_shown;
+    tc_text_printf(text, "  FAIL %s%s\n", record.id, remark);
+    if (group->cause.section == TC_FAILURE_CHANGED) {
+        tc_text_puts(text, "    in the baseline: ");
+        tc_kinds_text(text, tc_baseline_kinds(&tally->baseline, record.id));
+        tc_text_puts(text, "\n");
+    }
+    tc_findings_text(text, "    ", w->program, tally->run, &record);
+    return !(w->arena.failed || w->scratch.failed) || tc_fail_memory(err);
+}
+
+static bool put_group(tc_text *text, failure_writer *w, const tc_group *group, tc_error *err)
+{
+    static const char *const sections[] = {[TC_FAILURE_NEW] = "new: ",
+                                           [TC_FAILURE_CHANGED] = "new kind of failure: ",
+                                           [TC_FAILURE_STILL] = "still failing: "};
+    const bool shows_all = w->tally->n_by_status[TC_FAIL] <= TC_GROUP_EXAMPLES;
     tc_text_printf(text, "%s%" PRIu64 " failed",
-                   tally->baseline ? sections[group->cause.section] : "", group->n_cases);
+                   w->tally->baseline.run ? sections[group->cause.section] : "", group->n_cases);
     tc_group_describe(group, text);
     tc_text_puts(text, ": ");
     tc_kinds_text(text, group->cause.kinds);
     tc_text_puts(text, "\n");
-    tc_arena arena = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < (shows_all ? group->n_examples : 1); i++) {
-        tc_record record;
-        if (!(ok = tc_run_read(tally->run, group->examples[i].positions[0], &arena, &record, err)))
-            break;
-        tc_text_printf(text, "  FAIL %s%s\n", record.id,
-                       shows_all || group->n_cases == 1 ? "" : " (the smallest)");
-        tc_findings_text(text, "    ", program, tally->run, &record);
-    }
+    const char *remark = shows_all || group->n_cases == 1 ? "" : " (the smallest)";
+    for (size_t i = 0; i < (shows_all ? group->n_examples : 1); i++)
+        if (!put_failure(text, w, group, i, remark, err))
+            return false;
     tc_text_puts(text, "\n");
-    tc_arena_free(&arena);
-    return ok;
+    return true;
 }
 
 static bool put_failures(tc_text *text, const tc_tally *tally, const char *program, tc_error *err)
 {
     const tc_groups *groups = &tally->failures;
+    failure_writer w = {.tally = tally, .program = program};
     uint64_t n_unshown = 0;
-    for (size_t i = 0; i < groups->n_items; i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < groups->n_items; i++) {
         if (i >= TC_GROUPS_SHOWN)
             n_unshown += groups->items[i]->n_cases;
-        else if (!put_group(text, tally, groups->items[i], program, err))
-            return false;
+        else
+            ok = put_group(text, &w, groups->items[i], err);
     }
     if (n_unshown)
         tc_text_printf(text, "%" PRIu64 " more failed, in %zu smaller group%s; --json has all.\n\n",
                        n_unshown, groups->n_items - TC_GROUPS_SHOWN,
                        tc_plural(groups->n_items - TC_GROUPS_SHOWN));
-    return true;
+    tc_arena_free(&w.arena);
+    tc_arena_free(&w.scratch);
+    return ok;
 }
 
 static void put_cast_table(tc_text *text, const tc_tally *tally)
@@ -87,25 +119,6 @@ static void put_cast_table(tc_text *text, const tc_tally *tally)
     tc_text_puts(text, "\n\n");
 }
 
-static void put_baseline(tc_text *text, const tc_tally *tally)
-{
-    tc_text_printf(
-        text, "Against %s%s: %" PRIu64 " new, %" PRIu64 " still failing, %" PRIu64 " fixed",
-        tc_run_folder(tally->baseline), tc_run_is_finished(tally->baseline) ? "" : " (unfinished)",
-        tally->n_by_status[TC_FAIL] - tally->n_still_failing, tally->n_still_failing,
-        tally->n_fixed);
-    if (tally->n_not_run_before)
-        tc_text_printf(text, "; %" PRIu64 " of the new did not run there", tally->n_not_run_before);
-    if (tally->n_baseline_failures > tally->n_still_failing + tally->n_fixed)
-        tc_text_printf(text, "; %" PRIu64 " of its failures did not run here",
-                       tally->n_baseline_failures - tally->n_still_failing - tally->n_fixed);
-    tc_text_puts(text, "\n");
-    for (size_t i = 0; i < TC_MIN(tally->n_fixed, TC_FIXED_NAMED); i++)
-        tc_text_printf(text, "  fixed: %s\n", tally->fixed[i]);
-    if (tally->n_fixed > TC_FIXED_NAMED)
-        tc_text_printf(text, "  and %" PRIu64 " more\n", tally->n_fixed - TC_FIXED_NAMED);
-}
-
 static const char *count_of(const tc_manifest *manifest, const char *key)
 {
     const char *count = tc_manifest_get(manifest, key);
@@ -134,10 +147,11 @@ static void put_scope(tc_text *text, const tc_manifest *manifest)
 
 void tc_summary_print_unfinished(FILE *out, const tc_run *run)
 {
-    const char *n_selected = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_SELECTED);
-    if (!tc_run_is_finished(run))
-        tc_print(out, "%s is unfinished: it holds %" PRIu64 " of %s cases\n", tc_run_folder(run),
-                 tc_run_count(run), n_selected ? n_selected : "its");
+    tc_text text = {0};
+    tc_unfinished_text(&text, run);
+    if (text.length)
+        tc_print(out, "%s\n", tc_text_string(&text));
+    tc_text_free(&text);
 }
 
 bool tc_summary_print(FILE *out, const tc_tally *tally, const char *program, const char *remarks,
@@ -149,8 +163,8 @@ bool tc_summary_print(FILE *out, const tc_tally *tally, const char *program, con
     tc_notes_summarise(&text, &tally->notes, program, tc_run_folder(tally->run));
     put_scope(&text, tc_run_manifest(tally->run));
     tc_text_puts(&text, remarks ? remarks : "");
-    if (tally->baseline)
-        put_baseline(&text, tally);
+    if (tally->baseline.run)
+        tc_baseline_summarise(&text, &tally->baseline);
     tc_text_printf(&text, "Trace: %s (%s; nothing was run on an IPU by tilecheck)\n",
                    tc_run_folder(tally->run),
                    tc_manifest_get(tc_run_manifest(tally->run), TC_MANIFEST_KEY_EXTERNAL)

@@ -1,7 +1,6 @@
 /* Works from the run's index, and reads a record only for a failure or a note. */
 #include "tools/report/tally.h"
 
-#include "engine/batch/ordinals.h"
 #include "engine/trace/inspect.h"
 #include "tools/report/cast_pair.h"
 
@@ -10,7 +9,6 @@ enum { NOTED_CASES_READ = 2000 };
 
 typedef struct {
     tc_tally *tally;
-    tc_ordinals failed_before, passed_before; /* hashes of ids */
     tc_arena scratch;
     uint64_t n_noted_read, last_noted_test;
 } counter;
@@ -18,14 +16,6 @@ typedef struct {
 static uint64_t hash_text(const char *text, uint64_t seed)
 {
     return text ? tc_hash_short(text, strlen(text), seed) : seed;
-}
-
-static bool note_baseline_case(const tc_entry_summary *entry, void *context, tc_error *err)
-{
-    counter *c = context;
-    return entry->status == TC_SKIP ||
-           tc_ordinals_add(entry->status == TC_FAIL ? &c->failed_before : &c->passed_before,
-                           hash_text(entry->id, 0), err);
 }
 
 static bool read_record(counter *c, const tc_entry_summary *entry, tc_record *record, tc_error *err)
@@ -79,52 +69,42 @@ static bool add_notes(counter *c, const tc_entry_summary *entry, tc_error *err)
     return !c->tally->arena.failed || tc_fail_memory(err);
 }
 
-static bool count_entry(const tc_entry_summary *entry, void *context, tc_error *err)
+static bool count_entry(const tc_entry_summary *stored, void *context, tc_error *err)
 {
     counter *c = context;
     tc_tally *tally = c->tally;
-    const uint32_t kinds = entry->kinds & ~tally->accepted_kinds;
-    const tc_status status =
-        entry->status == TC_FAIL && entry->kinds && !kinds ? TC_PASS : entry->status;
-    const bool failed_before =
-        tally->baseline && tc_ordinals_contain(&c->failed_before, hash_text(entry->id, 0));
-    tally->n_by_status[status]++;
-    const tc_cast_pair cast = tc_cast_pair_of(entry);
+    tc_entry_summary entry = *stored;
+    entry.kinds &= ~tally->accepted_kinds;
+    if (stored->kinds && !entry.kinds)
+        entry.status = TC_PASS;
+    tally->n_by_status[entry.status]++;
+    const tc_cast_pair cast = tc_cast_pair_of(&entry);
     if (cast.from >= 0 && cast.to >= 0)
-        tally->n_casts[cast.from][cast.to][status]++;
-    if (status == TC_PASS && failed_before && tally->n_fixed++ < TC_FIXED_NAMED &&
-        !(tally->fixed[tally->n_fixed - 1] =
-              tc_arena_string(&tally->arena, entry->id, strlen(entry->id))))
-        return tc_fail_memory(err);
-    if (entry->note_kinds && !add_notes(c, entry, err))
+        tally->n_casts[cast.from][cast.to][entry.status]++;
+    tc_failure_history history = TC_FAILURE_NEW;
+    if (tally->baseline.run && !tc_baseline_compare(&tally->baseline, &entry, &history, err))
         return false;
-    if (status != TC_FAIL)
-        return true;
-    tally->n_still_failing += failed_before;
-    tally->n_not_run_before += tally->baseline && !failed_before &&
-                               !tc_ordinals_contain(&c->passed_before, hash_text(entry->id, 0));
-    const tc_cause cause = {failed_before ? TC_FAILURE_STILL : TC_FAILURE_NEW, kinds, 0};
-    return add_failure(c, entry, cause, err);
+    if (entry.note_kinds && !add_notes(c, &entry, err))
+        return false;
+    return entry.status != TC_FAIL ||
+           add_failure(c, &entry, (tc_cause){history, entry.kinds, 0}, err);
 }
 
 bool tc_tally_count(tc_tally *tally, tc_error *err)
 {
     counter c = {.tally = tally};
-    bool ok = !tally->baseline || tc_run_each(tally->baseline, note_baseline_case, &c, err);
-    tc_ordinals_sort(&c.failed_before);
-    tc_ordinals_sort(&c.passed_before);
-    tally->n_baseline_failures = tc_ordinals_count(&c.failed_before);
-    ok = ok && tc_run_each(tally->run, count_entry, &c, err);
+    const bool ok =
+        (!tally->baseline.run || tc_baseline_start(&tally->baseline, tally->run, err)) &&
+        tc_run_each(tally->run, count_entry, &c, err);
     if (ok)
         tc_groups_sort(&tally->failures);
-    tc_ordinals_free(&c.failed_before);
-    tc_ordinals_free(&c.passed_before);
     tc_arena_free(&c.scratch);
     return ok && tc_groups_meet_peers(&tally->failures, tally->run, err);
 }
 
 void tc_tally_free(tc_tally *tally)
 {
+    tc_baseline_free(&tally->baseline);
     tc_groups_free(&tally->failures);
     tc_arena_free(&tally->arena);
 }

@@ -1,6 +1,7 @@
 /* Every word is quoted for a shell, so that users' text stays text. */
 #include "tools/run/command_line.h"
 
+#include "engine/batch/false_start.h"
 #include "engine/batch/path.h"
 #include "engine/support/escape.h"
 
@@ -34,6 +35,12 @@ const char *tc_run_path(const char *path, tc_arena *arena)
     return is_link ? tc_path_relative(name, ".", arena) : name;
 }
 
+const char *tc_started_run_path(const char *path, tc_arena *arena)
+{
+    const char *earlier = path ? tc_false_start_earlier_run(path, arena) : NULL;
+    return earlier ? earlier : tc_run_path(path, arena);
+}
+
 void tc_put_operands(tc_text *command, const tc_args *args)
 {
     for (size_t i = 0; i < args->n_operands; i++) {
@@ -50,5 +57,5 @@ void tc_put_option(tc_text *command, tc_parsed_option option, tc_arena *arena)
     bool names_a_run =
         strcmp(option.name, "--failed-in") == 0 || strcmp(option.name, "--baseline") == 0;
     tc_text_puts(command, option.value[0] == '-' ? "=" : " ");
-    tc_escape_shell(command, names_a_run ? tc_run_path(option.value, arena) : option.value);
+    tc_escape_shell(command, names_a_run ? tc_started_run_path(option.value, arena) : option.value);
 }

@@ -10,6 +10,8 @@ const char *tc_recorded_command(const tc_args *args);
 
 /* A run folder's own path, if `path` is a link that a later run may move. NULL gives NULL. */
 const char *tc_run_path(const char *path, tc_arena *arena);
+/* The same, but from a run that failed to start it goes back to the last that did. */
+const char *tc_started_run_path(const char *path, tc_arena *arena);
 
 /* These append words to a shell command that will be run later, so links to runs are resolved. */
 void tc_put_operands(tc_text *command, const tc_args *args);

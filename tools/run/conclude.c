@@ -39,7 +39,12 @@ static bool find_baseline(const tc_args *args, tc_execution *execution, tc_error
         fputs("tilecheck: no baseline: this is the first run with its label\n", stderr);
         return true;
     }
-    execution->baseline = tc_run_path(baseline, args->arena);
+    execution->baseline = tc_started_run_path(baseline, args->arena);
+    const char *out = tc_args_value(args, "--out");
+    if (out && tc_path_is_same(out, execution->baseline))
+        return tc_fail(err, TC_IN_FILE(baseline),
+                       "a run cannot be its own baseline; name an earlier run, or leave --baseline "
+                       "out to keep the one that the run began with");
     tc_run *run = tc_run_open(execution->baseline, err);
     tc_run_close(run);
     return run != NULL;
@@ -57,7 +62,7 @@ static int report(const tc_args *args, const tc_execution *execution, tc_tally *
     tc_error err;
     int status = TC_EXIT_OK;
     /* A baseline that has gone, or a report that cannot be written, must not cost the summary. */
-    if (execution->baseline && !(tally->baseline = tc_run_open(execution->baseline, &err)))
+    if (execution->baseline && !(tally->baseline.run = tc_run_open(execution->baseline, &err)))
         status = tc_command_fail(&err);
     if (!tc_reports_write(args, tally->run, &err)) {
         err.is_system = true;
@@ -80,7 +85,7 @@ int tc_execution_conclude(const tc_args *args, const tc_execution *execution, in
                       .accepted_kinds = execution->accepted_kinds};
     const int its_status = tally.run ? report(args, execution, &tally) : tc_command_fail(&err);
     tc_run_close(tally.run);
-    tc_run_close(tally.baseline);
+    tc_run_close(tally.baseline.run);
     tc_tally_free(&tally);
     status = TC_MAX(status, its_status);
     if (status <= TC_EXIT_FAILED && !tc_batch_prune(&execution->options, execution->folder, &err))

@@ -7,6 +7,7 @@
 #include "tools/run/progress.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const int exit_statuses[] = {
     [TC_BATCH_DONE] = TC_EXIT_OK,
@@ -26,9 +27,22 @@ static void print_error(void *context, const tc_error *error)
     tc_command_fail(error);
 }
 
-static void warn_of_emptied_tests(void *context, const tc_specs *specs)
+static void warn_of_repeated_keys(const tc_spec_options *specs)
 {
-    (void)context;
+    for (size_t i = 0; i < specs->n_sets; i++) {
+        const char *set = specs->sets[i], *last = set;
+        for (size_t j = i + 1; j < specs->n_sets; j++)
+            if (strncmp(specs->sets[j], set, strcspn(set, "=") + 1) == 0)
+                last = specs->sets[j];
+        if (strcmp(last, set) != 0)
+            tc_print(stderr, "tilecheck: warning: --set %s does nothing, because %s replaces it\n",
+                     set, last);
+    }
+}
+
+static void warn_of_idle_settings(void *context, const tc_specs *specs)
+{
+    warn_of_repeated_keys(&((const console *)context)->options->specs);
     const char *first;
     const size_t n_emptied = tc_specs_count_emptied(specs, &first);
     if (n_emptied)
@@ -88,7 +102,7 @@ int tc_console_batch(tc_batch_call *call, const tc_batch_options *options, tc_ba
     const tc_batch_listener listener = {
         .context = &c,
         .error = print_error,
-        .loaded = warn_of_emptied_tests,
+        .loaded = warn_of_idle_settings,
         .selected = warn_of_gaps,
         .starting = print_start,
         .progress = print_progress,

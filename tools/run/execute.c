@@ -1,10 +1,13 @@
 /* Hands a command line's options to the engine, and says how to go on if the run is cut short. */
 #include "tools/run/execute.h"
 
+#include "engine/batch/false_start.h"
+#include "engine/batch/folder.h"
 #include "engine/batch/interrupt.h"
 #include "engine/support/escape.h"
 #include "tools/run/command_line.h"
 #include "tools/run/console.h"
+#include "tools/run/inherit.h"
 
 /* The command as it was typed, without what would stop it again, and with links to runs pinned. */
 static void print_how_to_go_on(const tc_args *args, const tc_execution *execution)
@@ -40,8 +43,11 @@ static void print_how_to_go_on(const tc_args *args, const tc_execution *executio
 bool tc_execute_parse(const tc_args *args, tc_purpose purpose, tc_execution *execution,
                       tc_error *err)
 {
-    return tc_execution_prepare(args, execution, err) &&
-           tc_request_parse(&execution->options, args, purpose, err);
+    if (!tc_execution_prepare(args, execution, err) ||
+        !tc_request_parse(&execution->options, args, purpose, err))
+        return false;
+    execution->options.own_lines = tc_inherit_record(args, execution->baseline);
+    return !args->arena->failed || tc_fail_memory(err);
 }
 
 int tc_execute_batch(const tc_args *args, tc_execution *execution)
@@ -55,9 +61,43 @@ int tc_execute_batch(const tc_args *args, tc_execution *execution)
     return status;
 }
 
+/* The label whose link the run would have moved, or NULL. */
+static const char *find_moving_label(const tc_args *args)
+{
+    tc_error ignored;
+    const char *label = tc_args_value(args, "--label"), *out = tc_args_value(args, "--out");
+    if (!label || strcmp(label, TC_LINK_TRY) == 0 ||
+        !tc_label_check(TC_TRACES_DIR, label, &ignored))
+        return NULL;
+    tc_folder_use use;
+    const bool goes_on = out && tc_args_has(args, "--resume") &&
+                         tc_folder_inspect(out, &use, &ignored) && use == TC_FOLDER_RUN;
+    return goes_on ? NULL : label;
+}
+
+/* With --failed-in, the links stay on the run whose failures are being worked through. */
+static void record_false_start(const tc_args *args, const tc_error *cause)
+{
+    tc_error err;
+    const tc_false_start start = {TC_TRACES_DIR, tc_recorded_command(args), cause};
+    if (!start.command || tc_args_has(args, "--failed-in"))
+        return;
+    const char *const links[] = {tc_args_has(args, "--out") ? NULL : TC_LINK_LATEST,
+                                 find_moving_label(args)};
+    for (size_t i = 0; i < TC_COUNT(links); i++)
+        if (links[i] && !tc_false_start_record(&start, links[i], &err))
+            tc_print(stderr,
+                     "tilecheck: warning: " TC_TRACES_DIR
+                     "/%s still leads to an earlier run: %s: %s\n",
+                     links[i], err.file, err.msg);
+}
+
 int tc_execute(const tc_args *args, tc_purpose purpose, tc_execution *execution)
 {
     tc_error err;
-    return tc_execute_parse(args, purpose, execution, &err) ? tc_execute_batch(args, execution)
-                                                            : tc_command_fail(&err);
+    const bool is_parsed = tc_execute_parse(args, purpose, execution, &err);
+    const int status = is_parsed ? tc_execute_batch(args, execution) : tc_command_fail(&err);
+    if (!execution->folder)
+        record_false_start(args, is_parsed ? &execution->batch.first_error : &err);
+    return status;
 }

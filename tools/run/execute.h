@@ -7,7 +7,8 @@
 
 /* Prints errors and progress, and nothing on standard output. Returns TC_EXIT_OK if the run is
  * finished, whatever its verdicts; TC_EXIT_UNFINISHED, having printed how to go on; or
- * TC_EXIT_USAGE. Free the execution in every case. */
+ * TC_EXIT_USAGE. A run that fails to start still takes its links. Free the execution in every case.
+ */
 int tc_execute(const tc_args *args, tc_purpose purpose, tc_execution *execution);
 
 /* Its two halves, for a command that changes the execution's options in between. */

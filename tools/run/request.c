@@ -2,8 +2,10 @@
 #include "tools/run/request.h"
 
 #include "engine/batch/board.h"
+#include "engine/batch/false_start.h"
 #include "engine/batch/folder.h"
 #include "engine/batch/provenance.h"
+#include "engine/support/escape.h"
 #include "tools/external/buffers.h"
 #include "tools/run/command_line.h"
 
@@ -51,7 +53,12 @@ static bool parse_selection(tc_batch_options *options, const tc_args *args, tc_e
     }
     tc_filter *filter = &options->filter;
     filter->patterns = tc_args_values(args, "-k", &filter->n_patterns);
-    filter->failed_in = tc_run_path(tc_args_value(args, "--failed-in"), args->arena);
+    const char *failed_in = tc_args_value(args, "--failed-in");
+    filter->failed_in = tc_started_run_path(failed_in, args->arena);
+    if (failed_in && tc_false_start_earlier_run(failed_in, args->arena))
+        tc_print(stderr,
+                 "tilecheck: warning: %s failed to start, so these are the failures of %s\n",
+                 failed_in, filter->failed_in);
     filter->has_nightly = tc_args_has(args, "--nightly");
     return tc_batch_set_shard(options, tc_args_value(args, "--shard"), err);
 }
@@ -144,6 +151,13 @@ bool tc_request_parse(tc_batch_options *options, const tc_args *args, tc_purpose
         return tc_fail(err, TC_NOWHERE,
                        "--resume needs the run to go on with, as in --out " TC_TRACES_DIR
                        "/" TC_LINK_LATEST);
+    const char *earlier =
+        options->out ? tc_false_start_earlier_run(options->out, args->arena) : NULL;
+    if (earlier)
+        return tc_fail(
+            err, TC_IN_FILE(tc_args_value(args, "--out")),
+            "this run failed to start, so start it again without --out; the run before it is %s",
+            earlier);
     bool adopts = options->resumes && !names_a_selection(args);
     bool ok = parse_selection(options, args, err) &&
               (!adopts || adopt_run(options, args->arena, err)) &&

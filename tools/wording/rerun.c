@@ -49,6 +49,11 @@ static void put_selection(tc_text *out, const tc_manifest *manifest, const char 
     if (tc_manifest_get(manifest, TC_MANIFEST_KEY_NIGHTLY) ||
         tc_manifest_get(manifest, TC_MANIFEST_KEY_FAILED_IN))
         tc_text_puts(out, " --nightly");
+}
+
+/* Those that `regen` takes too. */
+static void put_shared_settings(tc_text *out, const tc_manifest *manifest)
+{
     if (tc_manifest_get(manifest, TC_MANIFEST_KEY_STRICT))
         tc_text_puts(out, " --strict");
     const char *golden = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN);
@@ -59,21 +64,27 @@ static void put_selection(tc_text *out, const tc_manifest *manifest, const char 
         tc_text_printf(out, " --timeout %g", strtod(timeout, NULL));
 }
 
+void tc_rerun_settings(tc_text *out, const tc_manifest *manifest)
+{
+    put_shared_settings(out, manifest);
+    put_each(out, manifest, TC_MANIFEST_KEY_SET, " --set ");
+    put_each(out, manifest, TC_MANIFEST_KEY_EXTERNAL, " --results ");
+    const char *golden_off = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF);
+    if (golden_off && !tc_manifest_get(manifest, TC_MANIFEST_KEY_TRY) &&
+        strncmp(golden_off, "--set", strlen("--set")) != 0)
+        tc_text_puts(out, " " TC_NO_GOLDEN_REASON);
+}
+
 void tc_rerun_command(tc_text *out, const char *program, const tc_manifest *manifest,
                       const tc_record *record)
 {
     const char *nonce = tc_record_find_param(record, TC_NONCE_KEY);
-    const bool is_try = tc_manifest_get(manifest, TC_MANIFEST_KEY_TRY) != NULL;
     put_word(out, "", program);
-    tc_text_puts(out, is_try ? " try" : " run");
+    tc_text_puts(out, tc_manifest_get(manifest, TC_MANIFEST_KEY_TRY) ? " try" : " run");
     put_selection(out, manifest, record->id);
-    put_each(out, manifest, TC_MANIFEST_KEY_SET, " --set ");
     if (nonce && strcmp(nonce, TC_NONCE_RANDOM) == 0)
         put_each(out, manifest, TC_MANIFEST_KEY_NONCE, " " TC_NONCE_OPTION " ");
-    put_each(out, manifest, TC_MANIFEST_KEY_EXTERNAL, " --results ");
-    const char *golden_off = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF);
-    if (golden_off && !is_try && strncmp(golden_off, "--set", strlen("--set")) != 0)
-        tc_text_puts(out, " " TC_NO_GOLDEN_REASON);
+    tc_rerun_settings(out, manifest);
 }
 
 void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest *manifest,
@@ -82,6 +93,7 @@ void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest
     put_word(out, "", program);
     tc_text_puts(out, " regen");
     put_selection(out, manifest, id);
+    put_shared_settings(out, manifest);
 }
 
 void tc_rerun_show_command(tc_text *out, const char *program, const char *folder, const char *id)

@@ -6,6 +6,8 @@
 #include "engine/trace/manifest.h"
 #include "engine/trace/record.h"
 
+/* Appends the run's options that bear on a verdict, each after a space. */
+void tc_rerun_settings(tc_text *out, const tc_manifest *manifest);
 /* Appends the shell command that runs only this case as the run did. `program` is tilecheck's name
  * in it. */
 void tc_rerun_command(tc_text *out, const char *program, const tc_manifest *manifest,
