@@ -12,11 +12,12 @@ enum { HOST_TRAPS = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
 static uint32_t raised_flags; /* by the running worker */
 static tc_site last_site;     /* of its last access; kept only with traps on */
 
+/* Under `nanoo` an overflow is also invalid, and the overflow is the cause. */
 static const char *flag_name(uint32_t flags)
 {
-    return flags & TC_FP_INVALID    ? "an invalid operation"
-           : flags & TC_FP_OVERFLOW ? "overflow"
-                                    : "division by zero";
+    return flags & TC_FP_OVERFLOW  ? "overflow"
+           : flags & TC_FP_INVALID ? "an invalid operation"
+                                   : "division by zero";
 }
 
 static uint32_t take_host_flags(void)
@@ -49,8 +50,9 @@ void tc_fp_poll_host(tc_site site, bool is_store)
         return;
     char what[256];
     snprintf(what, sizeof what, "traps on %s%s", flag_name(flags),
-             flags & TC_FP_INVALID ? ", such as arithmetic on the signalling NaNs around an input"
-                                   : "");
+             (flags & (TC_FP_INVALID | TC_FP_OVERFLOW)) == TC_FP_INVALID
+                 ? ", such as arithmetic on the signalling NaNs around an input"
+                 : "");
     tc_fault_report(context, TC_FP_EXCEPTION, nearest, TC_NO_ADDRESS, what);
 }
 

@@ -61,6 +61,22 @@ tc_blame tc_blame_element(const tc_model *model, const tc_tensor *tensor, uint64
     return blame_element(model, tensor, index, "stored by");
 }
 
+tc_blame tc_blame_neighbour(const tc_model *model, const tc_tensor *tensor, uint64_t index,
+                            uint64_t neighbour)
+{
+    const tc_blame stored = tc_blame_element(model, tensor, neighbour);
+    tc_blame blame = {tc_blame_element(model, tensor, index).tile, -1, stored.source, {""}};
+    if (stored.worker < 0)
+        return blame;
+    const char *by_whom = stored.clause.text + strlen("; ");
+    if (neighbour == index)
+        tc_phrase_add(&blame.clause, "; its written part was %s", by_whom);
+    else
+        tc_phrase_add(&blame.clause, "; the nearest written element, %s, was %s",
+                      tc_tensor_name_element(tensor, neighbour).text, by_whom);
+    return blame;
+}
+
 void tc_blame_apply(const tc_blame *blame, const tc_tensor *tensor, int64_t index,
                     tc_finding *finding)
 {

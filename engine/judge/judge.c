@@ -255,6 +255,8 @@ static bool run_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, t
             return false;
         merge_findings(&judge->findings, running);
         add_totals(running, record, &totals);
+        if (!running->outcome.was_stopped)
+            tc_gaps_add_piece(&totals.gaps, c, running, &judge->arena);
         if (record->n_pieces > 1 && c->common[TC_COMMON_PARTS].number == 1)
             tc_capture_join(running, &judge->arena, &joined);
         if (has_failed(running) && !has_failed(shown))

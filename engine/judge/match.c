@@ -45,6 +45,11 @@ bool tc_match_is_partly_written(const tc_match *match, uint64_t index)
     return state_of(match, index) == UNWRITTEN && has_written_byte(match, index);
 }
 
+bool tc_match_may_be_unwritten(const tc_match *match, uint64_t index)
+{
+    return state_of(match, index) == MAYBE_WRITTEN;
+}
+
 static bool is_close(const tc_match *match, uint64_t expected, uint64_t actual)
 {
     const tc_tensor *tensor = match->tensor;
@@ -64,10 +69,14 @@ static bool is_close(const tc_match *match, uint64_t expected, uint64_t actual)
            (allowed > 0 && error <= allowed);
 }
 
+bool tc_match_agrees(const tc_match *match, uint64_t expected, uint64_t actual)
+{
+    return actual == expected || is_close(match, expected, actual);
+}
+
 static bool agrees(const tc_match *match, const uint8_t *wanted, uint64_t index, uint64_t actual)
 {
-    const uint64_t expected = tc_element_get(match->tensor->type, wanted, index);
-    return actual == expected || is_close(match, expected, actual);
+    return tc_match_agrees(match, tc_element_get(match->tensor->type, wanted, index), actual);
 }
 
 tc_want tc_match_want(const tc_match *match, uint64_t index)

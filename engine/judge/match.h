@@ -30,8 +30,13 @@ tc_misses tc_match_all(const tc_match *match);
 /* TC_MISMATCH, TC_OUTPUT_UNWRITTEN, or TC_NOTE if the element is right. */
 tc_kind tc_match_element(const tc_match *match, uint64_t index);
 
+/* Whether one value is as good as another, within the tolerance. */
+bool tc_match_agrees(const tc_match *match, uint64_t expected, uint64_t actual);
+
 tc_want tc_match_want(const tc_match *match, uint64_t index);
 /* Whether some of the element's bytes were written, and others were not. */
 bool tc_match_is_partly_written(const tc_match *match, uint64_t index);
+/* Whether it holds what it started with, and the model cannot tell if that was stored or kept. */
+bool tc_match_may_be_unwritten(const tc_match *match, uint64_t index);
 
 #endif

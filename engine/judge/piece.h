@@ -11,6 +11,8 @@ typedef struct {
     const uint8_t *values;  /* packed; NULL for scratch, and for an input that is unchanged */
     const uint8_t *authors; /* of a result: a TC_BY_ mark for each byte */
     const uint8_t *wanted;  /* what a judge expected instead, if the values differ from it */
+    bool was_compared;      /* with a reference or with `expect` */
+    const char *impostor;   /* a wrong result that its tolerance accepts; may be NULL */
     size_t n_damaged;
     tc_record_guard *damaged;
 } tc_final;

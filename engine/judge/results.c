@@ -5,6 +5,7 @@
 #include "engine/codelet/spec_data.h"
 #include "engine/judge/blame.h"
 #include "engine/judge/match.h"
+#include "engine/judge/tolerance.h"
 #include "engine/numeric/element.h"
 
 #include <inttypes.h>
@@ -109,19 +110,38 @@ static void report_mismatch(const comparison *c, tc_missed_elements wrong)
     finding->actual = tc_arena_printf(&c->piece->arena, "%s", actual.text);
 }
 
+static bool was_stored(const tc_match *match, uint64_t index)
+{
+    const uint8_t author = match->authors[index * tc_type_size(match->tensor->type)];
+    return author > TC_BY_HOST && !tc_match_may_be_unwritten(match, index);
+}
+
+/* The store that came nearest to an unwritten element is most often in the loop that missed it. */
+static tc_blame blame_neighbour(const comparison *c, uint64_t index)
+{
+    const tc_match *match = &c->match;
+    for (uint64_t distance = 0; distance < match->n_elems; distance++) {
+        const uint64_t sides[] = {index - distance, index + distance};
+        for (size_t i = 0; i < TC_COUNT(sides); i++)
+            if (sides[i] < match->n_elems && was_stored(match, sides[i]))
+                return tc_blame_neighbour(c->model, match->tensor, index, sides[i]);
+    }
+    return (tc_blame){.tile = tc_blame_element(c->model, match->tensor, index).tile, .worker = -1};
+}
+
 static void report_unwritten(const comparison *c, tc_missed_elements unwritten)
 {
     const tc_tensor *tensor = c->match.tensor;
-    const tc_blame nobody = {.tile = tc_blame_element(c->model, tensor, unwritten.first).tile,
-                             .worker = -1};
+    const tc_blame blame = blame_neighbour(c, unwritten.first);
     const bool is_partial = tc_match_is_partly_written(&c->match, unwritten.first);
     tc_finding *finding = tc_findings_add(
         &c->piece->findings, TC_OUTPUT_UNWRITTEN,
-        "%s was %s; %" PRIu64 " of %" PRIu64 " element%s unwritten",
+        "%s was %s; %" PRIu64 " of %" PRIu64 " element%s unwritten%s",
         tc_tensor_name_element(tensor, unwritten.first).text,
         is_partial ? "only partly written" : "never written", unwritten.count, tensor->n_elems,
-        unwritten.count == 1 ? (tensor->n_elems == 1 ? " is" : "s is") : "s are");
-    tc_blame_apply(&nobody, tensor, (int64_t)unwritten.first, finding);
+        unwritten.count == 1 ? (tensor->n_elems == 1 ? " is" : "s is") : "s are",
+        blame.clause.text);
+    tc_blame_apply(&blame, tensor, (int64_t)unwritten.first, finding);
     finding->count = unwritten.count;
     if (c->match.expected)
         finding->expected =
@@ -172,7 +192,7 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
             return false;
     }
     if (n_oracles)
-        piece->has_checked_values = true;
+        piece->has_checked_values = final->was_compared = true;
     else
         oracles[n_oracles++] = (oracle){0};
     for (size_t i = 0; i < n_oracles; i++) {
@@ -191,6 +211,8 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
              .tolerance = tensor->tolerance.is_set ? tensor->tolerance : c->expect->tolerance}};
         if (!compare(&against) && !final->wanted)
             final->wanted = wanted_values(&against);
+        if (i == 0 || final->impostor)
+            final->impostor = tc_tolerance_find_impostor(&against.match);
     }
     return true;
 }

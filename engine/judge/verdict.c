@@ -95,11 +95,20 @@ static void judge_golden(tc_golden_view golden, const tc_record *record, tc_find
                     line->inputs, actual->inputs, findings->arena);
         return;
     }
-    if (!tc_hash_equal(line->results, actual->results))
+    const bool has_same_results = tc_hash_equal(line->results, actual->results);
+    if (!has_same_results)
         show_hashes(tc_findings_add(findings, TC_GOLDEN_MISMATCH, "the results hash moved: %s",
                                     explain_results(golden, record)),
                     line->results, actual->results, findings->arena);
-    if (!tc_hash_equal(line->guards, actual->guards))
+    if (tc_hash_equal(line->guards, actual->guards))
+        return;
+    if (has_same_results && !findings->n_of_kind[TC_GUARD_OVERWRITTEN] && !golden.is_of_release_1_1)
+        show_hashes(tc_findings_add(findings, TC_GOLDEN_STALE,
+                                    "the guards hash moved, but the results are the same and every "
+                                    "guard is intact: the guards have another size, as after a "
+                                    "change of 'overread', or the line records a damaged one"),
+                    line->guards, actual->guards, findings->arena);
+    else
         show_hashes(tc_findings_add(findings, TC_GOLDEN_MISMATCH, "the guards hash moved: %s",
                                     golden.is_of_release_1_1
                                         ? model_was_corrected
@@ -107,7 +116,7 @@ static void judge_golden(tc_golden_view golden, const tc_record *record, tc_find
                     line->guards, actual->guards, findings->arena);
 }
 
-static void judge_negative_test(tc_kind wanted, tc_findings *findings)
+static void judge_negative_test(tc_kind wanted, bool reference_has_failed, tc_findings *findings)
 {
     const uint32_t never_excused =
         TC_KIND_BIT(TC_CRASH) | TC_KIND_BIT(TC_TIMEOUT) | TC_KIND_BIT(TC_BAD_RESULTS);
@@ -118,6 +127,9 @@ static void judge_negative_test(tc_kind wanted, tc_findings *findings)
             ->expected = tc_kinds[wanted].name;
         return;
     }
+    /* A reference's crash is not the kernel's. */
+    if (reference_has_failed && TC_KIND_BIT(wanted) & never_excused)
+        return;
     for (tc_finding *it = findings->items; it < findings->items + findings->n_items; it++)
         it->is_note |= it->kind == wanted || !(TC_KIND_BIT(it->kind) & never_excused);
 }
@@ -139,36 +151,80 @@ static void apply_allowances(const tc_expect *expect, bool was_cut_short, tc_fin
     }
 }
 
-/* Then no golden line has seen the results, and yet the case may pass. */
-static bool excuses_golden_line(const tc_expect *expect, const tc_findings *findings)
+/* False if no line vouches for the results, and yet the case may pass. */
+static bool golden_line_is_in_force(const tc_case *c, tc_golden_view golden,
+                                    const tc_record *record)
 {
-    return (expect->allowed[TC_GOLDEN_MISSING] && findings->n_of_kind[TC_GOLDEN_MISSING]) ||
-           (expect->allowed[TC_GOLDEN_STALE] && findings->n_of_kind[TC_GOLDEN_STALE]);
+    const tc_case_hashes *line = golden.line;
+    if (!golden.is_judged || !c->wants_golden)
+        return false;
+    if (!line)
+        return !c->expect->allowed[TC_GOLDEN_MISSING];
+    if (!tc_hash_equal(line->inputs, record->hashes.inputs))
+        return !c->expect->allowed[TC_GOLDEN_STALE];
+    return tc_hash_equal(line->results, record->hashes.results) ||
+           !c->expect->allowed[TC_GOLDEN_MISMATCH];
+}
+
+/* For a case with no golden line in force. */
+static void note_unchecked_values(const tc_expect *expect, const tc_case_totals *totals,
+                                  tc_findings *findings)
+{
+    const char *why = NULL;
+    if (totals->has_checked_values)
+        why = expect->allowed[TC_MISMATCH] && findings->n_of_kind[TC_MISMATCH]
+                  ? "'allow' excuses every mismatch, and the case has"
+                  : NULL;
+    else if (!totals->reference_has_failed)
+        why = "the case has no reference, no expected values and";
+    else if (expect->allowed[TC_CRASH] || expect->allowed[TC_TIMEOUT])
+        why = "the reference failed, and the case has no expected values and";
+    if (why && !totals->gaps.has_no_values)
+        tc_findings_add(findings, TC_NOTE, "nothing checked the values: %s no golden line in force",
+                        why);
+}
+
+/* Such an entry would hide the fault if it came back. The golden kinds depend on the run. */
+static void note_idle_allowances(const tc_expect *expect, tc_findings *findings)
+{
+    for (tc_kind kind = 0; kind < TC_KIND_COUNT; kind++)
+        if (expect->allowed[kind] && !findings->n_of_kind[kind] &&
+            !(TC_KIND_BIT(kind) & TC_GOLDEN_KINDS))
+            tc_findings_add(findings, TC_NOTE,
+                            "'allow' of '%s' was not used, as there was no such finding; it would "
+                            "hide a new one",
+                            tc_kinds[kind].name);
+}
+
+static void note_gaps(const tc_case *c, const tc_case_totals *totals, bool has_golden_line,
+                      tc_findings *findings)
+{
+    if (!has_golden_line)
+        note_unchecked_values(c->expect, totals, findings);
+    /* The rest qualify a pass, or a line that `regen` would accept. */
+    if (tc_findings_kinds(findings->items, findings->n_items) & ~TC_GOLDEN_KINDS)
+        return;
+    tc_gaps_note(&totals->gaps, has_golden_line, findings);
+    note_idle_allowances(c->expect, findings);
 }
 
 void tc_verdict_give(const tc_case *c, tc_case_totals totals, tc_golden_view golden,
                      tc_findings *findings, tc_record *record)
 {
     const bool is_negative = c->expect->finding != TC_NOTE;
-    const bool golden_is_judged = golden.is_judged && c->wants_golden;
     if (record->has_hashes) {
         judge_limits(c->expect, totals, record, findings);
-        if (golden_is_judged)
+        if (golden.is_judged && c->wants_golden)
             judge_golden(golden, record, findings);
-        if (!totals.has_checked_values && !is_negative &&
-            (!golden_is_judged || excuses_golden_line(c->expect, findings)))
-            tc_findings_add(
-                findings, TC_NOTE,
-                "nothing checked the values: %s no expected values and no golden line in force",
-                totals.reference_has_failed ? "the reference failed, and the case has"
-                                            : "the case has no reference,");
     } else if (!tc_findings_kinds(findings->items, findings->n_items)) {
         tc_findings_add(findings, TC_CRASH, "the case was cut short");
     }
     apply_allowances(c->expect, !record->has_hashes, findings);
-    /* Last, so that `allow` cannot excuse the lack of the expected finding. */
+    /* After `allow`, so that it cannot excuse the lack of the expected finding. */
     if (is_negative)
-        judge_negative_test(c->expect->finding, findings);
+        judge_negative_test(c->expect->finding, totals.reference_has_failed, findings);
+    else if (record->has_hashes)
+        note_gaps(c, &totals, golden_line_is_in_force(c, golden, record), findings);
     record->findings = findings->items;
     record->n_findings = findings->n_items;
     record->status = tc_findings_kinds(findings->items, findings->n_items) ? TC_FAIL : TC_PASS;

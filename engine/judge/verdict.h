@@ -3,6 +3,7 @@
 #define TC_JUDGE_VERDICT_H
 
 #include "engine/codelet/codelet.h"
+#include "engine/judge/gaps.h"
 #include "engine/trace/record.h"
 
 typedef struct {
@@ -17,6 +18,7 @@ bool tc_golden_results_moved(tc_golden_view golden, const tc_case_hashes *actual
 typedef struct {
     int64_t n_regions;
     bool has_checked_values, reference_has_failed;
+    tc_gaps gaps;
 } tc_case_totals;
 
 /* Reads the record's totals and hashes, and gives it the findings and a status. */

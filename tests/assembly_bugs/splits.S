@@ -63,7 +63,7 @@ VERTEX nothing_to_sum
 #if MENDED
   { st32step $azero, $mzero, $m1+=, 1; fnop }
 #else
-  { st32 $azero, $mzero, $m1, 0; fnop }
+  { st32 $azero, $mzero, $m1, 0; fnop } // nothing-to-sum
 #endif
   exitz $mzero
 

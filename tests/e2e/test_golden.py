@@ -31,7 +31,7 @@ class GoldenTest(BatchTest):
         self.assertIn("3 added, 0 changed, 0 removed", self.tilecheck("regen").stdout)
         good = self.golden.read_bytes()
         for field, name, kind in ((1, "inputs", "golden-stale"), (2, "results", "golden-mismatch"),
-                                  (3, "guards", "golden-mismatch")):
+                                  (3, "guards", "golden-stale")):
             self.damage_field(field)
             self.assertRegex(self.tilecheck("run", status=1).stdout,
                              rf"(?s){kind}: the {name} hash moved.*show .* --tensor dst")

@@ -26,7 +26,7 @@ TC_KERNEL(nothing_to_sum, struct halves)
 {
     half *out = v->dst;
     for (unsigned i = 0; i < v->n; i++, out += MENDED)
-        *out = 0;
+        *out = 0; /* nothing-to-sum */
 }
 
 struct bytes {

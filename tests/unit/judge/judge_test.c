@@ -106,6 +106,5 @@ TEST(a_reference_that_fails_is_blamed_and_not_believed)
     CHECK_TEXT(finding->message, "the reference, not the kernel, is at fault: x has no shape");
     CHECK_TEXT(finding->source.file, "ref.py");
     CHECK_EQUAL(finding->source.line, 12);
-    CHECK_CONTAINS(tc_rig_finding(&record, TC_NOTE)->message,
-                   "nothing checked the values: the reference failed");
+    CHECK_EQUAL(record.n_findings, 1);
 }
