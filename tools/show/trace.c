@@ -4,6 +4,7 @@
 #include "tools/wording/record.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum { BLOCKS_SHOWN = 6, ACTIVITIES_SHOWN = 12, RANGES_SHOWN = 8, EVENTS_SHOWN = 24 };
 
@@ -124,6 +125,29 @@ static void show_activities(const printer *p, const tc_step_outcome *step)
     show_rest(p, 4, step->n_activities - n_shown, "worker");
 }
 
+static int by_cycle(const void *left, const void *right)
+{
+    const tc_event *a = *(const tc_event *const *)left, *b = *(const tc_event *const *)right;
+    if (a->cycle != b->cycle)
+        return a->cycle < b->cycle ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+/* A trace holds them tile by tile. */
+static void show_events(const printer *p, const tc_step_outcome *step)
+{
+    const tc_event *events[TC_EVENTS_PER_STEP];
+    const size_t n_events = TC_MIN(step->n_events, TC_COUNT(events));
+    for (size_t i = 0; i < n_events; i++)
+        events[i] = &step->events[i];
+    qsort(events, n_events, sizeof *events, by_cycle);
+    const size_t n_shown = how_many(p, n_events, EVENTS_SHOWN);
+    for (size_t i = 0; i < n_shown; i++)
+        fprintf(p->out, "    cycle %4" PRId64 ": %s\n", events[i]->cycle,
+                tc_phrase_event(events[i]).text);
+    show_rest(p, 4, step->n_events - n_shown, "event");
+}
+
 static void show_step(const printer *p, size_t number)
 {
     const tc_step_outcome *step = &p->record->outcome.steps[number];
@@ -132,11 +156,7 @@ static void show_step(const printer *p, size_t number)
         fprintf(p->out, ", %" PRIu64 " cycle%s", step->cycles, tc_plural(step->cycles));
     fputc('\n', p->out);
     show_activities(p, step);
-    const size_t n_shown = how_many(p, step->n_events, EVENTS_SHOWN);
-    for (size_t i = 0; i < n_shown; i++)
-        fprintf(p->out, "    cycle %4" PRId64 ": %s\n", step->events[i].cycle,
-                tc_phrase_event(&step->events[i]).text);
-    show_rest(p, 4, step->n_events - n_shown, "event");
+    show_events(p, step);
     if (step->n_dropped_ranges > 0)
         fprintf(p->out, "    %" PRIu64 " further ranges are kept only as a hash\n",
                 step->n_dropped_ranges);
