@@ -1,4 +1,4 @@
-/* Says which mistakes of a user's vertices the case's selectors could not show. */
+/* Says which mistakes the case's selectors or its data could not show. */
 #include "codelets/exchange/lookup.h"
 #include "engine/exchange/topology.h"
 
@@ -81,4 +81,16 @@ void tc_lookup_note_blind_spots(const tc_lookup *lookup, tc_program *program)
             return;
         }
     }
+}
+
+void tc_lookup_note_uniform_data(const tc_lookup *lookup, tc_program *program)
+{
+    for (uint32_t i = 0; i < lookup->n_iterations; i++) {
+        const uint8_t *slice = tc_lookup_wanted(lookup, i);
+        if (memcmp(slice, slice + sizeof(uint32_t), lookup->count * sizeof(uint32_t)) != 0)
+            return;
+    }
+    tc_findings_add(program->findings, TC_NOTE,
+                    "the plan is not verified in full, as 'data' repeats one word where it is "
+                    "fetched, so a send from a wrong address could pass; give it different words");
 }

@@ -1,6 +1,7 @@
 /* Hand-written rows of any length, over buffers at fixed addresses. */
-#include "codelets/exchange/exchange.h"
+#include "codelets/exchange/opt_out.h"
 #include "engine/exchange/fabric.h"
+#include "engine/exchange/unheard.h"
 #include "engine/judge/checkpoint.h"
 
 #include <inttypes.h>
@@ -62,6 +63,7 @@ typedef struct {
     size_t n_calls, n_buffers;
     tc_call *calls;
     buffer *buffers; /* by tile, then by address */
+    tc_absentees absentees;
 } free_form;
 
 static const uint32_t *as_words(const tc_value *list, tc_arena *arena)
@@ -239,11 +241,26 @@ static bool is_known_right(const free_form *f, tc_traffic *traffic)
     return f->c->expect->n_tensors > 0 && !traffic->n_hazards[TC_HAZARD_FAULT];
 }
 
+/* Why a delivery strays at `address`, as far as the rows show. */
+static tc_phrase explain_stray(const tc_traffic *traffic, const tc_delivery *d, int64_t address)
+{
+    const bool follows_another =
+        address == d->to && d > traffic->deliveries && d[-1].words.message != d->words.message;
+    tc_phrase why = {""};
+    if (follows_another && d[-1].words.mux == d->words.mux)
+        tc_phrase_add(&why, ": the mux was still open, and captured the source's next message");
+    const tc_phrase late = tc_delivery_late_pointer(traffic, d);
+    if (follows_another && d[-1].pointer == d->pointer && late.text[0])
+        tc_phrase_add(&why, "%s", late.text);
+    else
+        tc_phrase_add(&why, "; the pointer was set on cycle %" PRId64 " (word %" PRIu32 ")",
+                      d->pointer->cycle, d->pointer->word);
+    return why;
+}
+
 static void check_inside_buffers(const free_form *f, tc_traffic *traffic, const tc_delivery *d)
 {
     const uint32_t tile = f->calls[d->words.receiver].tile;
-    const bool follows_another = d > traffic->deliveries && d[-1].words.mux == d->words.mux &&
-                                 d[-1].words.message != d->words.message;
     for (int64_t address = d->to; address < d->to + 4 * d->words.n_words;) {
         const buffer *b = buffer_from(f, tile, address);
         if (!b || b->start > address) {
@@ -253,41 +270,33 @@ static void check_inside_buffers(const free_form *f, tc_traffic *traffic, const 
                           tile, d->words.first + (address - d->to) / 4,
                           f->calls[d->words.sender].tile, (uint64_t)address,
                           d->store_cycle + (address - d->to) / 4,
-                          follows_another && address == d->to
-                              ? ": the mux was still open, and captured the source's next message"
-                              : "");
+                          explain_stray(traffic, d, address).text);
             return;
         }
         address = b->end;
     }
 }
 
-static void note_unheard_senders(tc_traffic *traffic)
-{
-    bool is_heard[TC_TILES_MAX] = {false};
-    for (size_t i = 0; i < traffic->n_arrivals; i++)
-        is_heard[traffic->arrivals[i].sender] = true;
-    for (size_t i = 0; i < traffic->n_calls; i++)
-        if (traffic->timelines[i].n_messages && !is_heard[i])
-            tc_hazard_add(traffic, TC_HAZARD_NOTE, i,
-                          "tile %" PRIu32 " sends, but no mux lets any of its words through",
-                          traffic->calls[i].tile);
-}
-
 static uint64_t execute(tc_machine *machine, void *context)
 {
     const free_form *f = context;
+    const tc_program *program = tc_machine_program(machine);
+    tc_absentees_report(&f->absentees, program->findings);
     tc_traffic traffic;
-    if (!tc_fabric_run(machine, f->calls, f->n_calls, tc_machine_program(machine)->arena, &traffic))
+    if (!tc_fabric_run(machine, f->calls, f->n_calls, program->arena, &traffic))
         return 0;
     for (size_t i = 0; i < traffic.n_deliveries; i++)
         check_inside_buffers(f, &traffic, &traffic.deliveries[i]);
-    note_unheard_senders(&traffic);
-    if (traffic.n_hazards[TC_HAZARD_DOUBT])
-        tc_hazards_report(&traffic, TC_HAZARD_DOUBT,
-                          is_known_right(f, &traffic) ? TC_NOTE : TC_EXCHANGE_FAULT, "");
+    tc_unheard_find(&traffic, 0, 0);
+    const bool doubts_are_faults =
+        traffic.n_hazards[TC_HAZARD_DOUBT] && !is_known_right(f, &traffic);
+    if (doubts_are_faults)
+        tc_hazards_report(&traffic, TC_HAZARD_DOUBT, TC_EXCHANGE_FAULT, "");
     tc_hazards_report(&traffic, TC_HAZARD_FAULT, TC_EXCHANGE_FAULT, "");
-    tc_hazards_report(&traffic, TC_HAZARD_NOTE, TC_NOTE, "");
+    tc_hazards_note(&traffic, doubts_are_faults ? TC_HAZARD_NOTE : TC_HAZARD_DOUBT);
+    if (!traffic.n_arrivals)
+        tc_findings_add(program->findings, TC_NOTE,
+                        "no transfer is verified, as no word passes any tile's mux");
     return traffic.cycles;
 }
 
@@ -299,8 +308,11 @@ bool tc_free_form_build(const tc_case *c, tc_program *program, tc_error *err)
         return false;
     const size_t n_calls = rows->node->n_items;
     const size_t n_buffers = buffers->is_set ? buffers->node->n_items : 0;
-    const free_form read = {c, n_calls, n_buffers, TC_NEW(program->arena, tc_call, n_calls),
-                            TC_NEW(program->arena, buffer, n_buffers)};
+    const free_form read = {.c = c,
+                            .n_calls = n_calls,
+                            .n_buffers = n_buffers,
+                            .calls = TC_NEW(program->arena, tc_call, n_calls),
+                            .buffers = TC_NEW(program->arena, buffer, n_buffers)};
     free_form *f = tc_arena_copy(program->arena, &read, sizeof read);
     tc_program_add_step(program, TC_STEP_SYNC, "sync");
     tc_step *step = tc_program_add_step(program, TC_STEP_EXCHANGE, "execute");
@@ -319,5 +331,5 @@ bool tc_free_form_build(const tc_case *c, tc_program *program, tc_error *err)
     for (size_t i = 0; i < n_calls; i++)
         if (!read_row(f, rows->node->items[i], program, has_row, &f->calls[i], err))
             return false;
-    return true;
+    return tc_absentees_find(c, f->calls, n_calls, &f->absentees, err);
 }

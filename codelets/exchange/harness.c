@@ -64,6 +64,12 @@ static const tc_param params[] = {
                              .keys = tc_buffer_keys,
                              .n_keys = TC_BUFFER_KEY_COUNT,
                              .help = "free-form: the list of buffers that `rows` send and fill"},
+    [TC_EXCHANGE_OPT_OUT] =
+        {.name = "opt-out",
+         .kind = TC_PARAM_NODE,
+         .flags = TC_PARAM_UNHASHED | TC_PARAM_NEWER | TC_PARAM_AFTER_ASSEMBLY | TC_PARAM_RANGES,
+         .fallback = "all",
+         .help = "the tiles without a row that opt out of the barrier, as in [1, 4..9]"},
 };
 
 bool tc_exchange_check_tile(const tc_case *c, int64_t tile, tc_loc at, tc_error *err)
@@ -124,8 +130,10 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
 
 static bool reference(const tc_case *c, tc_program *program, tc_error *why)
 {
-    if (!is_free_form(c))
+    if (!is_free_form(c)) {
         tc_lookup_reference(program);
+        tc_lookup_note_uniform_data(program->context, program);
+    }
     return !program->arena->failed || tc_fail_memory(why);
 }
 

@@ -4,6 +4,7 @@
 #include "engine/exchange/diagnosis.h"
 #include "engine/exchange/fabric.h"
 #include "engine/exchange/topology.h"
+#include "engine/exchange/unheard.h"
 #include "engine/ipu/guard.h"
 
 #include <inttypes.h>
@@ -50,13 +51,14 @@ static void note_odd_patch(const iteration *it, const tc_call *call)
 {
     const uint32_t word = 1 + call->words[0];
     const tc_instruction target = tc_instruction_decode(call->words[word], 0);
+    const tc_kind kind = tc_findings_hazard(it->program->findings, TC_EXCHANGE_FAULT);
     if (!target.sets_mux || target.op == TC_OP_SENDPICP)
-        tc_findings_add(it->program->findings, TC_NOTE,
+        tc_findings_add(it->program->findings, kind,
                         "the patch index of tile %" PRIu32 " points at word %" PRIu32
                         " (%s), which has no source field",
                         call->tile, word, tc_instruction_format(&target).text);
     else if (target.mux)
-        tc_findings_add(it->program->findings, TC_NOTE,
+        tc_findings_add(it->program->findings, kind,
                         "the source field of tile %" PRIu32 " (word %" PRIu32 ") is 0x%" PRIx32
                         ", not 0: the first lookup XORs the sender's physical id into that",
                         call->tile, word, target.mux);
@@ -134,7 +136,8 @@ static void report_faults(const iteration *it, bool includes_doubts)
     tc_hazards_report(it->traffic, TC_HAZARD_FAULT, TC_EXCHANGE_FAULT, prefix);
     if (includes_doubts)
         tc_hazards_report(it->traffic, TC_HAZARD_DOUBT, TC_EXCHANGE_FAULT, prefix);
-    *first = &findings->items[n_before];
+    if (findings->n_items > n_before) /* the kind may have been full */
+        *first = &findings->items[n_before];
 }
 
 /* A plan is not to blame for what a vertex has done to it, or to its base. */
@@ -168,8 +171,8 @@ static void explain(const iteration *it)
         report_faults(it, !is_right && !has_cause);
     if (!is_right)
         return;
-    tc_hazards_report(it->traffic, TC_HAZARD_DOUBT, TC_NOTE, "");
-    tc_hazards_report(it->traffic, TC_HAZARD_NOTE, TC_NOTE, "");
+    tc_unheard_find(it->traffic, it->lookup->n_senders, it->sender);
+    tc_hazards_note(it->traffic, TC_HAZARD_DOUBT);
 }
 
 static void summarise(const tc_lookup *lookup, tc_arena *arena)
@@ -214,6 +217,8 @@ uint64_t tc_lookup_start(tc_machine *machine, void *context)
         rewind_lookup(lookup);
     const iteration it = iteration_of(machine, lookup);
     tc_lookup_label_from_here(lookup, it.program->findings);
+    if (it.number == 0)
+        tc_absentees_report(&lookup->absentees, it.program->findings);
     if (prepare_rows(&it))
         poison_results(&it);
     return 0;

@@ -230,12 +230,15 @@ bool tc_lookup_build(const tc_case *c, uint64_t piece, tc_program *program, tc_e
     uint64_t first_piece, end_piece;
     tc_case_pieces(c, &first_piece, &end_piece);
     /* The first piece is built before the run, so a missing row is a spec error. */
-    if (!tc_lookup_get_rows(c, lookup, is_each && piece == first_piece, program->arena, err))
+    if (!tc_lookup_get_rows(c, lookup, is_each && piece == first_piece, program, err))
         return false;
     const bool has_vertices = tc_lookup_has_vertices(c);
     const uint32_t result_address = has_vertices ? VERTEX_RESULT_ADDRESS : RESULT_ADDRESS;
     for (size_t i = 0; i < lookup->n_senders + lookup->n_receivers; i++)
         lookup->calls[i] = call_of(lookup, i, result_address);
+    if (!tc_absentees_find(c, lookup->calls, lookup->n_senders + lookup->n_receivers,
+                           &lookup->absentees, err))
+        return false;
 
     const uint32_t *receivers = lookup->tiles + lookup->n_senders;
     const uint32_t run_nonce = c->values[TC_EXCHANGE_NONCE].is_word ? lookup->nonce : 0;

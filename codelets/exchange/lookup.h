@@ -2,7 +2,7 @@
 #ifndef TC_CODELETS_EXCHANGE_LOOKUP_H
 #define TC_CODELETS_EXCHANGE_LOOKUP_H
 
-#include "codelets/exchange/exchange.h"
+#include "codelets/exchange/opt_out.h"
 #include "engine/exchange/traffic.h"
 #include "engine/judge/checkpoint.h"
 
@@ -27,6 +27,7 @@ typedef struct {
     uint32_t *tiles; /* the senders, then the receivers; `rows` and `calls` follow them */
     tc_plan_row *rows;
     tc_call *calls; /* those that the harness makes, or that vertices should make */
+    tc_absentees absentees;
     tc_tensor *data, *result;
     /* Both are NULL unless vertices make the calls. */
     tc_row_call *row_calls;
@@ -74,6 +75,8 @@ bool tc_lookup_add_vertices(const tc_case *c, tc_lookup *lookup, tc_program *pro
 
 /* blind_spots.c: adds a note for each of the user's vertices that could be wrong and still pass. */
 void tc_lookup_note_blind_spots(const tc_lookup *lookup, tc_program *program);
+/* Likewise if `data` has its values, and they are too alike to show a wrong address. */
+void tc_lookup_note_uniform_data(const tc_lookup *lookup, tc_program *program);
 
 /* labels.c: the first is for the start of each iteration, and the second is `reword_findings`. */
 void tc_lookup_label_from_here(tc_lookup *lookup, const tc_findings *findings);
@@ -81,7 +84,7 @@ void tc_lookup_apply_labels(tc_program *program);
 
 /* plan.c: fills `rows`, from the case's plan or else from the assembler. With `checks_all`, the
  * plan must also have a row for every tile that is no sender. */
-bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc_arena *arena,
+bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc_program *program,
                         tc_error *err);
 
 /* iteration.c: an iteration's three stages, between which vertices may run, and all three at once.

@@ -95,7 +95,35 @@ static const tc_plan_file *load_file(const tc_case *c, const tc_value *named, tc
     return tc_loader_plan(c->loader, path, named->at, err);
 }
 
-bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc_arena *arena,
+/* A line with a damaged label may have been meant to replace a row above it. */
+static void note_unlabelled(const tc_plan_file *plan, const tc_plan_line *used,
+                            tc_findings *findings)
+{
+    if (plan->last_unlabelled > used->number)
+        tc_findings_add(findings, TC_NOTE,
+                        "%s:%u was not used, though it holds nine words; a row starts with "
+                        "'sender N:' or 'receiver N:', and a comment with #",
+                        plan->path, plan->last_unlabelled);
+}
+
+static bool read_file_rows(const tc_plan_file *plan, tc_lookup *lookup, tc_findings *findings,
+                           tc_error *err)
+{
+    const tc_plan_line *first_used = NULL;
+    for (size_t i = 0; i < lookup->n_senders + lookup->n_receivers; i++) {
+        const tc_party party = i < lookup->n_senders ? TC_SENDER : TC_RECEIVER;
+        if (!tc_plan_file_row(plan, party, lookup->tiles[i], &lookup->rows[i], err))
+            return false;
+        const tc_plan_line *used = tc_plan_file_find(plan, party, lookup->tiles[i]);
+        if (!first_used || used->number < first_used->number)
+            first_used = used;
+    }
+    if (first_used)
+        note_unlabelled(plan, first_used, findings);
+    return true;
+}
+
+bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc_program *program,
                         tc_error *err)
 {
     const tc_value *value = &c->values[TC_EXCHANGE_PLAN];
@@ -104,11 +132,8 @@ bool tc_lookup_get_rows(const tc_case *c, tc_lookup *lookup, bool checks_all, tc
         return true;
     }
     if (value->node->kind != TC_NODE_SCALAR)
-        return read_inline(value->node, lookup, arena, err);
-    const tc_plan_file *plan = load_file(c, value, arena, err);
-    for (size_t i = 0; plan && i < lookup->n_senders + lookup->n_receivers; i++)
-        if (!tc_plan_file_row(plan, i < lookup->n_senders ? TC_SENDER : TC_RECEIVER,
-                              lookup->tiles[i], &lookup->rows[i], err))
-            return false;
-    return plan && (!checks_all || check_all_receivers(c, plan, lookup, err));
+        return read_inline(value->node, lookup, program->arena, err);
+    const tc_plan_file *plan = load_file(c, value, program->arena, err);
+    return plan && read_file_rows(plan, lookup, program->findings, err) &&
+           (!checks_all || check_all_receivers(c, plan, lookup, err));
 }

@@ -84,4 +84,9 @@ const tc_param tc_common_params[TC_COMMON_COUNT] = {
                              .flags = TC_PARAM_NEWER,
                              .fallback = "0",
                              .help = "seeds the workers' random number generators, for assembly"},
+    [TC_COMMON_STRICT] = {.name = "strict",
+                          .kind = TC_PARAM_BOOL,
+                          .flags = TC_PARAM_UNHASHED | TC_PARAM_NEWER | TC_PARAM_AFTER_ASSEMBLY,
+                          .fallback = "false",
+                          .help = "a hazard fails the case, and is not just a note"},
 };

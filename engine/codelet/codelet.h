@@ -25,6 +25,7 @@ enum {
     TC_COMMON_KERNEL,
     TC_COMMON_STOCHASTIC,
     TC_COMMON_PRNG_SEED,
+    TC_COMMON_STRICT,
     TC_COMMON_COUNT
 };
 extern const tc_param tc_common_params[TC_COMMON_COUNT];

@@ -47,6 +47,14 @@ static bool parse_number(const char *text, number *out)
     return true;
 }
 
+bool tc_data_is_number(const char *text, bool *is_integer)
+{
+    number value;
+    const bool is_number = parse_number(text, &value);
+    *is_integer = value.is_integer;
+    return is_number;
+}
+
 static bool encode_number(number value, tc_type type, uint8_t metadata, uint64_t *bits)
 {
     if (!value.is_integer || tc_type_size(type) < 8)
@@ -130,7 +138,7 @@ static number file_element(const tc_data *data, size_t index)
 static bool encode_file(const tc_data *data, tc_type type, uint8_t metadata, uint8_t *values,
                         tc_error *err)
 {
-    const bool is_opaque = data->file_descr[1] == 'V';
+    const bool is_opaque = tc_data_is_opaque(data);
     if (strcmp(data->file_descr + 1, tc_types[type].npy_descr + 1) == 0 ||
         (is_opaque && type == TC_QUARTER)) {
         memcpy(values, data->file_bytes, data->n_elems * tc_type_size(type));

@@ -21,6 +21,14 @@ typedef struct {
     char file_descr[8];
 } tc_data;
 
+/* Whether it is a file of bytes of no stated type, as NumPy saves every 8-bit float. */
+static inline bool tc_data_is_opaque(const tc_data *data)
+{
+    return data->file_descr[1] == 'V';
+}
+
+bool tc_data_is_number(const char *text, bool *is_integer);
+
 /* Writes n_elems packed elements. `wants` gets a tc_want each, and is NULL for an input, where
  * `null` is an error. A value that the type cannot hold is an error at its place. */
 bool tc_data_encode(const tc_data *data, tc_type type, uint8_t metadata, uint8_t *values,

@@ -2,6 +2,8 @@
 #include "engine/codelet/expression.h"
 
 #include <ctype.h>
+#include <stdio.h>
+#include <string.h>
 
 enum { DEPTH_MAX = 64 };
 
@@ -113,4 +115,14 @@ const char *tc_expression_evaluate(const char *text, int64_t *value)
     if (!take(&p, '\0'))
         fail(&p, not_a_number);
     return p.problem;
+}
+
+bool tc_expression_range(const char *text, int64_t *low, int64_t *high)
+{
+    const char *dots = text ? strstr(text, "..") : NULL;
+    char first[64];
+    if (!dots || (size_t)(dots - text) >= sizeof first)
+        return false;
+    snprintf(first, sizeof first, "%.*s", (int)(dots - text), text);
+    return !tc_expression_evaluate(first, low) && !tc_expression_evaluate(dots + 2, high);
 }

@@ -38,6 +38,17 @@ static int64_t find_word(const char *const *words, const char *text)
     return -1;
 }
 
+bool tc_param_says_no(const tc_node *node)
+{
+    static const char *const nothings[] = {"~", "null", "none", "n", NULL};
+    if (node->kind != TC_NODE_SCALAR)
+        return false;
+    char *rest;
+    const bool is_zero_or_blank = strtod(node->text, &rest) == 0 && !rest[strspn(rest, " \t\n")];
+    return is_zero_or_blank || find_word(nothings, node->text) >= 0 ||
+           find_word(truth_words, node->text) % 2 == 0;
+}
+
 static bool parse_choice(const tc_param *param, const tc_node *node, tc_value *value, tc_error *err)
 {
     tc_type type;
@@ -243,9 +254,11 @@ bool tc_param_parse(const tc_param *param, const tc_node *node, tc_arena *arena,
 {
     *value = (tc_value){0};
     const bool takes_list = param->kind == TC_PARAM_INTS || param->kind == TC_PARAM_SIZE;
-    if (node->kind == TC_NODE_SCALAR && !node->text[0] && !node->is_quoted)
-        return tc_fail(err, node->at, "'%s' has no value; give it one (%s) or remove it",
-                       param->name, param->help ? param->help : "after the colon");
+    const bool is_empty_name = param->kind == TC_PARAM_TEXT && node->text && !node->text[0];
+    if (tc_node_is_null(node) || is_empty_name)
+        return tc_fail(err, node->at, "'%s' has no value%s; give it one (%s) or remove it",
+                       param->name, node->text[0] ? ", as null stands for none" : "",
+                       param->help ? param->help : "after the colon");
     if (param->kind == TC_PARAM_NODE)
         value->text = tc_param_spell(node, arena);
     else if (node->kind == TC_NODE_MAP)

@@ -28,6 +28,9 @@ enum {
     /* It came after release 1.0.0. An axis of its name stays a variable in a test that uses its
      * $name, and a trace leaves its default out. */
     TC_PARAM_NEWER = 16,
+    /* With NEWER: it came after assembly too, so a variable of its name never sets it. */
+    TC_PARAM_AFTER_ASSEMBLY = 32,
+    TC_PARAM_RANGES = 64, /* a range A..B is one value, and makes no axis */
 };
 
 typedef struct tc_param {
@@ -53,6 +56,8 @@ bool tc_param_fallback(const tc_param *param, tc_loc at, tc_arena *arena, tc_val
                        tc_error *err);
 /* The spellings that "all" stands for, one by one from index 0; NULL after the last. */
 const char *tc_param_choice(const tc_param *param, size_t index);
+/* Whether text that should give a reason is a way to write "no" or "nothing" instead. */
+bool tc_param_says_no(const tc_node *node);
 /* The canonical text of any node: a scalar's own, else flow style with sorted keys. */
 const char *tc_param_spell(const tc_node *node, tc_arena *arena);
 

@@ -2,6 +2,7 @@
 #include "engine/codelet/spec_data.h"
 
 #include "engine/codelet/case.h"
+#include "engine/numeric/real.h"
 #include "engine/support/hash.h"
 #include "engine/support/suggest.h"
 
@@ -107,13 +108,39 @@ static bool generate(const tc_case *c, tc_tensor *tensor, tc_arena *arena, tc_er
     return !arena->failed || tc_fail_memory(err);
 }
 
+static void note_assumed_format(const tc_data *data, const tc_tensor *tensor, tc_findings *findings)
+{
+    if (!data || !tc_data_is_opaque(data))
+        return;
+    const bool is_f143 = tensor->metadata & TC_F143;
+    tc_findings_add(findings, TC_NOTE,
+                    "the .npy file of '%s' does not say which 8-bit float it holds, so it was read "
+                    "as %s with scale %d; that format is %s, and float8_e4m3fn has another bias "
+                    "and NaN. Save the bits as uint8 if they are right, or else the values as "
+                    "float32",
+                    tensor->name, is_f143 ? "F143" : "F152",
+                    (int)tc_metadata_scale(tensor->metadata),
+                    is_f143 ? "float8_e4m3fnuz" : "float8_e5m2fnuz");
+}
+
+static void note_expectation(const tc_data *data, const tc_tensor *tensor, tc_findings *findings)
+{
+    if (data && !data->n_elems)
+        tc_findings_add(findings, TC_NOTE,
+                        "'expect' checks no value of '%s', as the data that it gives is empty",
+                        tensor->name);
+    note_assumed_format(data, tensor, findings);
+}
+
 bool tc_spec_data_make_inputs(const tc_case *c, tc_program *program, tc_error *err)
 {
     for (size_t i = 0; i < program->n_tensors; i++) {
         tc_tensor *tensor = program->tensors[i];
+        const tc_data *data = tc_case_input(c, tensor->name);
+        note_assumed_format(data, tensor, program->findings);
+        note_expectation(tc_case_expected(c, tensor->name), tensor, program->findings);
         if (!tc_role_has_input(tensor->role))
             continue;
-        const tc_data *data = tc_case_input(c, tensor->name);
         if (data && !encode(data, tensor, program->arena, &tensor->initial, NULL, err))
             return false;
         if (!tensor->initial && !generate(c, tensor, program->arena, err))

@@ -52,10 +52,10 @@ static bool add_defines(const tc_value *defines, tc_arena *arena, tc_words *flag
             return tc_fail(err, name->at,
                            "assembly gets __IPU__ without asking, and of C and C++ only the "
                            "portable path runs here, so remove this define");
-        const bool is_bare = !value->text[0] && !value->is_quoted;
-        tc_words_add(
-            flags, arena,
-            tc_arena_printf(arena, "-D%s%s%s", name->text, is_bare ? "" : "=", value->text));
+        const bool is_bare = tc_node_is_null(value) && strcmp(value->text, "NULL") != 0; /* C's */
+        tc_words_add(flags, arena,
+                     tc_arena_printf(arena, "-D%s%s%s", name->text, is_bare ? "" : "=",
+                                     is_bare ? "" : value->text));
     }
     return true;
 }

@@ -14,9 +14,9 @@ enum {
     TC_EXCHANGE_RUNS_MAX = 1 << 19,  /* meetings of a message with an open mux */
 };
 
-/* Runs rows of distinct tiles inside an exchange step, and records its events. All other tiles opt
- * out of the barrier. The traffic lives in `scratch`. False: the machine has been stopped, with a
- * `bad-plan` finding or for lack of memory. */
+/* Runs rows of distinct tiles inside an exchange step, and records its events. All other tiles are
+ * taken to opt out of the barrier. The traffic lives in `scratch`. False: the machine has been
+ * stopped, with a `bad-plan` finding or for lack of memory. */
 bool tc_fabric_run(tc_machine *machine, const tc_call *calls, size_t n_calls, tc_arena *scratch,
                    tc_traffic *traffic);
 

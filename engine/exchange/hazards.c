@@ -33,9 +33,10 @@ bool tc_hazards_allow(tc_traffic *traffic, const tc_delivery *d)
     if (!d->pointer)
         tc_hazard_add(traffic, TC_HAZARD_FAULT, receiver,
                       "tile %" PRIu32 " stores %s on %s, before its row has set the pointer: the "
-                      "stale pointer of earlier traffic decides where",
+                      "stale pointer of earlier traffic decides where%s",
                       call->tile, tc_arrival_name(traffic, &d->words).text,
-                      tc_phrase_span("cycle", d->store_cycle, d->words.n_words).text);
+                      tc_phrase_span("cycle", d->store_cycle, d->words.n_words).text,
+                      tc_delivery_late_pointer(traffic, d).text);
     else if (call->incoming_base % 4)
         tc_hazard_add(traffic, TC_HAZARD_FAULT, receiver,
                       "the incoming base of tile %" PRIu32 ", 0x%" PRIx32
@@ -160,6 +161,25 @@ static void check_split(tc_traffic *t, const tc_delivery *d)
         displaces ? ", ahead of the next message" : "");
 }
 
+/* One message may run on from another. It is odd if the setting after them then takes no word. */
+static void check_idle_pointer(tc_traffic *t, const tc_delivery *d)
+{
+    if (d == t->deliveries || d[-1].pointer != d->pointer || is_same_arrival(d - 1, d))
+        return;
+    const tc_delivery *next = d + 1, *const end = t->deliveries + t->n_deliveries;
+    while (next < end && is_same_arrival(next, d) && next->pointer == d->pointer)
+        next++;
+    if (next < end && (next->pointer == d->pointer || next->pointer == d->pointer + 1))
+        return;
+    const tc_phrase late = tc_delivery_late_pointer(t, d);
+    if (late.text[0])
+        tc_hazard_add(t, TC_HAZARD_NOTE, d->words.receiver,
+                      "tile %" PRIu32 " stores %s straight after the message before, at 0x%" PRIx64
+                      ", and nothing at its next pointer%s",
+                      t->calls[d->words.receiver].tile, tc_arrival_name(t, &d->words).text,
+                      (uint64_t)d->to, late.text);
+}
+
 static void check_return(tc_traffic *t, const tc_delivery *last)
 {
     const size_t receiver = last->words.receiver;
@@ -195,6 +215,7 @@ static void check_delivery(tc_traffic *t, const tc_delivery *d)
     check_sending_while_storing(t, d);
     check_source(t, d);
     check_split(t, d);
+    check_idle_pointer(t, d);
     if (d + 1 == t->deliveries + t->n_deliveries || d[1].words.receiver != receiver)
         check_return(t, d);
 }

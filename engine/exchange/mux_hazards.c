@@ -104,7 +104,7 @@ static void check_closing(const window *w)
     if (idle_from < w->end) {
         /* Most long standard rows do this, so one text serves them all and a run sums them up. */
         tc_hazard_add(
-            w->traffic, TC_HAZARD_NOTE, w->receiver,
+            w->traffic, TC_HAZARD_SLACK, w->receiver,
             "a mux stays open after its message (slack): harmless if an idle bus stores nothing, "
             "as the model assumes, but it would capture the source's next message");
         return;

@@ -23,6 +23,7 @@ typedef struct tc_plan_line {
     tc_party party;
     uint32_t tile;
     unsigned number;
+    bool has_colon;
     const char *start, *words, *end;
     const struct tc_plan_line *earlier; /* for the same party and tile */
     const struct tc_plan_line *next;    /* in the file */
@@ -30,6 +31,7 @@ typedef struct tc_plan_line {
 
 typedef struct {
     const char *path;
+    unsigned last_unlabelled; /* the last line that has a row's words and no label; else 0 */
     const tc_plan_line *first;
     const tc_plan_line *last[2][TC_NO_SUCH_TILE + 1];
 } tc_plan_file;

@@ -25,7 +25,7 @@ static bool is_at(const tc_call *call, uint32_t word, tc_exchange_op op, uint32_
     return found.op == op && found.n == n;
 }
 
-static bool opts_out(const tc_call *call)
+bool tc_call_opts_out(const tc_call *call)
 {
     return is_at(call, 0, TC_OP_SANS, 0) && is_at(call, 1, TC_OP_SYNC, 1) &&
            (call->n_words == 2 || is_at(call, 2, TC_OP_RETURN, 0));
@@ -122,8 +122,7 @@ const char *tc_timeline_read(const tc_call *call, const tc_device *device, tc_ar
     if (call->n_words <= call->entry)
         return "it has no words";
     if (!is_at(call, call->entry, TC_OP_SYNC, TC_SYNC_ALL_TILES)) {
-        timeline->opts_out = opts_out(call);
-        if (timeline->opts_out)
+        if (tc_call_opts_out(call))
             return check_address(call, device, 2, arena);
         const bool is_index = !call->entry && call->words[0] <= TC_PATCH_INDEX_MAX &&
                               is_at(call, 1, TC_OP_SYNC, TC_SYNC_ALL_TILES);

@@ -18,6 +18,9 @@ typedef struct {
     uint32_t incoming_base, outgoing_base;
 } tc_call;
 
+/* Whether the row is only `sans 0; sync 1`, which opts out of the barrier. */
+bool tc_call_opts_out(const tc_call *call);
+
 /* Consecutive words that leave on consecutive cycles: a send, and what continues it. */
 typedef struct {
     int64_t cycle, n_words;
@@ -39,7 +42,6 @@ typedef struct {
     tc_timed_write *muxes, *pointers;
     int64_t end_cycle;
     uint32_t n_words; /* up to and including the return */
-    bool opts_out;    /* the row is `sans 0; sync 1`, which a tile without one executes */
 } tc_timeline;
 
 /* Returns NULL, or why the row cannot run. Check the arena for failure. */

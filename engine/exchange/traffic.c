@@ -42,6 +42,28 @@ void tc_hazards_report(const tc_traffic *traffic, tc_hazard_level level, tc_kind
     }
 }
 
+void tc_hazards_note(const tc_traffic *traffic, tc_hazard_level first)
+{
+    const tc_findings *findings = tc_machine_program(traffic->machine)->findings;
+    for (tc_hazard_level level = first; level < TC_HAZARD_SLACK; level++)
+        tc_hazards_report(traffic, level, tc_findings_hazard(findings, TC_EXCHANGE_FAULT), "");
+    tc_hazards_report(traffic, TC_HAZARD_SLACK, TC_NOTE, "");
+}
+
+tc_phrase tc_delivery_late_pointer(const tc_traffic *traffic, const tc_delivery *delivery)
+{
+    const tc_timeline *timeline = &traffic->timelines[delivery->words.receiver];
+    const tc_timed_write *next = delivery->pointer ? delivery->pointer + 1 : timeline->pointers;
+    tc_phrase phrase = {""};
+    if (next < timeline->pointers + timeline->n_pointers)
+        tc_phrase_add(&phrase,
+                      "; the pointer is set on cycle %" PRId64 " (word %" PRIu32
+                      "), which is %" PRId64 " cycle%s late",
+                      next->cycle, next->word, next->cycle - delivery->store_cycle,
+                      tc_plural((uint64_t)(next->cycle - delivery->store_cycle)));
+    return phrase;
+}
+
 tc_phrase tc_arrival_name(const tc_traffic *traffic, const tc_arrival *words)
 {
     tc_phrase name = {""};

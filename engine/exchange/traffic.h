@@ -30,7 +30,8 @@ typedef struct {
 typedef enum {
     TC_HAZARD_FAULT, /* breaks a rule, whatever the values */
     TC_HAZARD_DOUBT, /* a fault, unless the transfer is known to be right */
-    TC_HAZARD_NOTE,
+    TC_HAZARD_NOTE,  /* a fault only in a strict case */
+    TC_HAZARD_SLACK, /* never a fault, as standard rows have it */
     TC_HAZARD_LEVELS
 } tc_hazard_level;
 
@@ -75,8 +76,14 @@ void tc_hazard_add(tc_traffic *traffic, tc_hazard_level level, size_t call, cons
 /* Adds the hazards of one level to the program's findings as `kind`, each after `prefix`. */
 void tc_hazards_report(const tc_traffic *traffic, tc_hazard_level level, tc_kind kind,
                        const char *prefix);
+/* Adds the levels from `first` on as notes, or as `exchange-fault` where a strict case has it so.
+ */
+void tc_hazards_note(const tc_traffic *traffic, tc_hazard_level first);
 
 /* "words 3..5 from tile 7" */
 tc_phrase tc_arrival_name(const tc_traffic *traffic, const tc_arrival *words);
+/* "; the pointer is set on cycle 60 (word 3), which is 7 cycles late", of the receiver's first
+ * setting after the one that the delivery is under. Empty if there is none. */
+tc_phrase tc_delivery_late_pointer(const tc_traffic *traffic, const tc_delivery *delivery);
 
 #endif

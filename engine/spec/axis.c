@@ -45,6 +45,10 @@ static bool parse_variable(const char *name, const tc_node *node, tc_arena *aren
     param.kind = TC_PARAM_TYPE;
     if (tc_param_parse(&param, node, arena, value, NULL))
         return true;
+    if (tc_node_is_null(node) && node->text[0]) { /* the key that uses it may take null */
+        *value = (tc_value){.is_set = true, .at = node->at, .text = node->text, .node = node};
+        return true;
+    }
     param.kind = TC_PARAM_NODE;
     return tc_param_parse(&param, node, arena, value, err);
 }
@@ -73,14 +77,11 @@ bool tc_axis_bind(const tc_codelet *codelet, const tc_key *key, tc_arena *arena,
     return binding->id_text || tc_fail_memory(err);
 }
 
-static bool parse_range(const char *text, int64_t *low, int64_t *high)
+static bool is_range(const tc_codelet *codelet, const tc_key *key, const tc_node *node,
+                     int64_t *low, int64_t *high)
 {
-    const char *dots = text ? strstr(text, "..") : NULL;
-    char first[64];
-    if (!dots || (size_t)(dots - text) >= sizeof first)
-        return false;
-    snprintf(first, sizeof first, "%.*s", (int)(dots - text), text);
-    return !tc_expression_evaluate(first, low) && !tc_expression_evaluate(dots + 2, high);
+    return !(tc_key_flags(codelet, key) & TC_PARAM_RANGES) &&
+           tc_expression_range(node->text, low, high);
 }
 
 static bool is_all(const tc_codelet *codelet, const tc_key *key, const tc_node *node)
@@ -92,7 +93,7 @@ static bool is_all(const tc_codelet *codelet, const tc_key *key, const tc_node *
 bool tc_axis_is_implied(const tc_codelet *codelet, const tc_key *key, const tc_node *node)
 {
     int64_t low, high;
-    return is_all(codelet, key, node) || parse_range(node->text, &low, &high);
+    return is_all(codelet, key, node) || is_range(codelet, key, node, &low, &high);
 }
 
 size_t tc_axis_find_key(const tc_test *test, const char *name)
@@ -217,7 +218,7 @@ static bool add_range(builder *b, const tc_key *key, const tc_node *node, int64_
 static bool add_item(builder *b, const tc_key *key, const tc_node *node, bool is_whole_axis)
 {
     int64_t low, high;
-    if (parse_range(node->text, &low, &high))
+    if (is_range(b->codelet, key, node, &low, &high))
         return add_range(b, key, node, low, high, is_whole_axis);
     if (!is_all(b->codelet, key, node)) {
         if (is_whole_axis && !key->n_slots && node->text && strcasecmp(node->text, "all") == 0)

@@ -4,8 +4,6 @@
 #include "engine/spec/keys.h"
 #include "engine/spec/tensor_data.h"
 
-#include <strings.h>
-
 static bool parse_inputs(const tc_node *map, tc_arena *arena, tc_case *c, tc_error *err)
 {
     tc_data *inputs = TC_NEW(arena, tc_data, map->n_items);
@@ -74,8 +72,9 @@ static bool parse_allow(const tc_node *map, tc_arena *arena, tc_expect *expect, 
         if (!tc_param_parse(&kind_key, map->keys[i], arena, &kind, err))
             return false;
         const char *reason = map->items[i]->text;
-        if (!reason || !*reason)
-            return tc_fail(err, map->keys[i]->at, "say why '%s' is allowed, as in {%s: REASON}",
+        if (!reason || tc_param_says_no(map->items[i]))
+            return tc_fail(err, map->keys[i]->at,
+                           "say why '%s' is allowed, as in {%s: REASON}, or remove it if it is not",
                            kind.text, kind.text);
         expect->allowed[kind.number + 1] = reason;
     }
@@ -89,7 +88,9 @@ bool tc_case_keys_apply(size_t key, const tc_node *node, tc_arena *arena, tc_cas
     if (param->kind == TC_PARAM_NODE && node->kind != TC_NODE_MAP)
         return tc_fail(err, node->at, "'%s' must be a mapping: %s", param->name, param->help);
     tc_value value = {0};
-    if (param->kind != TC_PARAM_NODE && !tc_param_parse(param, node, arena, &value, err))
+    const bool has_value =
+        param->kind != TC_PARAM_NODE && !(key == TC_TEST_SKIP && tc_param_says_no(node));
+    if (has_value && !tc_param_parse(param, node, arena, &value, err))
         return false;
     switch (key) {
     case TC_TEST_INPUTS:
@@ -101,10 +102,7 @@ bool tc_case_keys_apply(size_t key, const tc_node *node, tc_arena *arena, tc_cas
     case TC_TEST_TOLERANCE:
         return tc_tolerance_parse(node, arena, &expect->tolerance, err);
     case TC_TEST_SKIP:
-        c->skip =
-            !value.text || strcasecmp(value.text, "false") == 0 || strcasecmp(value.text, "no") == 0
-                ? NULL
-                : value.text;
+        c->skip = value.text;
         return true;
     case TC_TEST_GOLDEN:
         c->wants_golden = value.number != 0;

@@ -150,7 +150,7 @@ static bool set_newer_parameters(const expander *e, const tc_case *c)
             continue;
         const tc_key key = tc_keys_resolve(c->codelet, e->test->keys[i].key.name);
         const uint32_t flags = tc_key_flags(c->codelet, &key);
-        if (flags & TC_PARAM_NEWER && !(flags & TC_PARAM_METHOD) &&
+        if (flags & TC_PARAM_NEWER && !(flags & (TC_PARAM_METHOD | TC_PARAM_AFTER_ASSEMBLY)) &&
             e->values[key.slots[0]].is_default &&
             !tc_param_parse(tc_slot_param(c->codelet, key.slots[0]), binding->node, e->arena,
                             &e->values[key.slots[0]], e->err))
@@ -214,8 +214,11 @@ tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *aren
     const size_t values_bytes = tc_slot_count(test->base.codelet) * sizeof(tc_value);
     const expander e = {test, arena, combination, tc_arena_copy(arena, test->values, values_bytes),
                         err};
-    if (!(e.values || tc_fail_memory(err)) || !choose(&e, number) ||
-        (test->has_variables && !bind_late(&e)))
+    if (!e.values) {
+        tc_fail_memory(err);
+        return TC_EXPAND_ERROR;
+    }
+    if (!choose(&e, number) || (test->has_variables && !bind_late(&e)))
         return TC_EXPAND_ERROR;
     if (!set_axis_values(&e) || is_excluded(&e))
         return TC_EXPAND_EXCLUDED;
@@ -231,6 +234,7 @@ tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *aren
         if (!set_newer_parameters(&e, c))
             return TC_EXPAND_ERROR;
     }
+    c->is_strict = e.values[TC_COMMON_STRICT].number != 0;
     c->wants_golden &= c->expect->finding == TC_NOTE;
     if (!check_required(&e))
         return TC_EXPAND_ERROR;

@@ -22,7 +22,7 @@ enum {
 };
 extern const tc_param tc_test_keys[TC_TEST_KEY_COUNT];
 
-/* A suite also takes the test keys from TC_TEST_SKIP on. */
+/* A suite also takes the test keys from TC_TEST_SKIP on, and the parameter `strict`. */
 enum { TC_SUITE_NAME, TC_SUITE_DEFAULTS, TC_SUITE_TESTS, TC_SUITE_KEY_COUNT };
 extern const tc_param tc_suite_keys[TC_SUITE_KEY_COUNT];
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Who has set a slot. Earlier layers are read first, and win. */
-typedef enum { NOBODY, TEST, DEFAULTS } layer;
+typedef enum { NOBODY, TEST, DEFAULTS, SUITE } layer;
 
 typedef struct {
     const tc_test_context *context;
@@ -160,8 +160,9 @@ static bool fail_unknown_key(reader *r, const tc_node *name)
     tc_suggest_start(&suggest, name->text);
     tc_keys_offer_parameters(r->codelet, &suggest);
     tc_keys_offer(tc_test_keys, TC_TEST_KEY_COUNT, &suggest);
-    return tc_fail(&r->err, name->at, "unknown key '%.80s' for %s; %s", name->text,
-                   r->codelet->name, tc_suggest_hint(&suggest));
+    return tc_fail(&r->err, name->at, "unknown key '%.80s' for %s; %s%s", name->text,
+                   r->codelet->name, tc_suggest_hint(&suggest),
+                   tc_suggest_is_close(&suggest) ? "" : "; 'tilecheck describe' lists the keys");
 }
 
 /* Shorthands are read after the keys that they stand for, which so take precedence. */
@@ -213,6 +214,14 @@ static void read_layer(reader *r, const tc_node *map, layer by)
         read_matrix(r, map, by, shorthands);
         read_parameters(r, map, by, shorthands);
     }
+}
+
+static void read_strict_of_suite(reader *r)
+{
+    tc_key key = tc_keys_resolve(r->codelet, tc_common_params[TC_COMMON_STRICT].name);
+    const tc_node *node = tc_node_get(r->context->suite_node, key.name);
+    if (node && claim(r, &key, SUITE, node->at))
+        set_value(r, &key, node);
 }
 
 static void read_fallbacks(reader *r)
@@ -438,6 +447,7 @@ bool tc_test_read(const tc_test_context *context, const tc_node *node, tc_test *
     }
     read_layer(&r, node, TEST);
     read_layer(&r, context->defaults, DEFAULTS);
+    read_strict_of_suite(&r);
     read_fallbacks(&r);
     for (size_t i = 0; i < context->n_settings; i++)
         apply_setting(&r, &context->settings[i]);

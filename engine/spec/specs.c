@@ -84,10 +84,11 @@ static void check_suite_keys(loading *l, const tc_node *suite)
 {
     const tc_param *const shared = &tc_test_keys[TC_TEST_SKIP];
     const size_t n_shared = TC_TEST_KEY_COUNT - TC_TEST_SKIP;
+    const char *const strict = tc_common_params[TC_COMMON_STRICT].name;
     for (size_t i = 0; i < suite->n_items; i++) {
         const char *key = suite->keys[i]->text;
         /* Such keys hold anchors. */
-        if (key[0] == '.' || strncmp(key, "x-", 2) == 0 ||
+        if (key[0] == '.' || strncmp(key, "x-", 2) == 0 || strcmp(key, strict) == 0 ||
             tc_keys_find(shared, n_shared, key) < n_shared ||
             tc_keys_find(tc_suite_keys, TC_SUITE_KEY_COUNT, key) < TC_SUITE_KEY_COUNT)
             continue;
@@ -95,6 +96,7 @@ static void check_suite_keys(loading *l, const tc_node *suite)
         tc_suggest_start(&suggest, key);
         tc_keys_offer(tc_suite_keys, TC_SUITE_KEY_COUNT, &suggest);
         tc_keys_offer(shared, n_shared, &suggest);
+        tc_suggest_offer(&suggest, strict);
         report_unless(l, tc_fail(&l->err, suite->keys[i]->at, "unknown key '%.80s' in a suite; %s",
                                  key, tc_suggest_hint(&suggest)));
     }
@@ -107,10 +109,10 @@ static bool fail_unknown_anywhere(loading *l, const tc_node *key, const char *wh
     for (size_t i = 0; i < l->context.codelets.n_items; i++)
         tc_keys_offer_parameters(l->context.codelets.items[i], &suggest);
     tc_keys_offer(tc_test_keys + TC_TEST_CODELET, TC_TEST_KEY_COUNT - TC_TEST_CODELET, &suggest);
-    const bool has_near_miss = suggest.best_distance > 0 && suggest.best_distance <= 2;
+    const bool is_spelt_right = suggest.best && strcmp(suggest.best, key->text) == 0;
     return tc_fail(&l->err, key->at, "%s '%.80s'; %s", what, key->text,
-                   has_near_miss ? tc_suggest_hint(&suggest)
-                                 : "'tilecheck describe CODELET' lists the parameters");
+                   is_spelt_right ? "'tilecheck describe CODELET' lists the parameters"
+                                  : tc_suggest_hint(&suggest));
 }
 
 /* A default need not suit every test, but some codelet must have it. */
@@ -142,13 +144,14 @@ static bool read_suite(loading *l, const tc_node *suite, const char *path)
     check_suite_keys(l, suite);
     const char *base = basename(path), *ending = strrchr(base, '.');
     const tc_node from_path = {
+        .is_quoted = true,
         .at = suite->at,
         .text = tc_arena_string(&l->specs->arena, base,
                                 ending && ending > base ? (size_t)(ending - base) : strlen(base))};
     const tc_node *name = tc_node_get(suite, tc_suite_keys[TC_SUITE_NAME].name);
     if (!from_path.text)
         return tc_fail_memory(&l->err);
-    if (!add_suite(l, name ? name : &from_path, path))
+    if (!add_suite(l, name && !tc_node_is_null(name) ? name : &from_path, path))
         return false;
     l->context.suite_node = suite;
     l->context.defaults = read_defaults(l, suite);

@@ -91,9 +91,9 @@ static bool expand_text(const tc_node *node, const tc_variables *variables, tc_t
         const tc_variable *variable = match(&rest, node->at, variables, err);
         if (!variable)
             return false;
-        if (variable->node->kind != TC_NODE_SCALAR && reference == node->text && !*rest)
+        if (reference == node->text && !*rest)
             *whole = variable->node;
-        else
+        if (!*whole || (*whole)->kind == TC_NODE_SCALAR)
             tc_text_puts(out, spelling(variable, variables));
         if (out->length > TC_SPEC_ID_BYTES_MAX + strlen(node->text))
             return tc_fail(err, node->at,
@@ -108,9 +108,14 @@ static const tc_node *substitute_scalar(const tc_node *node, const tc_variables 
                                         tc_arena *arena, tc_error *err)
 {
     tc_text text = {0};
-    const tc_node *result = NULL;
-    if (expand_text(node, variables, &text, &result, err) && !result) {
+    const tc_node *whole = NULL; /* the value of a variable that is all of the text */
+    const bool ok = expand_text(node, variables, &text, &whole, err);
+    const tc_node *result = ok ? whole : NULL;
+    if (ok && (!whole || whole->kind == TC_NODE_SCALAR)) {
         tc_node copy = *node;
+        /* YAML needs quotes around ${name}, so only the value can say whether it is null. */
+        if (text.length)
+            copy.is_quoted = !whole || !tc_node_is_null(whole);
         copy.text = tc_arena_string(arena, text.bytes, text.length);
         result = copy.text ? tc_arena_copy(arena, &copy, sizeof copy) : NULL;
         if (!result)

@@ -2,6 +2,7 @@
 #include "engine/spec/yaml.h"
 
 #include "engine/spec/limits.h"
+#include "engine/spec/tags.h"
 #include "engine/support/text.h"
 
 #include <search.h>
@@ -285,6 +286,14 @@ static const char *anchor_of(const yaml_event_t *event)
                               : event->data.mapping_start.anchor);
 }
 
+static const char *tag_of(const yaml_event_t *event)
+{
+    return (const char *)(event->type == YAML_SCALAR_EVENT ? event->data.scalar.tag
+                          : event->type == YAML_SEQUENCE_START_EVENT
+                              ? event->data.sequence_start.tag
+                              : event->data.mapping_start.tag);
+}
+
 static bool remember(reader *r, anchor finished)
 {
     anchor *kept = tc_arena_copy(r->arena, &finished, sizeof finished);
@@ -314,9 +323,10 @@ static bool read_node(reader *r, unsigned depth, const tc_node **out)
     r->deepest = depth;
     const yaml_event_type_t end =
         node->kind == TC_NODE_LIST ? YAML_SEQUENCE_END_EVENT : YAML_MAPPING_END_EVENT;
-    if (!spend(r, 1, 0, depth) ||
-        !(node->kind == TC_NODE_SCALAR ? read_scalar(r, node)
-                                       : read_children(r, depth + 1, end, node)))
+    const bool is_scalar = node->kind == TC_NODE_SCALAR;
+    if (!spend(r, 1, 0, depth) || (is_scalar && !read_scalar(r, node)) ||
+        !tc_tag_apply(tag_of(&r->event), node, &r->err) ||
+        (!is_scalar && !read_children(r, depth + 1, end, node)))
         return false;
     const anchor finished = {before.name, node, r->n_nodes - before.n_nodes,
                              r->text_bytes - before.text_bytes, r->deepest - depth};

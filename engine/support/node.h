@@ -6,18 +6,26 @@
 #include "engine/support/error.h"
 
 #include <string.h>
+#include <strings.h>
 
 typedef enum { TC_NODE_SCALAR, TC_NODE_LIST, TC_NODE_MAP } tc_node_kind;
 
 typedef struct tc_node {
     tc_node_kind kind;
-    bool is_quoted;
+    bool is_quoted; /* or tagged as text */
     tc_loc at;
     const char *text; /* a scalar's; NULL otherwise */
     size_t n_items;
     const struct tc_node *const *items; /* a list's items, or a mapping's values */
     const struct tc_node *const *keys;  /* a mapping's keys: distinct scalars */
 } tc_node;
+
+/* Whether it is YAML's null: nothing at all, `~` or `null`, without quotes. */
+static inline bool tc_node_is_null(const tc_node *node)
+{
+    return node->text && !node->is_quoted &&
+           (!node->text[0] || strcmp(node->text, "~") == 0 || strcasecmp(node->text, "null") == 0);
+}
 
 /* The value of `key`; NULL if `map` is NULL, is no mapping or lacks it. */
 static inline const tc_node *tc_node_get(const tc_node *map, const char *key)

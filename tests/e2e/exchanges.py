@@ -24,6 +24,36 @@ def send(n, address=0, directions=1):
     return 0x78000000 | n << 21 | address << 3 | directions
 
 
+# Logical tile: its physical id, and the cycles from it to the mux of tile 0 (52 more to memory).
+SOURCES = {5: (130, -25), 6: (192, -23), 7: (194, -23), 8: (256, -21)}
+
+
+def buffer(name, tile, address, words):
+    return {"name": name, "tile": tile, "address": address, "words": words}
+
+
+def sender(tile, at_mux, count, *more):
+    return {"tile": tile, "outgoing-base": 0x60000,
+            "words": [SYNC, delay(at_mux - SOURCES[tile][1] - 2), send(count - 1), *more, RETURN]}
+
+
+def values(tile, count):
+    return [100 * tile + i for i in range(count)]
+
+
+def source(tile, count):
+    return buffer(f"src{tile}", tile, 0x60000, values(tile, count))
+
+
+def transfer(body=None, sending=None, receiving=None, **more):
+    """Four words from tile 5, at the mux of tile 0 from cycle 1."""
+    body = body or [select(0, 130), select(3, NEUTRAL), point(47, 0)]
+    return {"rows": [{**sender(5, 1, 4), **(sending or {})},
+                     {"tile": 0, "incoming-base": 0x50000, "words": [SYNC, *body, delay(20), RETURN],
+                      **(receiving or {})}],
+            "buffers": [source(5, 4), buffer("dst", 0, 0x50000, 4)], **more}
+
+
 def messages(case, kind=None):
     return "\n".join(f["message"] for f in case["findings"] if kind in (None, f["kind"]))
 

@@ -1,37 +1,8 @@
 """Free-form rows, and the hazards that they can run into."""
 
-from exchanges import (NEUTRAL, RETURN, SYNC, ExchangeTest, delay, messages, notes, point, select,
-                       send)
+from exchanges import (NEUTRAL, RETURN, SOURCES, SYNC, ExchangeTest, buffer, delay, messages, notes,
+                       point, select, send, sender, source, transfer, values)
 from workspace import kinds
-
-# Logical tile: its physical id, and the cycles from it to the mux of tile 0 (52 more to memory).
-SOURCES = {5: (130, -25), 6: (192, -23), 7: (194, -23), 8: (256, -21)}
-
-
-def buffer(name, tile, address, words):
-    return {"name": name, "tile": tile, "address": address, "words": words}
-
-
-def sender(tile, at_mux, count, *more):
-    return {"tile": tile, "outgoing-base": 0x60000,
-            "words": [SYNC, delay(at_mux - SOURCES[tile][1] - 2), send(count - 1), *more, RETURN]}
-
-
-def values(tile, count):
-    return [100 * tile + i for i in range(count)]
-
-
-def source(tile, count):
-    return buffer(f"src{tile}", tile, 0x60000, values(tile, count))
-
-
-def transfer(body=None, sending=None, receiving=None, **more):
-    """Four words from tile 5, at the mux of tile 0 from cycle 1."""
-    body = body or [select(0, 130), select(3, NEUTRAL), point(47, 0)]
-    return {"rows": [{**sender(5, 1, 4), **(sending or {})},
-                     {"tile": 0, "incoming-base": 0x50000, "words": [SYNC, *body, delay(20), RETURN],
-                      **(receiving or {})}],
-            "buffers": [source(5, 4), buffer("dst", 0, 0x50000, 4)], **more}
 
 
 class RowsTest(ExchangeTest):

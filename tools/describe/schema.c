@@ -127,6 +127,11 @@ static void put_mapping_or_list(tc_json *json, const tc_param *param)
     tc_json_close(json);
 }
 
+static bool takes_null(const tc_param *param)
+{
+    return param == &tc_test_keys[TC_TEST_SKIP] || param == &tc_suite_keys[TC_SUITE_NAME];
+}
+
 static void put_type(tc_json *json, const tc_param *param)
 {
     switch (param->kind) {
@@ -141,7 +146,8 @@ static void put_type(tc_json *json, const tc_param *param)
         break;
     case TC_PARAM_REAL:
     case TC_PARAM_TEXT:
-        put_strings(json, "type", STRINGS("string", "number", "boolean"));
+        put_strings(json, "type",
+                    STRINGS("string", "number", "boolean", takes_null(param) ? "null" : NULL));
         break;
     case TC_PARAM_INTS:
     case TC_PARAM_SIZE:
@@ -375,6 +381,7 @@ static void put_suite(tc_json *json)
     tc_json_open_object(json, "properties");
     put_properties(json, &tc_suite_keys[TC_SUITE_NAME], 1);
     put_properties(json, &tc_test_keys[TC_TEST_SKIP], TC_TEST_KEY_COUNT - TC_TEST_SKIP);
+    put_properties(json, &tc_common_params[TC_COMMON_STRICT], 1);
     tc_json_break_line(json);
     put_reference(json, "defaults", "defaults", NULL);
     open_on_new_line(json, "tests");

@@ -61,7 +61,7 @@ void tc_core_raise(tc_core *core, const tc_op *op, uint32_t flags)
                    name_sources(core, op).text);
 }
 
-void tc_core_note(tc_core *core, const char *text)
+static void add_once(tc_core *core, tc_kind kind, const char *text)
 {
     tc_tile_run *tile = core->tile;
     for (size_t i = 0; i < tile->n_notes; i++)
@@ -69,14 +69,25 @@ void tc_core_note(tc_core *core, const char *text)
             return;
     if (tile->n_notes < TC_COUNT(tile->notes))
         tile->notes[tile->n_notes++] = text;
-    tc_findings_add(tile->turn->program->findings, TC_NOTE, "%s", text);
+    tc_findings_add(tile->turn->program->findings, kind, "%s", text);
+}
+
+void tc_core_note(tc_core *core, const char *text)
+{
+    add_once(core, TC_NOTE, text);
+}
+
+void tc_core_note_hazard(tc_core *core, tc_kind if_strict, const char *text)
+{
+    add_once(core, tc_findings_hazard(core->tile->turn->program->findings, if_strict), text);
 }
 
 void tc_core_use_quarter_settings(tc_core *core, uint32_t settings)
 {
     if (core->unset_quarter_settings & settings)
-        tc_core_note(core,
-                     "an instruction on quarters used a format or a scale that the vertex had "
-                     "not set; here they start as 0, but on a card $FP_INFMT and $FP_ISCL may "
-                     "hold what an earlier vertex left");
+        tc_core_note_hazard(
+            core, TC_UNINITIALISED_READ,
+            "an instruction on quarters used a format or a scale that the vertex had "
+            "not set; here they start as 0, but on a card $FP_INFMT and $FP_ISCL may "
+            "hold what an earlier vertex left");
 }

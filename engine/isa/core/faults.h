@@ -22,6 +22,8 @@ void tc_core_refuse(tc_core *core, const tc_op *op, const char *why);
 /* A note on the case, given once, for a result that rests on a choice which the manual leaves open.
  * `text` must be a literal. */
 void tc_core_note(tc_core *core, const char *text);
+/* Likewise for a hazard, which is a finding in a strict case. */
+void tc_core_note_hazard(tc_core *core, tc_kind if_strict, const char *text);
 /* For an instruction that depends on those settings of csr.h. */
 void tc_core_use_quarter_settings(tc_core *core, uint32_t settings);
 

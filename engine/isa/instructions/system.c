@@ -177,8 +177,9 @@ static void run(tc_core *core, const tc_op *op)
         return;
     if (how.vertex_base >= core->tile->stacks->whole.start &&
         how.vertex_base <= core->tile->state.end)
-        tc_core_note(core, "`run` was given the address of the state or the stack, and adds the "
-                           "tile's first address to it; subtract TMEM_REGION0_BASE_ADDR first");
+        tc_core_note_hazard(core, TC_BAD_INSTRUCTION,
+                            "`run` was given the address of the state or the stack, and adds the "
+                            "tile's first address to it; subtract TMEM_REGION0_BASE_ADDR first");
     start_worker(core, next_free_worker(core->tile), how,
                  4 * op->numbers[2] + core->device->first_address);
 }

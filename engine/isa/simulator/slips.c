@@ -5,6 +5,7 @@ static void note_slip(const tc_linked_instruction *instruction, bool is_supervis
                       tc_findings *findings)
 {
     const tc_loc at = instruction->place.at;
+    const tc_kind kind = tc_findings_hazard(findings, TC_BAD_INSTRUCTION);
     for (size_t i = 0; i < TC_OPERANDS_MAX; i++) {
         const tc_operand *operand = &instruction->form->operands[i];
         const uint32_t number = instruction->operands[i];
@@ -12,12 +13,12 @@ static void note_slip(const tc_linked_instruction *instruction, bool is_supervis
             (number != TC_MWORKER_BASE && number != TC_MVERTEX_BASE))
             continue;
         if (operand->use & TC_WRITES)
-            tc_findings_add(findings, TC_NOTE,
+            tc_findings_add(findings, kind,
                             "%s:%u writes to $m%u, which is %s and ignores writes; use $m0 to $m11",
                             at.file, at.line, (unsigned)number, tc_register_names[number]);
         else if (is_supervisors)
             tc_findings_add(
-                findings, TC_NOTE,
+                findings, kind,
                 "the supervisor at %s:%u reads %s, which is 0 in a supervisor; its state's "
                 "address is in $m0, and it must end with `br $lr` before any worker's code",
                 at.file, at.line, tc_register_names[number]);
