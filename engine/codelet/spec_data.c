@@ -123,22 +123,13 @@ static void note_assumed_format(const tc_data *data, const tc_tensor *tensor, tc
                     is_f143 ? "float8_e4m3fnuz" : "float8_e5m2fnuz");
 }
 
-static void note_expectation(const tc_data *data, const tc_tensor *tensor, tc_findings *findings)
-{
-    if (data && !data->n_elems)
-        tc_findings_add(findings, TC_NOTE,
-                        "'expect' checks no value of '%s', as the data that it gives is empty",
-                        tensor->name);
-    note_assumed_format(data, tensor, findings);
-}
-
 bool tc_spec_data_make_inputs(const tc_case *c, tc_program *program, tc_error *err)
 {
     for (size_t i = 0; i < program->n_tensors; i++) {
         tc_tensor *tensor = program->tensors[i];
         const tc_data *data = tc_case_input(c, tensor->name);
         note_assumed_format(data, tensor, program->findings);
-        note_expectation(tc_case_expected(c, tensor->name), tensor, program->findings);
+        note_assumed_format(tc_case_expected(c, tensor->name), tensor, program->findings);
         if (!tc_role_has_input(tensor->role))
             continue;
         if (data && !encode(data, tensor, program->arena, &tensor->initial, NULL, err))

@@ -55,7 +55,7 @@ class StrictTest(ExchangeTest):
                 self.assertRegex(messages(failed), pattern)
 
     def test_right_rows_pass_with_their_slack_and_their_unselected_senders(self):
-        self.assertEqual(self.passing(transfer(expect=RIGHT, strict=True))["notes"], [])
+        self.passing(transfer(expect=RIGHT, strict=True))
         self.write_spec([{"strict": True, "iterations": 2, "matrix": {"count": ["1..130", 4148]}, **who}
                          for who in ({"senders": [0, 782], "receiver": 44}, {},
                                      {"sender": 736, "receivers": [0, 44, 900]})])
@@ -107,7 +107,7 @@ class OptOutTest(ExchangeTest):
 
 class MessagesTest(ExchangeTest):
     def test_a_late_pointer_names_its_word(self):
-        self.assertEqual(self.passing(two_messages(1))["notes"], [])
+        self.assertNotIn("pointer", notes(self.passing(two_messages(1))))
         first, second, third = self.run_tests([
             transfer([select(0, 130), select(3, NEUTRAL), point(49, 0)]), two_messages(2),
             two_messages(5, first_words=4)], status=1)

@@ -64,7 +64,7 @@ class VerdictsTest(SpecTest):
     def test_empty_data_that_makes_its_tensor_empty(self):
         self.spec(CAST + ", inputs: {src: []}, expect: {dst: []}", GIVEN + ", expect: {dst: [1]}")
         empty, full = map(notes, self.results("run", "--no-golden").values())
-        self.assertIn("'expect' checks no value of 'dst'", empty)
+        self.assertIn("every output has size 0", empty)
         self.assertEqual(full, "")
 
     def test_a_negative_test_cannot_excuse_itself(self):
