@@ -23,6 +23,7 @@ enum {
     TC_HELD = TC_REGISTER_COUNT, /* four registers for an aux result that must wait */
     TC_DISCARDED = TC_HELD + 4,  /* and four for writes that are ignored */
     TC_CORE_REGISTERS = TC_DISCARDED + 4,
+    TC_LINEAGE_SLOTS = TC_REGISTER_COUNT + TC_A0 / 2, /* each register, and then each main pair */
 };
 
 /* A decoded instruction. Operands are numbered as they are written. */
@@ -30,10 +31,11 @@ struct tc_op {
     void (*execute)(tc_core *core, const tc_op *op);
     uint8_t from[TC_OPERANDS_MAX], to[TC_OPERANDS_MAX]; /* a number is read from $mzero */
     uint8_t broadcasts[TC_OPERANDS_MAX];                /* each a tc_broadcast */
-    uint32_t numbers[TC_OPERANDS_MAX];                  /* 0 for a register */
-    uint32_t place;                                     /* its index in the linked code */
-    uint32_t next_place;                                /* of what follows it, or its bundle */
-    uint32_t plain_target;                              /* flow.h */
+    uint16_t watched;                  /* the main registers whose lineage matters to it */
+    uint32_t numbers[TC_OPERANDS_MAX]; /* 0 for a register */
+    uint32_t place;                    /* its index in the linked code */
+    uint32_t next_place;               /* of what follows it, or its bundle */
+    uint32_t plain_target;             /* flow.h */
     const tc_form *form;
 };
 
@@ -49,6 +51,9 @@ typedef struct {
     uint32_t where; /* the number of a register or a weight, or an address */
     uint32_t place; /* of the load */
 } tc_unknown_origin;
+
+/* What a word was computed from; see lineage.h. */
+typedef uint64_t tc_lineage;
 
 /* Cycles that the supervisor takes for a jump, or until it can use a register that it has written.
  * The manual gives none; this is what the comments of poplibs count. */
@@ -84,6 +89,10 @@ struct tc_core {
     tc_stamp first_stamp; /* that of place 0 */
     tc_interval data;     /* beyond code and stacks, where the quick path may be taken */
     tc_interval stack;    /* with a worker's scratch space */
+
+    uint64_t with_lineage; /* a bit for each register that may be more than a number */
+    tc_interval quick_bounds[TC_LINEAGE_SLOTS]; /* a pointer's field, or else `data` */
+    tc_lineage lineages[TC_LINEAGE_SLOTS];
 
     tc_unknown_origin origins[TC_CORE_REGISTERS];
     tc_unknown_origin loaded_origin; /* of the last load that brought unknown bits */

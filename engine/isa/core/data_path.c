@@ -23,7 +23,7 @@ static bool is_in_memory(const tc_device *device, uint32_t address, size_t size)
     return is_inside((tc_interval){device->first_address, device->end_address}, address, size);
 }
 
-static bool is_valid(const tc_core *core, tc_word address)
+static bool is_valid(const tc_core *core, tc_address address)
 {
     return !address.unknown && is_in_memory(core->device, address.bits, 1);
 }
@@ -48,7 +48,8 @@ static const char *verb_of(const tc_access *access)
 }
 
 /* Each check_ function returns whether the access can be made. */
-static bool check_address(tc_core *core, const tc_op *op, tc_word address, const tc_access *access)
+static bool check_address(tc_core *core, const tc_op *op, tc_address address,
+                          const tc_access *access)
 {
     const tc_device *device = core->device;
     if (core->tile->was_stopped)
@@ -72,7 +73,7 @@ static bool check_address(tc_core *core, const tc_op *op, tc_word address, const
     return true;
 }
 
-static bool check_fetch(tc_core *core, const tc_op *op, tc_word address, const tc_access *access)
+static bool check_fetch(tc_core *core, const tc_op *op, tc_address address, const tc_access *access)
 {
     if (address.bits >= core->data.start || !clashes_with_fetch(core, op, address.bits))
         return true;
@@ -133,7 +134,8 @@ static void report_overflow(tc_core *core, const tc_op *op, const tc_access *acc
                        verb_of(access), address - top, TC_SCRATCH_BYTES);
 }
 
-static bool check_access(tc_core *core, const tc_op *op, tc_word address, const tc_access *access)
+static bool check_access(tc_core *core, const tc_op *op, tc_address address,
+                         const tc_access *access)
 {
     if (!check_address(core, op, address, access))
         return false;
@@ -153,38 +155,38 @@ static bool advances_pointer(const tc_form *form)
     return false;
 }
 
-static tc_access describe_access(const tc_core *core, const tc_op *op, tc_word address, size_t size,
-                                 bool is_store)
+static tc_access describe_access(const tc_core *core, const tc_op *op, tc_address address,
+                                 size_t size, bool is_store)
 {
     return (tc_access){.address = address.bits,
                        .size_bytes = size,
                        .align = (uint32_t)size,
                        .is_store = is_store,
                        .site = core->tile->first_site + op->place,
-                       .advances_pointer = !is_store && advances_pointer(op->form)};
+                       .advances_pointer = !is_store && advances_pointer(op->form),
+                       .meant = tc_lineage_find_missed(core, address.slots, address.bits, size)};
 }
 
 /* 0xff for each bit of `bytes`. */
 static uint64_t spread(uint8_t bytes)
 {
-    uint64_t mask = 0;
-    for (unsigned i = 0; i < 8; i++)
-        mask |= (uint64_t)(bytes >> i & 1) * 0xff << 8 * i;
-    return mask;
+    const uint64_t own_bits = bytes * TC_EACH_BYTE & UINT64_C(0x8040201008040201);
+    return ((own_bits + 0x7f * TC_EACH_BYTE) >> 7 & TC_EACH_BYTE) * 0xff;
 }
 
 /* Guards repeat one pattern and poison is uniform, so a byte that is loaded as unwritten is mixed
  * with this mark of its address. Only the same byte can then pass for it in a merge. */
 static uint64_t mark_of(uint32_t address)
 {
-    uint64_t marks = 0;
-    for (uint32_t i = 0; i < 8; i++)
-        marks |= (uint64_t)(1 + (address + i) % MARK_PERIOD) << 8 * i;
-    return marks;
+    static uint8_t marks[MARK_PERIOD + 8];
+    if (!marks[0])
+        for (size_t i = 0; i < sizeof marks; i++)
+            marks[i] = (uint8_t)(1 + i % MARK_PERIOD);
+    return tc_quick_marks(marks + address % MARK_PERIOD, 8);
 }
 
-static tc_double_word load(tc_core *core, const tc_op *op, tc_word address, const tc_access *access,
-                           size_t destination)
+static tc_double_word load(tc_core *core, const tc_op *op, tc_address address,
+                           const tc_access *access, size_t destination)
 {
     tc_double_word data = {0};
     if (op->to[destination] == TC_DISCARDED) {
@@ -198,10 +200,13 @@ static tc_double_word load(tc_core *core, const tc_op *op, tc_word address, cons
     uint64_t stored = 0;
     memcpy(&data.bits, core->memory + address.bits, access->size_bytes);
     memcpy(&stored, core->unknown_memory + address.bits, access->size_bytes);
+    const uint8_t unwritten = core->context.excused |
+                              (stored ? tc_unknown_put_back(address.bits, access->size_bytes) : 0);
     data.unknown = stored;
-    if (core->context.excused) {
-        data.unknown |= spread(core->context.excused);
-        data.bits ^= mark_of(address.bits) & spread(core->context.excused);
+    if (unwritten) {
+        stored &= ~spread(unwritten);
+        data.unknown |= spread(unwritten);
+        data.bits ^= mark_of(address.bits) & spread(unwritten);
     }
     if (data.unknown)
         tc_unknown_note_load(
@@ -210,14 +215,14 @@ static tc_double_word load(tc_core *core, const tc_op *op, tc_word address, cons
     return data;
 }
 
-tc_double_word tc_core_load_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
+tc_double_word tc_core_load_slowly(tc_core *core, const tc_op *op, tc_address address, size_t size,
                                    size_t destination)
 {
     const tc_access access = describe_access(core, op, address, size, false);
     return load(core, op, address, &access, destination);
 }
 
-void tc_core_load_wide(tc_core *core, const tc_op *op, tc_word address, size_t destination,
+void tc_core_load_wide(tc_core *core, const tc_op *op, tc_address address, size_t destination,
                        tc_double_word data[2])
 {
     tc_core_check_interleaved(core, op, address);
@@ -227,24 +232,26 @@ void tc_core_load_wide(tc_core *core, const tc_op *op, tc_word address, size_t d
         tc_fault_misaligned(&core->context, &whole);
     }
     for (uint32_t half = 0; half < 2; half++)
-        data[half] = tc_core_load(core, op, (tc_word){address.bits + 8 * half, address.unknown}, 8,
-                                  destination);
+        data[half] = tc_core_load(
+            core, op, (tc_address){address.bits + 8 * half, address.unknown, address.slots}, 8,
+            destination);
 }
 
-/* Unknown bytes that a merge puts back as they were stay as they are, and as unwritten as before.
- */
-static tc_double_word keep_merged_bytes(const tc_core *core, uint32_t address, size_t size,
-                                        tc_double_word data)
+/* A bit for each unknown byte that a merge puts back as it was, and so as unwritten as before. */
+static uint8_t find_put_back(const tc_core *core, uint32_t address, size_t size,
+                             tc_double_word data)
 {
     const uint64_t unmarked = data.bits ^ mark_of(address);
-    uint8_t kept = 0;
-    for (uint32_t i = 0; address % 4 == 0 && i < size; i++)
-        if (tc_access_merged_bytes(&core->context, address + i / 4 * 4) >> i % 4 & 1 &&
-            (uint8_t)(data.unknown >> 8 * i) &&
+    if (address % 4)
+        return 0;
+    uint8_t bytes = 0, unwritten = tc_unknown_put_back(address, size);
+    for (uint32_t i = 0; i < size; i += 4)
+        unwritten |= (uint8_t)(tc_access_merged_bytes(&core->context, address + i) << i);
+    for (uint32_t i = 0; unwritten >> i; i++)
+        if (unwritten >> i & 1 && (uint8_t)(data.unknown >> 8 * i) &&
             core->memory[address + i] == (uint8_t)(unmarked >> 8 * i))
-            kept |= (uint8_t)(1 << i);
-    const uint64_t mask = spread(kept);
-    return (tc_double_word){(data.bits & ~mask) | (unmarked & mask), data.unknown & ~mask};
+            bytes |= (uint8_t)(1 << i);
+    return bytes;
 }
 
 static bool stores_constant_zero(const tc_linked *linked, uint32_t place)
@@ -272,21 +279,27 @@ static uint8_t find_cleared_again(const tc_core *core, const tc_op *op, uint32_t
     return words;
 }
 
-void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_word address, size_t size,
+void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_address address, size_t size,
                           size_t source, tc_double_word data)
 {
-    if (data.unknown && !address.unknown && is_in_memory(core->device, address.bits, size))
-        data = keep_merged_bytes(core, address.bits, size, data);
+    uint8_t put_back = 0;
+    if (data.unknown && !address.unknown && is_in_memory(core->device, address.bits, size)) {
+        put_back = find_put_back(core, address.bits, size, data);
+        data.bits ^= mark_of(address.bits) & spread(put_back);
+    }
     tc_access access = describe_access(core, op, address, size, true);
     access.cleared_again = find_cleared_again(core, op, address.bits, size);
     if (!check_access(core, op, address, &access))
         return;
     memcpy(core->memory + address.bits, &data.bits, size);
     memcpy(core->unknown_memory + address.bits, &data.unknown, size);
+    if (size == 4)
+        tc_lineage_store(core, op->from[source], address.bits);
     for (uint32_t offset = 0; offset < size; offset++) {
         core->context.shadow->store_cycles[(address.bits + offset) / 4] = core->context.cycle;
         if (data.unknown >> 8 * offset & 0xff)
-            tc_unknown_note_store(core, op, source, offset / 4, (address.bits + offset) & ~3u);
+            tc_unknown_note_store(core, op, source, offset / 4, (address.bits + offset) & ~3u,
+                                  put_back >> offset / 4 * 4 & 0xf);
     }
 }
 
@@ -314,7 +327,7 @@ static void report_clash(tc_core *core, const tc_op *op, uint32_t first, uint32_
                    tc_device_element(core->device, first), advise_on_clash(core, first, second));
 }
 
-void tc_core_check_apart(tc_core *core, const tc_op *op, const tc_word *addresses, size_t count)
+void tc_core_check_apart(tc_core *core, const tc_op *op, const tc_address *addresses, size_t count)
 {
     for (size_t i = 1; i < count; i++)
         for (size_t j = 0; j < i; j++)
@@ -324,7 +337,7 @@ void tc_core_check_apart(tc_core *core, const tc_op *op, const tc_word *addresse
                 report_clash(core, op, addresses[j].bits, addresses[i].bits);
 }
 
-void tc_core_check_interleaved(tc_core *core, const tc_op *op, tc_word address)
+void tc_core_check_interleaved(tc_core *core, const tc_op *op, tc_address address)
 {
     if (address.bits >= core->device->interleaved_address || !is_valid(core, address) ||
         tc_core_repeats(core, op, TC_BAD_INSTRUCTION, address.bits))

@@ -3,6 +3,7 @@
 
 #include "engine/isa/core/faults.h"
 #include "engine/isa/core/generator.h"
+#include "engine/isa/core/lineage.h"
 #include "engine/isa/core/unknown.h"
 
 /* A signalling NaN as a float and as two halves, and far outside memory as an address. Each
@@ -36,6 +37,7 @@ static void reset(tc_tile_run *tile, tc_core *core)
     }
     for (uint32_t i = 0; i < TC_ACCUMULATORS; i++)
         core->accumulators[i] = unwritten(0);
+    tc_lineage_reset(core);
 }
 
 static tc_core *start(tc_tile_run *tile, uint32_t context, uint32_t place, uint64_t cycle)

@@ -23,6 +23,9 @@ struct tc_tile_run {
 
     tc_word debug_data;         /* $DBG_DATA, which all contexts share */
     tc_interval unknown_stores; /* holds every store of unknown bits */
+    tc_interval lineage_memory; /* holds every word that has a lineage */
+    /* A distance between fields was stored, and a copy of it could come back as a plain number. */
+    bool has_lost_lineage;
     size_t n_notes;
     const char *notes[32]; /* those given */
     tc_common_state common;

@@ -11,6 +11,7 @@ typedef struct {
     tc_unknown_origin origin;
     bool was_stored; /* by the following; otherwise the word was never written */
     uint8_t context, number;
+    uint8_t put_back; /* a bit for each byte that a merge left unwritten */
     uint32_t place;
     uint64_t cycle;
 } unknown_word;
@@ -21,8 +22,10 @@ static unknown_word words[TC_TILE_WORDS + 2];
 
 void tc_unknown_start_memory(tc_interval range)
 {
-    for (uint32_t word = range.start / 4; word < (range.end + 3) / 4; word++)
+    for (uint32_t word = range.start / 4; word < (range.end + 3) / 4; word++) {
         words[word].was_stored = false;
+        words[word].put_back = 0;
+    }
 }
 
 void tc_unknown_note_load(tc_core *core, const tc_op *op, uint32_t address, bool was_stored)
@@ -35,15 +38,24 @@ void tc_unknown_note_load(tc_core *core, const tc_op *op, uint32_t address, bool
 }
 
 void tc_unknown_note_store(tc_core *core, const tc_op *op, size_t operand, size_t part,
-                           uint32_t address)
+                           uint32_t address, uint8_t put_back)
 {
     const uint8_t number = (uint8_t)(op->from[operand] + part);
     words[address / 4] = (unknown_word){
-        core->origins[number], true, (uint8_t)core->context.number, number, op->place,
+        core->origins[number], true, (uint8_t)core->context.number, number, put_back, op->place,
         core->context.cycle};
     tc_interval *stores = &core->tile->unknown_stores;
     stores->start = stores->end ? TC_MIN(stores->start, address) : address;
     stores->end = TC_MAX(stores->end, address + 4);
+}
+
+uint8_t tc_unknown_put_back(uint32_t address, size_t size)
+{
+    uint32_t bytes = 0;
+    for (uint32_t at = address & ~3u, shift = 0; at < address + size; at += 4, shift += 4)
+        if (tc_quick_marks(tc_unknown_memory + at, 4))
+            bytes |= (uint32_t)words[at / 4].put_back << shift;
+    return (uint8_t)(bytes >> address % 4 & ((1u << size) - 1));
 }
 
 /* A register with unknown bits that the instruction reads, looking first at the same part of each
@@ -200,7 +212,7 @@ static void check_span(const tc_tile_run *tile, tc_span span)
     const uint32_t start = tc_span_address(span);
     const uint32_t end = TC_MIN(start + tc_span_bytes(span), tile->unknown_stores.end);
     for (uint32_t at = TC_MAX(start, tile->unknown_stores.start); at < end; at++) {
-        if (tc_unknown_memory[at]) {
+        if (tc_unknown_memory[at] && !tc_unknown_put_back(at, 1)) {
             report_output(tile, at);
             at |= 3;
         }

@@ -14,9 +14,12 @@ void tc_unknown_start_memory(tc_interval range);
 /* After a load that has brought unknown bits, the first of them at `address`. With `was_stored`,
  * they are marked in tc_unknown_memory. */
 void tc_unknown_note_load(tc_core *core, const tc_op *op, uint32_t address, bool was_stored);
-/* After a store of unknown bits from part of an operand to the word at `address`. */
+/* After a store of unknown bits from part of an operand to the word at `address`. `put_back` has a
+ * bit for each of its bytes that a merge has left as it was, which is no fault in an output. */
 void tc_unknown_note_store(tc_core *core, const tc_op *op, size_t operand, size_t part,
-                           uint32_t address);
+                           uint32_t address, uint8_t put_back);
+/* Those bits, for up to eight bytes of memory. */
+uint8_t tc_unknown_put_back(uint32_t address, size_t size);
 
 /* An `uninitialised-read` on the instruction's first operand with unknown bits. `verb` is like
  * "branches on". */

@@ -18,11 +18,15 @@ TC_ALWAYS_INLINE tc_word upper_half(tc_word word)
 TC_ALWAYS_INLINE void gather(tc_core *core, const tc_op *op, tc_word delta, const size_t sizes[2],
                              size_t second_destination, tc_double_word data[2])
 {
-    const tc_word addresses[] = {tc_word_add(tc_get(core, op, 2), delta), tc_get(core, op, 1)};
+    const tc_word pointer = tc_get(core, op, 1);
+    const tc_address addresses[] = {
+        tc_address_from(tc_word_add(tc_get(core, op, 2), delta),
+                        (tc_address_slots){op->from[2], TC_MZERO, op->from[3]}),
+        tc_address_from(pointer, tc_slots_of_one(op->from[1]))};
     data[0] = tc_core_load(core, op, addresses[0], sizes[0], 0);
     data[1] = tc_core_load(core, op, addresses[1], sizes[1], second_destination);
     tc_core_check_apart(core, op, addresses, 2);
-    tc_put(core, op, 1, tc_word_add(addresses[1], tc_word_known((uint32_t)sizes[1])));
+    tc_put(core, op, 1, tc_word_add(pointer, tc_word_known((uint32_t)sizes[1])));
 }
 
 /* Of a pair of deltas, this uses the upper. */
@@ -69,7 +73,9 @@ static void ldb16b16(tc_core *core, const tc_op *op)
 {
     const tc_word base = tc_get(core, op, 1), skips = tc_get(core, op, 3);
     const tc_word dense = upper_half(tc_get(core, op, 2)), sparse = lower_half(tc_get(core, op, 2));
-    const tc_word addresses[] = {tc_word_add(base, dense), tc_word_add(base, sparse)};
+    const tc_address_slots slots = {op->from[1], TC_MZERO, op->from[2]};
+    const tc_address addresses[] = {tc_address_from(tc_word_add(base, dense), slots),
+                                    tc_address_from(tc_word_add(base, sparse), slots)};
     const tc_double_word first = tc_core_load(core, op, addresses[0], 2, 0);
     const tc_double_word second = tc_core_load(core, op, addresses[1], 2, 0);
     tc_core_check_apart(core, op, addresses, 2);

@@ -12,15 +12,22 @@ enum {
 };
 
 TC_ALWAYS_INLINE void unpack(const tc_core *core, const tc_op *op, size_t operand,
-                             tc_word addresses[3])
+                             tc_address addresses[3])
 {
     const tc_word lower = tc_get_part(core, op, operand, 0);
     const tc_word upper = tc_get_part(core, op, operand, 1);
     const tc_word top = tc_word_shift_left(tc_word_shift_right(upper, ADDRESS_BITS), SPARE_BITS);
-    addresses[0] = tc_word_mask(lower, ADDRESS_MASK);
-    addresses[1] = tc_word_mask(upper, ADDRESS_MASK);
+    const tc_word third = tc_word_join(top, tc_word_shift_right(lower, ADDRESS_BITS));
+    const size_t pair = op->from[operand];
+    addresses[0] = tc_address_from(tc_word_mask(lower, ADDRESS_MASK), tc_slots_of_one(pair));
+    addresses[1] = tc_address_from(tc_word_mask(upper, ADDRESS_MASK), tc_slots_of_one(pair + 1));
     addresses[2] =
-        tc_word_mask(tc_word_join(top, tc_word_shift_right(lower, ADDRESS_BITS)), ADDRESS_MASK);
+        tc_address_from(tc_word_mask(third, ADDRESS_MASK), tc_slots_of_one(tc_lineage_third(pair)));
+}
+
+TC_ALWAYS_INLINE tc_word word_of(tc_address address)
+{
+    return (tc_word){address.bits, address.unknown};
 }
 
 TC_ALWAYS_INLINE void pack(tc_core *core, const tc_op *op, size_t operand,
@@ -34,17 +41,27 @@ TC_ALWAYS_INLINE void pack(tc_core *core, const tc_op *op, size_t operand,
                                  tc_word_shift_left(parts[i], ADDRESS_BITS)));
 }
 
+TC_ALWAYS_INLINE void repack(tc_core *core, const tc_op *op, size_t operand,
+                             const tc_address addresses[3])
+{
+    pack(core, op, operand,
+         (const tc_word[]){word_of(addresses[0]), word_of(addresses[1]), word_of(addresses[2])});
+}
+
 /* The two operands after the packed pair are three strides and a number, which has two bits for
  * each of the instruction's accesses. They choose a stride of 1, or one of the three. */
-TC_ALWAYS_INLINE tc_word pace(const tc_core *core, const tc_op *op, size_t pair, size_t access,
-                              tc_word address, size_t size)
+TC_ALWAYS_INLINE tc_address pace(const tc_core *core, const tc_op *op, size_t pair, size_t access,
+                                 tc_address address, size_t size)
 {
     const uint32_t choice = op->numbers[pair + 2] >> 2 * access & 3;
     if (!choice)
-        return tc_address_advance(address, tc_word_known(1), size);
+        return tc_address_from(tc_address_advance(word_of(address), tc_word_known(1), size),
+                               address.slots);
     const tc_word strides = tc_get_part(core, op, pair + 1, 0);
     const tc_word stride = tc_word_shift_right(strides, STRIDE_BITS * (choice - 1));
-    return tc_address_advance(address, tc_word_extend_sign(stride, STRIDE_BITS), size);
+    return tc_address_from(
+        tc_address_advance(word_of(address), tc_word_extend_sign(stride, STRIDE_BITS), size),
+        address.slots);
 }
 
 static void tapack(tc_core *core, const tc_op *op)
@@ -55,29 +72,29 @@ static void tapack(tc_core *core, const tc_op *op)
 
 static void st64pace(tc_core *core, const tc_op *op)
 {
-    tc_word addresses[3];
+    tc_address addresses[3];
     unpack(core, op, 1, addresses);
     tc_data_store(core, op, 0, addresses[2], 8);
     addresses[2] = pace(core, op, 1, 0, addresses[2], 8);
-    pack(core, op, 1, addresses);
+    repack(core, op, 1, addresses);
 }
 
 static void ldst64pace(tc_core *core, const tc_op *op)
 {
-    tc_word addresses[3];
+    tc_address addresses[3];
     unpack(core, op, 2, addresses);
     const tc_double_word data = tc_core_load(core, op, addresses[0], 8, 0);
     tc_data_store(core, op, 1, addresses[2], 8);
-    tc_core_check_apart(core, op, (const tc_word[]){addresses[0], addresses[2]}, 2);
+    tc_core_check_apart(core, op, (const tc_address[]){addresses[0], addresses[2]}, 2);
     addresses[0] = pace(core, op, 2, 0, addresses[0], 8);
     addresses[2] = pace(core, op, 2, 1, addresses[2], 8);
-    pack(core, op, 2, addresses);
+    repack(core, op, 2, addresses);
     tc_data_put(core, op, 0, 0, data, 8);
 }
 
 static void ld2xst64pace(tc_core *core, const tc_op *op)
 {
-    tc_word addresses[3];
+    tc_address addresses[3];
     unpack(core, op, 2, addresses);
     const tc_double_word first = tc_core_load(core, op, addresses[0], 8, 0);
     const tc_double_word second = tc_core_load(core, op, addresses[1], 8, 0);
@@ -86,21 +103,21 @@ static void ld2xst64pace(tc_core *core, const tc_op *op)
     tc_core_check_apart(core, op, addresses, 3);
     for (size_t i = 0; i < 3; i++)
         addresses[i] = pace(core, op, 2, i, addresses[i], 8);
-    pack(core, op, 2, addresses);
+    repack(core, op, 2, addresses);
     tc_data_put(core, op, 0, 0, first, 8);
     tc_data_put(core, op, 0, 2, second, 8);
 }
 
 TC_ALWAYS_INLINE void load_twice(tc_core *core, const tc_op *op, size_t second_size)
 {
-    tc_word addresses[3];
+    tc_address addresses[3];
     unpack(core, op, 2, addresses);
     const tc_double_word first = tc_core_load(core, op, addresses[0], 8, 0);
     const tc_double_word second = tc_core_load(core, op, addresses[1], second_size, 1);
     tc_core_check_apart(core, op, addresses, 2);
     addresses[0] = pace(core, op, 2, 0, addresses[0], 8);
     addresses[1] = pace(core, op, 2, 1, addresses[1], second_size);
-    pack(core, op, 2, addresses);
+    repack(core, op, 2, addresses);
     tc_data_put(core, op, 0, 0, first, 8);
     tc_data_put(core, op, 1, 0, second, second_size);
 }

@@ -33,13 +33,15 @@ TC_QUICK_INSTRUCTION(st64step, store, TC_STEP, 8)
 
 static void stm32(tc_core *core, const tc_op *op)
 {
-    tc_data_store(core, op, 0, tc_address_advance(tc_get(core, op, 1), tc_get(core, op, 2), 4), 4);
+    const tc_word address = tc_address_advance(tc_get(core, op, 1), tc_get(core, op, 2), 4);
+    const tc_address_slots slots = {op->from[1], TC_MZERO, op->from[2]};
+    tc_data_store(core, op, 0, tc_address_from(address, slots), 4);
 }
 
 static void stm32step(tc_core *core, const tc_op *op)
 {
     const tc_word address = tc_get(core, op, 1);
-    tc_data_store(core, op, 0, address, 4);
+    tc_data_store(core, op, 0, tc_address_from(address, tc_slots_of_one(op->from[1])), 4);
     tc_put(core, op, 1, tc_address_advance(address, tc_get(core, op, 2), 4));
 }
 

@@ -16,7 +16,8 @@ TC_ALWAYS_INLINE tc_word tc_address_advance(tc_word address, tc_word count, size
 typedef enum { TC_PLAIN, TC_STEP } tc_addressing;
 
 typedef struct {
-    tc_word address, next_delta;
+    tc_address address;
+    tc_word next_delta;
 } tc_target;
 
 TC_ALWAYS_INLINE bool tc_target_is_known(const tc_core *core, const tc_op *op)
@@ -34,8 +35,11 @@ TC_ALWAYS_INLINE tc_target tc_target_of(const tc_core *core, const tc_op *op, tc
     if (is_known)
         base.unknown = delta.unknown = count.unknown = 0;
     const tc_word start = tc_word_add(base, delta);
-    return (tc_target){mode == TC_STEP ? start : tc_address_advance(start, count, size),
-                       tc_address_advance(delta, count, size)};
+    const tc_address_slots slots = {op->from[1], op->from[2],
+                                    mode == TC_STEP ? TC_MZERO : op->from[3]};
+    return (tc_target){
+        tc_address_from(mode == TC_STEP ? start : tc_address_advance(start, count, size), slots),
+        tc_address_advance(delta, count, size)};
 }
 
 TC_ALWAYS_INLINE tc_word tc_data_word(tc_double_word data, size_t index)
@@ -70,8 +74,8 @@ TC_ALWAYS_INLINE tc_double_word tc_data_get(const tc_core *core, const tc_op *op
                             (uint64_t)upper.unknown << 32 | lower.unknown};
 }
 
-TC_ALWAYS_INLINE void tc_data_store(tc_core *core, const tc_op *op, size_t operand, tc_word address,
-                                    size_t size)
+TC_ALWAYS_INLINE void tc_data_store(tc_core *core, const tc_op *op, size_t operand,
+                                    tc_address address, size_t size)
 {
     tc_core_store(core, op, address, size, operand, tc_data_get(core, op, operand, size));
 }

@@ -66,11 +66,12 @@ static void load(tc_core *core, const tc_op *op, uint32_t count)
     tc_op loading = *op;
     loading.to[0] = TC_HELD;
     core->implicit_origin = core->tile->common.address_origin;
+    const tc_address from = tc_address_from(*address, tc_slots_of_one(TC_MZERO));
     tc_double_word data[2];
     if (count == 2)
-        tc_core_load_wide(core, &loading, *address, 0, data);
+        tc_core_load_wide(core, &loading, from, 0, data);
     else
-        data[0] = tc_core_load(core, &loading, *address, 8, 0);
+        data[0] = tc_core_load(core, &loading, from, 8, 0);
     core->implicit_origin = (tc_unknown_origin){0};
     check_unused(core, op, ((UINT64_C(1) << count) - 1) << first);
     for (uint32_t i = 0; i < count; i++)

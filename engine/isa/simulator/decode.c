@@ -2,6 +2,7 @@
 #include "engine/isa/simulator/decode.h"
 
 #include "engine/isa/core/flow.h"
+#include "engine/isa/core/lineage.h"
 
 enum { CALLS_NAMED_MAX = 4 };
 
@@ -24,6 +25,7 @@ static tc_op decode_op(const tc_linked *linked, uint32_t place)
         if (form->operands[i].kind == TC_OPERAND_TARGET)
             op.plain_target = tc_flow_plain_target(linked, written);
     }
+    tc_lineage_decode(&op);
     return op;
 }
 

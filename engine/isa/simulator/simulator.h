@@ -3,14 +3,23 @@
 #ifndef TC_ISA_SIMULATOR_SIMULATOR_H
 #define TC_ISA_SIMULATOR_SIMULATOR_H
 
+#include "engine/ipu/memory.h"
 #include "engine/ipu/vertex.h"
 #include "engine/isa/code/linked.h"
+
+/* The bytes of a state, or of its tables, that say where a field's data lies. */
+typedef struct {
+    uint32_t offset, size_bytes;
+    tc_interval data;
+} tc_state_pointer;
 
 /* A vertex's state as it lies in tile memory, with the tables that it points to. */
 typedef struct {
     uint32_t size_bytes;
     const uint8_t *bytes;
     const uint8_t *unknown; /* for each byte: 0xff if nothing sets it, and otherwise 0 */
+    size_t n_pointers;
+    tc_state_pointer *pointers;
 } tc_state_image;
 
 typedef struct tc_decoded tc_decoded;

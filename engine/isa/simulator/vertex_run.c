@@ -3,9 +3,11 @@
 
 #include "engine/ipu/guard.h"
 #include "engine/isa/core/life.h"
+#include "engine/isa/core/lineage.h"
 #include "engine/isa/core/row_jump.h"
 #include "engine/isa/core/unknown.h"
 #include "engine/isa/simulator/slips.h"
+#include "engine/isa/simulator/statics.h"
 
 #include <inttypes.h>
 
@@ -31,20 +33,21 @@ static tc_interval own_memory(const tc_tile_run *tile)
     return (tc_interval){tile->stacks->whole.start, tile->state.end};
 }
 
-static void load_own_memory(const tc_tile_run *tile, const tc_state_image *state)
+static void load_own_memory(tc_tile_run *tile, const tc_state_image *state)
 {
     uint8_t *memory = tile->turn->memory;
-    for (size_t i = 0; i < tile->linked->n_segments; i++) {
-        const tc_segment *it = &tile->linked->segments[i];
-        if (it->size_bytes)
-            memcpy(memory + it->address, it->bytes, it->size_bytes);
-    }
+    tc_statics_load(tile->turn, tile->linked);
     const tc_interval stacks = tile->stacks->whole;
     tc_poison_fill(memory + stacks.start, stacks.end - stacks.start);
     memset(tc_unknown_memory + stacks.start, 0xff, stacks.end - stacks.start);
     if (state->size_bytes) {
         memcpy(memory + tile->state.start, state->bytes, state->size_bytes);
         memcpy(tc_unknown_memory + tile->state.start, state->unknown, state->size_bytes);
+    }
+    tc_lineage_start_memory(tile);
+    for (size_t i = 0; i < state->n_pointers; i++) {
+        const tc_state_pointer *it = &state->pointers[i];
+        tc_lineage_add_pointer(tile, tile->state.start + it->offset, it->size_bytes, it->data);
     }
 }
 
@@ -117,7 +120,7 @@ tc_tile_run *tc_vertex_run_start(const tc_turn *turn, tc_recorder *recorder)
         tc_checker_add_code(turn->checker, (tc_line_map){decoded, decoded->linked->n_instructions,
                                                          find_line, describe});
     tc_area *areas = new_areas(decoded->linked, arena);
-    tc_state_image state;
+    tc_state_image state = {0};
     if (!areas || first_site == TC_NO_SITE ||
         !tc_recorder_start(recorder, decoded, turn->program) ||
         !code->bind(turn->vertex, state_address, arena, &state))
@@ -149,6 +152,7 @@ static tc_tile_run *resume(const tc_turn *turn, tc_recorder *recorder)
     memcpy(tc_unknown_memory + own.start, waiting->unknown, own.end - own.start);
     tile->turn = turn;
     tile->unknown_stores = (tc_interval){0};
+    tc_lineage_start_memory(tile);
     grant_own_memory(tile, areas);
     tc_row_jump_return(tile);
     return tile;
@@ -168,6 +172,7 @@ void tc_vertex_run_finish(tc_tile_run *tile, const tc_recorder *recorder, tc_tur
     const tc_row_call *call = tile->turn->vertex->row_call;
     const bool is_resumed = call && call->has_returned;
     keep_if_waiting(tile);
+    tc_statics_keep(tile->turn, tile->linked);
     tc_unknown_finish(tile);
     tc_slips_note(recorder, tile->turn->program->findings);
     for (uint32_t context = 0; context < TC_CONTEXTS_MAX; context++)
@@ -178,10 +183,10 @@ void tc_vertex_run_finish(tc_tile_run *tile, const tc_recorder *recorder, tc_tur
     result->simulation = tc_recorder_finish(recorder, tile->turn->vertex);
 }
 
-/* Every vertex loads its data afresh, so nothing is left to undo. */
 static void reset(const tc_kernel *kernel)
 {
     (void)kernel;
+    tc_statics_forget();
 }
 
 static void run(const tc_turn *turn, tc_turn_result *result)

@@ -9,6 +9,8 @@ typedef struct {
     const tc_device *device;
     uint32_t address;
     uint8_t *bytes, *unknown;
+    tc_state_image *image; /* for its pointers */
+    tc_arena *arena;
 } writer;
 
 /* Where a member's table or values, and its metadata, lie; in bytes from the state's start. */
@@ -86,6 +88,27 @@ static uint32_t address_of(tc_span span)
     return span.tensor ? tc_span_address(span) : 0;
 }
 
+/* A span's count has a word of its own, which is no part of the pointer. */
+static void add_pointer(const writer *w, uint64_t offset, uint32_t size_bytes, tc_span span)
+{
+    tc_state_image *image = w->image;
+    tc_state_pointer *grown =
+        span.tensor ? tc_arena_grow(w->arena, image->pointers, image->n_pointers, sizeof *grown)
+                    : NULL;
+    if (!grown)
+        return;
+    const uint32_t start = tc_span_address(span);
+    grown[image->n_pointers++] = (tc_state_pointer){
+        (uint32_t)offset, TC_MIN(size_bytes, WORD_BYTES), {start, start + tc_span_bytes(span)}};
+    image->pointers = grown;
+}
+
+/* A table of a field's single elements points into the one span. */
+static tc_span span_around_row(const tc_field *field, size_t index)
+{
+    return field->kind == TC_FIELD_ROWS ? field->rows[index] : field->span;
+}
+
 /* Returns the list's header. */
 static uint64_t put_list(const writer *w, const tc_state_member *member, uint64_t table)
 {
@@ -112,6 +135,8 @@ static void put_rows(const writer *w, const tc_state_member *member, uint64_t ta
         put(w, table + i * layout->size_bytes,
             tc_layout_pack(layout, w->device, address_of(row), (uint32_t)row.n_elems),
             layout->size_bytes);
+        add_pointer(w, table + i * layout->size_bytes, layout->size_bytes,
+                    span_around_row(member->field, i));
     }
 }
 
@@ -124,6 +149,8 @@ static uint64_t put_pointee(const writer *w, const tc_state_member *member, uint
         put_rows(w, member, table);
     else if (holds_values(member->field))
         put_values(w, member, table);
+    else
+        add_pointer(w, member->offset, member->layout->size_bytes, member->field->span);
     const uint32_t address =
         entry_bytes(member) ? w->address + (uint32_t)table : address_of(member->field->span);
     return tc_layout_pack(member->layout, w->device, address,
@@ -151,17 +178,22 @@ bool tc_state_bind(const tc_vertex *vertex, uint32_t address, tc_arena *arena,
 {
     const tc_device_state *state = vertex->state;
     const size_t size_bytes = vertex->state_bytes;
-    const writer w = {state->device, address, TC_NEW(arena, uint8_t, size_bytes),
-                      tc_arena_bytes(arena, size_bytes)};
+    const writer w = {state->device,
+                      address,
+                      TC_NEW(arena, uint8_t, size_bytes),
+                      tc_arena_bytes(arena, size_bytes),
+                      image,
+                      arena};
     if (!w.bytes || !w.unknown)
         return false;
     memset(w.unknown, 0xff, size_bytes);
+    *image = (tc_state_image){
+        .size_bytes = (uint32_t)size_bytes, .bytes = w.bytes, .unknown = w.unknown};
     appendix at = {.end = first_appendix(state)};
     for (size_t i = 0; i < state->n_members; i++) {
         at = place_appendix(&state->members[i], at.end);
         if (state->members[i].field)
             put_member(&w, &state->members[i], at);
     }
-    *image = (tc_state_image){(uint32_t)size_bytes, w.bytes, w.unknown};
-    return true;
+    return !arena->failed;
 }
