@@ -115,7 +115,9 @@ static bool read_fields(const tc_case *c, const tc_poplar_class *portable, tc_pr
         if (described ? !tc_custom_class_field(c, described, portable, keys, program, field, err)
                       : !tc_custom_field(c, keys, program, field, err))
             return false;
+        field->at = name->at;
     }
+    vertex->has_users_fields = true;
     return true;
 }
 
@@ -211,7 +213,7 @@ static bool add_reference(const tc_case *c, tc_vertex vertex, tc_program *progra
     program->reference = tc_arena_copy(program->arena, &vertex, sizeof vertex);
     for (size_t i = 0; request.is_class && i < program->n_tensors; i++)
         program->tensors[i]->reference_name = "compute()";
-    return vertex.kernel != NULL;
+    return vertex.kernel && tc_loader_note_overlap(c->loader, tested, vertex.kernel, program, err);
 }
 
 static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_error *err)

@@ -1,6 +1,7 @@
 /* Joins the files that have been read to the kernels that have been compiled. */
 #include "engine/compile/loader.h"
 
+#include "engine/compile/overlap.h"
 #include "engine/compile/poplar_assembly.h"
 
 #include <stdlib.h>
@@ -90,6 +91,24 @@ const tc_kernel *tc_loader_built_in(tc_loader *loader, const tc_built_in_assembl
                                     const char *symbol, const tc_device *device, tc_error *err)
 {
     return tc_simulated_kernels_built_in(loader->simulated, file, symbol, device, err);
+}
+
+bool tc_loader_note_overlap(tc_loader *loader, const tc_kernel *kernel, const tc_kernel *reference,
+                            tc_program *program, tc_error *err)
+{
+    tc_overlap overlap = {0};
+    if (tc_kernel_is_simulated(kernel) && tc_kernel_is_simulated(reference)) {
+        overlap = tc_overlap_of_assembly(tc_simulated_linked(kernel),
+                                         tc_simulated_linked(reference), program->arena);
+    } else if (!tc_kernel_is_simulated(kernel) && !tc_kernel_is_simulated(reference)) {
+        tc_callees own, references;
+        if (!tc_user_kernels_callees(loader->kernels, kernel, &own, err) ||
+            !tc_user_kernels_callees(loader->kernels, reference, &references, err))
+            return false;
+        overlap = tc_overlap_of_functions(own, references);
+    }
+    tc_overlap_note(overlap, kernel, reference, program->findings);
+    return true;
 }
 
 const char *tc_loader_preprocessor(const tc_loader *loader)

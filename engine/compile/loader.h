@@ -7,7 +7,7 @@
 #include "engine/compile/built_in.h"
 #include "engine/compile/files.h"
 #include "engine/compile/request.h"
-#include "engine/ipu/vertex.h"
+#include "engine/ipu/program.h"
 
 typedef struct tc_loader tc_loader;
 
@@ -29,6 +29,9 @@ const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *re
 /* A built-in kernel in assembly, which is assembled on first use. NULL on error. */
 const tc_kernel *tc_loader_built_in(tc_loader *loader, const tc_built_in_assembly *file,
                                     const char *symbol, const tc_device *device, tc_error *err);
+/* Gives the case a note if the reference is the kernel under another name, or shares its work. */
+bool tc_loader_note_overlap(tc_loader *loader, const tc_kernel *kernel, const tc_kernel *reference,
+                            tc_program *program, tc_error *err);
 /* Whether the request's class declares compute(), and its sources do not define it. */
 bool tc_loader_lacks_compute(tc_loader *loader, const tc_kernel_request *request);
 /* The versions of the compilers used so far; "" if none was. */

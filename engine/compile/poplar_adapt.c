@@ -1,7 +1,7 @@
 /* Checks a vertex's fields against its class, and applies what the class declares. */
 #include "engine/compile/poplar_class.h"
 
-#include "engine/compile/poplar_device.h"
+#include "engine/compile/poplar_layout.h"
 #include "engine/numeric/element.h"
 
 #include <inttypes.h>
@@ -165,7 +165,8 @@ static tc_case_state align_span(const tc_poplar_class *described, const tc_membe
     return TC_CASE_OK;
 }
 
-/* A class may choose a number's width by __IPU__, so the field may have the other one. */
+/* A class may choose a number's width by __IPU__, and an enum takes any integer, so the field may
+ * have another width. */
 static bool check_width(const tc_poplar_class *described, const tc_member *member,
                         const tc_field *field, tc_error *err)
 {
@@ -190,8 +191,8 @@ static tc_case_state adapt_field(const tc_poplar_class *described, const tc_fiel
     const tc_span *spans = tc_field_spans(field, &n_spans);
     const bool is_state = field->kind == TC_FIELD_VALUE || field->kind == TC_FIELD_VALUES;
     const tc_type type = is_state ? field->type : n_spans ? spans->tensor->type : member->type;
-    const bool is_resized =
-        described->symbol && is_state && is_integer(type) && tc_poplar_holds_integers(member);
+    const bool is_resized = (described->symbol || member->is_enum) && is_state &&
+                            is_integer(type) && tc_poplar_holds_integers(member);
     if (!(is_resized ? check_width(described, member, field, err)
                      : tc_poplar_check_type(described, member, type, TC_NOWHERE, err)) ||
         !tc_poplar_check_form(described, member, field, TC_NOWHERE, err) ||
@@ -243,9 +244,42 @@ static tc_case_state list_unbound(tc_vertex *vertex, tc_arena *arena, tc_error *
     return TC_CASE_ERROR;
 }
 
+/* A supervisor is the other way to use every worker, so it may stand in for a MultiVertex. */
+static void note_other_kind(const tc_poplar_class *described, const tc_vertex *built_in,
+                            tc_program *program)
+{
+    const bool is_plain = !described->is_multi_vertex && !described->is_supervisor;
+    if (program->device->n_workers == 1 || is_plain == (built_in->n_workers <= 1))
+        return;
+    tc_program_remark(
+        program, TC_NOTE,
+        tc_arena_printf(
+            program->arena,
+            "%s is a %s, but it stands in for a %s, which runs on %s; check that 'class' "
+            "names the right vertex for this case",
+            described->name,
+            is_plain                   ? "Vertex"
+            : described->is_supervisor ? "SupervisorVertex"
+                                       : "MultiVertex",
+            is_plain ? "MultiVertex" : "Vertex", is_plain ? "all workers" : "one worker"));
+}
+
+static void note_bit_field(const tc_poplar_class *described, tc_program *program)
+{
+    if (described->bit_field)
+        tc_program_remark(
+            program, TC_NOTE,
+            tc_arena_printf(
+                program->arena,
+                "'%s' is a bit-field of %s, which no field can set, so it reads as zero",
+                described->bit_field, described->name));
+}
+
 tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *err)
 {
     const tc_poplar_class *described = vertex->kernel->context;
+    if (!vertex->has_users_fields)
+        note_other_kind(described, vertex, program);
     vertex->n_workers = tc_poplar_workers(described, program->device);
     for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
         const tc_case_state state =
@@ -255,8 +289,12 @@ tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *
     }
     for (size_t i = 0; i < described->n_constraints; i++)
         apply_constraint(&described->constraints[i], vertex, program);
-    return described->symbol ? tc_poplar_device_state(vertex, program, err)
-                             : list_unbound(vertex, program->arena, err);
+    if (described->symbol)
+        return tc_poplar_device_state(vertex, program, err);
+    note_bit_field(described, program);
+    return tc_poplar_portable_layouts(vertex, program, err)
+               ? list_unbound(vertex, program->arena, err)
+               : TC_CASE_ERROR;
 }
 
 /* Without __IPU__, a class may choose another width for the integers of its state or of an input.
@@ -291,5 +329,6 @@ tc_case_state tc_poplar_adapt_reference(tc_vertex *vertex, tc_program *program, 
             return TC_CASE_ERROR;
         }
     }
+    note_bit_field(described, program);
     return list_unbound(vertex, program->arena, err);
 }

@@ -35,6 +35,14 @@ static void add_constraint(tc_class_sink *sink, const char *text)
     to->constraints = all;
 }
 
+/* The name may be that of another class's bit-field, and of a plain member here. */
+static void add_bit_field(tc_class_sink *sink, const char *name)
+{
+    tc_poplar_class *to = ((const collector *)sink)->described;
+    if (!tc_poplar_member(to, name, TC_NOWHERE, NULL))
+        to->bit_field = name;
+}
+
 static bool take(tc_token *token, const char *text)
 {
     if (!tc_token_is(*token, text))
@@ -87,9 +95,15 @@ tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name
     tc_poplar_class *described = TC_NEW(arena, tc_poplar_class, 1);
     if (!described)
         return NULL;
-    collector c = {{.add_member = add_member, .add_constraint = add_constraint}, arena, described};
-    ((void (*)(tc_class_sink *))tc_library_function(library, TC_GLUE_DESCRIBE))(&c.sink);
+    collector c = {{.add_member = add_member,
+                    .add_constraint = add_constraint,
+                    .add_bit_field = add_bit_field},
+                   arena,
+                   described};
     described->name = tc_arena_string(arena, name, strlen(name));
+    if (!described->name)
+        return NULL;
+    ((void (*)(tc_class_sink *))tc_library_function(library, TC_GLUE_DESCRIBE))(&c.sink);
     described->size_bytes = c.sink.size_bytes;
     described->align = c.sink.align;
     described->is_multi_vertex = c.sink.is_multi_vertex;

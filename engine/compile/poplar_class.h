@@ -20,6 +20,7 @@ typedef struct {
     size_t n_members, n_constraints;
     tc_member *members; /* in the order of their offsets */
     tc_constraint *constraints;
+    const char *bit_field; /* the name of one, if it has any */
     /* Only of a class as the device has it. `assembly` is zeroed until it has been linked. */
     const char *symbol;
     tc_kernel assembly;

@@ -1,11 +1,10 @@
-/* Has the host's compiler lay out a class with fields of the device's sizes, and turns the result
- * into a vertex's state. */
+/* Has the host's compiler lay out a class with fields of the device's sizes. */
 #include "engine/compile/poplar_device.h"
 
 #include "engine/compile/assembly.h"
 #include "engine/compile/poplar_glue.h"
+#include "engine/compile/poplar_layout.h"
 #include "engine/compile/poplar_symbol.h"
-#include "engine/isa/state/state.h"
 #include "engine/support/file.h"
 
 #include <inttypes.h>
@@ -18,29 +17,6 @@ static const char *const sdk_headers[] = {
     "ipu_memory_intrinsics", "ipu_vector_math", "ipudef.h",
 };
 
-static const tc_layout_id layout_ids[TC_MEMBER_NO_LAYOUT] = {
-    [TC_MEMBER_SPAN] = TC_LAYOUT_SPAN,
-    [TC_MEMBER_SHORT_SPAN] = TC_LAYOUT_SHORT_SPAN,
-    [TC_MEMBER_ONE_PTR] = TC_LAYOUT_ONE_PTR,
-    [TC_MEMBER_SCALED_PTR32] = TC_LAYOUT_SCALED_PTR32,
-    [TC_MEMBER_SCALED_PTR64] = TC_LAYOUT_SCALED_PTR64,
-    [TC_MEMBER_SCALED_PTR128] = TC_LAYOUT_SCALED_PTR128,
-    [TC_MEMBER_COMPACT_PTR] = TC_LAYOUT_COMPACT_PTR,
-    [TC_MEMBER_DELTAN] = TC_LAYOUT_DELTA_N,
-    [TC_MEMBER_DELTANELEMENTS] = TC_LAYOUT_DELTA_N_ELEMENTS,
-    [TC_MEMBER_COMPACT_DELTAN] = TC_LAYOUT_DELTA_N,
-};
-
-static const tc_layout *resolve(tc_member_layout declared, const tc_device *device, uint32_t align)
-{
-    if (declared == TC_MEMBER_NO_LAYOUT)
-        return NULL;
-    const tc_layout *layout = &tc_layouts[layout_ids[declared]];
-    if (declared == TC_MEMBER_COMPACT_DELTAN && !tc_layout_is_on(layout, device))
-        return &tc_layouts[TC_LAYOUT_DELTA_N_ELEMENTS];
-    return tc_layout_resolve(layout, device, align);
-}
-
 static const char *define_layout_bytes(const tc_device *device, tc_arena *arena)
 {
     tc_text flag = {0};
@@ -48,7 +24,8 @@ static const char *define_layout_bytes(const tc_device *device, tc_arena *arena)
     for (tc_member_layout layout = 0; layout < TC_MEMBER_NO_LAYOUT; layout++) {
         tc_text_puts(&flag, "{");
         for (uint32_t i = 0; i < TC_MEMBER_ALIGNS; i++)
-            tc_text_printf(&flag, "%" PRIu32 ",", resolve(layout, device, 1u << i)->size_bytes);
+            tc_text_printf(&flag, "%" PRIu32 ",",
+                           tc_poplar_layout(layout, device, 1u << i)->size_bytes);
         tc_text_puts(&flag, "},");
     }
     tc_text_puts(&flag, "}");
@@ -111,58 +88,4 @@ tc_poplar_class *tc_poplar_device_class(const tc_recipe *recipe, const tc_value 
         return described;
     tc_fail_memory(err);
     return NULL;
-}
-
-static tc_state_member describe_member(const tc_member *member, const tc_vertex *vertex,
-                                       const tc_device *device)
-{
-    return (tc_state_member){
-        .field = tc_poplar_field(vertex, member),
-        .offset = member->offset,
-        .size_bytes = member->size_bytes,
-        .type = member->type,
-        .layout = resolve(member->layout, device,
-                          member->table_align ? member->table_align : member->align),
-        .row_layout = resolve(member->row_layout, device, member->align),
-        .align = member->align,
-        .table_align = member->table_align,
-    };
-}
-
-/* A spec may repeat a member's layouts. */
-static bool check_layouts(const tc_state_member *member, const tc_poplar_class *described,
-                          const tc_device *device, tc_error *err)
-{
-    const tc_field *field = member->field;
-    if (!field || !field->layout)
-        return true;
-    const uint32_t outer_align = member->row_layout ? member->table_align : member->align;
-    if (tc_layout_resolve(field->layout, device, outer_align) == member->layout &&
-        (!field->row_layout ||
-         tc_layout_resolve(field->row_layout, device, member->align) == member->row_layout))
-        return true;
-    return tc_fail(err, field->layout_at,
-                   "on %s, %s gives '%s' another layout: %s%s%s; leave 'layout' out", device->name,
-                   described->name, field->name, member->layout ? member->layout->name : "an array",
-                   member->row_layout ? " of " : "",
-                   member->row_layout ? member->row_layout->name : "");
-}
-
-tc_case_state tc_poplar_device_state(tc_vertex *vertex, tc_program *program, tc_error *err)
-{
-    const tc_poplar_class *described = vertex->kernel->context;
-    const tc_device_state state = {
-        .size_bytes = described->size_bytes,
-        .n_members = described->n_members,
-        .members = TC_NEW(program->arena, tc_state_member, described->n_members)};
-    if (!state.members) {
-        tc_fail_memory(err);
-        return TC_CASE_ERROR;
-    }
-    for (size_t i = 0; i < described->n_members; i++) {
-        state.members[i] = describe_member(&described->members[i], vertex, program->device);
-        if (!check_layouts(&state.members[i], described, program->device, err))
-            return TC_CASE_ERROR;
-    }
-    return tc_state_adopt(vertex, &state, program, err);
 }

@@ -16,7 +16,4 @@ tc_poplar_class *tc_poplar_device_class(const tc_recipe *recipe, const tc_value 
                                         tc_arena *scratch, tc_arena *lasting, tc_library *library,
                                         tc_error *err);
 
-/* Gives a vertex of such a class its state. */
-tc_case_state tc_poplar_device_state(tc_vertex *vertex, tc_program *program, tc_error *err);
-
 #endif

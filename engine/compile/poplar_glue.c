@@ -5,6 +5,7 @@
 #include "engine/compile/poplar_prune.h"
 #include "engine/support/suggest.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_:<>,+-*/() "
@@ -25,7 +26,7 @@ typedef struct {
     tc_arena *arena;
     tc_text out;
     const char *copied; /* the source up to here is in `out` */
-    tc_words names, constraints;
+    tc_words names, bit_fields, constraints;
     size_t n_marked; /* constraints that have their member type */
 } rewriter;
 
@@ -125,6 +126,16 @@ static bool may_declare_member(tc_token before, tc_token token)
            !tc_token_is_among(token, keywords);
 }
 
+static bool may_declare_bit_field(tc_token before, tc_token token)
+{
+    if (token.kind != TC_TOKEN_WORD || (before.kind != TC_TOKEN_WORD && !tc_token_is(before, ",")))
+        return false;
+    const tc_token colon = tc_token_next(token);
+    return tc_token_is(colon, ":") && !tc_token_is_among(before, " case enum class struct ") &&
+           tc_token_is_among(tc_token_next(tc_token_next(colon)), " ; , ") &&
+           !isdigit((unsigned char)token.text[0]) && !tc_token_is_among(token, keywords);
+}
+
 /* Upstream's files instantiate hundreds of classes, which are slow to compile. The glue
  * instantiates the one in use, so the others are dropped unless another unit may need them. */
 static void rewrite(rewriter *r, const tc_recipe *recipe, const tc_unit *unit)
@@ -143,6 +154,9 @@ static void rewrite(rewriter *r, const tc_recipe *recipe, const tc_unit *unit)
             mark_constraints(r, token);
         else if (tc_token_is(token, ";"))
             r->constraints.n_items = r->n_marked; /* they were on a mere declaration */
+        else if (may_declare_bit_field(before, token))
+            tc_words_add(&r->bit_fields, r->arena,
+                         tc_arena_string(r->arena, token.text, token.length));
         else if (may_declare_member(before, token))
             tc_words_add(&r->names, r->arena, tc_arena_string(r->arena, token.text, token.length));
     }
@@ -171,6 +185,12 @@ static void write_class_glue(rewriter *r, const char *name, bool has_entry)
                            "{ reflect::add_member(s, \"%s\", v, &TcV::%s); }\n",
                            n_tries++, member, member, member);
     }
+    for (size_t i = 0; i < r->bit_fields.n_items; i++)
+        tc_text_printf(out,
+                       "template <class TcV> auto try_%zu(tc_class_sink *s, TcV *v) -> "
+                       "decltype(void(v->%s == v->%s)) { s->add_bit_field(s, \"%s\"); }\n",
+                       n_tries++, r->bit_fields.items[i], r->bit_fields.items[i],
+                       r->bit_fields.items[i]);
     for (size_t i = 0; i < r->n_marked; i++)
         tc_text_printf(out,
                        "template <class TcV> typename TcV::tc_constraint_%zu "
@@ -197,10 +217,14 @@ static void write_function_glue(rewriter *r, const char *name)
                    OUR_LINES "template <class R, class S, class... N> static void tc_call("
                              "R (*f)(S *, N...), void *state, unsigned worker, unsigned workers) "
                              "{ ((R (*)(void *, unsigned, unsigned))f)(state, worker, workers); }\n"
+                             "template <class R, class S, class... N> static auto tc_address("
+                             "R (*f)(S *, N...)) { return (void (*)())f; }\n"
                              "# 1 \"the spec's function\"\n" EXPORT "void " TC_GLUE_ENTRY
                              "(void *tc_state, unsigned tc_worker, unsigned tc_workers) "
-                             "{ tc_call(%s, tc_state, tc_worker, tc_workers); }\n",
-                   name);
+                             "{ tc_call(%s, tc_state, tc_worker, tc_workers); }\n" EXPORT
+                             "auto " TC_GLUE_ADDRESS
+                             "() -> void (*)() { return tc_address(%s); }\n",
+                   name, name);
 }
 
 /* "Cast1D" of "popops::Cast1D<half,float>". */

@@ -8,11 +8,11 @@
 #include <stdlib.h>
 
 typedef struct made_kernel {
+    tc_simulated_code code; /* first, so that a pointer to it is one to the whole */
     struct made_kernel *next;
     uint64_t key;
     tc_kernel kernel;
-    tc_simulated_code code;
-    bool is_supervisor;
+    const tc_linked *linked;
 } made_kernel;
 
 struct tc_simulated_kernels {
@@ -77,9 +77,14 @@ bool tc_simulated_kernels_lack(tc_simulated_kernels *kernels, const tc_kernel_re
     return whole != NULL;
 }
 
+const tc_linked *tc_simulated_linked(const tc_kernel *kernel)
+{
+    return ((const made_kernel *)kernel->code)->linked;
+}
+
 bool tc_simulated_is_supervisor(const tc_kernel *kernel)
 {
-    return ((const made_kernel *)kernel->context)->is_supervisor;
+    return tc_simulated_linked(kernel)->entry->is_supervisor;
 }
 
 static tc_case_state adapt(tc_vertex *vertex, tc_program *program, tc_error *err)
@@ -145,10 +150,9 @@ static const tc_kernel *make(tc_simulated_kernels *kernels, uint64_t key, const 
                                      .is_users = is_users,
                                      .note = note_for(linked->device),
                                      .footprint = measure(linked, decoded),
-                                     .adapt = adapt,
-                                     .context = made},
+                                     .adapt = adapt},
                           .code = {.decoded = decoded, .bind = tc_state_bind},
-                          .is_supervisor = linked->entry->is_supervisor};
+                          .linked = linked};
     kernels->made = made;
     return &made->kernel;
 }

@@ -28,7 +28,8 @@ const tc_kernel *tc_simulated_kernels_built_in(tc_simulated_kernels *kernels,
 bool tc_simulated_kernels_lack(tc_simulated_kernels *kernels, const tc_kernel_request *request,
                                const char *symbol);
 
-/* Of a kernel from tc_simulated_kernels_get whose `context` has not been replaced. */
+/* Of one of these kernels, or a copy of it. */
+const tc_linked *tc_simulated_linked(const tc_kernel *kernel);
 bool tc_simulated_is_supervisor(const tc_kernel *kernel);
 
 #endif

@@ -2,6 +2,7 @@
 #include "engine/compile/user_kernel.h"
 
 #include "engine/compile/assembly.h"
+#include "engine/compile/c_struct.h"
 #include "engine/compile/library.h"
 #include "engine/compile/poplar_device.h"
 #include "engine/compile/poplar_glue.h"
@@ -15,6 +16,7 @@ typedef struct named_kernel {
     struct named_kernel *next;
     tc_kernel kernel;
     tc_host_code code;
+    tc_callees callees; /* `items` is NULL until they are asked for */
 } named_kernel;
 
 typedef struct built {
@@ -25,6 +27,9 @@ typedef struct built {
     bool is_glued, has_ipu_code, may_need_ipu;
     tc_poplar_class *poplar_class;
     named_kernel *kernels;
+    /* These are read when needed, and kept if the library can serve several kernels. */
+    tc_debug_data debug;
+    tc_code_links links;
 } built;
 
 struct tc_user_kernels {
@@ -268,6 +273,39 @@ static tc_function find_entry(const built *from, const char *name)
     return glued ? glued : tc_library_function(&from->library, name);
 }
 
+/* The user's own function behind an entry, which may be glue. */
+static tc_function find_function(const built *from, const named_kernel *named)
+{
+    const tc_function ask = tc_library_function(&from->library, TC_GLUE_ADDRESS);
+    return ask ? ((tc_function(*)(void))ask)() : (tc_function)named->code.entry;
+}
+
+typedef enum { STUDY_STRUCT, STUDY_CALLEES } study_kind;
+
+static bool study(tc_user_kernels *all, built *from, named_kernel *named, study_kind kind,
+                  tc_error *err)
+{
+    const tc_library *library = &from->library;
+    tc_arena scratch = {0}, *arena = from->is_glued ? &scratch : &all->arena;
+    const tc_function function = find_function(from, named);
+    const bool ok =
+        (from->debug.entries || tc_debug_data_read(library->path, arena, &from->debug, err)) &&
+        (kind == STUDY_STRUCT || from->links.is_read ||
+         tc_code_links_read(library->path, arena, &from->links, err));
+    if (ok && kind == STUDY_STRUCT)
+        named->kernel.context = tc_c_struct_new(
+            &from->debug, tc_functions_find(library, &from->debug, function), &all->arena);
+    else if (ok)
+        named->callees =
+            tc_functions_callees(library, &from->debug, from->links, function, &all->arena);
+    if (from->is_glued) {
+        from->debug = (tc_debug_data){0};
+        from->links = (tc_code_links){0};
+    }
+    tc_arena_free(&scratch);
+    return ok && (!all->arena.failed || tc_fail_memory(err));
+}
+
 static const tc_kernel *find_kernel(const maker *m, built *from)
 {
     const char *name = m->request->name->text;
@@ -296,13 +334,15 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
                                        .code = &added->code,
                                        .is_users = true,
                                        .note = note_for(from, has_assembly),
-                                       .adapt = !is_class      ? NULL
+                                       .adapt = !is_class      ? tc_c_struct_adapt
                                                 : has_assembly ? tc_poplar_adapt_reference
                                                                : tc_poplar_adapt,
                                        .context = from->poplar_class},
                             .code = {.entry = (tc_entry)entry,
                                      .image = &from->library.image,
                                      .bind = is_class ? tc_poplar_bind : NULL}};
+    if (!is_class && !study(m->all, from, added, STUDY_STRUCT, m->err))
+        return NULL;
     from->kernels = added;
     return &added->kernel;
 }
@@ -344,4 +384,20 @@ bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *req
         return false;
     return request->is_class ? library->library.lacks_compute
                              : !library->failure && !find_entry(library, request->name->text);
+}
+
+bool tc_user_kernels_callees(tc_user_kernels *kernels, const tc_kernel *kernel, tc_callees *callees,
+                             tc_error *err)
+{
+    *callees = (tc_callees){0};
+    for (built *from = kernels->libraries; from; from = from->next) {
+        for (named_kernel *it = from->kernels; it; it = it->next) {
+            if (&it->kernel != kernel)
+                continue;
+            const bool ok = it->callees.items || study(kernels, from, it, STUDY_CALLEES, err);
+            *callees = it->callees;
+            return ok;
+        }
+    }
+    return true;
 }

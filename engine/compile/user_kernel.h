@@ -4,6 +4,7 @@
 #define TC_COMPILE_USER_KERNEL_H
 
 #include "engine/compile/files.h"
+#include "engine/compile/functions.h"
 #include "engine/compile/poplar_class.h"
 #include "engine/compile/request.h"
 #include "engine/ipu/vertex.h"
@@ -22,6 +23,9 @@ tc_poplar_class *tc_user_kernels_device_class(tc_user_kernels *kernels,
                                               const tc_kernel_request *request, tc_error *err);
 /* Whether the sources compile, but do not define the function, or the class's compute(). */
 bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *request);
+/* The functions that a kernel runs; none if it is not one of these. */
+bool tc_user_kernels_callees(tc_user_kernels *kernels, const tc_kernel *kernel, tc_callees *callees,
+                             tc_error *err);
 const char *tc_user_kernels_compilers(const tc_user_kernels *kernels);
 
 #endif

@@ -8,16 +8,16 @@ uint8_t *tc_span_pointer(tc_span span, uint8_t *origin)
     return span.tensor ? origin + tc_span_address(span) : NULL;
 }
 
-static size_t member_bytes(const tc_field *field)
+size_t tc_c_state_member_bytes(const tc_field *field)
 {
     if (field->kind == TC_FIELD_VALUE)
         return tc_type_size(field->type);
     return field->kind == TC_FIELD_ROWS ? sizeof(tc_rows) : sizeof(void *);
 }
 
-static size_t member_offset(const tc_field *field, size_t struct_bytes)
+size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes)
 {
-    const size_t align = TC_MIN(member_bytes(field), 8);
+    const size_t align = TC_MIN(tc_c_state_member_bytes(field), 8);
     return (struct_bytes + align - 1) & ~(align - 1);
 }
 
@@ -59,7 +59,8 @@ bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, 
     const tc_field *const end = vertex->fields + vertex->n_fields;
     size_t struct_bytes = 0, extra_bytes = 0;
     for (const tc_field *field = vertex->fields; field < end; field++) {
-        struct_bytes = member_offset(field, struct_bytes) + member_bytes(field);
+        struct_bytes =
+            tc_c_state_member_offset(field, struct_bytes) + tc_c_state_member_bytes(field);
         extra_bytes += pointee_bytes(field);
     }
     struct_bytes = tc_round_up(struct_bytes, 8);
@@ -69,9 +70,9 @@ bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, 
     uint8_t *pointee = bytes + struct_bytes;
     size_t offset = 0;
     for (const tc_field *field = vertex->fields; field < end; field++) {
-        offset = member_offset(field, offset);
+        offset = tc_c_state_member_offset(field, offset);
         write_member(field, origin, bytes + offset, pointee);
-        offset += member_bytes(field);
+        offset += tc_c_state_member_bytes(field);
         pointee += pointee_bytes(field);
     }
     *state = (tc_extent){(uintptr_t)bytes, (uintptr_t)pointee};

@@ -7,6 +7,10 @@
 /* Where a span lies on the host, if address a of its tile is at `origin + a`. */
 uint8_t *tc_span_pointer(tc_span span, uint8_t *origin);
 
+/* The bytes of a field's member, and its offset if the members before it take `struct_bytes`. */
+size_t tc_c_state_member_bytes(const tc_field *field);
+size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes);
+
 /* A kernel's `bind`: the fields as a struct, then what its rows point to. */
 bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);
 

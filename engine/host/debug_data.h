@@ -8,7 +8,10 @@
 
 typedef enum {
     TC_DEBUG_OTHER,
-    TC_DEBUG_INTEGER, /* also a character, a bool or an enum */
+    TC_DEBUG_BOOL,
+    TC_DEBUG_SIGNED,
+    TC_DEBUG_UNSIGNED,
+    TC_DEBUG_ENUM,
     TC_DEBUG_FLOAT,
     TC_DEBUG_COMPLEX,
     TC_DEBUG_POINTER, /* also a reference */
@@ -21,15 +24,18 @@ typedef enum {
     TC_DEBUG_QUALIFIER, /* const, volatile, restrict or _Atomic, on `type` */
     TC_DEBUG_FUNCTION,
     TC_DEBUG_PARAMETER,
-    TC_DEBUG_INLINED, /* a call of `origin` */
+    TC_DEBUG_CALL, /* of `origin`; it may be inlined */
 } tc_debug_kind;
 
 /* What an entry does not say is 0 or NULL. A type of NULL is void. */
 typedef struct tc_debug_entry tc_debug_entry;
 struct tc_debug_entry {
     tc_debug_kind kind;
-    bool is_declaration; /* an incomplete type, or a static member */
+    bool is_declaration; /* an incomplete type, a static member, or a function's prototype */
     const char *name;
+    const char *symbol; /* of a C++ function */
+    const char *file;   /* where a function is declared, as the compiler was given it */
+    uint32_t line;
     const tc_debug_entry *type;
     const tc_debug_entry *origin; /* the entry that this one is an instance or definition of */
     const tc_debug_entry *child, *sibling;
@@ -51,6 +57,12 @@ bool tc_debug_data_read(const char *path, tc_arena *arena, tc_debug_data *data, 
 const tc_debug_entry *tc_debug_plain(const tc_debug_entry *type);
 /* 0 for void, an incomplete type and a flexible array. */
 uint64_t tc_debug_size_bytes(const tc_debug_entry *type);
+
+/* Whether it is a bool, an integer or an enum. */
+static inline bool tc_debug_is_integer(tc_debug_kind kind)
+{
+    return kind >= TC_DEBUG_BOOL && kind <= TC_DEBUG_ENUM;
+}
 
 static inline bool tc_debug_is_stored_member(const tc_debug_entry *entry)
 {

@@ -71,7 +71,10 @@ static bool mark_data(const tc_debug_entry *type, uint8_t *is_data, tc_arena *sc
 {
     type = tc_debug_plain(type);
     switch (type && !type->is_declaration ? type->kind : TC_DEBUG_OTHER) {
-    case TC_DEBUG_INTEGER:
+    case TC_DEBUG_BOOL:
+    case TC_DEBUG_SIGNED:
+    case TC_DEBUG_UNSIGNED:
+    case TC_DEBUG_ENUM:
     case TC_DEBUG_FLOAT:
     case TC_DEBUG_COMPLEX:
         memset(is_data, true, type->size_bytes);

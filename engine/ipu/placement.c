@@ -161,19 +161,81 @@ static bool place_block(const placer *p, const tc_tensor *tensor, tc_block *bloc
     }
 }
 
-static bool place_tensors(const placer *p, bool interleaved)
+static bool place_tensor(const placer *p, const tc_tensor *tensor)
 {
-    for (size_t i = 0; i < p->program->n_tensors; i++) {
-        const tc_tensor *tensor = p->program->tensors[i];
-        if (tensor->is_interleaved != interleaved)
-            continue;
-        set_floors(p, tensor, true);
-        for (size_t j = 0; j < tensor->n_blocks; j++)
-            if (!tensor->blocks[j].address && !place_block(p, tensor, &tensor->blocks[j]))
-                return false;
-        set_floors(p, tensor, false);
-    }
+    set_floors(p, tensor, true);
+    for (size_t j = 0; j < tensor->n_blocks; j++)
+        if (!tensor->blocks[j].address && !place_block(p, tensor, &tensor->blocks[j]))
+            return false;
+    set_floors(p, tensor, false);
     return true;
+}
+
+/* The interleaved region comes last in a tile, so its tensors do too. */
+static bool place_tensors(const placer *p)
+{
+    for (int interleaved = 0; interleaved < 2; interleaved++)
+        for (size_t i = 0; i < p->program->n_tensors; i++)
+            if (p->program->tensors[i]->is_interleaved == interleaved &&
+                !place_tensor(p, p->program->tensors[i]))
+                return false;
+    return true;
+}
+
+static const tc_block *find_beyond_reach(const tc_program *program, const tc_tensor **owner)
+{
+    for (size_t i = 0; i < program->n_tensors; i++) {
+        const tc_tensor *tensor = *owner = program->tensors[i];
+        for (size_t j = 0; tensor->reach.end && j < tensor->n_blocks; j++)
+            if (tensor->blocks[j].n_elems && tensor->blocks[j].address >= tensor->reach.end)
+                return &tensor->blocks[j];
+    }
+    return NULL;
+}
+
+/* Starts again with the tensors that have a reach. Only a block's start must lie within it, so the
+ * largest of them comes last. */
+static bool place_near_ones_first(const placer *p)
+{
+    const tc_program *program = p->program;
+    for (uint32_t tile = 0; tile < p->n_tiles; tile++)
+        p->tiles[tile].next_free = (uint32_t)kernel_end(p->tiles[tile].largest);
+    for (size_t i = 0; i < program->n_tensors; i++)
+        for (size_t j = 0; j < program->tensors[i]->n_blocks; j++)
+            program->tensors[i]->blocks[j].address = 0;
+    const tc_tensor *largest = NULL;
+    for (size_t i = 0; i < program->n_tensors; i++) {
+        const tc_tensor *tensor = program->tensors[i];
+        if (!tensor->reach.end || tensor->is_interleaved)
+            continue;
+        const bool is_larger = !largest || tc_tensor_bytes(tensor) > tc_tensor_bytes(largest);
+        const tc_tensor *smaller = is_larger ? largest : tensor;
+        largest = is_larger ? tensor : largest;
+        if (smaller && !place_tensor(p, smaller))
+            return false;
+    }
+    return (!largest || place_tensor(p, largest)) && place_tensors(p);
+}
+
+static bool bring_within_reach(const placer *p)
+{
+    const tc_tensor *tensor;
+    if (!find_beyond_reach(p->program, &tensor))
+        return true;
+    if (!p->n_fixed && !place_near_ones_first(p))
+        return false;
+    const tc_block *block = find_beyond_reach(p->program, &tensor);
+    if (!block)
+        return true;
+    tc_finding *finding = tc_findings_add(
+        p->program->findings, TC_OUT_OF_MEMORY,
+        "%s lies at %#" PRIx32 " on tile %" PRIu32 ", but its layout, %s, reaches only addresses "
+        "below %#" PRIx32 ", and %s; use a layout that reaches further, such as ONE_PTR",
+        tensor->name, block->address, block->tile, tensor->reach.layout, tensor->reach.end,
+        tensor->is_interleaved ? "those are not interleaved" : "there is no room for it there");
+    finding->tile = (int32_t)block->tile;
+    finding->tensor = tensor->name;
+    return false;
 }
 
 static bool count_if_simulated(const placer *p, const tc_vertex *vertex)
@@ -248,9 +310,8 @@ bool tc_placement_assign(tc_program *program, uint64_t *max_tile_bytes)
                 return false;
         }
     }
-    /* The interleaved region comes last in a tile, so its tensors do too. */
-    if ((has_assembly && !crowd_behind_kernels(&p)) || !place_tensors(&p, false) ||
-        !place_tensors(&p, true))
+    if ((has_assembly && !crowd_behind_kernels(&p)) || !place_tensors(&p) ||
+        !bring_within_reach(&p))
         return false;
     if (has_assembly)
         note_spill(program);

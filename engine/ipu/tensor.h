@@ -32,6 +32,12 @@ typedef struct {
     double rel, abs;
 } tc_tolerance;
 
+/* A pointer of few bits holds only the addresses below `end`, which is 0 if there is no limit. */
+typedef struct {
+    uint32_t end;
+    const char *layout; /* the pointer's, for messages */
+} tc_reach;
+
 /* What is demanded of one element of a result. */
 typedef enum { TC_WANT_VALUE, TC_WANT_UNWRITTEN, TC_WANT_ANY_NAN, TC_WANT_ANYTHING } tc_want;
 
@@ -48,6 +54,7 @@ struct tc_tensor {
     const uint64_t *row_lengths;
 
     bool is_interleaved; /* must lie in the interleaved region */
+    tc_reach reach;      /* each block must start within it */
     bool is_copied;      /* kernels only move its values, so NaNs compare by bits */
     uint32_t guard_word; /* fills its guards; 0: the usual pattern */
     uint32_t nonce; /* is XORed into its words while they are in tile memory, and nowhere else */

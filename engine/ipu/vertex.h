@@ -45,6 +45,7 @@ typedef struct {
     /* How assembly finds it, and each of its rows; NULL: the default. */
     const tc_layout *layout, *row_layout;
     tc_loc layout_at; /* where a spec chooses them; may be left out */
+    tc_loc at;        /* where a spec declares the field; may be left out */
 } tc_field;
 
 #define TC_POINTER_FIELD(name_, role_, span_) \
@@ -116,6 +117,7 @@ struct tc_vertex {
     uint64_t cycles;    /* the estimate: worker cycles for a plain vertex, else tile cycles */
     size_t n_fields;
     tc_field *fields;
+    bool has_users_fields; /* a spec declares them, rather than a built-in codelet */
     tc_row_call *row_call; /* lets a simulated supervisor call an exchange row; may be NULL */
     size_t n_unbound;      /* set by `adapt`; in the order of their offsets */
     tc_unbound *unbound;

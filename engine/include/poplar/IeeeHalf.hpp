@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring> // vertex sources count on the vendor's header to bring it in
 #include <limits>
 #include <tilecheck/kernel.h>
 #include <type_traits>

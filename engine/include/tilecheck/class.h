@@ -60,6 +60,7 @@ typedef struct tc_class_sink tc_class_sink;
 struct tc_class_sink {
     void (*add_member)(tc_class_sink *sink, const tc_member *member);
     void (*add_constraint)(tc_class_sink *sink, const char *text);
+    void (*add_bit_field)(tc_class_sink *sink, const char *name);
     uint32_t size_bytes, align;
     uint8_t is_multi_vertex, is_supervisor;
     void (*named)(void); /* its symbol spells the class in full */

@@ -64,7 +64,7 @@ template <class T_> class view
 #endif
 };
 
-template <class T_> class run : public view<T_>
+template <class T_, bool HasSize = true> class run : public view<T_>
 {
   public:
     using size_type = unsigned;
@@ -80,6 +80,10 @@ template <class T_> class run : public view<T_>
     }
     TC_ALWAYS_INLINE unsigned size() const
     {
+        static_assert(HasSize,
+                      "on the device, a Vector has size(), empty(), end() and a range-for only "
+                      "if its layout is SPAN or SHORT_SPAN; change the layout, or take the "
+                      "length from another field");
         return this->tc_bound.size;
     }
     TC_ALWAYS_INLINE bool empty() const

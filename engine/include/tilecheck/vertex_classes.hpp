@@ -30,7 +30,7 @@ class MultiVertex
 template <bool IsSupervisor>
 using SupervisorVertexIf = std::conditional_t<IsSupervisor, SupervisorVertex, Vertex>;
 
-// All layouts have one form on the host, which knows its size. tc_member_layout has the same order.
+// All layouts have one form on the host. tc_member_layout has the same order.
 enum class VectorLayout {
     SPAN,
     SHORT_SPAN,
@@ -42,13 +42,18 @@ enum class VectorLayout {
 };
 enum class VectorListLayout { DELTAN, DELTANELEMENTS, COMPACT_DELTAN };
 
+constexpr bool tc_has_size(VectorLayout layout)
+{
+    return layout == VectorLayout::SPAN || layout == VectorLayout::SHORT_SPAN;
+}
+
 #define TC_VECTOR_ROOM(layout, align, T_) \
     TC_DEVICE_ROOM(int(layout), (align > alignof(T_) ? align : alignof(T_)), T_)
 
 // On its own it is vertex state, or a list of Inputs, Outputs or InOuts.
 template <class T_, VectorLayout Layout = VectorLayout::SPAN, unsigned MinAlign = 1,
           bool Interleaved = false>
-class Vector : public tilecheck::fields::run<T_>
+class Vector : public tilecheck::fields::run<T_, tc_has_size(Layout)>
 {
     TC_VECTOR_ROOM(Layout, MinAlign, T_)
 };
@@ -77,7 +82,8 @@ template <class T_> class InOut : public tilecheck::fields::writable_element<T_>
 
 #define TC_VECTOR_FIELDS(Direction, Element)                                               \
     template <class T_, VectorLayout L_, unsigned A_, bool I_>                             \
-    class Direction<Vector<T_, L_, A_, I_>> : public tilecheck::fields::run<Element>       \
+    class Direction<Vector<T_, L_, A_, I_>>                                                \
+        : public tilecheck::fields::run<Element, tc_has_size(L_)>                          \
     {                                                                                      \
         TC_VECTOR_ROOM(L_, A_, T_)                                                         \
     };                                                                                     \

@@ -103,12 +103,11 @@ static bool check_count(const tc_field *field, const tc_layout *layout, uint64_t
                    field->name, count, what, layout->name, most);
 }
 
-static bool check_layouts(const tc_state_member *member, const tc_device *device, tc_error *err)
+bool tc_state_check_counts(const tc_state_member *member, tc_error *err)
 {
     const tc_field *field = member->field;
     const tc_layout *layout = member->layout, *rows = layout->is_list ? layout : member->row_layout;
-    if (!check_device(field, layout, device, err) || !check_device(field, rows, device, err) ||
-        !check_count(field, layout, tc_state_count_items(member), layout->most_items,
+    if (!check_count(field, layout, tc_state_count_items(member), layout->most_items,
                      rows ? "rows" : "elements", err))
         return false;
     for (size_t i = 0; rows && i < field->n_rows; i++) {
@@ -150,7 +149,9 @@ tc_case_state tc_state_adopt(tc_vertex *vertex, const tc_device_state *state, tc
         const tc_state_member *member = &state->members[i];
         if (!member->field || !member->layout)
             continue;
-        if (!check_layouts(member, program->device, err))
+        if (!check_device(member->field, member->layout, program->device, err) ||
+            !check_device(member->field, member->row_layout, program->device, err) ||
+            !tc_state_check_counts(member, err))
             return TC_CASE_ERROR;
         if (!align_data(member, err))
             return TC_CASE_UNDEFINED;

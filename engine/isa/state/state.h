@@ -41,6 +41,8 @@ void tc_state_append(tc_device_state *state, tc_state_member member, tc_arena *a
 tc_device_state tc_state_of_fields(const tc_vertex *vertex, const tc_device *device,
                                    tc_arena *arena);
 
+/* Whether a member's layouts can count its field's rows and elements. */
+bool tc_state_check_counts(const tc_state_member *member, tc_error *err);
 /* Checks that the layouts exist and can hold the fields, raises tensors to the alignment that
  * they need, and gives the vertex a copy of `state`. */
 tc_case_state tc_state_adopt(tc_vertex *vertex, const tc_device_state *state, tc_program *program,
