@@ -33,7 +33,7 @@ class Faulty : public MultiVertex
             out[out.size()] = in[0]; // subscript
             break;
         case 4:
-            out[0] = *in.end() * in[1]; // iterator
+            out[0] = *(in.begin() + out.size()) * in[1]; // iterator
             break;
         case 5:
             *(&out[0] - 1) = 2.5f; // pointer
@@ -45,7 +45,7 @@ class Faulty : public MultiVertex
             const_cast<half &>(in[0]) = 3; // const-cast
             break;
         case 8:
-            std::copy(in.begin(), in.end(), out.begin() + 1); // algorithm
+            std::copy(in.begin(), in.begin() + out.size(), out.begin() + 1); // algorithm
             break;
         case 9:
             out[0] = rows[rows.size()][0]; // row
