@@ -104,7 +104,10 @@ static void look_at_values(search *s, const tc_tensor *tensor, const tc_final *f
                     "output starts with",
                     tensor->name);
     } else if (!has_finite_value(tensor, final)) {
-        if (!is_vouched_for(s, tensor) || (!is_spelled_out && tensor->n_elems >= TELLING_ELEMS))
+        /* One part of a sweep over every bit pattern may well hold nothing else. */
+        const bool is_meant =
+            is_spelled_out || tensor->n_elems < TELLING_ELEMS || tensor->whole_elems;
+        if (!is_vouched_for(s, tensor) || !is_meant)
             add_gap(s, SPOILS_GOLDEN,
                     "the arithmetic behind '%.80s' was not tested: every value in it is a NaN or "
                     "an infinity, which a wrong kernel could give too",

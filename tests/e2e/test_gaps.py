@@ -156,6 +156,11 @@ class DataTest(GapTest):
         self.write("spec/k.yaml", json.dumps({"tests": [{**cast, "expect": {"dst": NANS}}]}))
         self.assertEqual(self.notes_with_golden_line(), [])
 
+    def test_a_part_of_an_exhaustive_cast_may_hold_only_nans(self):
+        notes = self.notes("try", "cast", "--vertex", "Cast1D", "--from", "float", "--to", "half",
+                           "--fill", "exhaustive", "--parts", 4096, "--part", 4096)
+        self.assertEqual([note for note in notes if "not tested" in note], [])
+
     def test_a_golden_line_of_stored_poison_is_noted(self):
         self.spec(reference=None, inputs={"x": {"bits": [0xcdcdcdcd] * 8}})
         self.assert_noted("poison", "regen")
