@@ -26,7 +26,9 @@ typedef struct {
     bool has_cycles;
     const tc_simulation *simulation; /* in the program's arena; NULL unless it was simulated */
     bool was_stopped;                /* by a fault that has been reported, or for lack of memory */
-    bool has_tainted_process;        /* the kernel may have damaged the host process */
+    /* The kernel may have damaged the host process, or the alarm ended it. A runner then asks
+     * whether the alarm was the case's own, or came because the run is stopping. */
+    bool has_tainted_process;
 } tc_turn_result;
 
 struct tc_executor {

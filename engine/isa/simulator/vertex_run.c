@@ -8,6 +8,7 @@
 #include "engine/isa/core/unknown.h"
 #include "engine/isa/simulator/slips.h"
 #include "engine/isa/simulator/statics.h"
+#include "engine/model/alarm.h"
 
 #include <inttypes.h>
 
@@ -180,6 +181,7 @@ void tc_vertex_run_finish(tc_tile_run *tile, const tc_recorder *recorder, tc_tur
             result->activities[result->n_activities++] = tile->activities[context];
     result->has_cycles = true;
     result->was_stopped = tile->was_stopped;
+    result->has_tainted_process = tile->was_stopped && tc_alarm_has_rung;
     result->simulation = tc_recorder_finish(recorder, tile->turn->vertex);
 }
 
