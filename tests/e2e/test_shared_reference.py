@@ -101,7 +101,7 @@ class Gcc(DeclarationTest):
         """)
         self.check([("kernel", "alias", "is its own reference"), ("kernel", "jumps", "calls the kernel"),
                     ("falls", "kernel", "calls its reference"), ("kernel", "independent", None)],
-                   source="k.S")
+                   source="k.S", fields=[value("n")])
 
 
 class Clang(UnderClang, Gcc):
