@@ -7,6 +7,8 @@
 #include "engine/check/race.h"
 #include "engine/check/state.h"
 
+#include <string.h>
+
 static bool holds(tc_interval interval, uint32_t address)
 {
     return address >= interval.start && address < interval.end;
@@ -63,6 +65,20 @@ static uint32_t first_forbidden(const tc_checker *checker, tc_interval range, bo
     return range.start;
 }
 
+/* Whether a load copies structs of one field, and all that it lacks is their padding. */
+static bool lacks_only_padding(const tc_context *context, tc_interval range)
+{
+    const tc_checker *checker = context->checker;
+    const tc_interval bounds = tc_windows_near(checker->windows, range.start)->bounds;
+    if (!context->is_padding || range.start < bounds.start || range.end > bounds.end)
+        return false;
+    static uint8_t is_unwritten[TC_ADDRESS_END];
+    const uint32_t size_bytes = range.end - range.start;
+    for (uint32_t i = 0; i < size_bytes; i++)
+        is_unwritten[i] = !is_permitted(checker, range.start + i, false);
+    return !memchr(is_unwritten, true, size_bytes) || context->is_padding(is_unwritten, size_bytes);
+}
+
 /* Returns whether any byte was at fault. */
 static bool report_forbidden_bytes(const tc_context *context, const tc_access *access,
                                    tc_interval range)
@@ -71,6 +87,8 @@ static bool report_forbidden_bytes(const tc_context *context, const tc_access *a
     const uint32_t silent = TC_KIND_BIT(TC_NOTE) |
                             (context->follows_unwritten ? TC_KIND_BIT(TC_UNINITIALISED_READ) : 0);
     uint32_t reported = silent;
+    if (!access->is_store && lacks_only_padding(context, range))
+        return false;
     for (uint32_t at; (at = first_forbidden(checker, range, access->is_store)) < range.end;) {
         const tc_kind kind = judge_byte(checker->windows, at, access->is_store, &range.start);
         if (!(reported & TC_KIND_BIT(kind)))
@@ -120,8 +138,11 @@ static void begin_merge(const tc_context *context, const tc_access *load)
         tc_arena_grow(checker->program->arena, checker->merges, checker->n_merges, sizeof *merges);
     if (!merges)
         return;
-    tc_merge merge = {
-        .address = address, .context = context->number, .load = *load, .cycle = context->cycle};
+    tc_merge merge = {.address = address,
+                      .context = context->number,
+                      .to_keep = unloadable_bytes(checker, (tc_interval){address, address + 4}),
+                      .load = *load,
+                      .cycle = context->cycle};
     for (uint32_t i = 0; i < 4; i++)
         if (!tc_checker_tile(checker)->authors[address + i] &&
             !tc_shadow_writers(context->shadow, address + i))
@@ -131,10 +152,16 @@ static void begin_merge(const tc_context *context, const tc_access *load)
     context->shadow->merging[address / 4] |= (uint8_t)context->me;
 }
 
+tc_merges tc_merges_since(const tc_checker *checker, size_t first_merge)
+{
+    const size_t n_items = checker->n_merges - first_merge;
+    return (tc_merges){n_items, n_items ? checker->merges + first_merge : NULL};
+}
+
 void tc_access_finish_merges(const tc_context *context)
 {
     for (size_t i = context->first_merge; i < context->checker->n_merges; i++) {
-        const tc_merge *merge = &context->checker->merges[i];
+        tc_merge *merge = &context->checker->merges[i];
         if (merge->context != context->number)
             continue;
         const tc_interval word = {merge->address, merge->address + 4};
@@ -144,6 +171,7 @@ void tc_access_finish_merges(const tc_context *context)
             stored &= tc_shadow_writers(context->shadow, at);
         if (stored)
             continue;
+        merge->to_keep = 0;
         tc_context then = *context;
         then.cycle = merge->cycle;
         const uint32_t start = (uint32_t)merge->load.address;

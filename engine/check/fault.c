@@ -102,6 +102,17 @@ void tc_fault_report(const tc_context *context, tc_kind kind, tc_site site, int6
         checker->known[checker->n_known++] = (tc_known_fault){kind, site, tensor, finding};
 }
 
+void tc_fault_at_last_store(const tc_context *context, tc_kind kind, uint32_t address,
+                            const char *what)
+{
+    const tc_shadow *shadow = context->shadow;
+    const tc_stamp stamp = shadow->last_stores[address / 4];
+    const bool is_known = shadow->writers[address] & TC_MARK_CONTEXTS;
+    tc_context storer = *context;
+    storer.number = is_known ? tc_stamp_context(stamp) : context->number;
+    tc_fault_report(&storer, kind, is_known ? tc_stamp_site(stamp) : TC_NO_SITE, address, what);
+}
+
 static tc_phrase name_access(const tc_access *access)
 {
     tc_phrase name = {""};
@@ -197,10 +208,14 @@ void tc_fault_race_outside(const tc_context *context, const tc_access *access, c
     if (tc_fault_repeat(context, TC_WORKER_RACE, access->site, TC_NO_ADDRESS))
         return;
     char message[1024];
-    snprintf(message, sizeof message,
-             "%s %s, and %s%s stores to it; all workers share it, so use a local variable",
+    const bool is_same_byte = (uint64_t)(rival.address - access->address) < access->size_bytes;
+    snprintf(message, sizeof message, "%s %s, and %s%s %s %s",
              access->is_store ? "stores to" : "loads", what, tc_context_names[rival.context],
-             name_line(find_line(context, rival.site)).text);
+             name_line(find_line(context, rival.site)).text,
+             rival.has_stored ? "stores to" : "loads",
+             is_same_byte ? "it; all workers share it, so use a local variable"
+                          : "another byte of the same 32-bit word; a narrow store rewrites its "
+                            "whole word, so one of them can be lost");
     tc_fault_report(context, TC_WORKER_RACE, access->site, TC_NO_ADDRESS, message);
 }
 

@@ -18,6 +18,9 @@ typedef struct {
  * TC_NO_ADDRESS. */
 void tc_fault_report(const tc_context *context, tc_kind kind, tc_site site, int64_t address,
                      const char *what);
+/* The same, of the running vertex's last store to a byte, if it has made one. */
+void tc_fault_at_last_store(const tc_context *context, tc_kind kind, uint32_t address,
+                            const char *what);
 /* Counts a fault and returns true if it has been reported, which spares the caller its wording. */
 bool tc_fault_repeat(const tc_context *context, tc_kind kind, tc_site site, int64_t address);
 /* "dst[7]", by the nearest field of the context's vertex. */
@@ -29,7 +32,7 @@ void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access
                         uint32_t culprit);
 void tc_fault_misaligned(const tc_context *context, const tc_access *access);
 void tc_fault_race(const tc_context *context, const tc_access *access, tc_rival rival);
-/* With another context's store to `what`, which is no tensor. */
+/* With another context's access to `what`, which is no tensor. */
 void tc_fault_race_outside(const tc_context *context, const tc_access *access, const char *what,
                            tc_rival rival);
 /* `where` says what the access reached, as in "through a null pointer"; NULL if that is unknown. */

@@ -2,18 +2,10 @@
 #ifndef TC_CHECK_STATE_H
 #define TC_CHECK_STATE_H
 
-#include "engine/check/context.h"
+#include "engine/check/merge.h"
 #include "engine/check/store_log.h"
 #include "engine/check/window.h"
 #include "engine/ipu/program.h"
-
-/* A word that a context loaded, unwritten or across a field's edge, and must go on to store. */
-typedef struct {
-    uint32_t address, context;
-    uint8_t unwritten; /* a bit for each of its bytes */
-    tc_access load;
-    uint64_t cycle;
-} tc_merge;
 
 /* A finding, by where it came from, so that a repeat is only counted. */
 typedef struct {

@@ -95,18 +95,24 @@ tc_phrase tc_window_name_element(const tc_window *window, int64_t address)
     return name;
 }
 
+tc_phrase tc_name_distance(uint64_t n_bytes, bool is_before)
+{
+    tc_phrase name = {""};
+    if (n_bytes)
+        tc_phrase_add(&name, "%" PRIu64 " byte%s", n_bytes, tc_plural(n_bytes));
+    else
+        tc_phrase_add(&name, "just");
+    tc_phrase_add(&name, " %s", is_before ? "before the start" : "past the end");
+    return name;
+}
+
 tc_phrase tc_window_name_distance(const tc_window *window, uint32_t address)
 {
     const tc_span span = window->span;
     const bool is_before = address < window->bounds.start;
-    const uint32_t distance =
-        is_before ? window->bounds.start - address : address - window->bounds.end;
-    tc_phrase name = {""};
-    if (distance)
-        tc_phrase_add(&name, "%" PRIu32 " byte%s", distance, tc_plural(distance));
-    else
-        tc_phrase_add(&name, "just");
-    tc_phrase_add(&name, " %s of ", is_before ? "before the start" : "past the end");
+    tc_phrase name = tc_name_distance(
+        is_before ? window->bounds.start - address : address - window->bounds.end, is_before);
+    tc_phrase_add(&name, " of ");
     const uint32_t size_bytes = window->bounds.end - window->bounds.start;
     if (!span.tensor)
         tc_phrase_add(&name, "its %" PRIu32 " byte%s", size_bytes, tc_plural(size_bytes));

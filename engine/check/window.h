@@ -34,6 +34,8 @@ tc_window *tc_windows_near(tc_windows windows, int64_t address);
 int64_t tc_window_index(const tc_window *window, int64_t address);
 /* The element at an address, by a window or NULL: "dst[7]", or "dst[-1]" outside it. */
 tc_phrase tc_window_name_element(const tc_window *window, int64_t address);
+/* "2 bytes before the start", or "just past the end" */
+tc_phrase tc_name_distance(uint64_t n_bytes, bool is_before);
 /* "2 bytes past the end of its 7 elements" */
 tc_phrase tc_window_name_distance(const tc_window *window, uint32_t address);
 

@@ -66,7 +66,7 @@ bool tc_probe_toolchain(const tc_cache *cache, const tc_toolchain *toolchain, tc
     tc_words_add(&recipe.flags, &arena, "-fvisibility=default");
     tc_library library = {0};
     const bool is_loaded = (!arena.failed || tc_fail_memory(err)) &&
-                           tc_library_preprocess(&recipe, &arena, err) &&
+                           tc_recipe_preprocess(&recipe, &arena, err) &&
                            tc_library_load(&recipe, &arena, &arena, &library, err);
     const bool is_proven = is_loaded && run_probe(&library, &arena);
     if (arena.failed)

@@ -1,16 +1,20 @@
 /* Finds the user's compiler, and the flags and renames that instrument its output. */
 #include "engine/compile/toolchain.h"
 
+#include "engine/host/redzones.h"
 #include "engine/host/runtime.h"
 #include "engine/support/embed.h"
-#include "engine/support/process.h"
+#include "engine/support/phrase.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 TC_EMBED(kernel_flags, "engine/host/kernel.flags");
 TC_EMBED(gcc_renames, "engine/host/gcc.syms");
 TC_EMBED(clang_renames, "engine/host/clang.syms");
+
+enum { FIRST_GCC_THAT_FILLS = 12 };
 
 static const struct {
     const char *variable, *fallback, *flags, *gcc_flags;
@@ -51,14 +55,21 @@ void tc_words_split(tc_words *words, tc_arena *arena, const char *text)
         tc_words_add(words, arena, tc_arena_string(arena, text, length = strcspn(text, " \t\n")));
 }
 
-bool tc_words_run(tc_words words, tc_arena *arena, tc_text *output, int *status, tc_error *err)
+bool tc_words_start(tc_words words, tc_arena *arena, tc_process *process, tc_error *err)
 {
     const char **argv = TC_NEW(arena, const char *, words.n_items + 1);
     if (arena->failed)
         return tc_fail_memory(err);
     for (size_t i = 0; i < words.n_items; i++)
         argv[i] = words.items[i];
-    return tc_process_run(argv, output, status, err);
+    return tc_process_start(argv, process, err);
+}
+
+bool tc_words_run(tc_words words, tc_arena *arena, tc_text *output, int *status, tc_error *err)
+{
+    tc_process process = {0};
+    return tc_words_start(words, arena, &process, err) &&
+           tc_process_finish(process, output, status, err);
 }
 
 tc_language tc_language_of(const char *path)
@@ -72,16 +83,18 @@ tc_language tc_language_of(const char *path)
     return TC_LANGUAGE_C;
 }
 
-static bool ask_version(tc_toolchain *toolchain, tc_arena *arena, tc_error *err)
+/* `answer` gets the first line that the compiler prints. */
+static bool ask(const tc_toolchain *toolchain, const char *option, const char **answer,
+                tc_arena *arena, tc_error *err)
 {
     tc_words command = {0};
     tc_words_add_all(&command, arena, toolchain->driver);
-    tc_words_add(&command, arena, "--version");
+    tc_words_add(&command, arena, option);
     tc_text output = {0};
     int status = 0;
     const bool has_run = tc_words_run(command, arena, &output, &status, err);
     const char *text = tc_text_string(&output);
-    toolchain->version = tc_arena_string(arena, text, strcspn(text, "\n"));
+    *answer = tc_arena_string(arena, text, strcspn(text, "\n"));
     tc_text_free(&output);
     if (!has_run && err->is_system)
         return false;
@@ -89,14 +102,61 @@ static bool ask_version(tc_toolchain *toolchain, tc_arena *arena, tc_error *err)
         return tc_fail(err, TC_NOWHERE,
                        "cannot run the compiler '%s'; install gcc or clang, or name one in $%s",
                        toolchain->name, toolchain->variable);
-    return toolchain->version || tc_fail_memory(err);
+    return *answer || tc_fail_memory(err);
 }
 
-static void add_instrumentation(tc_words *flags, const char *compiler, tc_arena *arena)
+static void add_listed_flags(tc_words *flags, const char *compiler, const char *builds,
+                             tc_arena *arena)
 {
-    for (const char *line = kernel_flags; *line; line = strchr(line, '\n') + 1)
-        if (strncmp(line, "both ", 5) == 0 || strncmp(line, compiler, strlen(compiler)) == 0)
-            tc_words_split(flags, arena, strchr(line, ' '));
+    for (const char *line = kernel_flags; *line; line = strchr(line, '\n') + 1) {
+        char for_compiler[16], for_builds[16];
+        int length = 0;
+        if (sscanf(line, "%15[a-z] %15s%n", for_compiler, for_builds, &length) == 2 &&
+            (strcmp(for_compiler, "both") == 0 || strcmp(for_compiler, compiler) == 0) &&
+            strstr(builds, for_builds))
+            tc_words_split(flags, arena, line + length);
+    }
+}
+
+static void add_replay_flags(const tc_toolchain *toolchain, tc_build build, tc_words *flags,
+                             tc_arena *arena)
+{
+    tc_phrase map = {""};
+    tc_phrase_add(&map, "%s=%#" PRIx64,
+                  toolchain->is_clang ? "-mllvm -asan-mapping-offset" : "-fasan-shadow-offset",
+                  TC_REDZONE_MAP);
+    tc_words_split(flags, arena, map.text);
+    /* The drivers of some clangs refuse a fill of zero, although the compiler has it. */
+    if (toolchain->is_clang)
+        tc_words_add(flags, arena, "-Xclang");
+    if (toolchain->fills_locals)
+        tc_words_add(flags, arena,
+                     build == TC_BUILD_ZERO ? "-ftrivial-auto-var-init=zero"
+                                            : "-ftrivial-auto-var-init=pattern");
+}
+
+static void describe_build(tc_toolchain *toolchain, tc_build build, tc_language language,
+                           const tc_cache *cache, tc_arena *arena)
+{
+    const bool is_clang = toolchain->is_clang, is_replay = build != TC_BUILD_CHECKED;
+    tc_words *flags = &toolchain->flags[build];
+    tc_words_add(flags, arena, "-gdwarf-4");
+    add_listed_flags(flags, is_clang ? "clang" : "gcc",
+                     is_replay ? "all replay" : "all checked users", arena);
+    if (is_replay)
+        add_replay_flags(toolchain, build, flags, arena);
+    tc_words_split(flags, arena, languages[language].flags);
+    tc_words_split(flags, arena, is_clang ? "-Wno-unused-command-line-argument" : gcc_flags);
+    tc_words_split(flags, arena, is_clang ? "" : languages[language].gcc_flags);
+    tc_words_split(flags, arena, "-fno-plt -fno-lto -isystem");
+    tc_words_add(flags, arena, cache->include);
+    tc_words_split(flags, arena, "-include tilecheck/prelude.h");
+
+    /* Both compilers build a replay with the sanitizer that clang's checked build has. */
+    tc_text renames = {0};
+    tc_text_puts(&renames, is_clang || is_replay ? clang_renames : gcc_renames);
+    tc_runtime_list_renames(&renames);
+    toolchain->renames[build] = tc_text_take(&renames, arena);
 }
 
 bool tc_toolchain_find(tc_language language, const tc_cache *cache, tc_arena *arena,
@@ -111,22 +171,14 @@ bool tc_toolchain_find(tc_language language, const tc_cache *cache, tc_arena *ar
         tc_words_add(&toolchain->driver, arena, name);
     else
         tc_words_split(&toolchain->driver, arena, name + strspn(name, " \t\n"));
-    if (!ask_version(toolchain, arena, err))
+    if (!ask(toolchain, "--version", &toolchain->version, arena, err))
         return false;
-
-    const bool is_clang = toolchain->is_clang = strstr(toolchain->version, "clang") != NULL;
-    tc_words *flags = &toolchain->flags;
-    add_instrumentation(flags, is_clang ? "clang " : "gcc ", arena);
-    tc_words_split(flags, arena, languages[language].flags);
-    tc_words_split(flags, arena, is_clang ? "-Wno-unused-command-line-argument" : gcc_flags);
-    tc_words_split(flags, arena, is_clang ? "" : languages[language].gcc_flags);
-    tc_words_split(flags, arena, "-gdwarf-4 -fno-plt -fno-lto -isystem");
-    tc_words_add(flags, arena, cache->include);
-    tc_words_split(flags, arena, "-include tilecheck/prelude.h");
-
-    tc_text renames = {0};
-    tc_text_puts(&renames, is_clang ? clang_renames : gcc_renames);
-    tc_runtime_list_renames(&renames);
-    toolchain->renames = tc_text_take(&renames, arena);
-    return toolchain->renames || tc_fail_memory(err);
+    toolchain->is_clang = strstr(toolchain->version, "clang") != NULL;
+    const char *release = NULL;
+    if (!toolchain->is_clang && !ask(toolchain, "-dumpversion", &release, arena, err))
+        return false;
+    toolchain->fills_locals = !release || strtol(release, NULL, 10) >= FIRST_GCC_THAT_FILLS;
+    for (tc_build build = 0; build < TC_BUILD_COUNT; build++)
+        describe_build(toolchain, build, language, cache, arena);
+    return !arena->failed || tc_fail_memory(err);
 }

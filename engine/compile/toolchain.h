@@ -3,7 +3,7 @@
 #define TC_COMPILE_TOOLCHAIN_H
 
 #include "engine/compile/cache.h"
-#include "engine/support/text.h"
+#include "engine/support/process.h"
 
 typedef enum { TC_LANGUAGE_C, TC_LANGUAGE_CXX, TC_LANGUAGE_COUNT } tc_language;
 
@@ -17,15 +17,21 @@ void tc_words_add_all(tc_words *words, tc_arena *arena, tc_words more);
 void tc_words_split(tc_words *words, tc_arena *arena, const char *text);
 /* Runs them, never through a shell. `output` gets all that they print. */
 bool tc_words_run(tc_words words, tc_arena *arena, tc_text *output, int *status, tc_error *err);
+bool tc_words_start(tc_words words, tc_arena *arena, tc_process *process, tc_error *err);
+
+/* The ways in which a user's source is compiled. The last two are for engine/host/replay.h, and
+ * differ in what they fill unset local variables with. */
+typedef enum { TC_BUILD_CHECKED, TC_BUILD_PATTERN, TC_BUILD_ZERO, TC_BUILD_COUNT } tc_build;
 
 typedef struct {
     const char *variable; /* "CC" or "CXX" */
     const char *name;     /* as that variable has it */
     const char *version;  /* one line */
-    tc_words driver, flags;
-    const char *renames; /* for objcopy */
+    tc_words driver, flags[TC_BUILD_COUNT];
+    const char *renames[TC_BUILD_COUNT]; /* for objcopy */
     bool is_clang;
-    bool is_proven; /* by the probe */
+    bool fills_locals; /* otherwise the last two builds are the same */
+    bool is_proven;    /* by the probe */
 } tc_toolchain;
 
 tc_language tc_language_of(const char *path);

@@ -128,7 +128,8 @@ static bool write_recipe(maker *m)
     tc_recipe *recipe = &m->recipe;
     *recipe = (tc_recipe){.cache = &m->all->cache,
                           .units = TC_NEW(&m->scratch, tc_unit, tc_paths_count(source)),
-                          .at = source->at};
+                          .at = source->at,
+                          .is_replayed = !m->is_for_device};
     if (!recipe->units)
         return tc_fail_memory(m->err);
     for (size_t i = 0; i < tc_paths_count(source); i++)
@@ -171,7 +172,7 @@ static bool make_library(maker *m)
     if (!write_recipe(m) ||
         (m->is_for_device &&
          !tc_poplar_device_flags(&m->recipe, m->request->device, &m->scratch, m->err)) ||
-        !tc_library_preprocess(&m->recipe, &m->scratch, m->err))
+        !tc_recipe_preprocess(&m->recipe, &m->scratch, m->err))
         return false;
     for (size_t i = 0; i < m->recipe.n_units; i++)
         if (!load_headers(m, m->recipe.units[i].preprocessed))
@@ -258,19 +259,32 @@ static built *find_library(maker *m)
 }
 
 /* Beside assembly, C and C++ are only the reference. */
-static const char *note_for(const built *from, bool has_assembly)
+static const char *note_for(const built *from, bool has_assembly, tc_arena *arena)
 {
-#define MATHS_NOTE "the source calls <math.h>, so its results depend on the host's libm"
-#define PORTABLE_NOTE "only the portable path runs: the source's code under __IPU__ was not tested"
-    static const char *const notes[] = {NULL, MATHS_NOTE, PORTABLE_NOTE,
-                                        MATHS_NOTE "; " PORTABLE_NOTE};
-    return notes[from->library.uses_maths + 2 * (from->has_ipu_code && !has_assembly)];
+    const char *const notes[] = {
+        from->library.uses_maths
+            ? "the source calls <math.h>, so its results depend on the host's libm"
+            : NULL,
+        from->has_ipu_code && !has_assembly
+            ? "only the portable path runs: the source's code under __IPU__ was not tested"
+            : NULL,
+        from->library.hides_unset_locals
+            ? "a local variable that is never set may go unseen with this compiler; use clang, or "
+              "gcc 12 or later"
+            : NULL};
+    const char *all = NULL;
+    for (size_t i = 0; i < TC_COUNT(notes); i++)
+        if (notes[i])
+            all = all ? tc_arena_printf(arena, "%s; %s", all, notes[i]) : notes[i];
+    return all;
 }
 
-static tc_function find_entry(const built *from, const char *name)
+/* NULL if the library has no such kernel. */
+static const char *name_entry(const built *from, const char *name)
 {
-    const tc_function glued = tc_library_function(&from->library, TC_GLUE_ENTRY);
-    return glued ? glued : tc_library_function(&from->library, name);
+    return tc_library_function(&from->library, TC_GLUE_ENTRY) ? TC_GLUE_ENTRY
+           : tc_library_function(&from->library, name)        ? name
+                                                              : NULL;
 }
 
 /* The user's own function behind an entry, which may be glue. */
@@ -312,7 +326,7 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
     for (const named_kernel *it = from->kernels; it; it = it->next)
         if (strcmp(it->kernel.name, name) == 0)
             return &it->kernel;
-    const tc_function entry = find_entry(from, name);
+    const char *entry = name_entry(from, name);
     if (!entry) {
         tc_fail(m->err, m->request->name->at,
                 "%s defines no function '%.80s'; it must not be static, and has the form void "
@@ -333,14 +347,13 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
                                        .executor = &tc_host_executor,
                                        .code = &added->code,
                                        .is_users = true,
-                                       .note = note_for(from, has_assembly),
+                                       .note = note_for(from, has_assembly, &m->all->arena),
                                        .adapt = !is_class      ? tc_c_struct_adapt
                                                 : has_assembly ? tc_poplar_adapt_reference
                                                                : tc_poplar_adapt,
                                        .context = from->poplar_class},
-                            .code = {.entry = (tc_entry)entry,
-                                     .image = &from->library.image,
-                                     .bind = is_class ? tc_poplar_bind : NULL}};
+                            .code = tc_library_code(&from->library, entry, &m->all->arena)};
+    added->code.bind = is_class ? tc_poplar_bind : NULL;
     if (!is_class && !study(m->all, from, added, STUDY_STRUCT, m->err))
         return NULL;
     from->kernels = added;
@@ -383,7 +396,7 @@ bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *req
     if (!library || kernels->arena.failed)
         return false;
     return request->is_class ? library->library.lacks_compute
-                             : !library->failure && !find_entry(library, request->name->text);
+                             : !library->failure && !name_entry(library, request->name->text);
 }
 
 bool tc_user_kernels_callees(tc_user_kernels *kernels, const tc_kernel *kernel, tc_callees *callees,

@@ -3,11 +3,6 @@
 
 #include <tilecheck/kernel.h>
 
-uint8_t *tc_span_pointer(tc_span span, uint8_t *origin)
-{
-    return span.tensor ? origin + tc_span_address(span) : NULL;
-}
-
 size_t tc_c_state_member_bytes(const tc_field *field)
 {
     if (field->kind == TC_FIELD_VALUE)

@@ -3,9 +3,7 @@
 #define TC_HOST_C_STATE_H
 
 #include "engine/host/kernel.h"
-
-/* Where a span lies on the host, if address a of its tile is at `origin + a`. */
-uint8_t *tc_span_pointer(tc_span span, uint8_t *origin);
+#include "engine/host/views.h"
 
 /* The bytes of a field's member, and its offset if the members before it take `struct_bytes`. */
 size_t tc_c_state_member_bytes(const tc_field *field);

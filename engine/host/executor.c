@@ -5,26 +5,38 @@
 #include "engine/host/float_mode.h"
 #include "engine/host/fp_traps.h"
 #include "engine/host/launch.h"
+#include "engine/host/padding.h"
+#include "engine/host/replay.h"
 #include "engine/host/running.h"
-#include "engine/host/source_line.h"
+#include "engine/host/statics.h"
 
-/* So that one case's static variables never change another's result. */
+/* What lasts for one vertex. */
+static tc_arena scratch;
+
 static void reset(const tc_kernel *kernel)
 {
-    const tc_image *image = ((const tc_host_code *)kernel->code)->image;
+    const tc_host_code *code = kernel->code;
     tc_launch_prepare();
-    if (image && image->initial_statics)
-        memcpy((void *)image->statics.start, /* NOLINT(performance-no-int-to-ptr) */
-               image->initial_statics, tc_extent_bytes(image->statics));
+    if (code->image)
+        tc_statics_reset(code->image);
+    for (size_t i = 0; i < code->n_replays; i++)
+        tc_statics_reset(code->replays[i].image);
 }
 
-static tc_source find_line(const void *image, uint32_t offset, bool may_guess)
+/* Workers can race on the state only if there are several, and they may store to it. */
+static bool watch_shared_memory(tc_host_worker *worker)
 {
-    /* A timeout must not jump out of the look-up's bookkeeping. */
-    tc_launch_hold_alarm(true);
-    const tc_source source = tc_source_line_find(image, offset, may_guess);
-    tc_launch_hold_alarm(false);
-    return source;
+    if (worker->vertex->n_workers <= 1 || !worker->code->image)
+        return true;
+    worker->shared_statics = (tc_shared_area){.name = "a static variable",
+                                              .size_bytes = tc_extent_bytes(worker->image->statics),
+                                              .arena = &scratch};
+    if (!worker->is_state_writable)
+        return true;
+    worker->shared_state = (tc_shared_area){.name = "the vertex's state",
+                                            .size_bytes = tc_extent_bytes(worker->state),
+                                            .arena = &scratch};
+    return tc_shared_area_watch_loads(&worker->shared_state);
 }
 
 static bool start_vertex(const tc_turn *turn)
@@ -32,32 +44,38 @@ static bool start_vertex(const tc_turn *turn)
     const tc_program *program = turn->program;
     const tc_vertex *vertex = turn->vertex;
     const tc_host_code *code = vertex->kernel->code;
-    const tc_image *image = code->image ? code->image : tc_image_of_built_ins();
-    const tc_site first_site = tc_checker_add_code(
-        turn->checker,
-        (tc_line_map){image, (uint32_t)tc_extent_bytes(image->whole), find_line, NULL});
-    tc_extent state;
-    if (first_site == TC_NO_SITE ||
-        !(code->bind ? code->bind : tc_c_state_bind)(vertex, turn->memory, program->arena, &state))
-        return false;
-    if (program->fp_mode.is_of_release_1_1 && image->keep_nan_payloads)
-        image->keep_nan_payloads();
-    tc_host_running = (tc_host_worker){
-        .origin = (uintptr_t)turn->memory,
+    tc_host_worker *worker = &tc_host_running;
+    *worker = (tc_host_worker){
         /* With traps on, every access looks at the host's flags, to find the line that raised one.
          */
         .fast_end = program->traps ? 0 : program->device->end_address,
-        .state = state,
-        .fast_state_bytes = vertex->n_unbound ? vertex->unbound->offset : tc_extent_bytes(state),
         .program = program,
         .vertex = vertex,
-        .code = code,
-        .image = image,
-        .first_site = first_site,
-        .shared_state = {"the vertex's state", tc_extent_bytes(state), NULL},
-        .shared_statics = {"a static variable", tc_extent_bytes(image->statics), NULL},
+        .is_state_writable = code->bind != NULL,
+        .first_merge = tc_checker_start_context(turn->checker, 0).first_merge,
     };
-    return true;
+    if (code->image) {
+        tc_arena_reset(&scratch);
+        tc_statics_move_to(code->image, program, vertex->tile);
+        if (!tc_views_open(&worker->views, vertex, turn->memory, &scratch))
+            return false;
+    }
+    uint8_t *origin = code->image ? worker->views.origin : turn->memory;
+    worker->origin = (uintptr_t)origin;
+    if (!tc_host_enter(code, turn->checker) || !(code->bind ? code->bind : tc_c_state_bind)(
+                                                   vertex, origin, program->arena, &worker->state))
+        return false;
+    worker->fast_state_bytes =
+        vertex->n_unbound ? vertex->unbound->offset : tc_extent_bytes(worker->state);
+    return watch_shared_memory(worker);
+}
+
+static bool is_padding(const uint8_t *is_unwritten, size_t size_bytes)
+{
+    tc_launch_hold_alarm(true);
+    const bool is_explained = tc_padding_explains(tc_host_running.image, is_unwritten, size_bytes);
+    tc_launch_hold_alarm(false);
+    return is_explained;
 }
 
 static void run_worker(const tc_turn *turn, uint32_t worker, uint64_t cycles,
@@ -65,6 +83,7 @@ static void run_worker(const tc_turn *turn, uint32_t worker, uint64_t cycles,
 {
     tc_context *context = &tc_host_running.context;
     *context = tc_checker_start_context(turn->checker, worker);
+    context->is_padding = is_padding;
     tc_host_running.stamp_offset =
         context->stamp + tc_host_running.first_site - tc_host_running.image->whole.start;
     tc_fp_start_worker();
@@ -81,24 +100,37 @@ static void run_worker(const tc_turn *turn, uint32_t worker, uint64_t cycles,
                                                                .fp_flags = fp_flags};
 }
 
-static void run(const tc_turn *turn, tc_turn_result *result)
+static void run_workers(const tc_turn *turn, tc_turn_result *result)
 {
     const tc_vertex *vertex = turn->vertex;
-    /* Host code has no cycles of its own, and a harness's estimate is for the built-in kernel. */
-    result->has_cycles = !vertex->kernel->is_users;
-    if (!start_vertex(turn)) {
-        turn->program->arena->failed = result->was_stopped = true;
-        return;
-    }
+    const tc_host_code *code = vertex->kernel->code;
     /* A worker issues once in as many cycles as there are workers. */
     const uint64_t cycles = !result->has_cycles ? 0
                             : vertex->n_workers > 1
                                 ? vertex->cycles
                                 : vertex->cycles * turn->program->device->n_workers;
+    const void *state = code->n_replays ? tc_extent_save(tc_host_running.state, &scratch) : NULL;
     tc_float_mode_enter(turn->program);
     for (uint32_t i = 0; i < TC_MAX(vertex->n_workers, 1) && !result->was_stopped; i++)
         run_worker(turn, turn->first_worker + i, cycles, result);
+    tc_views_store(&tc_host_running.views);
+    if (state)
+        tc_replay_vertex(turn, state, &scratch, result);
     tc_float_mode_leave();
+}
+
+static void run(const tc_turn *turn, tc_turn_result *result)
+{
+    /* Host code has no cycles of its own, and a harness's estimate is for the built-in kernel. */
+    result->has_cycles = !turn->vertex->kernel->is_users;
+    const bool has_started = start_vertex(turn);
+    if (has_started)
+        run_workers(turn, result);
+    if (!has_started || scratch.failed) {
+        turn->program->arena->failed = result->was_stopped = true;
+        tc_arena_free(&scratch);
+    }
+    tc_views_close(&tc_host_running.views);
     tc_host_running.program = NULL;
     tc_host_running.image = NULL;
     tc_host_running.fast_end = tc_host_running.fast_state_bytes = 0;

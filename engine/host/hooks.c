@@ -16,14 +16,25 @@ TC_ALWAYS_INLINE tc_stamp stamp_of(const void *caller)
     return (uintptr_t)caller + tc_host_running.stamp_offset;
 }
 
+/* Whether the pointer leads into the view that holds its word, where the fast path is open. */
+TC_ALWAYS_INLINE bool is_at_home(const void *pointer, uintptr_t *address)
+{
+    const uintptr_t offset = (uintptr_t)pointer - tc_host_running.origin;
+    *address = offset & TC_VIEW_ADDRESS_MASK;
+    return offset - ((uintptr_t)tc_view_of_word[*address / 4] << TC_VIEW_SHIFT) <
+           tc_host_running.fast_end;
+}
+
 TC_ALWAYS_INLINE void load(const void *pointer, size_t size, const void *caller)
 {
     tc_host_worker *worker = &tc_host_running;
-    const uintptr_t address = (uintptr_t)pointer - worker->origin;
-    if (TC_LIKELY(address < worker->fast_end)) {
-        if (TC_LIKELY(tc_quick_load(&worker->context, address, size, stamp_of(caller))))
+    const uintptr_t in_state = (uintptr_t)pointer - worker->state.start;
+    uintptr_t address;
+    if (in_state < worker->fast_state_bytes) {
+        if (TC_LIKELY(tc_shared_area_knows_load(&worker->shared_state, in_state, size)))
             return;
-    } else if (TC_LIKELY((uintptr_t)pointer - worker->state.start < worker->fast_state_bytes)) {
+    } else if (TC_LIKELY(is_at_home(pointer, &address) &&
+                         tc_quick_load(&worker->context, address, size, stamp_of(caller)))) {
         return;
     }
     tc_pointer_check(pointer, size, (uint32_t)size, false, caller);
@@ -31,10 +42,9 @@ TC_ALWAYS_INLINE void load(const void *pointer, size_t size, const void *caller)
 
 TC_ALWAYS_INLINE void store(const void *pointer, size_t size, const void *caller)
 {
-    tc_host_worker *worker = &tc_host_running;
-    const uintptr_t address = (uintptr_t)pointer - worker->origin;
-    if (!TC_LIKELY(address < worker->fast_end &&
-                   tc_quick_store(&worker->context, address, size, stamp_of(caller))))
+    uintptr_t address;
+    if (!TC_LIKELY(is_at_home(pointer, &address) &&
+                   tc_quick_store(&tc_host_running.context, address, size, stamp_of(caller))))
         tc_pointer_check(pointer, size, (uint32_t)size, true, caller);
 }
 
@@ -79,14 +89,31 @@ void tc_ignore(void)
 {
 }
 
-void *tc_memcpy(void *dst, const void *src, size_t size)
+static void *move(void *dst, const void *src, size_t size, const void *caller)
 {
-    tc_pointer_check(src, size, 1, false, TC_CALLER);
-    tc_pointer_check(dst, size, 1, true, TC_CALLER);
+    tc_pointer_check(src, size, 1, false, caller);
+    tc_pointer_check(dst, size, 1, true, caller);
     return memmove(dst, src, size);
 }
 
-void *tc_memmove(void *dst, const void *src, size_t size) __attribute__((alias("tc_memcpy")));
+/* Compilers call it to assign a struct to itself, so a range may be copied onto itself. */
+void *tc_memcpy(void *dst, const void *src, size_t size)
+{
+    const uintptr_t distance =
+        TC_MAX((uintptr_t)dst, (uintptr_t)src) - TC_MIN((uintptr_t)dst, (uintptr_t)src);
+    if (distance && distance < size && !tc_host_repeats(TC_UNDEFINED_BEHAVIOUR, TC_CALLER))
+        tc_host_report(
+            TC_UNDEFINED_BEHAVIOUR, TC_CALLER,
+            "copies %zu bytes with memcpy between ranges that overlap by %zu; the result "
+            "depends on the order of copying, so use memmove",
+            size, size - distance);
+    return move(dst, src, size, TC_CALLER);
+}
+
+void *tc_memmove(void *dst, const void *src, size_t size)
+{
+    return move(dst, src, size, TC_CALLER);
+}
 
 void *tc_memset(void *dst, int byte, size_t size)
 {

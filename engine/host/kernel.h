@@ -8,13 +8,16 @@
 typedef void (*tc_entry)(const void *state, unsigned worker, unsigned workers);
 
 /* What a tc_kernel's `code` points to, if its executor is the host's. */
-typedef struct {
+typedef struct tc_host_code {
     tc_entry entry;
     const tc_image *image; /* NULL: built in */
-    /* Builds the state, in one writable piece of the arena. Address a of the tile is at
-     * `origin + a`. False: out of memory. NULL for plain C, whose state is the fields as a struct,
-     * in order, and read-only. */
+    /* Builds the state, in one writable piece of the arena. `origin` is for
+     * tc_span_pointer. False: out of memory. NULL for plain C, whose state is the fields as a
+     * struct, in order, and read-only. */
     bool (*bind)(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);
+    /* The same kernel in the builds of replay.h, which share its `bind`. */
+    size_t n_replays;
+    const struct tc_host_code *replays;
 } tc_host_code;
 
 extern const tc_executor tc_host_executor;

@@ -2,7 +2,8 @@
 # access checker's. CFLAGS and SANITIZE stay off this command line: they could hide accesses.
 
 KERNEL_COMPILER = $(if $(findstring clang,$(shell $(CC) --version)),clang,gcc)
-KERNEL_FLAGS = $(shell sed -n 's/^\(both\|$(KERNEL_COMPILER)\) //p' engine/host/kernel.flags)
+KERNEL_FLAGS = $(shell sed -n 's/^\(both\|$(KERNEL_COMPILER)\) \(all\|checked\|built-in\) //p' \
+	engine/host/kernel.flags)
 
 $(call objects,$(KERNELS) $(TEST_KERNELS)): $(BUILD)/%.o: %.c engine/host/kernel.flags \
 		$(wildcard engine/host/*.syms) | $(AFTER_SETUP)

@@ -1,7 +1,6 @@
 /* Catches a kernel's signals, and leaves it by a long jump. */
 #include "engine/host/launch.h"
 
-#include "engine/check/fault.h"
 #include "engine/host/running.h"
 #include "engine/model/alarm.h"
 
@@ -22,7 +21,7 @@ static const struct {
     {SIGILL, "hits a trap (SIGILL); the usual cause is an index outside a local array or a table"},
     {SIGTRAP,
      "hits a trap (SIGTRAP); the usual cause is an index outside a local array or a table"},
-    {SIGFPE, "crashes with SIGFPE: an integer division by zero, or one that overflows"},
+    {SIGFPE, "crashes with SIGFPE"},
     {SIGABRT, "aborts (SIGABRT)"},
     {SIGALRM, "is still running when the case's time is up"},
 };
@@ -106,18 +105,28 @@ __attribute__((noinline, noreturn, no_sanitize_address)) static void call_kernel
     if (worker->vertex->kernel->is_users)
         poison_stack();
     in_kernel = 1;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    worker->code->entry((const void *)worker->state.start,
+    worker->code->entry(tc_extent_pointer(worker->state),
                         n_workers > 1 ? worker->context.number : 0, n_workers);
     siglongjmp(way_out, TC_LAUNCH_RETURNED);
+}
+
+static void report_stop(tc_kind kind, const void *caller, const char *what)
+{
+    tc_replay_report *replay = tc_host_running.replay;
+    if (!replay) {
+        tc_host_report(kind, caller, "%s", what);
+        return;
+    }
+    replay->stop_kind = kind;
+    replay->stop_site = tc_host_site(caller);
+    tc_phrase_add(&replay->stop, "%s", what);
 }
 
 static void report_signal(void)
 {
     in_kernel = 0;
-    tc_fault_report(&tc_host_running.context,
-                    signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH,
-                    tc_host_site(caught_site), TC_NO_ADDRESS, signals[caught].what);
+    report_stop(signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH, caught_site,
+                signals[caught].what);
     caught = -1;
     caught_site = NULL;
 }
@@ -156,7 +165,7 @@ void tc_launch_fail(const char *why, const void *caller)
     }
     char what[1024];
     snprintf(what, sizeof what, "stops: %s", why);
-    tc_fault_report(&tc_host_running.context, TC_CRASH, tc_host_site(caller), TC_NO_ADDRESS, what);
+    report_stop(TC_CRASH, caller, what);
     tc_launch_stop();
 }
 

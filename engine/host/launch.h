@@ -15,7 +15,8 @@ typedef enum {
     TC_LAUNCH_SIGNALLED, /* the process may now be unsound */
 } tc_launch_end;
 
-/* Runs the worker that running.h describes. Unless it returned, there is a finding. */
+/* Runs the worker that running.h describes. Unless it returned, there is a finding, or in a replay
+ * the report says why. */
 tc_launch_end tc_launch_worker(void);
 
 __attribute__((noreturn)) void tc_launch_stop(void);

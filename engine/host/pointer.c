@@ -3,21 +3,28 @@
 #include "engine/host/pointer.h"
 
 #include "engine/check/access.h"
+#include "engine/check/checker.h"
 #include "engine/check/fault.h"
 #include "engine/host/fp_traps.h"
 #include "engine/host/launch.h"
+#include "engine/host/redzones.h"
 #include "engine/host/running.h"
+
+static bool is_on_stack(const tc_host_worker *worker, uintptr_t start, size_t size_bytes)
+{
+    const tc_extent stack = {(uintptr_t)__builtin_frame_address(0), worker->stack_top};
+    return tc_extent_holds(stack, start, size_bytes);
+}
 
 static bool is_kernels_own(const tc_host_worker *worker, const void *pointer,
                            const tc_access *access)
 {
     const uintptr_t start = (uintptr_t)pointer;
     const size_t size_bytes = access->size_bytes;
-    const tc_extent stack = {(uintptr_t)__builtin_frame_address(0), worker->stack_top};
-    if (tc_extent_holds(stack, start, size_bytes))
+    if (is_on_stack(worker, start, size_bytes))
         return true;
     if (tc_extent_holds(worker->state, start, size_bytes))
-        return !access->is_store || worker->code->bind;
+        return !access->is_store || worker->is_state_writable;
     return (!access->is_store && tc_image_holds_constant(worker->image, pointer, size_bytes)) ||
            tc_extent_holds(worker->image->statics, start, size_bytes);
 }
@@ -66,20 +73,37 @@ static void watch_shared(const tc_context *context, tc_shared_area *area, tc_ext
                          uintptr_t start, tc_access access)
 {
     access.address = (int64_t)(start - extent.start);
-    if (tc_extent_holds(extent, start, access.size_bytes))
+    if (area->size_bytes && tc_extent_holds(extent, start, access.size_bytes))
         tc_shared_area_check(context, area, &access);
 }
 
 static void check_own(tc_host_worker *worker, uintptr_t start, const tc_access *access)
 {
     watch_unbound(worker, start - worker->state.start, access);
-    if (worker->vertex->n_workers <= 1 || !worker->vertex->kernel->is_users)
-        return;
+    worker->has_stored_to_stack |=
+        access->is_store && is_on_stack(worker, start, access->size_bytes);
     watch_shared(&worker->context, &worker->shared_state, worker->state, start, *access);
     watch_shared(&worker->context, &worker->shared_statics, worker->image->statics, start, *access);
-    /* Once a worker has stored to the state, loads of it can race. */
+    /* Once a worker has stored to the state, every load of it can race. */
     if (worker->shared_state.last_stores)
         worker->fast_state_bytes = 0;
+}
+
+/* The checked run has judged the tile's memory, so a replay need only stay inside it. */
+static void check_replayed(const tc_host_worker *worker, const void *pointer,
+                           const tc_access *access, const void *caller)
+{
+    if (is_kernels_own(worker, pointer, access))
+        tc_redzones_check((uintptr_t)pointer, access->size_bytes, access->is_store, caller);
+    else if (!tc_extent_holds((tc_extent){0, TC_ADDRESS_END}, (uintptr_t)access->address,
+                              access->size_bytes))
+        tc_launch_fail("it uses a wild pointer", caller);
+}
+
+static const tc_window *find_meant(const tc_host_worker *worker, tc_view_place place)
+{
+    const tc_viewed_span *left = tc_views_left_behind(&worker->views, place);
+    return left ? tc_checker_window_at(&worker->context, tc_span_address(left->span)) : NULL;
 }
 
 void tc_pointer_check(const void *pointer, size_t size_bytes, uint32_t align, bool is_store,
@@ -89,13 +113,23 @@ void tc_pointer_check(const void *pointer, size_t size_bytes, uint32_t align, bo
     if (!worker->program || size_bytes == 0)
         return;
     const uintptr_t start = (uintptr_t)pointer;
+    const tc_view_place place = tc_view_locate(pointer, worker->origin);
     const tc_access access = {
-        (int64_t)(start - worker->origin), size_bytes, align, is_store, tc_host_site(caller),
-        .advances_pointer = false};
+        place.address, size_bytes,           align,
+        is_store,      tc_host_site(caller), .meant = find_meant(worker, place)};
+    if (worker->replay) {
+        check_replayed(worker, pointer, &access, caller);
+        return;
+    }
     if (worker->program->traps)
         tc_fp_poll_host(access.site, is_store);
-    if (tc_access_check(&worker->context, &access))
+    if (tc_access_check(&worker->context, &access)) {
+        if (worker->views.origin)
+            tc_views_follow(&worker->views, place, size_bytes, is_store);
+        if (worker->views.has_strayed)
+            worker->fast_end = 0;
         return;
+    }
     if (!is_kernels_own(worker, pointer, &access)) {
         tc_fault_wild(&worker->context, &access, name_wild_place(worker->state, start, is_store));
         tc_launch_stop();

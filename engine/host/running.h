@@ -6,16 +6,26 @@
 #include "engine/check/context.h"
 #include "engine/check/shared_area.h"
 #include "engine/host/kernel.h"
+#include "engine/host/views.h"
 #include "engine/ipu/program.h"
+
+/* What became of a replay (replay.h). What stops one is no finding by itself. */
+typedef struct {
+    bool has_overrun;  /* and that has been reported */
+    tc_kind stop_kind; /* TC_NOTE if it ran to its end */
+    tc_site stop_site;
+    tc_phrase stop;
+} tc_replay_report;
 
 typedef struct {
     /* The hooks' fast path. */
-    uintptr_t origin;      /* the host address of tile address 0 */
+    uintptr_t origin;      /* the host address of tile address 0 in view 0 */
     uintptr_t fast_end;    /* tile addresses from here on take the slow path */
     uint64_t stamp_offset; /* added to a return address, it gives the access's stamp */
     tc_context context;
     tc_extent state;
     uintptr_t fast_state_bytes; /* up to the first part of the state that is watched */
+    tc_shared_area shared_state, shared_statics;
 
     const tc_program *program; /* NULL: no kernel is running */
     const tc_vertex *vertex;
@@ -23,12 +33,22 @@ typedef struct {
     const tc_image *image; /* of a built-in kernel too */
     tc_site first_site;    /* of the image's first byte */
     uintptr_t stack_top;
-    tc_shared_area shared_state, shared_statics;
+    bool is_state_writable, has_stored_to_stack;
+    size_t first_merge;       /* in the checker's list */
+    tc_views views;           /* zeroed for a built-in kernel */
+    tc_replay_report *replay; /* NULL in the checked run */
 } tc_host_worker;
 
 extern __attribute__((visibility("hidden"))) tc_host_worker tc_host_running;
 
+/* Makes this the code that runs, and numbers its sites. False: out of memory. */
+bool tc_host_enter(const tc_host_code *code, tc_checker *checker);
 /* The site of a return address, if that is in the running kernel's library. */
 tc_site tc_host_site(const void *address);
+
+/* For a fault that concerns no tensor, and lets the kernel go on. True if there is no need to
+ * report it: it has been counted as a repeat, or this is no checked run. */
+bool tc_host_repeats(tc_kind kind, const void *caller);
+void tc_host_report(tc_kind kind, const void *caller, const char *fmt, ...) TC_PRINTF(3, 4);
 
 #endif

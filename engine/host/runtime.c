@@ -1,9 +1,9 @@
 /* Checked stand-ins for the C library's functions, and the list of those that need none. */
 #include "engine/host/runtime.h"
 
-#include "engine/host/hooks.h"
 #include "engine/host/launch.h"
 #include "engine/host/pointer.h"
+#include "engine/host/running.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>
@@ -15,10 +15,26 @@
 
 /* Each NAME becomes tc_runtime_NAME, below. */
 static const char *const replaced[] = {
-    "memcmp",           "strlen",        "abort",  "exit",   "_exit",   "_Exit",
-    "quick_exit",       "__assert_fail", "printf", "puts",   "putchar", "frexp",
-    "frexpf",           "modf",          "modff",  "sincos", "sincosf", "__tsan_vptr_update",
+    "memcmp",
+    "strlen",
+    "abort",
+    "exit",
+    "_exit",
+    "_Exit",
+    "quick_exit",
+    "__assert_fail",
+    "printf",
+    "puts",
+    "putchar",
+    "frexp",
+    "frexpf",
+    "modf",
+    "modff",
+    "sincos",
+    "sincosf",
+    "__tsan_vptr_update",
     "__tsan_vptr_read",
+    NULL,
 };
 
 /* Patterns for what touches no memory of the kernel's. */
@@ -55,18 +71,14 @@ static const char *const harmless[] = {
 static const char *const unchecked_maths[] = {"fe*",     "frexp*",    "modf*",  "remquo*",
                                               "sincos*", "*gamma*_r", "signgam"};
 
-#define DEFINE(type, name, parameters) \
-    type tc_runtime_##name parameters; \
-    type tc_runtime_##name parameters /* NOLINT(bugprone-macro-parentheses) */
-
-DEFINE(int, memcmp, (const void *a, const void *b, size_t size))
+TC_RUNTIME(int, memcmp, (const void *a, const void *b, size_t size))
 {
     tc_pointer_check(a, size, 1, false, TC_CALLER);
     tc_pointer_check(b, size, 1, false, TC_CALLER);
     return memcmp(a, b, size);
 }
 
-DEFINE(size_t, strlen, (const char *text))
+TC_RUNTIME(size_t, strlen, (const char *text))
 {
     for (size_t length = 0;; length++) {
         tc_pointer_check(text + length, 1, 1, false, TC_CALLER);
@@ -75,12 +87,12 @@ DEFINE(size_t, strlen, (const char *text))
     }
 }
 
-DEFINE(void, abort, (void))
+TC_RUNTIME(void, abort, (void))
 {
     tc_launch_fail("it called abort()", TC_CALLER);
 }
 
-DEFINE(void, exit, (int status))
+TC_RUNTIME(void, exit, (int status))
 {
     char why[32];
     snprintf(why, sizeof why, "it called exit(%d)", status);
@@ -93,40 +105,42 @@ SAME_AS_EXIT(_exit);
 SAME_AS_EXIT(_Exit);
 SAME_AS_EXIT(quick_exit);
 
-DEFINE(void, __assert_fail, (const char *condition))
+TC_RUNTIME(void, __assert_fail, (const char *condition))
 {
     char why[512];
     snprintf(why, sizeof why, "assert(%s) failed", condition);
     tc_launch_fail(why, TC_CALLER);
 }
 
-/* Standard output belongs to the verdicts. */
+/* Standard output belongs to the verdicts, and a replay has nothing new to say. */
 TC_PRINTF(1, 2) int tc_runtime_printf(const char *format, ...);
 int tc_runtime_printf(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    const int length = vfprintf(stderr, format, args);
+    const int length =
+        tc_host_running.replay ? vsnprintf(NULL, 0, format, args) : vfprintf(stderr, format, args);
     va_end(args);
     return length;
 }
 
-DEFINE(int, puts, (const char *text))
+TC_RUNTIME(int, puts, (const char *text))
 {
-    return fprintf(stderr, "%s\n", text);
+    return tc_runtime_printf("%s\n", text);
 }
 
-DEFINE(int, putchar, (int character))
+TC_RUNTIME(int, putchar, (int character))
 {
-    return fputc(character, stderr);
+    tc_runtime_printf("%c", character);
+    return (unsigned char)character;
 }
 
-#define WITH_CHECKED_RESULT(type, name, result_type)                                    \
-    DEFINE(type, name,                                                                  \
-           (type value, result_type * result)) /* NOLINT(bugprone-macro-parentheses) */ \
-    {                                                                                   \
-        tc_pointer_check(result, sizeof *result, sizeof *result, true, TC_CALLER);      \
-        return name(value, result);                                                     \
+#define WITH_CHECKED_RESULT(type, name, result_type)                                        \
+    TC_RUNTIME(type, name,                                                                  \
+               (type value, result_type * result)) /* NOLINT(bugprone-macro-parentheses) */ \
+    {                                                                                       \
+        tc_pointer_check(result, sizeof *result, sizeof *result, true, TC_CALLER);          \
+        return name(value, result);                                                         \
     }
 WITH_CHECKED_RESULT(double, frexp, int)
 WITH_CHECKED_RESULT(float, frexpf, int)
@@ -134,31 +148,33 @@ WITH_CHECKED_RESULT(double, modf, double)
 WITH_CHECKED_RESULT(float, modff, float)
 
 /* g++ makes these calls out of the sine and cosine of one value. */
-#define SINCOS(name, type)                                                                    \
-    DEFINE(void, name,                                                                        \
-           (type angle, type * sine, type * cosine)) /* NOLINT(bugprone-macro-parentheses) */ \
-    {                                                                                         \
-        tc_pointer_check(sine, sizeof *sine, sizeof *sine, true, TC_CALLER);                  \
-        tc_pointer_check(cosine, sizeof *cosine, sizeof *cosine, true, TC_CALLER);            \
-        name(angle, sine, cosine);                                                            \
+#define SINCOS(name, type)                                                                        \
+    TC_RUNTIME(void, name,                                                                        \
+               (type angle, type * sine, type * cosine)) /* NOLINT(bugprone-macro-parentheses) */ \
+    {                                                                                             \
+        tc_pointer_check(sine, sizeof *sine, sizeof *sine, true, TC_CALLER);                      \
+        tc_pointer_check(cosine, sizeof *cosine, sizeof *cosine, true, TC_CALLER);                \
+        name(angle, sine, cosine);                                                                \
     }
 SINCOS(sincos, double)
 SINCOS(sincosf, float)
 
-DEFINE(void, __tsan_vptr_update, (void *pointer))
+TC_RUNTIME(void, __tsan_vptr_update, (void *pointer))
 {
     tc_pointer_check(pointer, sizeof pointer, sizeof pointer, true, TC_CALLER);
 }
 
-DEFINE(void, __tsan_vptr_read, (void *pointer))
+TC_RUNTIME(void, __tsan_vptr_read, (void *pointer))
 {
     tc_pointer_check(pointer, sizeof pointer, sizeof pointer, false, TC_CALLER);
 }
 
 void tc_runtime_list_renames(tc_text *out)
 {
-    for (size_t i = 0; i < TC_COUNT(replaced); i++)
-        tc_text_printf(out, "%s tc_runtime_%s\n", replaced[i], replaced[i]);
+    const char *const *const lists[] = {replaced, tc_undefined_names, tc_redzones_names};
+    for (size_t i = 0; i < TC_COUNT(lists); i++)
+        for (const char *const *name = lists[i]; *name; name++)
+            tc_text_printf(out, "%s tc_runtime_%s\n", *name, *name);
 }
 
 static bool matches(const char *name, const char *const *patterns, size_t n_patterns)

@@ -36,21 +36,34 @@ static void drain(int fd, tc_text *output)
         tc_text_append(output, buffer, (size_t)n_read);
 }
 
-bool tc_process_run(const char *const argv[], tc_text *output, int *status, tc_error *err)
+bool tc_process_start(const char *const argv[], tc_process *process, tc_error *err)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return tc_fail_errno(err, argv[0], "run");
-    pid_t child = 0;
-    const int code = spawn(argv, ends[1], &child);
+    *process = (tc_process){.name = argv[0], .output_fd = ends[0]};
+    const int code = spawn(argv, ends[1], &process->id);
     close(ends[1]);
     if (!code)
-        drain(ends[0], output);
+        return true;
     close(ends[0]);
     errno = code;
+    return tc_fail_errno(err, argv[0], "run");
+}
+
+bool tc_process_finish(tc_process process, tc_text *output, int *status, tc_error *err)
+{
+    drain(process.output_fd, output);
+    close(process.output_fd);
     int how;
-    if (code || TEMP_FAILURE_RETRY(waitpid(child, &how, 0)) < 0)
-        return tc_fail_errno(err, argv[0], "run");
+    if (TEMP_FAILURE_RETRY(waitpid(process.id, &how, 0)) < 0)
+        return tc_fail_errno(err, process.name, "run");
     *status = WIFEXITED(how) ? WEXITSTATUS(how) : 128 + WTERMSIG(how);
     return !output->failed || tc_fail_memory(err);
+}
+
+bool tc_process_run(const char *const argv[], tc_text *output, int *status, tc_error *err)
+{
+    tc_process process = {0};
+    return tc_process_start(argv, &process, err) && tc_process_finish(process, output, status, err);
 }

@@ -6,15 +6,19 @@
 extern "C" {
 #endif
 void *tc_memcpy(void *dst, const void *src, __SIZE_TYPE__ size);
+void *tc_memmove(void *dst, const void *src, __SIZE_TYPE__ size);
 void *tc_memset(void *dst, int byte, __SIZE_TYPE__ size);
 __attribute__((noreturn)) void tc_kernel_fail(const char *why);
 #ifdef __cplusplus
 }
 #endif
 
+/* With a static variable, each file of a replay announces itself before its constructors run. */
+static char tc_announces_file __attribute__((used));
+
 /* gcc expands these without instrumenting them. */
 #define __builtin_memcpy tc_memcpy
-#define __builtin_memmove tc_memcpy
+#define __builtin_memmove tc_memmove
 #define __builtin_memset tc_memset
 
 /* The device's compiler believes these, and makes wrong code if they are false. */

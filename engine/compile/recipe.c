@@ -1,0 +1,296 @@
+/* Runs the compiler, objcopy and the linker in a private folder, and publishes what they make. */
+#include "engine/compile/recipe.h"
+
+#include "engine/compile/hidden_copy.h"
+#include "engine/compile/refill.h"
+#include "engine/support/escape.h"
+#include "engine/support/file.h"
+
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct {
+    const tc_recipe *recipe;
+    tc_arena *arena;
+    const char *workshop;
+    tc_error *err;
+} maker;
+
+/* Vertices are written for a compiler that is built on clang, which lets this pass. */
+static const char *advice_on_messages(const char *messages)
+{
+    return strstr(messages, "error: call to non-") && strstr(messages, "constexpr")
+               ? ". g++ refuses a constexpr function that always calls an ordinary one, such as "
+                 "erf; if yours needs no constant result, run with CXX=clang++"
+               : "";
+}
+
+static bool finish_tool(const maker *m, tc_process tool, const char *what, const char *path,
+                        const char **output)
+{
+    tc_text printed = {0};
+    int status = 0;
+    bool ok = tc_process_finish(tool, &printed, &status, m->err);
+    if (ok && status != 0) {
+        tc_print(stderr, "%s", tc_text_string(&printed));
+        ok = tc_fail(m->err, m->recipe->at, "'%s' failed to %s %s; its messages are above%s",
+                     tool.name, what, path, advice_on_messages(tc_text_string(&printed)));
+        m->err->is_system = strstr(tc_text_string(&printed), "No space left on device") != NULL;
+    }
+    if (ok && output && !(*output = tc_arena_string(m->arena, printed.bytes, printed.length)))
+        ok = tc_fail_memory(m->err);
+    tc_text_free(&printed);
+    return ok;
+}
+
+bool tc_recipe_run_tool(const tc_recipe *recipe, tc_words command, const char *what,
+                        const char *path, const char **output, tc_arena *arena, tc_error *err)
+{
+    tc_process tool;
+    return tc_words_start(command, arena, &tool, err) &&
+           finish_tool(&(maker){recipe, arena, NULL, err}, tool, what, path, output);
+}
+
+static size_t count_builds(const tc_recipe *recipe)
+{
+    return recipe->is_replayed ? TC_BUILD_COUNT : 1;
+}
+
+/* Runs a command for each build, all at once. Only the first failure is told. */
+static bool run_builds(const maker *m, const tc_words *commands, const char *what, const char *path)
+{
+    tc_process tools[TC_BUILD_COUNT];
+    size_t n_started = 0;
+    while (n_started < count_builds(m->recipe) &&
+           tc_words_start(commands[n_started], m->arena, &tools[n_started], m->err))
+        n_started++;
+    bool ok = n_started == count_builds(m->recipe);
+    for (size_t i = 0; i < n_started; i++) {
+        tc_text ignored = {0};
+        if (ok)
+            ok = finish_tool(m, tools[i], what, path, NULL);
+        else
+            tc_process_finish(tools[i], &ignored, &(int){0}, NULL);
+        tc_text_free(&ignored);
+    }
+    return ok;
+}
+
+/* A compiler would take such a name for an option, or for a file of options. */
+static const char *as_operand(const char *path, tc_arena *arena)
+{
+    return path[0] == '-' || path[0] == '@' ? tc_arena_printf(arena, "./%s", path) : path;
+}
+
+static tc_words start_compiling(const maker *m, const tc_unit *unit, tc_build build)
+{
+    tc_words command = {0};
+    tc_words_add_all(&command, m->arena, unit->toolchain->driver);
+    tc_words_add_all(&command, m->arena, unit->toolchain->flags[build]);
+    tc_words_add_all(&command, m->arena, m->recipe->flags);
+    tc_words_split(&command, m->arena, unit->is_cxx ? "-x c++" : "-x c");
+    return command;
+}
+
+static bool preprocess(const maker *m, const tc_unit *unit, const char **text)
+{
+    const char *path = tc_arena_printf(m->arena, "%s/preprocessed", m->workshop);
+    tc_words command = start_compiling(m, unit, TC_BUILD_CHECKED);
+    tc_words_add(&command, m->arena, as_operand(unit->path, m->arena));
+    tc_words_split(&command, m->arena, "-E -o");
+    tc_words_add(&command, m->arena, path);
+    if (!tc_recipe_run_tool(m->recipe, command, "compile", unit->path, NULL, m->arena, m->err))
+        return false;
+    if (access(path, R_OK) != 0)
+        return tc_fail(
+            m->err, m->recipe->at,
+            "'%s' wrote no output, so it cannot instrument kernels; set $%s to gcc or clang",
+            unit->toolchain->name, unit->toolchain->variable);
+    tc_text read = {0};
+    const bool ok =
+        tc_file_read(path, INT_MAX, &read, m->err) &&
+        ((*text = tc_arena_string(m->arena, read.bytes, read.length)) || tc_fail_memory(m->err));
+    tc_text_free(&read);
+    return ok;
+}
+
+bool tc_recipe_preprocess(tc_recipe *recipe, tc_arena *arena, tc_error *err)
+{
+    const maker m = {recipe, arena, tc_cache_workshop(recipe->cache, arena, err), err};
+    bool ok = m.workshop != NULL;
+    for (size_t i = 0; ok && i < recipe->n_units; i++)
+        ok = preprocess(&m, &recipe->units[i], &recipe->units[i].preprocessed);
+    if (m.workshop)
+        tc_file_remove_tree(m.workshop, NULL);
+    return ok;
+}
+
+static const char *write_in_workshop(const maker *m, const char *name, const char *text)
+{
+    const char *path = tc_arena_printf(m->arena, "%s/%s", m->workshop, name);
+    return (path || tc_fail_memory(m->err)) && tc_file_replace(path, text, strlen(text), m->err)
+               ? path
+               : NULL;
+}
+
+static const char *object_path(const maker *m, const tc_unit *unit, tc_build build)
+{
+    return tc_arena_printf(m->arena, "%s/%td-%u.o", m->workshop, unit - m->recipe->units, build);
+}
+
+static tc_words compile_command(const maker *m, const tc_unit *unit, const char *input,
+                                tc_build build)
+{
+    tc_arena *arena = m->arena;
+    tc_words command = start_compiling(m, unit, build);
+    /* Findings then give paths as the user typed them, and pass over lines of our own. */
+    char here[PATH_MAX];
+    if (getcwd(here, sizeof here) && strcmp(here, "/") != 0)
+        tc_words_add(&command, arena, tc_arena_printf(arena, "-fdebug-prefix-map=%s=.", here));
+    tc_words_add(&command, arena,
+                 tc_arena_printf(arena, "-fdebug-prefix-map=%s=/include/tilecheck",
+                                 m->recipe->cache->folder));
+    if (unit->glued)
+        tc_words_split(&command, arena, "-x c++-cpp-output");
+    tc_words_add(&command, arena, as_operand(input, arena));
+    tc_words_split(&command, arena, "-c -o");
+    tc_words_add(&command, arena, object_path(m, unit, build));
+    return command;
+}
+
+static bool is_unchanged(const maker *m, const tc_unit *unit)
+{
+    const char *text;
+    if (!preprocess(m, unit, &text))
+        return false;
+    if (strcmp(text, unit->preprocessed) == 0)
+        return true;
+    tc_fail(m->err, m->recipe->at,
+            "%s changed while it was being compiled, or uses __TIME__; run again", unit->path);
+    m->err->is_system = true;
+    return false;
+}
+
+static bool compile(const maker *m, const tc_unit *unit)
+{
+    const char *input = unit->glued ? write_in_workshop(m, "glued.ii", unit->glued) : unit->path;
+    if (!input)
+        return false;
+    tc_words commands[TC_BUILD_COUNT];
+    for (tc_build build = 0; build < TC_BUILD_COUNT; build++)
+        commands[build] = compile_command(m, unit, input, build);
+    /* A C++ file's listing has every class, used or not, and its library's calls on locals. */
+    const bool is_listed = !unit->toolchain->is_clang && !unit->is_cxx;
+    const char *listing =
+        tc_arena_printf(m->arena, "%s/%td.listing", m->workshop, unit - m->recipe->units);
+    if (is_listed)
+        tc_words_add(&commands[TC_BUILD_CHECKED], m->arena,
+                     tc_arena_printf(m->arena, TC_LISTING_FLAG "%s", listing));
+    return run_builds(m, commands, "compile", unit->path) &&
+           (!is_listed || tc_hidden_copy_refuse(listing, m->recipe->at, m->err)) &&
+           (unit->glued || is_unchanged(m, unit));
+}
+
+static bool instrument(const maker *m, const tc_unit *unit)
+{
+    tc_words commands[TC_BUILD_COUNT] = {0};
+    for (tc_build build = 0; build < count_builds(m->recipe); build++) {
+        const char name[] = {(char)('0' + build), '\0'};
+        const char *renames = write_in_workshop(m, name, unit->toolchain->renames[build]);
+        if (!renames)
+            return false;
+        tc_words_split(&commands[build], m->arena, "objcopy --redefine-syms");
+        tc_words_add(&commands[build], m->arena, renames);
+        tc_words_add(&commands[build], m->arena, object_path(m, unit, build));
+    }
+    return run_builds(m, commands, "instrument", unit->path);
+}
+
+static bool link_builds(const maker *m, const char *const *made)
+{
+    const tc_unit *const units = m->recipe->units, *const end = units + m->recipe->n_units;
+    const tc_unit *linking = units;
+    for (const tc_unit *unit = units; unit < end; unit++)
+        linking = unit->is_cxx ? unit : linking;
+    tc_words commands[TC_BUILD_COUNT] = {0};
+    for (tc_build build = 0; build < TC_BUILD_COUNT; build++) {
+        tc_words *command = &commands[build];
+        tc_words_add_all(command, m->arena, linking->toolchain->driver);
+        for (const tc_unit *unit = units; unit < end; unit++)
+            tc_words_add(command, m->arena, object_path(m, unit, build));
+        tc_words_split(command, m->arena,
+                       "-shared -Wl,-Bsymbolic,-z,relro,-z,now,--gc-sections,--as-needed -lm -o");
+        tc_words_add(command, m->arena, made[build]);
+    }
+    return run_builds(m, commands, "link", units->path);
+}
+
+/* The checked build comes last, so that whoever finds it finds the others too. */
+static bool make_libraries(const maker *m, const char *const *paths)
+{
+    const tc_recipe *recipe = m->recipe;
+    const char *made[TC_LIBRARIES_MAX];
+    for (size_t i = 0; i < TC_LIBRARIES_MAX; i++)
+        made[i] = tc_arena_printf(m->arena, "%s/%zu.so", m->workshop, i);
+    for (size_t i = 0; i < recipe->n_units; i++)
+        if (!compile(m, &recipe->units[i]) || !instrument(m, &recipe->units[i]))
+            return false;
+    if (!link_builds(m, made) ||
+        (recipe->is_replayed &&
+         !tc_refill(made[TC_BUILD_PATTERN], made[TC_BUILD_ZERO], made[TC_REFILLED], m->err)))
+        return false;
+    for (size_t i = TC_LIBRARIES_MAX; i-- > 0;)
+        if (access(made[i], F_OK) == 0 && !tc_cache_publish(made[i], paths[i], m->err))
+            return false;
+    return true;
+}
+
+static void hash_build(const maker *m, tc_build build, tc_hasher *hasher)
+{
+    for (size_t i = 0; i < m->recipe->n_units; i++) {
+        const tc_unit *unit = &m->recipe->units[i];
+        const tc_words command = start_compiling(m, unit, build);
+        for (size_t j = 0; j < command.n_items; j++)
+            tc_hasher_string(hasher, command.items[j]);
+        const char *const texts[] = {unit->toolchain->version, unit->toolchain->renames[build],
+                                     unit->glued ? unit->glued : unit->preprocessed};
+        for (size_t j = 0; j < TC_COUNT(texts); j++)
+            tc_hasher_string(hasher, texts[j]);
+    }
+}
+
+static bool name_libraries(const maker *m, const char **paths)
+{
+    static const char *const endings[TC_LIBRARIES_MAX] = {".so", ".pattern", ".zero", ".refilled"};
+    tc_hasher *hasher = tc_hasher_new();
+    if (!hasher)
+        return false;
+    for (tc_build build = 0; build < count_builds(m->recipe); build++)
+        hash_build(m, build, hasher);
+    for (size_t i = 0; i < TC_LIBRARIES_MAX; i++)
+        paths[i] = tc_cache_path(m->recipe->cache, tc_hasher_digest(hasher), endings[i], m->arena);
+    tc_hasher_free(hasher);
+    return !m->arena->failed;
+}
+
+bool tc_recipe_make(const tc_recipe *recipe, const char *paths[TC_LIBRARIES_MAX], tc_arena *arena,
+                    tc_error *err)
+{
+    maker m = {recipe, arena, NULL, err};
+    if (!name_libraries(&m, paths))
+        return tc_fail_memory(err);
+    if (access(paths[TC_BUILD_CHECKED], R_OK) != 0) {
+        m.workshop = tc_cache_workshop(recipe->cache, arena, err);
+        if (!m.workshop)
+            return false;
+        const bool is_made = make_libraries(&m, paths);
+        tc_file_remove_tree(m.workshop, NULL);
+        if (!is_made)
+            return false;
+    }
+    for (size_t i = TC_BUILD_PATTERN; i < TC_LIBRARIES_MAX; i++)
+        if (!recipe->is_replayed || (i != TC_BUILD_PATTERN && access(paths[i], F_OK) != 0))
+            paths[i] = NULL;
+    return true;
+}

@@ -1,0 +1,37 @@
+/* Compiles and links sources into instrumented libraries in the cache. A failing compiler's
+ * messages are printed whole, on standard error. */
+#ifndef TC_COMPILE_RECIPE_H
+#define TC_COMPILE_RECIPE_H
+
+#include "engine/compile/toolchain.h"
+
+typedef struct {
+    const char *path;
+    const tc_toolchain *toolchain;
+    bool is_cxx;
+    const char *preprocessed; /* set by tc_recipe_preprocess */
+    const char *glued; /* preprocessed C++ that is compiled in place of the source; or NULL */
+} tc_unit;
+
+typedef struct {
+    const tc_cache *cache;
+    tc_words flags; /* the spec's -D and -I */
+    size_t n_units;
+    tc_unit *units;
+    tc_loc at;        /* where the spec names the sources */
+    bool is_replayed; /* it needs every tc_build, and not just the checked one */
+} tc_recipe;
+
+/* One library for each tc_build, and one that refill.h makes. */
+enum { TC_REFILLED = TC_BUILD_COUNT, TC_LIBRARIES_MAX };
+
+/* This comes first: its output, which holds every header, is the cache's key. */
+bool tc_recipe_preprocess(tc_recipe *recipe, tc_arena *arena, tc_error *err);
+/* Makes the libraries, unless the cache has them. The path of one that is not needed is NULL. */
+bool tc_recipe_make(const tc_recipe *recipe, const char *paths[TC_LIBRARIES_MAX], tc_arena *arena,
+                    tc_error *err);
+/* Runs a tool on a file. A failure says that it failed to `what` it. `output` may be NULL. */
+bool tc_recipe_run_tool(const tc_recipe *recipe, tc_words command, const char *what,
+                        const char *path, const char **output, tc_arena *arena, tc_error *err);
+
+#endif
