@@ -11,11 +11,4 @@
  * executor's own, it must then call tc_fault_wild and stop the vertex. */
 bool tc_access_check(tc_context *context, const tc_access *access);
 
-/* If the context has loaded this word to merge into it: a bit for each byte that is unwritten or
- * outside the vertex's fields, which a store may put back as it was. Otherwise 0. */
-uint8_t tc_access_merged_bytes(const tc_context *context, uint32_t word_address);
-
-/* For tc_checker_end_context: a word that was loaded to merge, but never stored, was a bad load. */
-void tc_access_finish_merges(const tc_context *context);
-
 #endif

@@ -17,8 +17,9 @@ typedef struct {
     uint32_t number;         /* a worker's, or TC_SUPERVISOR */
     size_t first_merge;      /* those before it in the checker's list are not its own */
     const tc_window *blamed; /* names the addresses of its faults; NULL: the nearest window does */
-    /* Whether the unwritten bytes of a load are just the padding of a struct; may be NULL. */
-    bool (*is_padding)(const uint8_t *is_unwritten, size_t size_bytes);
+    /* Whether the unwritten bytes of a load, which counts from its field's start, are just the
+     * padding of structs; may be NULL. The load then counts as a merge that need not be stored. */
+    bool (*is_padding)(const uint8_t *is_unwritten, tc_interval load, uint32_t field_bytes);
 
     /* The rest is for an executor that has a clock, and follows unwritten bits through registers.
      */

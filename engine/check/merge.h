@@ -8,7 +8,8 @@
 typedef struct {
     uint32_t address, context;
     uint8_t unwritten; /* a bit for each of the word's bytes */
-    uint8_t to_keep;   /* those that it had no right to load; 0 if it never stored the word */
+    uint8_t to_keep;   /* those that it had no right to load; 0 once that has been reported */
+    bool is_padding;   /* then they may be copied elsewhere too */
     tc_access load;
     uint64_t cycle;
 } tc_merge;
@@ -20,5 +21,15 @@ typedef struct {
 
 /* The open tile's, from a context's `first_merge` on. They last until the next access. */
 tc_merges tc_merges_since(const tc_checker *checker, size_t first_merge);
+
+/* For tc_access_check: whether an access that lacks its rights begins or continues a merge. */
+bool tc_merge_excuses(const tc_context *context, const tc_access *access, tc_interval range);
+
+/* If the context has loaded this word to merge into it: a bit for each byte that is unwritten or
+ * outside the vertex's fields, which a store may put back as it was. Otherwise 0. */
+uint8_t tc_merge_kept_bytes(const tc_context *context, uint32_t word_address);
+
+/* For tc_checker_end_context: a word that was loaded to merge, but never stored, was a bad load. */
+void tc_merge_finish_all(const tc_context *context);
 
 #endif

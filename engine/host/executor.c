@@ -70,10 +70,15 @@ static bool start_vertex(const tc_turn *turn)
     return watch_shared_memory(worker);
 }
 
-static bool is_padding(const uint8_t *is_unwritten, size_t size_bytes)
+/* A load may take whole structs from anywhere, or a piece of one from an array of them. */
+static bool is_padding(const uint8_t *is_unwritten, tc_interval load, uint32_t field_bytes)
 {
+    const tc_image *image = tc_host_running.image;
+    const uint32_t size_bytes = load.end - load.start;
     tc_launch_hold_alarm(true);
-    const bool is_explained = tc_padding_explains(tc_host_running.image, is_unwritten, size_bytes);
+    const bool is_explained =
+        tc_padding_explains(image, is_unwritten, (tc_interval){0, size_bytes}, size_bytes) ||
+        tc_padding_explains(image, is_unwritten, load, field_bytes);
     tc_launch_hold_alarm(false);
     return is_explained;
 }

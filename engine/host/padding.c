@@ -129,24 +129,26 @@ static const padded_struct *structs_of(const char *path)
     return found.structs;
 }
 
-static bool explains(const padded_struct *candidate, const uint8_t *is_hole, size_t size_bytes)
+static bool explains(const padded_struct *candidate, const uint8_t *is_hole, tc_interval part,
+                     size_t size_bytes)
 {
     if (size_bytes % candidate->size_bytes != 0)
         return false;
-    for (size_t i = 0; i < size_bytes; i++)
-        if (is_hole[i] && candidate->is_data[i % candidate->size_bytes])
+    for (size_t i = part.start; i < part.end; i++)
+        if (is_hole[i - part.start] && candidate->is_data[i % candidate->size_bytes])
             return false;
     return true;
 }
 
-bool tc_padding_explains(const tc_image *image, const uint8_t *is_hole, size_t size_bytes)
+bool tc_padding_explains(const tc_image *image, const uint8_t *is_hole, tc_interval part,
+                         size_t size_bytes)
 {
     Dl_info library;
     if (!image || image == tc_image_of_built_ins() ||
         !dladdr((const void *)image->whole.start, &library)) /* NOLINT(performance-no-int-to-ptr) */
         return false;
     for (const padded_struct *it = structs_of(library.dli_fname); it; it = it->next)
-        if (explains(it, is_hole, size_bytes))
+        if (explains(it, is_hole, part, size_bytes))
             return true;
     return false;
 }

@@ -10,6 +10,8 @@
 #include "engine/host/redzones.h"
 #include "engine/host/running.h"
 
+enum { OVERRUN_BYTES = 4096 };
+
 static bool is_on_stack(const tc_host_worker *worker, uintptr_t start, size_t size_bytes)
 {
     const tc_extent stack = {(uintptr_t)__builtin_frame_address(0), worker->stack_top};
@@ -131,6 +133,8 @@ void tc_pointer_check(const void *pointer, size_t size_bytes, uint32_t align, bo
         return;
     }
     if (!is_kernels_own(worker, pointer, &access)) {
+        if (is_store && start + size_bytes - worker->stack_top < OVERRUN_BYTES)
+            tc_launch_fail("it stores past all of its local variables", caller);
         tc_fault_wild(&worker->context, &access, name_wild_place(worker->state, start, is_store));
         tc_launch_stop();
     }

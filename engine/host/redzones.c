@@ -1,7 +1,7 @@
 /* Maps and marks the red zones, and names the variable that an access has left. */
 #include "engine/host/redzones.h"
 
-#include "engine/check/fault.h"
+#include "engine/host/launch.h"
 #include "engine/host/running.h"
 #include "engine/host/runtime.h"
 
@@ -127,7 +127,7 @@ static void name_place(tc_phrase *place, uintptr_t address, tc_extent variable, 
         place, "%s of the %s variable '%.*s', which has %zu byte%s",
         tc_name_distance(is_before ? variable.start - address : address - variable.end, is_before)
             .text,
-        kind, (int)strcspn(name, ": "), name, size_bytes, tc_plural(size_bytes));
+        kind, (int)strcspn(name, ":. "), name, size_bytes, tc_plural(size_bytes));
 }
 
 static bool name_static(tc_phrase *place, uintptr_t address)
@@ -180,28 +180,24 @@ static bool name_local(tc_phrase *place, uintptr_t address)
 static void report(uintptr_t culprit, size_t size_bytes, bool is_store, const void *caller)
 {
     const tc_kind kind = is_store ? TC_OUT_OF_BOUNDS_WRITE : TC_OUT_OF_BOUNDS_READ;
-    const tc_site site = tc_host_site(caller);
-    tc_host_running.replay->has_overrun = true;
-    if (tc_fault_repeat(&tc_host_running.context, kind, site, TC_NO_ADDRESS))
-        return;
-    tc_phrase place = {""}, what = {""};
+    tc_phrase place = {""};
     const bool is_by_alloca =
         read_mark(culprit) == AROUND_ALLOCA || read_mark(culprit + GRAIN_BYTES) == AROUND_ALLOCA;
     if (is_by_alloca || !(name_static(&place, culprit) || name_local(&place, culprit)))
         tc_phrase_add(&place, "outside a local array");
-    tc_phrase_add(&what, "%s %zu byte%s and reaches %s", is_store ? "stores" : "loads", size_bytes,
-                  tc_plural(size_bytes), place.text);
-    tc_fault_report(&tc_host_running.context, kind, site, TC_NO_ADDRESS, what.text);
+    tc_host_report(kind, caller, "%s %zu byte%s and reaches %s", is_store ? "stores" : "loads",
+                   size_bytes, tc_plural(size_bytes), place.text);
+    tc_host_running.replay->has_overrun = true;
+    /* Nothing else keeps a replay out of the engine's own stack. */
+    tc_launch_stop();
 }
 
 void tc_redzones_check(uintptr_t start, size_t size_bytes, bool is_store, const void *caller)
 {
     for (uintptr_t at = start; tc_host_running.replay && at < start + size_bytes; at++) {
         const int8_t mark = (int8_t)read_mark(at);
-        if (mark && (int)(at % GRAIN_BYTES) >= mark) {
+        if (mark && (int)(at % GRAIN_BYTES) >= mark)
             report(at, size_bytes, is_store, caller);
-            return;
-        }
     }
 }
 

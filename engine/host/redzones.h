@@ -22,7 +22,7 @@ bool tc_redzones_cover_stack(void);
 void tc_redzones_clear_stack(void);
 /* Puts zones around a library's static variables, or takes them away so that they can be copied. */
 void tc_redzones_guard_statics(const tc_image *image, bool is_on);
-/* Reports an access to covered memory, if it touches a zone. */
+/* If an access to covered memory touches a zone, reports it and stops the replay. */
 void tc_redzones_check(uintptr_t start, size_t size_bytes, bool is_store, const void *caller);
 
 #endif

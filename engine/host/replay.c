@@ -8,6 +8,7 @@
 #include "engine/host/redzones.h"
 #include "engine/host/running.h"
 #include "engine/host/statics.h"
+#include "engine/ipu/guard.h"
 #include "engine/numeric/element.h"
 
 typedef struct {
@@ -33,14 +34,22 @@ static uint8_t *viewed_byte(uint32_t address)
            address;
 }
 
-/* Two workers may merge into one word, so a byte is inverted from the tile's copy of it. */
+/* Nearly every bit changes, and neighbours differ, so that a byte that has moved is noticed. */
+static uint8_t inverse(uint8_t byte, uint32_t address)
+{
+    return (uint8_t)(~byte ^ (1u << address % 8 & ~1u));
+}
+
+/* Two workers may merge into one word, so all the bytes are read before any is changed. */
 static void invert_kept_bytes(const replayer *r, uint8_t *was)
 {
     for (size_t i = 0; i < 4 * r->merges.n_items; i++)
         was[i] = *viewed_byte(r->merges.items[i / 4].address + i % 4);
-    for (size_t i = 0; i < 4 * r->merges.n_items; i++)
+    for (size_t i = 0; i < 4 * r->merges.n_items; i++) {
+        const uint32_t address = r->merges.items[i / 4].address + i % 4;
         if (r->merges.items[i / 4].to_keep >> i % 4 & 1)
-            *viewed_byte(r->merges.items[i / 4].address + i % 4) = (uint8_t)~was[i];
+            *viewed_byte(address) = inverse(was[i], address);
+    }
 }
 
 /* A byte that both runs put back is no difference. */
@@ -49,12 +58,21 @@ static void restore_kept_bytes(const replayer *r, const uint8_t *was)
     for (size_t i = 0; i < 4 * r->merges.n_items; i++) {
         const uint32_t address = r->merges.items[i / 4].address + i % 4;
         if (r->merges.items[i / 4].to_keep >> i % 4 & 1 && r->turn->memory[address] == was[i] &&
-            (*viewed_byte(address) ^ was[i]) == UINT8_MAX)
+            *viewed_byte(address) == inverse(was[i], address))
             *viewed_byte(address) = was[i];
     }
 }
 
-static int64_t first_difference_in(const replayer *r, const tc_viewed_span *in)
+static bool has_copied_padding(tc_merges merges)
+{
+    for (size_t i = 0; i < merges.n_items; i++)
+        if (merges.items[i].is_padding)
+            return true;
+    return false;
+}
+
+static int64_t first_difference_in(const replayer *r, const tc_viewed_span *in,
+                                   bool forgives_poison)
 {
     const tc_type type = in->span.tensor->type;
     const uint32_t start = tc_span_address(in->span), size_bytes = tc_span_bytes(in->span);
@@ -65,21 +83,23 @@ static int64_t first_difference_in(const replayer *r, const tc_viewed_span *in)
     for (uint32_t i = 0; differs && i < size_bytes; i++)
         differs[i] =
             checked[i] != replayed[i] &&
+            !(forgives_poison && checked[i] == tc_poison_bits(TC_UCHAR)) &&
             !(tc_element_is_nan(type, tc_element_get(type, checked, i / tc_type_size(type))) &&
               tc_element_is_nan(type, tc_element_get(type, replayed, i / tc_type_size(type))));
     const uint8_t *first = differs ? memchr(differs, true, size_bytes) : NULL;
-    return first && !tc_padding_explains(r->checked_image, differs, size_bytes)
+    return first && !tc_padding_explains(r->checked_image, differs, (tc_interval){0, size_bytes},
+                                         size_bytes)
                ? start + (first - differs)
                : TC_NO_ADDRESS;
 }
 
-static int64_t first_difference(const replayer *r)
+static int64_t first_difference(const replayer *r, bool forgives_poison)
 {
     const tc_views *views = &tc_host_running.views;
     int64_t address = TC_NO_ADDRESS;
     for (size_t i = 0; i < views->n_spans && address == TC_NO_ADDRESS; i++)
         if (tc_role_has_result(views->spans[i].span.tensor->role))
-            address = first_difference_in(r, &views->spans[i]);
+            address = first_difference_in(r, &views->spans[i], forgives_poison);
     return address;
 }
 
@@ -126,7 +146,7 @@ static outcome replay(const replayer *r, const tc_host_code *build, bool inverts
     if (was)
         restore_kept_bytes(r, was);
     if (!out.report.stop_kind)
-        out.differs_at = first_difference(r);
+        out.differs_at = first_difference(r, inverts && has_copied_padding(r->merges));
     return out;
 }
 
@@ -172,8 +192,10 @@ static void blame_merge(const replayer *r, const outcome *out)
     char what[1024];
     snprintf(what, sizeof what,
              "loads a word with %s, which nothing has written, and computes with it: when it holds "
-             "other bytes, %s. A merge may only replace such bytes, or put them back",
-             tc_fault_name_element(&loader, address).text, name_effect(out).text);
+             "other bytes, %s. %s",
+             tc_fault_name_element(&loader, address).text, name_effect(out).text,
+             culprit->is_padding ? "A struct's padding may only be copied"
+                                 : "A merge may only replace such bytes, or put them back");
     tc_fault_report(&loader, TC_UNINITIALISED_READ, culprit->load.site, address, what);
 }
 

@@ -1,0 +1,122 @@
+/* Keeps the list of the words that contexts are merging into. */
+#include "engine/check/merge.h"
+
+#include "engine/check/rights.h"
+#include "engine/check/state.h"
+
+#include <string.h>
+
+uint8_t tc_merge_kept_bytes(const tc_context *context, uint32_t word_address)
+{
+    if (!(context->shadow->merging[word_address / 4] & context->me))
+        return 0;
+    return tc_rights_unloadable(context->checker, (tc_interval){word_address, word_address + 4});
+}
+
+static bool is_in_word_of_narrow_output(const tc_context *context, tc_interval range)
+{
+    const tc_windows windows = context->checker->windows;
+    const tc_interval word = {range.start & ~3u, (range.start & ~3u) + 4};
+    if (range.end > word.end || (range.end - range.start != 4 && !context->follows_unwritten))
+        return false;
+    for (size_t i = 0; i < windows.n_items; i++) {
+        const tc_window *window = &windows.items[i];
+        if (window->field->role != TC_ROLE_IN && window->span.tensor &&
+            tc_type_size(window->span.tensor->type) < 4 &&
+            TC_MAX(word.start, window->bounds.start) < TC_MIN(word.end, window->bounds.end))
+            return true;
+    }
+    return false;
+}
+
+static bool lacks_only_padding(const tc_context *context, tc_interval load)
+{
+    const tc_checker *checker = context->checker;
+    const tc_interval bounds = tc_windows_near(checker->windows, load.start)->bounds;
+    if (!context->is_padding || load.start < bounds.start || load.end > bounds.end)
+        return false;
+    static uint8_t is_unwritten[TC_ADDRESS_END];
+    for (uint32_t at = load.start; at < load.end; at++)
+        is_unwritten[at - load.start] = !tc_rights_permit(checker, at, false);
+    return memchr(is_unwritten, true, load.end - load.start) &&
+           context->is_padding(is_unwritten,
+                               (tc_interval){load.start - bounds.start, load.end - bounds.start},
+                               bounds.end - bounds.start);
+}
+
+static void begin_merge(const tc_context *context, const tc_access *load, uint32_t address,
+                        bool is_padding)
+{
+    tc_checker *checker = context->checker;
+    tc_merge *merges =
+        tc_arena_grow(checker->program->arena, checker->merges, checker->n_merges, sizeof *merges);
+    if (!merges)
+        return;
+    tc_merge merge = {.address = address,
+                      .context = context->number,
+                      .to_keep = tc_rights_unloadable(checker, (tc_interval){address, address + 4}),
+                      .is_padding = is_padding,
+                      .load = *load,
+                      .cycle = context->cycle};
+    for (uint32_t i = 0; i < 4; i++)
+        if (!tc_checker_tile(checker)->authors[address + i] &&
+            !tc_shadow_writers(context->shadow, address + i))
+            merge.unwritten |= (uint8_t)(1 << i);
+    merges[checker->n_merges++] = merge;
+    checker->merges = merges;
+    context->shadow->merging[address / 4] |= (uint8_t)context->me;
+}
+
+static void begin_copying_padding(const tc_context *context, const tc_access *load,
+                                  tc_interval range)
+{
+    for (uint32_t word = range.start & ~3u; word < range.end; word += 4)
+        if (!(context->shadow->merging[word / 4] & context->me) &&
+            tc_rights_unloadable(context->checker, (tc_interval){word, word + 4}))
+            begin_merge(context, load, word, true);
+}
+
+bool tc_merge_excuses(const tc_context *context, const tc_access *access, tc_interval range)
+{
+    const bool may_merge = is_in_word_of_narrow_output(context, range);
+    if (may_merge && context->shadow->merging[range.start / 4] & context->me)
+        return true;
+    if (access->is_store)
+        return false;
+    if (may_merge && tc_rights_unloadable(context->checker, range))
+        begin_merge(context, access, range.start & ~3u, false);
+    else if (lacks_only_padding(context, range))
+        begin_copying_padding(context, access, range);
+    else
+        return false;
+    return true;
+}
+
+tc_merges tc_merges_since(const tc_checker *checker, size_t first_merge)
+{
+    const size_t n_items = checker->n_merges - first_merge;
+    return (tc_merges){n_items, n_items ? checker->merges + first_merge : NULL};
+}
+
+void tc_merge_finish_all(const tc_context *context)
+{
+    for (size_t i = context->first_merge; i < context->checker->n_merges; i++) {
+        tc_merge *merge = &context->checker->merges[i];
+        if (merge->context != context->number)
+            continue;
+        const tc_interval word = {merge->address, merge->address + 4};
+        uint8_t stored = (uint8_t)context->me;
+        context->shadow->merging[word.start / 4] &= (uint8_t)~stored;
+        for (uint32_t at = word.start; at < word.end; at++)
+            stored &= tc_shadow_writers(context->shadow, at);
+        if (stored || merge->is_padding)
+            continue;
+        tc_context then = *context;
+        then.cycle = merge->cycle;
+        const uint32_t start = (uint32_t)merge->load.address;
+        const tc_interval load = {start, start + (uint32_t)merge->load.size_bytes};
+        merge->is_padding = lacks_only_padding(context, load);
+        if (!merge->is_padding && tc_rights_report(&then, &merge->load, load))
+            merge->to_keep = 0;
+    }
+}
