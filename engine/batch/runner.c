@@ -28,9 +28,11 @@ static bool commit(runner *r)
 
 static bool is_time_to_commit(const runner *r)
 {
-    /* A suspect may take this runner down too, so nothing is left to be lost with it. */
-    return r->n_added + 1 == r->seat->suspect || r->epoch != r->board->epoch ||
-           r->n_added - r->n_committed == TC_SEAT_CLAIMS || tc_trace_writer_is_full(r->writer);
+    /* A suspect may take this runner down too, so nothing is left to be lost with it. Nor may its
+     * own verdict be lost with the next case, or the two would take turns for ever. */
+    return r->n_added + 1 == r->seat->suspect || r->n_added == r->seat->suspect ||
+           r->epoch != r->board->epoch || r->n_added - r->n_committed == TC_SEAT_CLAIMS ||
+           tc_trace_writer_is_full(r->writer);
 }
 
 static bool record_lost_case(runner *r, const tc_case *c, tc_record *record)

@@ -2,8 +2,8 @@
  * when a tile's work ends. */
 #include "engine/check/checker.h"
 
-#include "engine/check/access.h"
 #include "engine/check/doubt.h"
+#include "engine/check/merge.h"
 #include "engine/check/ranges.h"
 #include "engine/check/state.h"
 #include "engine/ipu/guard.h"
@@ -158,7 +158,7 @@ tc_context tc_checker_start_context(tc_checker *checker, uint32_t number)
 
 void tc_checker_end_context(const tc_context *context)
 {
-    tc_access_finish_merges(context);
+    tc_merge_finish_all(context);
 }
 
 void tc_checker_order(tc_checker *checker, uint8_t contexts)

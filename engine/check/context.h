@@ -45,4 +45,14 @@ typedef struct {
     const tc_window *meant;
 } tc_access;
 
+/* A word that a context is merging into; see merge.h. */
+typedef struct {
+    uint32_t address, context;
+    uint8_t unwritten; /* a bit for each of the word's bytes */
+    uint8_t to_keep;   /* those that it had no right to load; 0 once that has been reported */
+    bool is_padding;   /* then they may be copied elsewhere too */
+    tc_access load;
+    uint64_t cycle;
+} tc_merge;
+
 #endif

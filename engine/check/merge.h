@@ -6,15 +6,6 @@
 #include "engine/check/context.h"
 
 typedef struct {
-    uint32_t address, context;
-    uint8_t unwritten; /* a bit for each of the word's bytes */
-    uint8_t to_keep;   /* those that it had no right to load; 0 once that has been reported */
-    bool is_padding;   /* then they may be copied elsewhere too */
-    tc_access load;
-    uint64_t cycle;
-} tc_merge;
-
-typedef struct {
     size_t n_items;
     const tc_merge *items;
 } tc_merges;

@@ -59,8 +59,7 @@ static uint32_t first_forbidden(const tc_checker *checker, tc_interval range, bo
     return range.start;
 }
 
-bool tc_rights_report(const tc_context *context, const tc_access *access,
-                                   tc_interval range)
+bool tc_rights_report(const tc_context *context, const tc_access *access, tc_interval range)
 {
     const tc_checker *checker = context->checker;
     const uint32_t silent = TC_KIND_BIT(TC_NOTE) |

@@ -2,7 +2,7 @@
 #ifndef TC_CHECK_STATE_H
 #define TC_CHECK_STATE_H
 
-#include "engine/check/merge.h"
+#include "engine/check/context.h"
 #include "engine/check/store_log.h"
 #include "engine/check/window.h"
 #include "engine/ipu/program.h"

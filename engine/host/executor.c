@@ -44,6 +44,10 @@ static bool start_vertex(const tc_turn *turn)
     const tc_program *program = turn->program;
     const tc_vertex *vertex = turn->vertex;
     const tc_host_code *code = vertex->kernel->code;
+    if (code->image)
+        tc_statics_move_to(code->image, program, vertex->tile);
+    for (size_t i = 0; i < code->n_replays; i++)
+        tc_statics_move_to(code->replays[i].image, program, vertex->tile);
     tc_host_worker *worker = &tc_host_running;
     *worker = (tc_host_worker){
         /* With traps on, every access looks at the host's flags, to find the line that raised one.
@@ -56,14 +60,14 @@ static bool start_vertex(const tc_turn *turn)
     };
     if (code->image) {
         tc_arena_reset(&scratch);
-        tc_statics_move_to(code->image, program, vertex->tile);
         if (!tc_views_open(&worker->views, vertex, turn->memory, &scratch))
             return false;
     }
     uint8_t *origin = code->image ? worker->views.origin : turn->memory;
     worker->origin = (uintptr_t)origin;
-    if (!tc_host_enter(code, turn->checker) || !(code->bind ? code->bind : tc_c_state_bind)(
-                                                   vertex, origin, program->arena, &worker->state))
+    if (!tc_launch_enter(code, turn->checker) ||
+        !(code->bind ? code->bind : tc_c_state_bind)(vertex, origin, program->arena,
+                                                     &worker->state))
         return false;
     worker->fast_state_bytes =
         vertex->n_unbound ? vertex->unbound->offset : tc_extent_bytes(worker->state);

@@ -7,6 +7,7 @@
 #include "engine/host/launch.h"
 #include "engine/host/pointer.h"
 #include "engine/host/running.h"
+#include "engine/host/stand_in.h"
 
 #include <tilecheck/kernel.h>
 

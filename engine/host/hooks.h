@@ -24,6 +24,4 @@ void *tc_memcpy(void *dst, const void *src, size_t size);
 void *tc_memmove(void *dst, const void *src, size_t size);
 void *tc_memset(void *dst, int byte, size_t size);
 
-#define TC_CALLER __builtin_return_address(0)
-
 #endif

@@ -2,6 +2,7 @@
 #include "engine/host/launch.h"
 
 #include "engine/host/running.h"
+#include "engine/host/source_line.h"
 #include "engine/model/alarm.h"
 
 #include <execinfo.h>
@@ -85,6 +86,25 @@ void tc_launch_prepare(void)
     action.sa_handler = on_signal;
     for (size_t i = 0; i < TC_COUNT(signals); i++)
         sigaction(signals[i].number, &action, &earlier_actions[i]);
+}
+
+static tc_source find_line(const void *image, uint32_t offset, bool may_guess)
+{
+    /* A timeout must not jump out of the look-up's bookkeeping. */
+    tc_launch_hold_alarm(true);
+    const tc_source source = tc_source_line_find(image, offset, may_guess);
+    tc_launch_hold_alarm(false);
+    return source;
+}
+
+bool tc_launch_enter(const tc_host_code *code, tc_checker *checker)
+{
+    const tc_image *image = code->image ? code->image : tc_image_of_built_ins();
+    tc_host_running.code = code;
+    tc_host_running.image = image;
+    tc_host_running.first_site = tc_checker_add_code(
+        checker, (tc_line_map){image, (uint32_t)tc_extent_bytes(image->whole), find_line, NULL});
+    return tc_host_running.first_site != TC_NO_SITE;
 }
 
 /* An uninitialised local then holds a signalling NaN, or a wild pointer, in every run alike. */

@@ -3,11 +3,15 @@
 #ifndef TC_HOST_LAUNCH_H
 #define TC_HOST_LAUNCH_H
 
-#include "engine/support/common.h"
+#include "engine/check/checker.h"
+#include "engine/host/kernel.h"
 
 /* Installs the signal handlers, once a process. Outside a kernel they leave crashes to the handlers
  * that were there before, and SIGALRM only sets tc_alarm_has_rung. */
 void tc_launch_prepare(void);
+
+/* Makes this the code that runs, and numbers its sites. False: out of memory. */
+bool tc_launch_enter(const tc_host_code *code, tc_checker *checker);
 
 typedef enum {
     TC_LAUNCH_RETURNED = 1,

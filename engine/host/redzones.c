@@ -3,7 +3,7 @@
 
 #include "engine/host/launch.h"
 #include "engine/host/running.h"
-#include "engine/host/runtime.h"
+#include "engine/host/stand_in.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

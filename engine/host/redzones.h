@@ -14,6 +14,9 @@
 #define TC_REDZONE_MAP UINT64_C(0x7fff8000)
 #endif
 
+/* The sanitizer's functions that this module stands in for; the list ends with NULL. */
+extern const char *const tc_redzones_names[];
+
 /* Such code may touch only memory that is covered; elsewhere it crashes. False: out of memory. */
 bool tc_redzones_cover(tc_extent extent);
 /* Covers the stack below the caller. A library's constructors need that, as its kernels do. */

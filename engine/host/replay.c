@@ -7,7 +7,6 @@
 #include "engine/host/padding.h"
 #include "engine/host/redzones.h"
 #include "engine/host/running.h"
-#include "engine/host/statics.h"
 #include "engine/ipu/guard.h"
 #include "engine/numeric/element.h"
 
@@ -135,7 +134,7 @@ static outcome replay(const replayer *r, const tc_host_code *build, bool inverts
 {
     outcome out = {.differs_at = TC_NO_ADDRESS};
     uint8_t *was = inverts ? TC_NEW(r->scratch, uint8_t, 4 * r->merges.n_items) : NULL;
-    r->scratch->failed |= !tc_host_enter(build, r->turn->checker) || !cover_memory(build->image);
+    r->scratch->failed |= !tc_launch_enter(build, r->turn->checker) || !cover_memory(build->image);
     if (r->scratch->failed)
         return out;
     tc_extent_restore(tc_host_running.state, r->state);
@@ -265,8 +264,6 @@ void tc_replay_vertex(const tc_turn *turn, const void *state, tc_arena *scratch,
                   tc_merges_since(turn->checker, worker->first_merge)};
     r.without_traps.traps = false;
     worker->program = &r.without_traps;
-    for (size_t i = 0; i < code->n_replays; i++)
-        tc_statics_move_to(code->replays[i].image, turn->program, turn->vertex->tile);
 
     /* After such faults the outputs mean nothing, but an overrun of the stack may be their cause.
      */

@@ -1,31 +1,9 @@
 /* Holds the one global that joins a kernel's hooks to the checker. */
 #include "engine/host/running.h"
 
-#include "engine/check/checker.h"
 #include "engine/check/fault.h"
-#include "engine/host/launch.h"
-#include "engine/host/source_line.h"
 
 tc_host_worker tc_host_running;
-
-static tc_source find_line(const void *image, uint32_t offset, bool may_guess)
-{
-    /* A timeout must not jump out of the look-up's bookkeeping. */
-    tc_launch_hold_alarm(true);
-    const tc_source source = tc_source_line_find(image, offset, may_guess);
-    tc_launch_hold_alarm(false);
-    return source;
-}
-
-bool tc_host_enter(const tc_host_code *code, tc_checker *checker)
-{
-    const tc_image *image = code->image ? code->image : tc_image_of_built_ins();
-    tc_host_running.code = code;
-    tc_host_running.image = image;
-    tc_host_running.first_site = tc_checker_add_code(
-        checker, (tc_line_map){image, (uint32_t)tc_extent_bytes(image->whole), find_line, NULL});
-    return tc_host_running.first_site != TC_NO_SITE;
-}
 
 tc_site tc_host_site(const void *address)
 {

@@ -41,8 +41,6 @@ typedef struct {
 
 extern __attribute__((visibility("hidden"))) tc_host_worker tc_host_running;
 
-/* Makes this the code that runs, and numbers its sites. False: out of memory. */
-bool tc_host_enter(const tc_host_code *code, tc_checker *checker);
 /* The site of a return address, if that is in the running kernel's library. */
 tc_site tc_host_site(const void *address);
 

@@ -3,7 +3,10 @@
 
 #include "engine/host/launch.h"
 #include "engine/host/pointer.h"
+#include "engine/host/redzones.h"
 #include "engine/host/running.h"
+#include "engine/host/stand_in.h"
+#include "engine/host/undefined.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>

@@ -10,7 +10,8 @@
 bool tc_statics_adopt(tc_image *image, tc_arena *lasting);
 /* Before each program, so that one case's static variables never change another's result. */
 void tc_statics_reset(const tc_image *image);
-/* Gives the variables their values on a tile. Running out of memory shows in the arena. */
+/* Gives the variables their values on a tile. No kernel may be running. Running out of memory shows
+ * in the arena. */
 void tc_statics_move_to(const tc_image *image, const tc_program *program, uint32_t tile);
 
 #endif

@@ -1,8 +1,9 @@
-/* C leaves some operations undefined, and x86-64, AArch64 and the IPU each do something else with
- * them. The compiler's undefined-behaviour sanitizer calls these functions just before one. */
+/* Reads the operands that the sanitizer passes, and words the finding. */
+#include "engine/host/undefined.h"
+
 #include "engine/host/launch.h"
 #include "engine/host/running.h"
-#include "engine/host/runtime.h"
+#include "engine/host/stand_in.h"
 
 #include <inttypes.h>
 

@@ -35,6 +35,20 @@ class PoolTest(BatchTest):
         self.assertEqual(run.communicate()[0].splitlines()[-1], "0 passed, 1 failed")
         self.assertIn("signal 9", (self.dir / "r.json").read_text())
 
+    def test_two_such_cases_in_a_row(self):
+        self.write("spec/k.c", """
+            #include <signal.h>
+            struct s { int *y; };
+            void k(const struct s *v, unsigned worker, unsigned workers) { raise(SIGKILL); }
+        """)
+        self.write("spec/k.yaml", """
+            tests:
+              - {name: t, codelet: custom, source: k.c, entry: k, matrix: {seed: 1..3},
+                 fields: [{name: y, role: out, type: int, shape: 1}]}
+        """)
+        done = self.tilecheck("run", "--no-golden", "-j1", "--stop-after", "60s", status=1)
+        self.assertEqual(last_line(done), "0 passed, 3 failed")
+
     @staticmethod
     def cpu_ticks(pid):
         try:

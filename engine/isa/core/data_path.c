@@ -4,6 +4,7 @@
 
 #include "engine/check/access.h"
 #include "engine/check/fault.h"
+#include "engine/check/merge.h"
 #include "engine/isa/core/faults.h"
 #include "engine/isa/core/unknown.h"
 
@@ -246,7 +247,7 @@ static uint8_t find_put_back(const tc_core *core, uint32_t address, size_t size,
         return 0;
     uint8_t bytes = 0, unwritten = tc_unknown_put_back(address, size);
     for (uint32_t i = 0; i < size; i += 4)
-        unwritten |= (uint8_t)(tc_access_merged_bytes(&core->context, address + i) << i);
+        unwritten |= (uint8_t)(tc_merge_kept_bytes(&core->context, address + i) << i);
     for (uint32_t i = 0; unwritten >> i; i++)
         if (unwritten >> i & 1 && (uint8_t)(data.unknown >> 8 * i) &&
             core->memory[address + i] == (uint8_t)(unmarked >> 8 * i))

@@ -36,7 +36,8 @@ static bool is_explained(const tc_image *image, const char *holes)
     uint8_t is_hole[32];
     for (size_t i = 0; holes[i]; i++)
         is_hole[i] = holes[i] == 'x';
-    return tc_padding_explains(image, is_hole, (tc_interval){0, (uint32_t)strlen(holes)}, strlen(holes));
+    return tc_padding_explains(image, is_hole, (tc_interval){0, (uint32_t)strlen(holes)},
+                               strlen(holes));
 }
 
 static void *compile(size_t index)

@@ -1,0 +1,13 @@
+/* For the functions that a kernel's calls are renamed to. */
+#ifndef TC_HOST_STAND_IN_H
+#define TC_HOST_STAND_IN_H
+
+/* The place in the kernel that made the call. */
+#define TC_CALLER __builtin_return_address(0)
+
+/* Defines what a kernel's calls of `name` go to. The name must be in one of runtime.c's lists. */
+#define TC_RUNTIME(type, name, parameters) \
+    type tc_runtime_##name parameters;     \
+    type tc_runtime_##name parameters /* NOLINT(bugprone-macro-parentheses) */
+
+#endif
