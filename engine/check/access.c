@@ -4,6 +4,7 @@
 
 #include "engine/check/doubt.h"
 #include "engine/check/fault.h"
+#include "engine/check/merge.h"
 #include "engine/check/race.h"
 #include "engine/check/rights.h"
 #include "engine/check/state.h"

@@ -198,7 +198,7 @@ static void record_merges(const tc_checker *checker)
 {
     const tc_tile *tile = tc_checker_tile(checker);
     for (size_t i = 0; i < checker->n_merges; i++) {
-        const tc_merge *merge = &checker->merges[i];
+        const tc_merged_word *merge = &checker->merges[i];
         for (uint32_t byte = 0, at = merge->address; byte < 4; byte++, at++)
             if (merge->unwritten >> byte & 1 && tile->authors[at] &&
                 tile->bytes[at] == tc_poison_bits(TC_UCHAR))

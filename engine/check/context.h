@@ -53,6 +53,6 @@ typedef struct {
     bool is_padding;   /* then they may be copied elsewhere too */
     tc_access load;
     uint64_t cycle;
-} tc_merge;
+} tc_merged_word;
 
 #endif

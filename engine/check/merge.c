@@ -48,16 +48,17 @@ static void begin_merge(const tc_context *context, const tc_access *load, uint32
                         bool is_padding)
 {
     tc_checker *checker = context->checker;
-    tc_merge *merges =
+    tc_merged_word *merges =
         tc_arena_grow(checker->program->arena, checker->merges, checker->n_merges, sizeof *merges);
     if (!merges)
         return;
-    tc_merge merge = {.address = address,
-                      .context = context->number,
-                      .to_keep = tc_rights_unloadable(checker, (tc_interval){address, address + 4}),
-                      .is_padding = is_padding,
-                      .load = *load,
-                      .cycle = context->cycle};
+    tc_merged_word merge = {.address = address,
+                            .context = context->number,
+                            .to_keep =
+                                tc_rights_unloadable(checker, (tc_interval){address, address + 4}),
+                            .is_padding = is_padding,
+                            .load = *load,
+                            .cycle = context->cycle};
     for (uint32_t i = 0; i < 4; i++)
         if (!tc_checker_tile(checker)->authors[address + i] &&
             !tc_shadow_writers(context->shadow, address + i))
@@ -92,16 +93,16 @@ bool tc_merge_excuses(const tc_context *context, const tc_access *access, tc_int
     return true;
 }
 
-tc_merges tc_merges_since(const tc_checker *checker, size_t first_merge)
+tc_merged_words tc_merges_since(const tc_checker *checker, size_t first_merge)
 {
     const size_t n_items = checker->n_merges - first_merge;
-    return (tc_merges){n_items, n_items ? checker->merges + first_merge : NULL};
+    return (tc_merged_words){n_items, n_items ? checker->merges + first_merge : NULL};
 }
 
 void tc_merge_finish_all(const tc_context *context)
 {
     for (size_t i = context->first_merge; i < context->checker->n_merges; i++) {
-        tc_merge *merge = &context->checker->merges[i];
+        tc_merged_word *merge = &context->checker->merges[i];
         if (merge->context != context->number)
             continue;
         const tc_interval word = {merge->address, merge->address + 4};

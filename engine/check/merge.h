@@ -7,11 +7,11 @@
 
 typedef struct {
     size_t n_items;
-    const tc_merge *items;
-} tc_merges;
+    const tc_merged_word *items;
+} tc_merged_words;
 
 /* The open tile's, from a context's `first_merge` on. They last until the next access. */
-tc_merges tc_merges_since(const tc_checker *checker, size_t first_merge);
+tc_merged_words tc_merges_since(const tc_checker *checker, size_t first_merge);
 
 /* For tc_access_check: whether an access that lacks its rights begins or continues a merge. */
 bool tc_merge_excuses(const tc_context *context, const tc_access *access, tc_interval range);

@@ -39,7 +39,7 @@ struct tc_checker {
     size_t n_vertices;
     tc_windows windows; /* the running vertex's */
     bool has_past_marks;
-    tc_merge *merges;
+    tc_merged_word *merges;
     size_t n_merges;
 };
 

@@ -17,7 +17,7 @@ typedef struct {
     tc_turn_result *result;
     const tc_image *checked_image;
     tc_program without_traps;
-    tc_merges merges;
+    tc_merged_words merges;
 } replayer;
 
 /* How a replay went. */
@@ -62,7 +62,7 @@ static void restore_kept_bytes(const replayer *r, const uint8_t *was)
     }
 }
 
-static bool has_copied_padding(tc_merges merges)
+static bool has_copied_padding(tc_merged_words merges)
 {
     for (size_t i = 0; i < merges.n_items; i++)
         if (merges.items[i].is_padding)
@@ -182,8 +182,8 @@ static void blame_local(const outcome *out)
 
 static void blame_merge(const replayer *r, const outcome *out)
 {
-    const tc_merge *culprit = r->merges.items;
-    for (const tc_merge *it = r->merges.items; it < r->merges.items + r->merges.n_items; it++)
+    const tc_merged_word *culprit = r->merges.items;
+    for (const tc_merged_word *it = r->merges.items; it < r->merges.items + r->merges.n_items; it++)
         if (it->to_keep && (!culprit->to_keep || it->address == (out->differs_at & ~3)))
             culprit = it;
     const tc_context loader = tc_checker_start_context(r->turn->checker, culprit->context);
@@ -198,7 +198,7 @@ static void blame_merge(const replayer *r, const outcome *out)
     tc_fault_report(&loader, TC_UNINITIALISED_READ, culprit->load.site, address, what);
 }
 
-static bool has_bytes_to_keep(tc_merges merges)
+static bool has_bytes_to_keep(tc_merged_words merges)
 {
     for (size_t i = 0; i < merges.n_items; i++)
         if (merges.items[i].to_keep)

@@ -120,6 +120,13 @@ static void look_at_values(search *s, const tc_tensor *tensor, const tc_final *f
     }
 }
 
+/* An exchange's buffers are all inout, but one that it only sends from holds no result. */
+static bool is_only_source(const search *s, const tc_tensor *tensor, const tc_final *final)
+{
+    return tensor->role == TC_ROLE_INOUT && is_unchanged(tensor, final) &&
+           !tc_program_find_users_vertex(&s->piece->program);
+}
+
 static void look_at_result(search *s, const tc_tensor *tensor)
 {
     const tc_final *final = &s->piece->finals[tensor->number];
@@ -129,7 +136,7 @@ static void look_at_result(search *s, const tc_tensor *tensor)
                 "the 'tolerance' of '%.80s' is so wide that %s would pass, so its values were "
                 "not verified; narrow it",
                 tensor->name, final->impostor);
-    if (!final->was_compared && s->piece->has_checked_values)
+    if (!final->was_compared && s->piece->has_checked_values && !is_only_source(s, tensor, final))
         add_gap(s, WITHOUT_GOLDEN,
                 "nothing checked the values of '%.80s': it has no expected values, and no golden "
                 "line is in force",

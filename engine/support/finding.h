@@ -22,7 +22,7 @@
     X(EXCHANGE_FAULT, "exchange-fault", "an exchange that runs, but breaks a rule")         \
     X(LIMIT_EXCEEDED, "limit-exceeded", "a `max-` limit of `expect` was passed")            \
     X(GOLDEN_MISMATCH, "golden-mismatch", "results or guards differ from the golden file")  \
-    X(GOLDEN_STALE, "golden-stale", "the inputs changed since the golden line was written") \
+    X(GOLDEN_STALE, "golden-stale", "inputs or guard sizes changed since the golden line") \
     X(GOLDEN_MISSING, "golden-missing", "the golden file has no line for the case")         \
     X(CRASH, "crash", "the kernel crashed, exited or failed an assertion")                  \
     X(TIMEOUT, "timeout", "the case ran past its time limit")                               \

@@ -28,6 +28,7 @@ static const struct {
     {"does not judge", ADMITS_GAP},
     {"not used", ADMITS_GAP},
     {"takes only the first", ADMITS_GAP},
+    {"may go unseen", ADMITS_GAP | IS_OF_SOURCE},
     {"the source calls", IS_OF_SOURCE},
     {"the source's code", IS_OF_SOURCE},
     {"'source'", IS_OF_SOURCE},
