@@ -51,6 +51,17 @@ static void report_stray(const tc_context *context, const tc_access *access, tc_
                        access, range.start);
 }
 
+bool tc_access_blame_stray(const tc_context *context, const tc_access *access)
+{
+    const uint32_t start = (uint32_t)access->address;
+    const tc_interval range = {start, start + (uint32_t)access->size_bytes};
+    if (!is_stray(context->checker, access, range))
+        return false;
+    tc_fault_withdraw(context, access);
+    report_stray(context, access, range);
+    return true;
+}
+
 /* Raced bytes that are being followed count as unwritten, and not as loaded. */
 static void mark_irregular_load(tc_context *context, const tc_access *load, tc_interval range)
 {

@@ -11,4 +11,8 @@
  * executor's own, it must then call tc_fault_wild and stop the vertex. */
 bool tc_access_check(tc_context *context, const tc_access *access);
 
+/* For an executor that learns an access's `meant` only after it has been judged without. If it
+ * strayed to another field, blames the one that it left instead, and returns true. */
+bool tc_access_blame_stray(const tc_context *context, const tc_access *access);
+
 #endif

@@ -102,6 +102,34 @@ void tc_fault_report(const tc_context *context, tc_kind kind, tc_site site, int6
         checker->known[checker->n_known++] = (tc_known_fault){kind, site, tensor, finding};
 }
 
+static void withdraw(tc_checker *checker, tc_finding *finding)
+{
+    size_t n_kept = 0;
+    for (size_t i = 0; i < checker->n_known; i++) {
+        tc_known_fault known = checker->known[i];
+        if (known.finding == finding)
+            continue;
+        known.finding -= known.finding > finding;
+        checker->known[n_kept++] = known;
+    }
+    checker->n_known = n_kept;
+    tc_findings_remove(checker->program->findings, finding);
+}
+
+void tc_fault_withdraw(const tc_context *context, const tc_access *access)
+{
+    static const tc_kind kinds[][2] = {{TC_OUT_OF_BOUNDS_READ, TC_UNINITIALISED_READ},
+                                       {TC_OUT_OF_BOUNDS_WRITE, TC_INPUT_MODIFIED}};
+    const tc_source source = find_line(context, access->site);
+    const tc_tensor *tensor = tc_fault_tensor_near(context, access->address);
+    for (size_t i = 0; i < TC_COUNT(kinds[0]); i++) {
+        tc_finding *finding =
+            find_same_line(context->checker, kinds[access->is_store][i], source, tensor);
+        if (finding && finding != &context->checker->program->findings->overflow)
+            withdraw(context->checker, finding);
+    }
+}
+
 void tc_fault_at_last_store(const tc_context *context, tc_kind kind, uint32_t address,
                             const char *what)
 {

@@ -21,6 +21,9 @@ void tc_fault_report(const tc_context *context, tc_kind kind, tc_site site, int6
 /* The same, of the running vertex's last store to a byte, if it has made one. */
 void tc_fault_at_last_store(const tc_context *context, tc_kind kind, uint32_t address,
                             const char *what);
+/* Takes back what an access's line was found to do wrong in the tensor that the access landed by.
+ */
+void tc_fault_withdraw(const tc_context *context, const tc_access *access);
 /* Counts a fault and returns true if it has been reported, which spares the caller its wording. */
 bool tc_fault_repeat(const tc_context *context, tc_kind kind, tc_site site, int64_t address);
 /* "dst[7]", by the nearest field of the context's vertex. */

@@ -12,4 +12,12 @@ size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes);
 /* A kernel's `bind`: the fields as a struct, then what its rows point to. */
 bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);
 
+/* Binds the state of any host kernel. */
+static inline bool tc_host_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena,
+                                tc_extent *state)
+{
+    const tc_host_code *code = vertex->kernel->code;
+    return (code->bind ? code->bind : tc_c_state_bind)(vertex, origin, arena, state);
+}
+
 #endif

@@ -50,6 +50,7 @@ static bool start_vertex(const tc_turn *turn)
         tc_statics_move_to(code->replays[i].image, program, vertex->tile);
     tc_host_worker *worker = &tc_host_running;
     *worker = (tc_host_worker){
+        .origin = (uintptr_t)turn->memory,
         /* With traps on, every access looks at the host's flags, to find the line that raised one.
          */
         .fast_end = program->traps ? 0 : program->device->end_address,
@@ -58,16 +59,12 @@ static bool start_vertex(const tc_turn *turn)
         .is_state_writable = code->bind != NULL,
         .first_merge = tc_checker_start_context(turn->checker, 0).first_merge,
     };
-    if (code->image) {
+    if (code->image)
         tc_arena_reset(&scratch);
-        if (!tc_views_open(&worker->views, vertex, turn->memory, &scratch))
-            return false;
-    }
-    uint8_t *origin = code->image ? worker->views.origin : turn->memory;
-    worker->origin = (uintptr_t)origin;
+    if (code->n_replays)
+        worker->views = tc_views_save(vertex, turn->memory, &scratch);
     if (!tc_launch_enter(code, turn->checker) ||
-        !(code->bind ? code->bind : tc_c_state_bind)(vertex, origin, program->arena,
-                                                     &worker->state))
+        !tc_host_bind(vertex, turn->memory, program->arena, &worker->state))
         return false;
     worker->fast_state_bytes =
         vertex->n_unbound ? vertex->unbound->offset : tc_extent_bytes(worker->state);
@@ -118,13 +115,11 @@ static void run_workers(const tc_turn *turn, tc_turn_result *result)
                             : vertex->n_workers > 1
                                 ? vertex->cycles
                                 : vertex->cycles * turn->program->device->n_workers;
-    const void *state = code->n_replays ? tc_extent_save(tc_host_running.state, &scratch) : NULL;
     tc_float_mode_enter(turn->program);
     for (uint32_t i = 0; i < TC_MAX(vertex->n_workers, 1) && !result->was_stopped; i++)
         run_worker(turn, turn->first_worker + i, cycles, result);
-    tc_views_store(&tc_host_running.views);
-    if (state)
-        tc_replay_vertex(turn, state, &scratch, result);
+    if (code->n_replays)
+        tc_replay_vertex(turn, &scratch, result);
     tc_float_mode_leave();
 }
 
@@ -139,7 +134,6 @@ static void run(const tc_turn *turn, tc_turn_result *result)
         turn->program->arena->failed = result->was_stopped = true;
         tc_arena_free(&scratch);
     }
-    tc_views_close(&tc_host_running.views);
     tc_host_running.program = NULL;
     tc_host_running.image = NULL;
     tc_host_running.fast_end = tc_host_running.fast_state_bytes = 0;

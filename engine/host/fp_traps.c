@@ -84,8 +84,8 @@ void tc_fp_raise_converting(uint32_t flags, const void *src, uint32_t n_elems, t
         return;
     const tc_context *context = &tc_host_running.context;
     const uint32_t index = first_raising(src, n_elems, how, &flags);
-    const uint64_t offset = (uint64_t)tc_view_locate(src, tc_host_running.origin).address +
-                            index * tc_type_size(how.from);
+    const uintptr_t offset =
+        (uintptr_t)src + index * tc_type_size(how.from) - tc_host_running.origin;
     const int64_t address = offset < TC_ADDRESS_END ? (int64_t)offset : TC_NO_ADDRESS;
     if (tc_fault_repeat(context, TC_FP_EXCEPTION, site, address))
         return;

@@ -17,25 +17,16 @@ TC_ALWAYS_INLINE tc_stamp stamp_of(const void *caller)
     return (uintptr_t)caller + tc_host_running.stamp_offset;
 }
 
-/* Whether the pointer leads into the view that holds its word, where the fast path is open. */
-TC_ALWAYS_INLINE bool is_at_home(const void *pointer, uintptr_t *address)
-{
-    const uintptr_t offset = (uintptr_t)pointer - tc_host_running.origin;
-    *address = offset & TC_VIEW_ADDRESS_MASK;
-    return offset - ((uintptr_t)tc_view_of_word[*address / 4] << TC_VIEW_SHIFT) <
-           tc_host_running.fast_end;
-}
-
 TC_ALWAYS_INLINE void load(const void *pointer, size_t size, const void *caller)
 {
     tc_host_worker *worker = &tc_host_running;
+    const uintptr_t address = (uintptr_t)pointer - worker->origin;
     const uintptr_t in_state = (uintptr_t)pointer - worker->state.start;
-    uintptr_t address;
-    if (in_state < worker->fast_state_bytes) {
-        if (TC_LIKELY(tc_shared_area_knows_load(&worker->shared_state, in_state, size)))
+    if (TC_LIKELY(address < worker->fast_end)) {
+        if (TC_LIKELY(tc_quick_load(&worker->context, address, size, stamp_of(caller))))
             return;
-    } else if (TC_LIKELY(is_at_home(pointer, &address) &&
-                         tc_quick_load(&worker->context, address, size, stamp_of(caller)))) {
+    } else if (TC_LIKELY(in_state < worker->fast_state_bytes &&
+                         tc_shared_area_knows_load(&worker->shared_state, in_state, size))) {
         return;
     }
     tc_pointer_check(pointer, size, (uint32_t)size, false, caller);
@@ -43,9 +34,10 @@ TC_ALWAYS_INLINE void load(const void *pointer, size_t size, const void *caller)
 
 TC_ALWAYS_INLINE void store(const void *pointer, size_t size, const void *caller)
 {
-    uintptr_t address;
-    if (!TC_LIKELY(is_at_home(pointer, &address) &&
-                   tc_quick_store(&tc_host_running.context, address, size, stamp_of(caller))))
+    tc_host_worker *worker = &tc_host_running;
+    const uintptr_t address = (uintptr_t)pointer - worker->origin;
+    if (!TC_LIKELY(address < worker->fast_end &&
+                   tc_quick_store(&worker->context, address, size, stamp_of(caller))))
         tc_pointer_check(pointer, size, (uint32_t)size, true, caller);
 }
 

@@ -3,11 +3,10 @@
 #include "engine/host/pointer.h"
 
 #include "engine/check/access.h"
-#include "engine/check/checker.h"
 #include "engine/check/fault.h"
 #include "engine/host/fp_traps.h"
 #include "engine/host/launch.h"
-#include "engine/host/redzones.h"
+#include "engine/host/overrun.h"
 #include "engine/host/running.h"
 
 enum { OVERRUN_BYTES = 4096 };
@@ -91,21 +90,18 @@ static void check_own(tc_host_worker *worker, uintptr_t start, const tc_access *
         worker->fast_state_bytes = 0;
 }
 
-/* The checked run has judged the tile's memory, so a replay need only stay inside it. */
+/* A replay's own loads and stores are checked inline, and only the library's come here. */
 static void check_replayed(const tc_host_worker *worker, const void *pointer,
                            const tc_access *access, const void *caller)
 {
-    if (is_kernels_own(worker, pointer, access))
-        tc_redzones_check((uintptr_t)pointer, access->size_bytes, access->is_store, caller);
-    else if (!tc_extent_holds((tc_extent){0, TC_ADDRESS_END}, (uintptr_t)access->address,
-                              access->size_bytes))
+    uint32_t address;
+    const uintptr_t start = (uintptr_t)pointer;
+    const bool is_in_view =
+        tc_views_locate(start, &address) && access->size_bytes <= TC_ADDRESS_END;
+    if (!is_in_view && !is_kernels_own(worker, pointer, access))
         tc_launch_fail("it uses a wild pointer", caller);
-}
-
-static const tc_window *find_meant(const tc_host_worker *worker, tc_view_place place)
-{
-    const tc_viewed_span *left = tc_views_left_behind(&worker->views, place);
-    return left ? tc_checker_window_at(&worker->context, tc_span_address(left->span)) : NULL;
+    if (!tc_overrun_check(start, access->size_bytes, access->is_store, caller))
+        tc_launch_stop();
 }
 
 void tc_pointer_check(const void *pointer, size_t size_bytes, uint32_t align, bool is_store,
@@ -115,23 +111,17 @@ void tc_pointer_check(const void *pointer, size_t size_bytes, uint32_t align, bo
     if (!worker->program || size_bytes == 0)
         return;
     const uintptr_t start = (uintptr_t)pointer;
-    const tc_view_place place = tc_view_locate(pointer, worker->origin);
     const tc_access access = {
-        place.address, size_bytes,           align,
-        is_store,      tc_host_site(caller), .meant = find_meant(worker, place)};
+        (int64_t)(start - worker->origin), size_bytes, align, is_store, tc_host_site(caller),
+        .advances_pointer = false};
     if (worker->replay) {
         check_replayed(worker, pointer, &access, caller);
         return;
     }
     if (worker->program->traps)
         tc_fp_poll_host(access.site, is_store);
-    if (tc_access_check(&worker->context, &access)) {
-        if (worker->views.origin)
-            tc_views_follow(&worker->views, place, size_bytes, is_store);
-        if (worker->views.has_strayed)
-            worker->fast_end = 0;
+    if (tc_access_check(&worker->context, &access))
         return;
-    }
     if (!is_kernels_own(worker, pointer, &access)) {
         if (is_store && start + size_bytes - worker->stack_top < OVERRUN_BYTES)
             tc_launch_fail("it stores past all of its local variables", caller);

@@ -1,24 +1,28 @@
-/* Runs a kernel's further builds, and compares their outputs with those of the checked run. */
+/* Runs a kernel's further builds, and says why one parts from the checked run. */
 #include "engine/host/replay.h"
 
 #include "engine/check/fault.h"
-#include "engine/check/merge.h"
+#include "engine/host/c_state.h"
+#include "engine/host/comparison.h"
 #include "engine/host/launch.h"
-#include "engine/host/padding.h"
+#include "engine/host/overrun.h"
 #include "engine/host/redzones.h"
 #include "engine/host/running.h"
-#include "engine/ipu/guard.h"
-#include "engine/numeric/element.h"
 
 typedef struct {
     const tc_turn *turn;
-    const void *state;
     tc_arena *scratch;
     tc_turn_result *result;
     const tc_image *checked_image;
     tc_program without_traps;
     tc_merged_words merges;
 } replayer;
+
+typedef enum {
+    APART,    /* each tensor lies in its own view */
+    TOGETHER, /* they lie as on the tile */
+    INVERTED, /* so they do, and the bytes that merges had to keep are inverted */
+} manner;
 
 /* How a replay went. */
 typedef struct {
@@ -27,125 +31,47 @@ typedef struct {
     int64_t differs_at; /* the first byte of output that is not the checked run's, if any */
 } outcome;
 
-static uint8_t *viewed_byte(uint32_t address)
-{
-    return tc_host_running.views.origin + ((size_t)tc_view_of_word[address / 4] << TC_VIEW_SHIFT) +
-           address;
-}
-
-/* Nearly every bit changes, and neighbours differ, so that a byte that has moved is noticed. */
-static uint8_t inverse(uint8_t byte, uint32_t address)
-{
-    return (uint8_t)(~byte ^ (1u << address % 8 & ~1u));
-}
-
-/* Two workers may merge into one word, so all the bytes are read before any is changed. */
-static void invert_kept_bytes(const replayer *r, uint8_t *was)
-{
-    for (size_t i = 0; i < 4 * r->merges.n_items; i++)
-        was[i] = *viewed_byte(r->merges.items[i / 4].address + i % 4);
-    for (size_t i = 0; i < 4 * r->merges.n_items; i++) {
-        const uint32_t address = r->merges.items[i / 4].address + i % 4;
-        if (r->merges.items[i / 4].to_keep >> i % 4 & 1)
-            *viewed_byte(address) = inverse(was[i], address);
-    }
-}
-
-/* A byte that both runs put back is no difference. */
-static void restore_kept_bytes(const replayer *r, const uint8_t *was)
-{
-    for (size_t i = 0; i < 4 * r->merges.n_items; i++) {
-        const uint32_t address = r->merges.items[i / 4].address + i % 4;
-        if (r->merges.items[i / 4].to_keep >> i % 4 & 1 && r->turn->memory[address] == was[i] &&
-            *viewed_byte(address) == inverse(was[i], address))
-            *viewed_byte(address) = was[i];
-    }
-}
-
-static bool has_copied_padding(tc_merged_words merges)
-{
-    for (size_t i = 0; i < merges.n_items; i++)
-        if (merges.items[i].is_padding)
-            return true;
-    return false;
-}
-
-static int64_t first_difference_in(const replayer *r, const tc_viewed_span *in,
-                                   bool forgives_poison)
-{
-    const tc_type type = in->span.tensor->type;
-    const uint32_t start = tc_span_address(in->span), size_bytes = tc_span_bytes(in->span);
-    const uint8_t *checked = r->turn->memory + start, *replayed = in->bytes + start;
-    if (memcmp(checked, replayed, size_bytes) == 0)
-        return TC_NO_ADDRESS;
-    uint8_t *differs = TC_NEW(r->scratch, uint8_t, size_bytes);
-    for (uint32_t i = 0; differs && i < size_bytes; i++)
-        differs[i] =
-            checked[i] != replayed[i] &&
-            !(forgives_poison && checked[i] == tc_poison_bits(TC_UCHAR)) &&
-            !(tc_element_is_nan(type, tc_element_get(type, checked, i / tc_type_size(type))) &&
-              tc_element_is_nan(type, tc_element_get(type, replayed, i / tc_type_size(type))));
-    const uint8_t *first = differs ? memchr(differs, true, size_bytes) : NULL;
-    return first && !tc_padding_explains(r->checked_image, differs, (tc_interval){0, size_bytes},
-                                         size_bytes)
-               ? start + (first - differs)
-               : TC_NO_ADDRESS;
-}
-
-static int64_t first_difference(const replayer *r, bool forgives_poison)
-{
-    const tc_views *views = &tc_host_running.views;
-    int64_t address = TC_NO_ADDRESS;
-    for (size_t i = 0; i < views->n_spans && address == TC_NO_ADDRESS; i++)
-        if (tc_role_has_result(views->spans[i].span.tensor->role))
-            address = first_difference_in(r, &views->spans[i], forgives_poison);
-    return address;
-}
-
-static bool cover_memory(const tc_image *image)
-{
-    const tc_views *views = &tc_host_running.views;
-    bool ok = tc_redzones_cover_stack() && tc_redzones_cover(tc_host_running.state) &&
-              tc_redzones_cover(tc_image_extent(image));
-    for (size_t i = 0; ok && i < views->n_spans; i++)
-        ok = tc_redzones_cover((tc_extent){(uintptr_t)views->spans[i].bytes,
-                                           (uintptr_t)views->spans[i].bytes + TC_ADDRESS_END});
-    return ok;
-}
-
 static void run_workers(const replayer *r, outcome *out)
 {
     tc_launch_end end = TC_LAUNCH_RETURNED;
     tc_host_running.replay = &out->report;
-    tc_redzones_guard_statics(tc_host_running.image, true);
+    tc_overrun_guard_statics(tc_host_running.image, true);
     for (size_t i = 0; i < r->result->n_activities && end == TC_LAUNCH_RETURNED; i++) {
         out->context = tc_host_running.context =
             tc_checker_start_context(r->turn->checker, r->result->activities[i].worker);
         end = tc_launch_worker();
     }
-    tc_redzones_guard_statics(tc_host_running.image, false);
+    tc_overrun_guard_statics(tc_host_running.image, false);
     tc_host_running.replay = NULL;
     if (end != TC_LAUNCH_RETURNED)
         tc_redzones_clear_stack();
     r->result->has_tainted_process |= end == TC_LAUNCH_SIGNALLED;
 }
 
-static outcome replay(const replayer *r, const tc_host_code *build, bool inverts)
+static bool prepare(const replayer *r, const tc_host_code *build, uint8_t *origin)
+{
+    tc_extent *state = &tc_host_running.state;
+    return tc_launch_enter(build, r->turn->checker) &&
+           tc_host_bind(r->turn->vertex, origin, r->scratch, state) && tc_redzones_cover(*state) &&
+           tc_redzones_cover(tc_image_extent(build->image)) && tc_redzones_cover_stack();
+}
+
+static outcome replay(const replayer *r, const tc_host_code *build, manner how)
 {
     outcome out = {.differs_at = TC_NO_ADDRESS};
-    uint8_t *was = inverts ? TC_NEW(r->scratch, uint8_t, 4 * r->merges.n_items) : NULL;
-    r->scratch->failed |= !tc_launch_enter(build, r->turn->checker) || !cover_memory(build->image);
-    if (r->scratch->failed)
-        return out;
-    tc_extent_restore(tc_host_running.state, r->state);
-    tc_views_rewind(&tc_host_running.views);
-    if (was)
-        invert_kept_bytes(r, was);
-    run_workers(r, &out);
-    if (was)
-        restore_kept_bytes(r, was);
-    if (!out.report.stop_kind)
-        out.differs_at = first_difference(r, inverts && has_copied_padding(r->merges));
+    const tc_views views = tc_host_running.views;
+    tc_comparison comparison = {views, r->turn->memory, r->checked_image, .arena = r->scratch};
+    uint8_t *origin = tc_views_open(views, how == APART);
+    r->scratch->failed |= !origin || !prepare(r, build, origin);
+    if (!r->scratch->failed) {
+        if (how == INVERTED)
+            tc_comparison_invert(&comparison, r->merges);
+        run_workers(r, &out);
+        if (!out.report.stop_kind && !out.report.has_overrun)
+            out.differs_at = tc_comparison_finish(&comparison);
+    }
+    if (origin)
+        tc_views_close(views);
     return out;
 }
 
@@ -198,24 +124,6 @@ static void blame_merge(const replayer *r, const outcome *out)
     tc_fault_report(&loader, TC_UNINITIALISED_READ, culprit->load.site, address, what);
 }
 
-static bool has_bytes_to_keep(tc_merged_words merges)
-{
-    for (size_t i = 0; i < merges.n_items; i++)
-        if (merges.items[i].to_keep)
-            return true;
-    return false;
-}
-
-/* Each build has its own static variables, which this replay must leave as they were. */
-static outcome replay_merges(const replayer *r, const tc_host_code *build)
-{
-    const void *statics = tc_extent_save(build->image->statics, r->scratch);
-    const outcome out = replay(r, build, true);
-    if (statics)
-        tc_extent_restore(build->image->statics, statics);
-    return out;
-}
-
 /* True if the replay has used up the case's time. */
 static bool report_timeout(const replayer *r, const outcome *out)
 {
@@ -230,48 +138,69 @@ static bool report_timeout(const replayer *r, const outcome *out)
     return true;
 }
 
-static void compare_builds(const replayer *r, const tc_host_code *code)
+static bool has_bytes_to_keep(tc_merged_words merges)
+{
+    for (size_t i = 0; i < merges.n_items; i++)
+        if (merges.items[i].to_keep)
+            return true;
+    return false;
+}
+
+/* Replays one build, and returns whether it agrees with the checked run. Its static variables must
+ * end as after a single run. */
+static bool try_build(const replayer *r, const tc_host_code *build, outcome *inverted)
+{
+    const void *statics = tc_extent_save(build->image->statics, r->scratch);
+    if (!statics)
+        return false;
+    if (inverted) {
+        *inverted = replay(r, build, INVERTED);
+        if (report_timeout(r, inverted))
+            return false;
+        tc_extent_restore(build->image->statics, statics);
+    }
+    outcome out = replay(r, build, APART);
+    /* A kernel may go by how far apart its tensors are. */
+    if (has_parted(&out) && !out.report.has_overrun && out.report.stop_kind != TC_TIMEOUT) {
+        tc_extent_restore(build->image->statics, statics);
+        out = replay(r, build, TOGETHER);
+    }
+    if (report_timeout(r, &out) || out.report.has_overrun)
+        return false;
+    if (has_parted(&out))
+        blame_local(&out);
+    return !has_parted(&out);
+}
+
+static void try_builds(const replayer *r, const tc_host_code *code)
 {
     outcome inverted = {.differs_at = TC_NO_ADDRESS};
-    if (has_bytes_to_keep(r->merges))
-        inverted = replay_merges(r, code->replays);
-    if (report_timeout(r, &inverted))
-        return;
-    for (size_t i = 0; i < code->n_replays; i++) {
-        const outcome out = replay(r, &code->replays[i], false);
-        if (report_timeout(r, &out) || out.report.has_overrun)
+    for (size_t i = 0; i < code->n_replays; i++)
+        if (!try_build(r, &code->replays[i],
+                       i == 0 && has_bytes_to_keep(r->merges) ? &inverted : NULL))
             return;
-        if (has_parted(&out)) {
-            blame_local(&out);
-            return;
-        }
-    }
     if (has_parted(&inverted))
         blame_merge(r, &inverted);
 }
 
-void tc_replay_vertex(const tc_turn *turn, const void *state, tc_arena *scratch,
-                      tc_turn_result *result)
+void tc_replay_vertex(const tc_turn *turn, tc_arena *scratch, tc_turn_result *result)
 {
     tc_host_worker *worker = &tc_host_running;
     const tc_host_code *code = worker->code;
-    replayer r = {turn,
-                  state,
-                  scratch,
-                  result,
-                  code->image,
-                  *turn->program,
-                  tc_merges_since(turn->checker, worker->first_merge)};
+    replayer r = {.turn = turn,
+                  .scratch = scratch,
+                  .result = result,
+                  .checked_image = code->image,
+                  .without_traps = *turn->program,
+                  .merges = tc_merges_since(turn->checker, worker->first_merge)};
     r.without_traps.traps = false;
     worker->program = &r.without_traps;
-
-    /* After such faults the outputs mean nothing, but an overrun of the stack may be their cause.
-     */
     const bool has_timed_out = turn->program->findings->n_of_kind[TC_TIMEOUT] > 0;
-    if (!result->was_stopped && !worker->views.has_strayed) {
-        compare_builds(&r, code);
+    if (!result->was_stopped) {
+        try_builds(&r, code);
     } else if (!has_timed_out && (result->has_tainted_process || worker->has_stored_to_stack)) {
-        const outcome out = replay(&r, code->replays, false);
+        /* There are no outputs to compare, but an overrun of a local array may be the cause. */
+        const outcome out = replay(&r, code->replays, APART);
         report_timeout(&r, &out);
     }
     worker->program = turn->program;

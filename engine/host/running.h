@@ -11,7 +11,7 @@
 
 /* What became of a replay (replay.h). What stops one is no finding by itself. */
 typedef struct {
-    bool has_overrun;  /* and that has been reported */
+    bool has_overrun;  /* a field or an array, and that has been reported */
     tc_kind stop_kind; /* TC_NOTE if it ran to its end */
     tc_site stop_site;
     tc_phrase stop;
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     /* The hooks' fast path. */
-    uintptr_t origin;      /* the host address of tile address 0 in view 0 */
+    uintptr_t origin;      /* the host address of tile address 0 */
     uintptr_t fast_end;    /* tile addresses from here on take the slow path */
     uint64_t stamp_offset; /* added to a return address, it gives the access's stamp */
     tc_context context;
@@ -35,7 +35,7 @@ typedef struct {
     uintptr_t stack_top;
     bool is_state_writable, has_stored_to_stack;
     size_t first_merge;       /* in the checker's list */
-    tc_views views;           /* zeroed for a built-in kernel */
+    tc_views views;           /* for its replays */
     tc_replay_report *replay; /* NULL in the checked run */
 } tc_host_worker;
 

@@ -2,8 +2,8 @@
 #include "engine/host/runtime.h"
 
 #include "engine/host/launch.h"
+#include "engine/host/overrun.h"
 #include "engine/host/pointer.h"
-#include "engine/host/redzones.h"
 #include "engine/host/running.h"
 #include "engine/host/stand_in.h"
 #include "engine/host/undefined.h"
@@ -174,7 +174,7 @@ TC_RUNTIME(void, __tsan_vptr_read, (void *pointer))
 
 void tc_runtime_list_renames(tc_text *out)
 {
-    const char *const *const lists[] = {replaced, tc_undefined_names, tc_redzones_names};
+    const char *const *const lists[] = {replaced, tc_undefined_names, tc_overrun_names};
     for (size_t i = 0; i < TC_COUNT(lists); i++)
         for (const char *const *name = lists[i]; *name; name++)
             tc_text_printf(out, "%s tc_runtime_%s\n", *name, *name);

@@ -1,52 +1,30 @@
-/* Maps the views, and moves words between them and the tile. */
+/* Maps the views, chooses one for each span, and copies the spans into them. */
 #include "engine/host/views.h"
 
-#include <string.h>
+#include "engine/host/redzones.h"
+
 #include <sys/mman.h>
 
-enum { N_VIEWS = 16, VIEW_BYTES = 1 << TC_VIEW_SHIFT };
-_Static_assert(TC_ADDRESS_END <= (int)TC_VIEW_ADDRESS_MASK, "a view holds a whole tile");
+enum { N_VIEWS = 32, VIEW_BYTES = 1 << 20 };
+_Static_assert(TC_ADDRESS_END <= (int)VIEW_BYTES, "a view holds a whole tile");
 
-uint8_t tc_view_of_word[TC_VIEW_ADDRESS_MASK / 4 + 1];
 static uint8_t *mapping;
+/* For each grain of the open spans; 0 for every other. */
+static uint8_t view_of_grain[VIEW_BYTES / TC_GRAIN_BYTES];
 
-static uint8_t *bytes_of_view(uint8_t *origin, uint32_t view)
+static size_t offset_of(uint32_t address)
 {
-    return origin + ((size_t)view << TC_VIEW_SHIFT);
+    return (size_t)view_of_grain[address / TC_GRAIN_BYTES] * VIEW_BYTES + address;
 }
 
 uint8_t *tc_span_pointer(tc_span span, uint8_t *origin)
 {
-    if (!span.tensor)
-        return NULL;
-    const uint32_t address = tc_span_address(span);
-    return bytes_of_view(origin, tc_view_of_word[address / 4]) + address;
+    return span.tensor ? origin + offset_of(tc_span_address(span)) : NULL;
 }
 
-tc_view_place tc_view_locate(const void *pointer, uintptr_t origin)
+uint8_t *tc_views_byte(uint32_t address)
 {
-    const uintptr_t offset = (uintptr_t)pointer - origin;
-    const uintptr_t nearest = (offset + VIEW_BYTES / 2) >> TC_VIEW_SHIFT;
-    const uint32_t view = origin == (uintptr_t)mapping && nearest < N_VIEWS ? (uint32_t)nearest : 0;
-    return (tc_view_place){view, (int64_t)(offset - ((uintptr_t)view << TC_VIEW_SHIFT))};
-}
-
-static bool map_views(void)
-{
-    const size_t size_bytes = (size_t)N_VIEWS * VIEW_BYTES;
-    uint8_t *origin =
-        mmap(NULL, size_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (origin == MAP_FAILED)
-        return false;
-    for (uint32_t view = 0; view < N_VIEWS; view++) {
-        if (mprotect(bytes_of_view(origin, view), TC_VIEW_ADDRESS_MASK + 1,
-                     PROT_READ | PROT_WRITE) != 0) {
-            munmap(origin, size_bytes);
-            return false;
-        }
-    }
-    mapping = origin;
-    return true;
+    return mapping + offset_of(address);
 }
 
 /* Fields of one block must share a view. With many tensors or rows, others share one too, but no
@@ -63,116 +41,112 @@ static uint32_t choose_view(const tc_vertex *vertex, tc_span span)
     return (uint32_t)(1 + (first_field + 7 * span.block) % (N_VIEWS - 1));
 }
 
-static bool add_span(tc_views *views, tc_viewed_span added, tc_arena *arena)
+/* An empty span has a grain too, by which its pointer finds its view. */
+static tc_interval range_of(tc_span span, uint32_t overread_bytes)
 {
-    const uint32_t start = tc_span_address(added.span);
-    /* An empty span has a word too, by which its pointer finds its view. */
-    const uint64_t size_bytes = (uint64_t)tc_span_bytes(added.span) + added.field->overread_bytes;
-    const uint64_t end = TC_MIN(start + TC_MAX(size_bytes, 1), TC_ADDRESS_END);
-    added.words = (tc_interval){start & ~3u, (uint32_t)tc_round_up(end, 4)};
-    added.bytes = bytes_of_view(views->origin, added.view);
-    added.initial =
-        tc_arena_copy(arena, views->tile + added.words.start, added.words.end - added.words.start);
-    tc_viewed_span *spans = tc_arena_grow(arena, views->spans, views->n_spans, sizeof added);
-    if (arena->failed)
-        return false;
-    spans[views->n_spans++] = added;
-    views->spans = spans;
-    return true;
+    const uint32_t start = tc_span_address(span);
+    const uint64_t end = start + TC_MAX((uint64_t)tc_span_bytes(span) + overread_bytes, 1);
+    return (tc_interval){start - start % TC_GRAIN_BYTES,
+                         (uint32_t)TC_MIN(tc_round_up(end, TC_GRAIN_BYTES), TC_ADDRESS_END)};
 }
 
-static void mark_words(const tc_views *views, bool are_open)
+tc_views tc_views_save(const tc_vertex *vertex, const uint8_t *tile, tc_arena *arena)
 {
-    for (const tc_viewed_span *it = views->spans; it && it < views->spans + views->n_spans; it++)
-        memset(tc_view_of_word + it->words.start / 4, are_open ? (int)it->view : 0,
-               (it->words.end - it->words.start) / 4);
+    tc_views views = {0};
+    for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
+        size_t n_spans;
+        const tc_span *spans = tc_field_spans(f, &n_spans);
+        for (size_t i = 0; i < n_spans; i++) {
+            const tc_interval range = range_of(spans[i], f->overread_bytes);
+            const uint8_t *initial =
+                tc_arena_copy(arena, tile + range.start, range.end - range.start);
+            views.spans = tc_arena_grow(arena, views.spans, views.n_spans, sizeof *views.spans);
+            if (arena->failed)
+                return (tc_views){0};
+            views.spans[views.n_spans++] =
+                (tc_viewed_span){spans[i], range, initial, choose_view(vertex, spans[i])};
+        }
+    }
+    return views;
 }
 
-bool tc_views_open(tc_views *views, const tc_vertex *vertex, uint8_t *tile, tc_arena *arena)
+static tc_extent extent_of(tc_interval range)
+{
+    const uintptr_t start = (uintptr_t)tc_views_byte(range.start);
+    return (tc_extent){start, start + range.end - range.start};
+}
+
+static bool map_views(void)
+{
+    void *made = mmap(NULL, (size_t)N_VIEWS * VIEW_BYTES, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    mapping = made == MAP_FAILED ? NULL : made;
+    return mapping != NULL;
+}
+
+/* A view is one red zone, but for the open spans. */
+static bool prepare_view(uint32_t view)
+{
+    static bool is_prepared[N_VIEWS];
+    const uintptr_t start = (uintptr_t)mapping + (size_t)view * VIEW_BYTES;
+    const tc_extent whole = {start, start + VIEW_BYTES};
+    if (!is_prepared[view] && tc_redzones_cover(whole)) {
+        tc_redzones_mark(whole, TC_ZONE_OF_OURS);
+        is_prepared[view] = true;
+    }
+    return is_prepared[view];
+}
+
+static void set_view(tc_interval range, uint32_t view)
+{
+    memset(view_of_grain + range.start / TC_GRAIN_BYTES, (int)view,
+           (range.end - range.start) / TC_GRAIN_BYTES);
+}
+
+uint8_t *tc_views_open(tc_views views, bool are_apart)
 {
     if (!mapping && !map_views())
-        return false;
-    *views = (tc_views){.origin = mapping, .tile = tile};
-    for (const tc_field *field = vertex->fields; field < vertex->fields + vertex->n_fields;
-         field++) {
-        size_t n_spans;
-        const tc_span *spans = tc_field_spans(field, &n_spans);
-        for (size_t i = 0; i < n_spans; i++)
-            if (!add_span(views,
-                          (tc_viewed_span){.field = field,
-                                           .span = spans[i],
-                                           .view = choose_view(vertex, spans[i])},
-                          arena))
-                return false;
+        return NULL;
+    for (size_t i = 0; i < views.n_spans; i++)
+        if (!prepare_view(are_apart ? views.spans[i].own_view : 0))
+            return NULL;
+    for (size_t i = 0; i < views.n_spans; i++) {
+        const tc_viewed_span *it = &views.spans[i];
+        set_view(it->range, are_apart ? it->own_view : 0);
+        tc_redzones_mark(extent_of(it->range), 0);
+        tc_extent_restore(extent_of(it->range), it->initial);
     }
-    mark_words(views, true);
-    tc_views_rewind(views);
-    return true;
+    return mapping;
 }
 
-const tc_viewed_span *tc_views_left_behind(const tc_views *views, tc_view_place place)
+void tc_views_close(tc_views views)
 {
-    if (place.address >= 0 && place.address < TC_ADDRESS_END &&
-        tc_view_of_word[place.address / 4] == place.view)
-        return NULL;
+    for (size_t i = 0; i < views.n_spans; i++)
+        tc_redzones_mark(extent_of(views.spans[i].range), TC_ZONE_OF_OURS);
+    for (size_t i = 0; i < views.n_spans; i++)
+        set_view(views.spans[i].range, 0);
+}
+
+bool tc_views_locate(uintptr_t pointer, uint32_t *address)
+{
+    const uintptr_t offset = pointer - (uintptr_t)mapping;
+    *address = offset % VIEW_BYTES;
+    return offset / VIEW_BYTES < N_VIEWS;
+}
+
+const tc_viewed_span *tc_views_nearest(tc_views views, uintptr_t pointer)
+{
+    const uintptr_t offset = pointer - (uintptr_t)mapping;
+    const int64_t address = offset % VIEW_BYTES;
     const tc_viewed_span *nearest = NULL;
     int64_t least = INT64_MAX;
-    for (size_t i = 0; place.view && i < views->n_spans; i++) {
-        const tc_interval words = views->spans[i].words;
-        const int64_t distance = TC_MAX(words.start - place.address, place.address - words.end);
-        if (views->spans[i].view == place.view && distance < least) {
-            nearest = &views->spans[i];
+    for (size_t i = 0; i < views.n_spans; i++) {
+        const tc_interval range = views.spans[i].range;
+        const int64_t distance = TC_MAX(range.start - address, address - range.end);
+        if (views.spans[i].own_view == offset / VIEW_BYTES && distance < least) {
+            nearest = &views.spans[i];
             least = distance;
         }
     }
     return nearest;
-}
-
-/* Returns whether any of the words was another's than the view's own. */
-static bool exchange_words(const tc_views *views, uint32_t view, tc_interval words, bool is_outward)
-{
-    bool has_any = false;
-    for (uint32_t at = words.start; at < words.end; at += 4) {
-        const uint32_t owner = tc_view_of_word[at / 4];
-        if (owner && owner == view)
-            continue;
-        uint8_t *home = (owner ? bytes_of_view(views->origin, owner) : views->tile) + at;
-        uint8_t *away = bytes_of_view(views->origin, view) + at;
-        memcpy(is_outward ? home : away, is_outward ? away : home, 4);
-        has_any = true;
-    }
-    return has_any;
-}
-
-void tc_views_follow(tc_views *views, tc_view_place place, size_t size_bytes, bool is_store)
-{
-    /* A hook runs before its access, and gcc reports a struct copy's store before its load. So a
-     * stray store is passed on at every access up to the next store. */
-    exchange_words(views, views->stray_view, views->stray_store, true);
-    const uint32_t start = (uint32_t)place.address;
-    const tc_interval words = {start & ~3u, (uint32_t)tc_round_up(start + size_bytes, 4)};
-    views->has_strayed |= exchange_words(views, place.view, words, false);
-    if (is_store && views->has_strayed) {
-        views->stray_view = place.view;
-        views->stray_store = words;
-    }
-}
-
-void tc_views_store(tc_views *views)
-{
-    exchange_words(views, views->stray_view, views->stray_store, true);
-    for (const tc_viewed_span *it = views->spans; it && it < views->spans + views->n_spans; it++)
-        memcpy(views->tile + it->words.start, it->bytes + it->words.start,
-               it->words.end - it->words.start);
-}
-
-void tc_views_rewind(const tc_views *views)
-{
-    for (const tc_viewed_span *it = views->spans; it && it < views->spans + views->n_spans; it++)
-        memcpy(it->bytes + it->words.start, it->initial, it->words.end - it->words.start);
-}
-
-void tc_views_close(const tc_views *views)
-{
-    mark_words(views, false);
 }

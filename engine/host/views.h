@@ -1,61 +1,44 @@
-/* A hook is told only a pointer, so it cannot know which field a stray one was computed from. A
- * user's kernel therefore gets each tensor in a view of its own: host memory that is laid out like
- * the tile's, but lies far from the other views. A pointer then gives both its tile address and its
- * tensor. A vertex's bytes are copied into the views before it runs, and back afterwards.
+/* The memory that a replay (replay.h) runs on: copies of the bytes that a vertex's fields began
+ * with, inside red zones. A view is host memory that is laid out like the tile's.
  *
- * Built-in kernels work on the tile's own bytes, which count as view 0. */
+ * A hook is told only a pointer, so the checked run cannot know which field a stray one came from.
+ * A replay can, because each tensor lies in a view of its own: a pointer then gives both its tile
+ * address and its tensor. */
 #ifndef TC_HOST_VIEWS_H
 #define TC_HOST_VIEWS_H
 
 #include "engine/ipu/memory.h"
 #include "engine/ipu/vertex.h"
 
-/* Address a of view v is at `origin + (v << TC_VIEW_SHIFT) + a`. */
-enum { TC_VIEW_SHIFT = 24, TC_VIEW_ADDRESS_MASK = (1 << 20) - 1 };
-
-/* The view that holds each word of the running vertex's fields; 0 for every other word. */
-extern __attribute__((visibility("hidden"))) uint8_t tc_view_of_word[TC_VIEW_ADDRESS_MASK / 4 + 1];
-
-/* Where a span lies on the host. */
+/* Where a span lies on the host, if address a of its tile is at `origin + a`. While the views are
+ * open, it is in its view instead. */
 uint8_t *tc_span_pointer(tc_span span, uint8_t *origin);
 
 typedef struct {
-    uint32_t view;
-    int64_t address; /* outside the tile's memory, if the pointer is */
-} tc_view_place;
-tc_view_place tc_view_locate(const void *pointer, uintptr_t origin);
-
-/* The bytes of a span and of its overread, in whole words. */
-typedef struct {
-    const tc_field *field;
     tc_span span;
-    tc_interval words;
-    uint32_t view;
-    uint8_t *bytes;         /* in the view, indexed by tile address */
-    const uint8_t *initial; /* what the words held when the vertex began */
+    tc_interval range;      /* with its overread, rounded out to what red zones can mark */
+    const uint8_t *initial; /* the bytes of that range */
+    uint32_t own_view;
 } tc_viewed_span;
 
 /* It lasts for one vertex. */
 typedef struct {
-    uint8_t *origin, *tile;
     size_t n_spans;
     tc_viewed_span *spans;
-    bool has_strayed;
-    uint32_t stray_view;
-    tc_interval stray_store; /* words that have yet to go to where they belong */
 } tc_views;
 
-/* False: out of memory. Otherwise they must be closed. */
-bool tc_views_open(tc_views *views, const tc_vertex *vertex, uint8_t *tile, tc_arena *arena);
-/* The nearest span of a place's view, unless its word is that view's own; or NULL. */
-const tc_viewed_span *tc_views_left_behind(const tc_views *views, tc_view_place place);
-/* Before an access that lies within the tile's memory: makes any words of it that are not its
- * view's own act as the tile's. Once `has_strayed` is set, every access must come here. */
-void tc_views_follow(tc_views *views, tc_view_place place, size_t size_bytes, bool is_store);
-/* Copies the bytes back to the tile. */
-void tc_views_store(tc_views *views);
-/* Gives the views their initial bytes again, and leaves the tile as it is. */
-void tc_views_rewind(const tc_views *views);
-void tc_views_close(const tc_views *views);
+/* Before the vertex runs on the tile. Running out of memory shows in the arena. */
+tc_views tc_views_save(const tc_vertex *vertex, const uint8_t *tile, tc_arena *arena);
+/* Fills the views, and returns an origin for tc_span_pointer. Unless they `are_apart`, one view
+ * holds all the spans, as the tile does. NULL: out of memory. */
+uint8_t *tc_views_open(tc_views views, bool are_apart);
+void tc_views_close(tc_views views);
+
+/* The rest is for open views. The byte of a span at a tile address: */
+uint8_t *tc_views_byte(uint32_t address);
+/* Whether a pointer leads into any view, and if so to which tile address. */
+bool tc_views_locate(uintptr_t pointer, uint32_t *address);
+/* The nearest span in such a pointer's view; NULL if that view has none. */
+const tc_viewed_span *tc_views_nearest(tc_views views, uintptr_t pointer);
 
 #endif

@@ -62,6 +62,14 @@ void tc_findings_truncate(tc_findings *findings, size_t n_items)
         findings->n_of_kind[findings->items[--findings->n_items].kind]--;
 }
 
+void tc_findings_remove(tc_findings *findings, tc_finding *finding)
+{
+    findings->n_of_kind[finding->kind]--;
+    findings->n_items--;
+    memmove(finding, finding + 1,
+            (size_t)(findings->items + findings->n_items - finding) * sizeof *finding);
+}
+
 uint32_t tc_findings_kinds(const tc_finding *items, size_t n_items)
 {
     uint32_t kinds = 0;

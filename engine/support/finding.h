@@ -22,7 +22,7 @@
     X(EXCHANGE_FAULT, "exchange-fault", "an exchange that runs, but breaks a rule")         \
     X(LIMIT_EXCEEDED, "limit-exceeded", "a `max-` limit of `expect` was passed")            \
     X(GOLDEN_MISMATCH, "golden-mismatch", "results or guards differ from the golden file")  \
-    X(GOLDEN_STALE, "golden-stale", "inputs or guard sizes changed since the golden line") \
+    X(GOLDEN_STALE, "golden-stale", "inputs or guard sizes changed since the golden line")  \
     X(GOLDEN_MISSING, "golden-missing", "the golden file has no line for the case")         \
     X(CRASH, "crash", "the kernel crashed, exited or failed an assertion")                  \
     X(TIMEOUT, "timeout", "the case ran past its time limit")                               \
@@ -94,6 +94,9 @@ static inline tc_kind tc_findings_hazard(const tc_findings *findings, tc_kind if
 
 /* Forgets all but the first `n_items`. */
 void tc_findings_truncate(tc_findings *findings, size_t n_items);
+
+/* Forgets one of the items; those after it move down. */
+void tc_findings_remove(tc_findings *findings, tc_finding *finding);
 
 /* The kinds among findings that are not notes. */
 uint32_t tc_findings_kinds(const tc_finding *items, size_t n_items);

@@ -149,6 +149,16 @@ class HiddenFaultTest(WorkspaceTest):
             self.assertEqual(set().union(*map(kinds, cases[len(offsets):])),
                              {"out-of-bounds-write", "guard-overwritten", "input-modified"})
 
+    def test_a_loop_that_runs_on_into_the_next_field_is_one_fault(self):
+        (case,) = self.run_bodies(["for (int i = 0; i < 100; i++) v->y[0] += v->x[i] > 0;"], "cc", ".c", 1, "inout")
+        self.assertEqual([(f["kind"], f["tensor"], f["index"]) for f in case["findings"]],
+                         [("out-of-bounds-read", "x", 5)])
+
+    def test_a_kernel_may_go_by_the_distance_between_its_tensors(self):
+        self.check([("v->y[0] = v->y - v->x;",),
+                    ("v->y[0] = v->x[(int)(v->y + 1 - v->x)];",),
+                    ("if (v->y - v->x > 10000) v->y[0] = 1 / v->k[1];",)])
+
     def test_a_stray_access_into_the_next_row(self):
         self.write("spec/k.c", """
             #include <tilecheck/kernel.h>

@@ -206,7 +206,7 @@ class CompilingTest(KernelTest):
         for _ in range(2):
             self.tilecheck("run", "--no-golden",
                            env={"CC": "./cc", "XDG_CACHE_HOME": str(self.dir / "cache")})
-        self.assertEqual((self.dir / "log").read_text().count("k.c -c"), 1)
+        self.assertEqual((self.dir / "log").read_text().count("k.c -c"), 3)  # checked, and two replays
 
     def test_a_path_is_never_read_by_a_shell(self):
         self.kernel()

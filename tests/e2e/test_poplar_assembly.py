@@ -127,7 +127,7 @@ class References(PoplarTest):
             self.tilecheck("run", "s.yaml", "--no-golden",
                            env={"CXX": "./cxx", "XDG_CACHE_HOME": str(self.dir / "cache")})
             counts.append((self.dir / "log").read_text().count("glued.ii -c"))
-        self.assertEqual(counts, [3, 3])  # the layout, the enumerator's name, and compute()
+        self.assertEqual(counts, [5, 5])  # the layout, the enumerator's name, and three of compute()
 
 
 class Refusals(PoplarTest):
