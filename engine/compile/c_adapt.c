@@ -5,6 +5,7 @@
 #include "engine/host/c_state.h"
 #include "engine/support/phrase.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <tilecheck/kernel.h>
 
@@ -111,12 +112,25 @@ static const char *advise_on_order(const comparison *c)
                  "only the last ones";
 }
 
+/* Names of several letters match in any style, as num_rows and numRows do; N and n stay two. */
+static bool is_first_part(const char *name, const char *path)
+{
+    const size_t length = strcspn(path, ".[");
+    if (length == 1 && strlen(name) == 1)
+        return *name == *path;
+    for (const char *const end = path + length;; name++, path++) {
+        name += strspn(name, "_-");
+        path += strspn(path, "_");
+        if (!*name || path == end || tolower((unsigned char)*name) != tolower((unsigned char)*path))
+            return !*name && path == end;
+    }
+}
+
 /* Whether a name is a part of a path, as "how" and "from" are of "how.from". */
 static bool is_in_path(const char *name, const char *path)
 {
-    const size_t length = strlen(name);
     for (const char *part = path; part; part = strchr(part, '.'), part += part != NULL)
-        if (strncmp(part, name, length) == 0 && strchr(".[", part[length]))
+        if (is_first_part(name, part))
             return true;
     return false;
 }

@@ -95,11 +95,11 @@ void *tc_memcpy(void *dst, const void *src, size_t size)
     const uintptr_t distance =
         TC_MAX((uintptr_t)dst, (uintptr_t)src) - TC_MIN((uintptr_t)dst, (uintptr_t)src);
     if (distance && distance < size && !tc_host_repeats(TC_UNDEFINED_BEHAVIOUR, TC_CALLER))
-        tc_host_report(
-            TC_UNDEFINED_BEHAVIOUR, TC_CALLER,
-            "copies %zu bytes with memcpy between ranges that overlap by %zu; the result "
-            "depends on the order of copying, so use memmove",
-            size, size - distance);
+        tc_host_report(TC_UNDEFINED_BEHAVIOUR, TC_CALLER,
+                       "copies %zu bytes, by memcpy or by assigning a struct, between ranges that "
+                       "overlap by %zu; the result "
+                       "depends on the order of copying, so use memmove",
+                       size, size - distance);
     return move(dst, src, size, TC_CALLER);
 }
 

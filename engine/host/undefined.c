@@ -96,6 +96,12 @@ TC_RUNTIME(void, __ubsan_handle_out_of_bounds, (const operation *indexing, uint6
     tc_launch_fail(why.text, TC_CALLER);
 }
 
+/* Only C++ has this check. */
+TC_RUNTIME(void, __ubsan_handle_missing_return, (void))
+{
+    tc_launch_fail("a function that returns a value reaches its end without one", TC_CALLER);
+}
+
 /* Signed overflow is watched only for its division. The rest of it wraps, as on the IPU. */
 #define WRAPS(name)                                            \
     TC_RUNTIME(void, __ubsan_handle_##name##_overflow, (void)) \
@@ -107,9 +113,15 @@ WRAPS(mul)
 WRAPS(negate)
 
 const char *const tc_undefined_names[] = {
-    "__ubsan_handle_float_cast_overflow", "__ubsan_handle_shift_out_of_bounds",
-    "__ubsan_handle_invalid_builtin",     "__ubsan_handle_divrem_overflow",
-    "__ubsan_handle_out_of_bounds",       "__ubsan_handle_add_overflow",
-    "__ubsan_handle_sub_overflow",        "__ubsan_handle_mul_overflow",
-    "__ubsan_handle_negate_overflow",     NULL,
+    "__ubsan_handle_float_cast_overflow",
+    "__ubsan_handle_shift_out_of_bounds",
+    "__ubsan_handle_invalid_builtin",
+    "__ubsan_handle_divrem_overflow",
+    "__ubsan_handle_out_of_bounds",
+    "__ubsan_handle_missing_return",
+    "__ubsan_handle_add_overflow",
+    "__ubsan_handle_sub_overflow",
+    "__ubsan_handle_mul_overflow",
+    "__ubsan_handle_negate_overflow",
+    NULL,
 };

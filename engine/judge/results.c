@@ -5,6 +5,7 @@
 #include "engine/codelet/spec_data.h"
 #include "engine/judge/blame.h"
 #include "engine/judge/match.h"
+#include "engine/judge/padded_structs.h"
 #include "engine/judge/tolerance.h"
 #include "engine/numeric/element.h"
 
@@ -196,7 +197,7 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
     else
         oracles[n_oracles++] = (oracle){0};
     for (size_t i = 0; i < n_oracles; i++) {
-        const comparison against = {
+        comparison against = {
             piece,
             model,
             oracles[i].name,
@@ -209,6 +210,7 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
              .wants = oracles[i].wants,
              .alternatives = oracles[i].alternatives,
              .tolerance = tensor->tolerance.is_set ? tensor->tolerance : c->expect->tolerance}};
+        tc_padded_structs_excuse(&against.match, &piece->program);
         if (!compare(&against) && !final->wanted)
             final->wanted = wanted_values(&against);
         if (i == 0 || final->impostor)

@@ -66,6 +66,15 @@ class KernelBaselineTest(KernelTest):
         self.kernel(body, "reference: reference,", n=(2, 3))
         return self.tilecheck("run", *flags, status=status).stdout
 
+    def test_a_mismatch_is_not_fixed_by_a_check_that_says_nothing(self):
+        wrong = "for (unsigned i = 0; i < v->n; i++) v->y[i] = v->x[i] + 1;"
+        self.run_with(wrong, "--no-golden", "--out", "old", status=1)
+        for keys in "", "reference: kernel,", "reference: reference, tolerance: {abs: 1e9},":
+            self.kernel(wrong, keys, n=(2, 3))
+            out = self.tilecheck("run", "--no-golden", "--baseline", "old").stdout
+            self.assertIn("0 fixed", out)
+            self.assertIn("wrong values would pass here", out)
+
     def test_a_setting_that_leaves_the_case_alone_does_not_hide_a_fix(self):
         self.run_with(SPOILS_N_2, "--no-golden", "--strict", "--out", "old", status=1)
         for setting in "n=2", "device=ipu2":

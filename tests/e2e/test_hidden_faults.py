@@ -80,6 +80,7 @@ class HiddenFaultTest(WorkspaceTest):
             ("char a[19]; memcpy(a, v->x, 4 * v->n); v->y[0] = a[0];", write, "'a', which has 19 bytes"),
             ("float a[2]; fill(a, (const float *)v->k, 64); v->y[0] = a[0];", write, "'a'"),
             ("float a[5]; fill(a, v->x, 5); v->y[0] = at(a, -1);", read, "4 bytes before the start of"),
+            ("int a[12], *p = a, k = v->n - 6; for (int i = 0; i < 13; i++) p[i + k] = v->k[i]; v->y[0] = p[v->n];", write, "'a'"),
             ("float a[v->n - 1]; fill(a, v->x, v->n); v->y[0] = a[0];", write, "outside a local array"),
             ("fill(kept, v->x, v->n);", write, "the static variable 'kept'"),
             ("v->y[0] = at(table, v->n - 2);", read, "the static variable 'table'"),
@@ -91,12 +92,13 @@ class HiddenFaultTest(WorkspaceTest):
         self.check([
             ("float a[4]; fill(a, v->x, v->n); v->y[0] = a[0];", "out-of-bounds-write", "'a'"),
             ("struct { float sum; } t; for (unsigned i = 0; i < v->n; i++) t.sum += v->x[i]; v->y[0] = t.sum;", *UNSET),
+            ("v->y[0] = [](int n) __attribute__((noinline)) { if (n < 3) return 1; }(v->n);", "crash", "without one"),
             ("static const float first = at(table, 0); v->y[0] = first;",),
         ], names=("g++", "clang++"), ending=".cpp")
 
     def test_what_c_leaves_undefined(self):
         self.check([
-            ("memcpy(v->y + 1, v->y, 4 * v->n);", UNDEFINED, "20 bytes with memcpy between ranges that overlap by 16"),
+            ("memcpy(v->y + 1, v->y, 4 * v->n);", UNDEFINED, "20 bytes, by memcpy or by assigning a struct, between ranges that overlap by 16"),
             ("__builtin_memcpy(v->y, v->y + 1, 8);", UNDEFINED, "overlap by 4"),
             ("memmove(v->y + 1, v->y, 4 * v->n); __builtin_memmove(v->y, v->y + 1, 8); memcpy(v->y, v->y + 3, 12);",),
             ("v->h[0] = (int)(v->x[2] * 1e9f);", UNDEFINED, "converts 3e+09 to 'int'"),
@@ -136,6 +138,31 @@ class HiddenFaultTest(WorkspaceTest):
             (made + "tag(t); memcpy(to, t, 2 * sizeof *t);", "uninitialised-read", "nothing has written"),
             (made + "tag(t); v->y[0] = ((volatile char *)t)[1]; (void)to;", "uninitialised-read", "may only be copied"),
         ], h_role="scratch")
+
+    def test_the_padding_of_an_output_need_not_be_written(self):
+        self.write("spec/k.c", """
+            #include <string.h>
+            struct pair { char c; int n; };
+            struct s { struct pair *y; };
+            #define KERNEL(name, ...) void name(const struct s *v, unsigned worker, unsigned workers) \\
+                { for (int i = 0; i < 3; i++) { struct pair *p = v->y + i; __VA_ARGS__; } }
+            KERNEL(members, p->c = 1; p->n = i)
+            KERNEL(reference, p->n = i; p->c = 1)
+            KERNEL(cleared, memset(p, 0, sizeof *p); p->c = 1; p->n = i)
+            KERNEL(wrong, p->c = 2; p->n = i)
+            KERNEL(half_a_member, p->c = 1; *(short *)&p->n = i)
+        """)
+        self.write("spec/k.yaml", """
+            defaults: {codelet: custom, source: k.c, fields: [{name: y, role: out, type: int, shape: 6}]}
+            tests:
+              - {name: alone, matrix: &kernels {entry: [members, cleared, wrong, half_a_member]}}
+              - {name: compared, reference: reference, matrix: *kernels}
+        """)
+        cases = self.results("run", "--no-golden", status=1)
+        self.assertEqual({name: kinds(case) for name, case in cases.items() if kinds(case)}, {
+            "k/alone/entry=half_a_member": {"output-unwritten"},
+            "k/compared/entry=half_a_member": {"output-unwritten"},
+            "k/compared/entry=wrong": {"mismatch"}})
 
     def test_a_stray_access_is_the_fault_of_the_field_that_it_left(self):
         for cc in compilers("gcc", "clang"):
@@ -184,7 +211,11 @@ class HiddenFaultTest(WorkspaceTest):
             ("if (worker != 0 || done) return; done = 1;",),
             ("int sum = 0; for (unsigned i = 0; i < v->n; i++) if (worker == 1) sum += limit * i;"
              " if (worker == 1) limit = sum;",),
+            ("for (unsigned i = 0; i < v->n; i++) { v->y[worker] = v->x[i]; if (worker == 0) limit++; }"
+             " if (worker == 0) v->y[0] = limit;",),
         ], workers=3)
+        self.check([("static float t[2]; t[0] = v->x[0]; t[1] = v->x[1]; v->y[worker] = t[0] * t[1];",
+                     race, "stores to it")], workers=3, names=("gcc",))
 
     def test_races_on_the_state_of_a_class(self):
         self.write("spec/k.cpp", """

@@ -23,6 +23,7 @@ ROWS = tensor("x", rows=[2, 1])
 
 # Members, fields, the field at which the error is, and what it says.
 WRONG = [
+    ("unsigned numRows, numCols;", [value("num_cols"), value("num_rows")], "num_cols", "member 'numRows'"),
     ("float *x; float k; unsigned n;", [X, K], "k", "fields end before the member 'n'"),
     ("float *x; unsigned m, n;", [X, N], "n", "member 'm' of .* that member has no field"),
     ("float *x; unsigned n;", [X, N, K], "k", "'k' has no member"),

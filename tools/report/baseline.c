@@ -1,11 +1,12 @@
-/* Works from the two indexes. Records are read only if the runs differ in --set, to learn which
- * cases that has changed. */
+/* Works from the two indexes. Records are read only to learn which cases a difference in --set has
+ * changed, and for the notes of a case whose mismatch has gone. */
 #include "tools/report/baseline.h"
 
 #include "engine/batch/defaults.h"
 #include "engine/batch/path.h"
 #include "engine/batch/provenance.h"
 #include "engine/spec/keys.h"
+#include "tools/report/notes.h"
 #include "tools/wording/rerun.h"
 
 #include <inttypes.h>
@@ -176,6 +177,14 @@ static bool count_pass(tc_baseline *b, const old_failure *old, const tc_entry_su
     if (!describe_case(b, b->later, entry, &now, err))
         return false;
     const char *doubt = find_doubt(b, old, &now, entry->note_kinds);
+    if (!doubt && old->kinds & TC_KIND_BIT(TC_MISMATCH) && entry->note_kinds) {
+        tc_record record;
+        tc_arena_reset(&b->scratch);
+        if (!tc_run_read(b->later, entry->position, &b->scratch, &record, err))
+            return false;
+        doubt = tc_notes_hide_mismatch(&record) ? "a note says that wrong values would pass here"
+                                                : NULL;
+    }
     tc_named_cases *cases = doubt ? &b->incomparable : &b->fixed;
     if (cases->n_cases++ < TC_BASELINE_NAMED)
         cases->lines[cases->n_cases - 1] =

@@ -13,16 +13,18 @@ enum { LINES_UNFOLDED = 3 }; /* a count and a command would be no shorter than s
 
 /* A trace does not say what a note is about, so that is known by its words. */
 enum {
-    ADMITS_GAP = 1,  /* something was not checked */
-    IS_OF_SOURCE = 2 /* it holds for every case of its kernel or reference */
+    ADMITS_GAP = 1,     /* something was not checked */
+    IS_OF_SOURCE = 2,   /* it holds for every case of its kernel or reference */
+    HIDES_MISMATCH = 4, /* wrong values would have passed */
 };
 static const struct {
     const char *words;
     unsigned traits;
 } wordings[] = {
-    {"nothing checked", ADMITS_GAP},
+    {"nothing checked", ADMITS_GAP | HIDES_MISMATCH},
     {"not checked", ADMITS_GAP},
-    {"not verified", ADMITS_GAP},
+    {"not verified", ADMITS_GAP | HIDES_MISMATCH},
+    {"cannot show as a mismatch", ADMITS_GAP | IS_OF_SOURCE | HIDES_MISMATCH},
     {"not tested", ADMITS_GAP},
     {"not applied", ADMITS_GAP | IS_OF_SOURCE},
     {"does not judge", ADMITS_GAP},
@@ -42,6 +44,15 @@ static bool has_trait(const char *message, unsigned trait)
 {
     for (size_t i = 0; i < TC_COUNT(wordings); i++)
         if (wordings[i].traits & trait && strstr(message, wordings[i].words))
+            return true;
+    return false;
+}
+
+bool tc_notes_hide_mismatch(const tc_record *record)
+{
+    for (size_t i = 0; i < record->n_findings; i++)
+        if (record->findings[i].kind == TC_NOTE &&
+            has_trait(record->findings[i].message, HIDES_MISMATCH))
             return true;
     return false;
 }

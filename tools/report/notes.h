@@ -26,6 +26,9 @@ typedef struct {
     bool are_sampled; /* not every case's notes were added, so their counts are too low */
 } tc_notes;
 
+/* Whether a note of the case says that wrong values would have passed too. */
+bool tc_notes_hide_mismatch(const tc_record *record);
+
 /* Call it for each case, with the set of TC_KIND_BIT of its notes. */
 void tc_notes_count_kinds(tc_notes *notes, uint32_t kinds);
 /* Adds a note of the kind TC_NOTE. Failure shows in the arena. */

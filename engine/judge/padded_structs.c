@@ -1,0 +1,51 @@
+/* Collects the bytes in doubt, and asks the kernel's debug data about them. */
+#include "engine/judge/padded_structs.h"
+
+#include "engine/host/kernel.h"
+#include "engine/host/padding.h"
+#include "engine/ipu/guard.h"
+
+static bool is_hole(const tc_match *match, size_t offset)
+{
+    const uint64_t index = offset / tc_type_size(match->tensor->type);
+    if (tc_match_want(match, index) != TC_WANT_VALUE)
+        return false;
+    if (match->authors[offset] == TC_BY_NOBODY)
+        return tc_match_is_partly_written(match, index);
+    return match->expected && match->expected[offset] == tc_poison_bits(TC_UCHAR) &&
+           match->values[offset] != match->expected[offset];
+}
+
+static bool may_have_holes(const tc_match *match, size_t size_bytes)
+{
+    return match->authors && !match->initial && tc_type_size(match->tensor->type) > 1 &&
+           (memchr(match->authors, TC_BY_NOBODY, size_bytes) ||
+            (match->expected && memcmp(match->values, match->expected, size_bytes) != 0));
+}
+
+void tc_padded_structs_excuse(tc_match *match, const tc_program *program)
+{
+    const size_t size_bytes = match->n_elems * tc_type_size(match->tensor->type);
+    const tc_vertex *vertex = tc_program_find_users_vertex(program);
+    if (!vertex || vertex->kernel->executor != &tc_host_executor || !vertex->has_users_fields ||
+        !may_have_holes(match, size_bytes))
+        return;
+    uint8_t *holes = TC_NEW(program->arena, uint8_t, size_bytes);
+    for (size_t i = 0; holes && i < size_bytes; i++)
+        holes[i] = is_hole(match, i);
+    const tc_host_code *code = vertex->kernel->code;
+    if (!holes || !memchr(holes, true, size_bytes) ||
+        !tc_padding_explains(code->image, holes, (tc_interval){0, (uint32_t)size_bytes},
+                             size_bytes))
+        return;
+    uint8_t *values = tc_arena_copy(program->arena, match->values, size_bytes);
+    uint8_t *authors = tc_arena_copy(program->arena, match->authors, size_bytes);
+    if (!values || !authors)
+        return;
+    for (size_t i = 0; i < size_bytes; i++) {
+        values[i] = holes[i] ? (uint8_t)tc_poison_bits(TC_UCHAR) : values[i];
+        authors[i] = holes[i] ? TC_BY_WORKER : authors[i];
+    }
+    match->values = values;
+    match->authors = authors;
+}
