@@ -31,8 +31,8 @@ static const struct {
 
 /* gcc does not instrument a struct that a call copies straight from or to tile memory, so calls
  * are inlined. */
-static const char gcc_flags[] =
-    "-finline-functions -finline-limit=2000 -fno-semantic-interposition -fno-working-directory";
+static const char gcc_flags[] = "-finline-small-functions -finline-functions -finline-limit=2000 "
+                                "-fno-semantic-interposition -fno-working-directory";
 
 void tc_words_add(tc_words *words, tc_arena *arena, const char *word)
 {

@@ -1,5 +1,5 @@
-/* Finds a difference that matters: NaNs are alike, and neither padding nor a byte that both runs
- * put back counts. */
+/* Finds a difference that matters: NaNs are alike, as are zeros and subnormals, and neither padding
+ * nor a byte that both runs put back counts. */
 #include "engine/host/comparison.h"
 
 #include "engine/host/padding.h"
@@ -49,9 +49,14 @@ static bool restore_kept_bytes(const tc_comparison *c)
     return has_padding;
 }
 
-static bool is_in_nan(tc_type type, const uint8_t *elements, uint32_t offset)
+/* Builds may choose other instructions, and only some of those flush a subnormal that they move. */
+static bool are_alike(tc_type type, const uint8_t *left, const uint8_t *right, uint32_t offset)
 {
-    return tc_element_is_nan(type, tc_element_get(type, elements, offset / tc_type_size(type)));
+    enum { FLOAT_EXPONENT = 0x7f800000 };
+    const uint64_t a = tc_element_get(type, left, offset / tc_type_size(type));
+    const uint64_t b = tc_element_get(type, right, offset / tc_type_size(type));
+    return (tc_element_is_nan(type, a) && tc_element_is_nan(type, b)) ||
+           (type == TC_FLOAT && !((a | b) & FLOAT_EXPONENT));
 }
 
 static int64_t find_difference(const tc_comparison *c, tc_span span, bool forgives_poison)
@@ -65,7 +70,7 @@ static int64_t find_difference(const tc_comparison *c, tc_span span, bool forgiv
     for (uint32_t i = 0; differs && i < size_bytes; i++)
         differs[i] = checked[i] != replayed[i] &&
                      !(forgives_poison && checked[i] == tc_poison_bits(TC_UCHAR)) &&
-                     !(is_in_nan(type, checked, i) && is_in_nan(type, replayed, i));
+                     !are_alike(type, checked, replayed, i);
     const uint8_t *first = differs ? memchr(differs, true, size_bytes) : NULL;
     if (!first || tc_padding_explains(c->image, differs, (tc_interval){0, size_bytes}, size_bytes))
         return TC_NO_ADDRESS;

@@ -2,6 +2,7 @@
 #include "engine/host/overrun.h"
 
 #include "engine/check/access.h"
+#include "engine/check/fault.h"
 #include "engine/host/launch.h"
 #include "engine/host/redzones.h"
 #include "engine/host/running.h"
@@ -111,6 +112,9 @@ static void report(uintptr_t culprit, size_t size_bytes, bool is_store, const vo
         tc_redzones_mark_at(culprit + TC_GRAIN_BYTES) == TC_ZONE_AROUND_ALLOCA;
     if (is_by_alloca || !(name_static(&place, culprit) || name_local(&place, culprit)))
         tc_phrase_add(&place, "outside a local array");
+    /* The checked run may have called it a wild access. */
+    tc_fault_withdraw(&tc_host_running.context, &(tc_access){TC_NO_ADDRESS, .is_store = is_store,
+                                                             .site = tc_host_site(caller)});
     tc_host_report(kind, caller, "%s %zu byte%s and reaches %s", is_store ? "stores" : "loads",
                    size_bytes, tc_plural(size_bytes), place.text);
     tc_host_running.replay->has_overrun = true;
@@ -177,11 +181,16 @@ TC_RUNTIME(void, __asan_allocas_unpoison, (uintptr_t start, uintptr_t end))
         tc_redzones_mark((tc_extent){start, end}, 0);
 }
 
-/* The first of a library's constructors calls this, and the others may touch its memory. */
-TC_RUNTIME(void, __asan_register_globals, (const static_variable *variables, size_t n_variables))
+/* <tilecheck/prelude.h> calls this. If memory runs out, the first replay says so. */
+TC_RUNTIME(void, announce_library, (void))
 {
     const tc_image image = tc_image_find(TC_CALLER);
-    unit *added = tc_redzones_cover(tc_image_extent(&image)) ? malloc(sizeof *added) : NULL;
+    tc_redzones_cover(tc_image_extent(&image));
+}
+
+TC_RUNTIME(void, __asan_register_globals, (const static_variable *variables, size_t n_variables))
+{
+    unit *added = malloc(sizeof *added);
     if (!added)
         return;
     *added = (unit){units, variables, n_variables};

@@ -9,8 +9,6 @@
 #include "engine/host/overrun.h"
 #include "engine/host/running.h"
 
-enum { OVERRUN_BYTES = 4096 };
-
 static bool is_on_stack(const tc_host_worker *worker, uintptr_t start, size_t size_bytes)
 {
     const tc_extent stack = {(uintptr_t)__builtin_frame_address(0), worker->stack_top};
@@ -81,8 +79,7 @@ static void watch_shared(const tc_context *context, tc_shared_area *area, tc_ext
 static void check_own(tc_host_worker *worker, uintptr_t start, const tc_access *access)
 {
     watch_unbound(worker, start - worker->state.start, access);
-    worker->may_have_hit_stack |=
-        access->is_store && is_on_stack(worker, start, access->size_bytes);
+    worker->may_have_overrun |= access->is_store && is_on_stack(worker, start, access->size_bytes);
     watch_shared(&worker->context, &worker->shared_state, worker->state, start, *access);
     watch_shared(&worker->context, &worker->shared_statics, worker->image->statics, start, *access);
     /* Once a worker has stored to the state, every load of it can race. */
@@ -123,10 +120,9 @@ void tc_pointer_check(const void *pointer, size_t size_bytes, uint32_t align, bo
     if (tc_access_check(&worker->context, &access))
         return;
     if (!is_kernels_own(worker, pointer, &access)) {
-        if (is_store && start + size_bytes - worker->stack_top < OVERRUN_BYTES)
-            tc_launch_fail("it stores past all of its local variables", caller);
-        /* An overrun that no hook saw may have damaged the pointer. */
-        worker->may_have_hit_stack |= !tc_fault_tensor_near(&worker->context, access.address);
+        /* It may be an overrun of an array, or one that no hook saw may have damaged the pointer.
+         */
+        worker->may_have_overrun |= !tc_fault_tensor_near(&worker->context, access.address);
         tc_fault_wild(&worker->context, &access, name_wild_place(worker->state, start, is_store));
         tc_launch_stop();
     }

@@ -198,8 +198,8 @@ void tc_replay_vertex(const tc_turn *turn, tc_arena *scratch, tc_turn_result *re
     const bool has_timed_out = turn->program->findings->n_of_kind[TC_TIMEOUT] > 0;
     if (!result->was_stopped) {
         try_builds(&r, code);
-    } else if (!has_timed_out && (result->has_tainted_process || worker->may_have_hit_stack)) {
-        /* There are no outputs to compare, but an overrun of a local array may be the cause. */
+    } else if (!has_timed_out && (result->has_tainted_process || worker->may_have_overrun)) {
+        /* There are no outputs to compare, but an overrun of an array may be the cause. */
         const outcome out = replay(&r, code->replays, APART);
         report_timeout(&r, &out);
     }

@@ -33,7 +33,7 @@ typedef struct {
     const tc_image *image; /* of a built-in kernel too */
     tc_site first_site;    /* of the image's first byte */
     uintptr_t stack_top;
-    bool is_state_writable, may_have_hit_stack;
+    bool is_state_writable, may_have_overrun;
     size_t first_merge;       /* in the checker's list */
     tc_views views;           /* for its replays */
     tc_replay_report *replay; /* NULL in the checked run */

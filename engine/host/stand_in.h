@@ -5,7 +5,7 @@
 /* The place in the kernel that made the call. */
 #define TC_CALLER __builtin_return_address(0)
 
-/* Defines what a kernel's calls of `name` go to. The name must be in one of runtime.c's lists. */
+/* Defines what a kernel's calls of `name` go to. runtime.c lists the names that are renamed. */
 #define TC_RUNTIME(type, name, parameters) \
     type tc_runtime_##name parameters;     \
     type tc_runtime_##name parameters /* NOLINT(bugprone-macro-parentheses) */

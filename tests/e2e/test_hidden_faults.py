@@ -5,7 +5,7 @@ import re
 from workspace import WorkspaceTest, compilers, kinds
 
 HEAD = """#include <limits.h>
-#include <stdio.h>
+#include <stdbool.h>
 #include <string.h>
 struct s { const float *x; const int *k; float *y; unsigned short *h; unsigned n; };
 struct tagged { unsigned char tag; unsigned short count; unsigned total; };
@@ -15,6 +15,9 @@ CALLED float at(const float *from, int i) { return from[i]; }
 CALLED void tag(struct tagged *t) { t->tag = 1; t->count = 2; t->total = 3; }
 static const float table[3] = {1, 2, 3};
 static float kept[4];
+#ifdef __cplusplus
+static const float made[2] = {at(table, 1), at(table, 2)};
+#endif
 static int done, limit;
 static volatile unsigned char flags[8] __attribute__((aligned(4)));
 """
@@ -64,7 +67,9 @@ class HiddenFaultTest(WorkspaceTest):
             ("unsigned char c; if (v->n == 4) c = 9; v->h[0] = c;", *UNSET),
             ("float a[200]; for (unsigned i = 0; i < v->n; i++) a[i] = v->x[i]; v->y[0] = a[v->n];", *UNSET),
             ("float a[6]; memcpy(a, v->x, 4 * v->n); memcpy(v->y, a, sizeof a);", *UNSET),
+            ("bool found; if (v->n == 4) found = true; v->y[0] = found;", *UNSET),
             ("float a[8]; fill(a, v->x, v->n); v->y[0] = a[v->n - 1];",),
+            ("float tiny; memcpy(&tiny, v->k, 4); float low = -v->x[0]; v->y[0] = tiny > low ? tiny : low;",),
             ("float a[8], b[8]; fill(a, v->x, v->n); memcpy(b, a, sizeof a); v->y[0] = b[0];",),
             ("int scale; if (v->n > 2) scale = 7; v->y[0] = v->x[0]; if (v->n > 3) v->y[1] = scale;",),
             ("int t; if (v->n > 2) t = v->k[0]; if (v->n > 3) v->y[1] = (t | 0x01010101u) & 0xfefefefeu;",),
@@ -93,8 +98,28 @@ class HiddenFaultTest(WorkspaceTest):
             ("float a[4]; fill(a, v->x, v->n); v->y[0] = a[0];", "out-of-bounds-write", "'a'"),
             ("struct { float sum; } t; for (unsigned i = 0; i < v->n; i++) t.sum += v->x[i]; v->y[0] = t.sum;", *UNSET),
             ("v->y[0] = [](int n) __attribute__((noinline)) { if (n < 3) return 1; }(v->n);", "crash", "without one"),
+            ("v->y[0] = at(made, 2);", "out-of-bounds-read", "the static variable 'made'"),
+            ("v->y[0] = at(made, 1);",),
             ("static const float first = at(table, 0); v->y[0] = first;",),
         ], names=("g++", "clang++"), ending=".cpp")
+
+    def test_a_template_that_returns_a_half_is_seen_under_gxx(self):
+        self.write("spec/k.cpp", """
+            #include <poplar/Vertex.hpp>
+            using namespace poplar;
+            template <class T> T twice(T x) { return x < T(0) ? T(x * T(3) - T(1)) : T(x + x); }
+            struct K : Vertex {
+                Input<Vector<half>> x;
+                Output<Vector<half>> y;
+                void compute() { y[0] = twice<half>(x[0]); y[1] = twice<half>(x[1]); }
+            };
+        """)
+        self.write("spec/k.yaml", """
+            tests:
+              - {name: t, codelet: custom, source: k.cpp, class: K, fields: [{name: x}, {name: y}],
+                 inputs: {x: [1, -2]}, expect: {y: [2, -7]}}
+        """)
+        self.tilecheck("run", "--no-golden")
 
     def test_what_c_leaves_undefined(self):
         self.check([

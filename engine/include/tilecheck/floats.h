@@ -30,7 +30,13 @@ void tc_keep_nan_payloads(void)
 #undef TC_VECTOR
 #undef TC_SHARED
 
-/* A prefix such as {disp32} changes nothing, but names the instruction rather than its macro. */
+/* A prefix that changes nothing, but names the instruction rather than its macro. clang's assembler
+ * takes `ds` for an instruction of its own, and newer GNU ones expand a macro after {disp32}. */
+#ifdef __clang__
+#define TC_ITSELF "{disp32} "
+#else
+#define TC_ITSELF "ds "
+#endif
 __asm__(".macro tc_mend lanes, first, rest:vararg\n"
         "  .ifnb \\rest\n"
         "    tc_mend \\lanes, \\rest\n"
@@ -40,15 +46,14 @@ __asm__(".macro tc_mend lanes, first, rest:vararg\n"
         "        movaps \\first, tc_saved_lanes(%rip)\n"
         "        cmpunord\\lanes \\first, \\first\n"
         "        andps tc_one_to_nan_\\lanes(%rip), \\first\n"
-        "        xorps tc_one_\\lanes(%rip), \\first\n"
-        "        {disp32} mul\\lanes tc_saved_lanes(%rip), \\first\n"
+        "        xorps tc_one_\\lanes(%rip), \\first\n" TC_ITSELF
+        "mul\\lanes tc_saved_lanes(%rip), \\first\n"
         "      .endif\n"
         "    .endr\n"
         "  .endif\n"
         ".endm\n"
         ".macro tc_arithmetic name, lanes\n"
-        "  .macro \\name operands:vararg\n"
-        "    {disp32} \\name \\operands\n"
+        "  .macro \\name operands:vararg\n" TC_ITSELF "\\name \\operands\n"
         "    tc_mend \\lanes, \\operands\n"
         "  .endm\n"
         ".endm\n"
@@ -73,8 +78,8 @@ __asm__(".macro tc_mend lanes, first, rest:vararg\n"
         "  .macro \\name\\lanes operands:vararg\n"
         "    tc_with_last \"\", \",tc_saved_lanes(%rip)\", \\operands\n"
         "    cmplt\\lanes \\operands\n"
-        "    tc_with_last \"tc_saved_lanes(%rip),\", \"\", \\operands\n"
-        "    {disp32} \\name\\lanes \\operands\n"
+        "    tc_with_last \"tc_saved_lanes(%rip),\", \"\", \\operands\n" TC_ITSELF
+        "\\name\\lanes \\operands\n"
         "  .endm\n"
         ".endm\n"
         ".irp name, cmpeq, cmpneq\n"
@@ -90,6 +95,7 @@ __asm__(".macro tc_mend lanes, first, rest:vararg\n"
         "tc_rename vucomiss, vcomiss\n"
         "tc_rename vcmpeqss, vcmpeq_osss\n"
         "tc_rename vcmpneqss, vcmpneq_usss\n");
+#undef TC_ITSELF
 #elif defined __aarch64__
 /* The compiler relies on the size of its code here, so one instruction replaces one. The executor
  * selects the processor's own fixed NaN. */
