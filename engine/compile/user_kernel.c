@@ -7,6 +7,7 @@
 #include "engine/compile/poplar_device.h"
 #include "engine/compile/poplar_glue.h"
 #include "engine/compile/probe.h"
+#include "engine/compile/study.h"
 #include "engine/host/kernel.h"
 
 #include <inttypes.h>
@@ -27,9 +28,7 @@ typedef struct built {
     bool is_glued, has_ipu_code, may_need_ipu;
     tc_poplar_class *poplar_class;
     named_kernel *kernels;
-    /* These are read when needed, and kept if the library can serve several kernels. */
-    tc_debug_data debug;
-    tc_code_links links;
+    tc_study study;
 } built;
 
 struct tc_user_kernels {
@@ -243,7 +242,10 @@ static built *find_library(maker *m)
     built *made = m->result = TC_NEW(&m->all->arena, built, 1);
     if (!made)
         return NULL;
-    *made = (built){.next = m->all->libraries, .key = key, .is_glued = is_glued};
+    *made = (built){.next = m->all->libraries,
+                    .key = key,
+                    .is_glued = is_glued,
+                    .study = {&made->library, &m->all->arena, .is_kept = !is_glued}};
     m->all->libraries = made;
     if (!make_library(m)) {
         const char *advice = advice_on_failure(m);
@@ -287,39 +289,6 @@ static const char *name_entry(const built *from, const char *name)
                                                               : NULL;
 }
 
-/* The user's own function behind an entry, which may be glue. */
-static tc_function find_function(const built *from, const named_kernel *named)
-{
-    const tc_function ask = tc_library_function(&from->library, TC_GLUE_ADDRESS);
-    return ask ? ((tc_function(*)(void))ask)() : (tc_function)named->code.entry;
-}
-
-typedef enum { STUDY_STRUCT, STUDY_CALLEES } study_kind;
-
-static bool study(tc_user_kernels *all, built *from, named_kernel *named, study_kind kind,
-                  tc_error *err)
-{
-    const tc_library *library = &from->library;
-    tc_arena scratch = {0}, *arena = from->is_glued ? &scratch : &all->arena;
-    const tc_function function = find_function(from, named);
-    const bool ok =
-        (from->debug.entries || tc_debug_data_read(library->path, arena, &from->debug, err)) &&
-        (kind == STUDY_STRUCT || from->links.is_read ||
-         tc_code_links_read(library->path, arena, &from->links, err));
-    if (ok && kind == STUDY_STRUCT)
-        named->kernel.context = tc_c_struct_new(
-            &from->debug, tc_functions_find(library, &from->debug, function), &all->arena);
-    else if (ok)
-        named->callees =
-            tc_functions_callees(library, &from->debug, from->links, function, &all->arena);
-    if (from->is_glued) {
-        from->debug = (tc_debug_data){0};
-        from->links = (tc_code_links){0};
-    }
-    tc_arena_free(&scratch);
-    return ok && (!all->arena.failed || tc_fail_memory(err));
-}
-
 static const tc_kernel *find_kernel(const maker *m, built *from)
 {
     const char *name = m->request->name->text;
@@ -354,7 +323,7 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
                                        .context = from->poplar_class},
                             .code = tc_library_code(&from->library, entry, &m->all->arena)};
     added->code.bind = is_class ? tc_poplar_bind : NULL;
-    if (!is_class && !study(m->all, from, added, STUDY_STRUCT, m->err))
+    if (!is_class && !(added->kernel.context = tc_study_struct(&from->study, &added->code, m->err)))
         return NULL;
     from->kernels = added;
     return &added->kernel;
@@ -407,7 +376,8 @@ bool tc_user_kernels_callees(tc_user_kernels *kernels, const tc_kernel *kernel, 
         for (named_kernel *it = from->kernels; it; it = it->next) {
             if (&it->kernel != kernel)
                 continue;
-            const bool ok = it->callees.items || study(kernels, from, it, STUDY_CALLEES, err);
+            const bool ok =
+                it->callees.items || tc_study_callees(&from->study, &it->code, &it->callees, err);
             *callees = it->callees;
             return ok;
         }

@@ -1,0 +1,53 @@
+/* Reads the debug data, asks one question of it, and lets it go unless it is to be kept. */
+#include "engine/compile/study.h"
+
+#include "engine/compile/poplar_glue.h"
+
+/* The user's own function behind an entry, which may be glue. */
+static tc_function find_function(const tc_study *study, const tc_host_code *code)
+{
+    const tc_function ask = tc_library_function(study->library, TC_GLUE_ADDRESS);
+    return ask ? ((tc_function(*)(void))ask)() : (tc_function)code->entry;
+}
+
+static bool read_data(tc_study *study, bool needs_links, tc_arena *scratch, tc_error *err)
+{
+    const char *path = study->library->path;
+    tc_arena *arena = study->is_kept ? study->lasting : scratch;
+    return (study->debug.entries || tc_debug_data_read(path, arena, &study->debug, err)) &&
+           (!needs_links || study->links.is_read ||
+            tc_code_links_read(path, arena, &study->links, err));
+}
+
+static bool finish(tc_study *study, bool is_read, tc_arena *scratch, tc_error *err)
+{
+    if (!study->is_kept) {
+        study->debug = (tc_debug_data){0};
+        study->links = (tc_code_links){0};
+    }
+    tc_arena_free(scratch);
+    return is_read && (!study->lasting->failed || tc_fail_memory(err));
+}
+
+tc_c_struct *tc_study_struct(tc_study *study, const tc_host_code *code, tc_error *err)
+{
+    tc_arena scratch = {0};
+    tc_c_struct *found = NULL;
+    const bool is_read = read_data(study, false, &scratch, err);
+    if (is_read)
+        found = tc_c_struct_new(
+            &study->debug,
+            tc_functions_find(study->library, &study->debug, find_function(study, code)),
+            study->lasting);
+    return finish(study, is_read, &scratch, err) ? found : NULL;
+}
+
+bool tc_study_callees(tc_study *study, const tc_host_code *code, tc_callees *callees, tc_error *err)
+{
+    tc_arena scratch = {0};
+    const bool is_read = read_data(study, true, &scratch, err);
+    if (is_read)
+        *callees = tc_functions_callees(study->library, &study->debug, study->links,
+                                        find_function(study, code), study->lasting);
+    return finish(study, is_read, &scratch, err);
+}
