@@ -10,7 +10,8 @@ import jsonschema
 import yaml
 
 CAST = "name: t, codelet: cast, vertex: Cast1D"
-FIELD = "name: t, codelet: custom, source: axpy.c, entry: axpy, fields: [{name: x, shape: 4"
+KERNEL = "struct s { float *x; }; void k(const struct s *v, unsigned worker, unsigned workers) {}"
+FIELD = "name: t, codelet: custom, source: k.c, entry: k, fields: [{name: x, shape: 4"
 
 
 def one_test(keys: str) -> str:
@@ -62,7 +63,7 @@ def main(tilecheck: str) -> None:
     shipped = sorted(Path("spec").rglob("*.yaml"))
     problems = [f"{path}: {it}" for path in shipped for it in objections(path.read_text())]
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "axpy.c").write_text(Path("spec/examples/axpy.c").read_text())
+        Path(folder, "k.c").write_text(KERNEL)
         spec = Path(folder, "spec.yaml")
         for right, part, mistake in MISTAKES:
             for text, is_right in [(right, True), (right.replace(part, mistake), False)]:
