@@ -137,7 +137,7 @@ bool tc_views_locate(uintptr_t pointer, uint32_t *address)
 const tc_viewed_span *tc_views_nearest(tc_views views, uintptr_t pointer)
 {
     const uintptr_t offset = pointer - (uintptr_t)mapping;
-    const int64_t address = offset % VIEW_BYTES;
+    const int64_t address = (int64_t)(offset % VIEW_BYTES);
     const tc_viewed_span *nearest = NULL;
     int64_t least = INT64_MAX;
     for (size_t i = 0; i < views.n_spans; i++) {
