@@ -128,7 +128,7 @@ static const char *identify_state(const tc_vertex *vertex, tc_arena *arena)
          field++) {
         if (!field->values)
             continue;
-        hash = tc_hash_short(field->name, strlen(field->name), hash + field->type);
+        hash = tc_hash_text(field->name, hash + field->type);
         hash = tc_hash_short(field->values, field->n_values * tc_type_size(field->type), hash);
     }
     return tc_arena_printf(arena, "%016" PRIx64, hash);

@@ -49,7 +49,7 @@ static uint64_t identify_batch(const tc_manifest *manifest, uint32_t n_shards)
         const tc_manifest_line *line = &manifest->lines[i];
         for (size_t j = 0; j < TC_COUNT(keys); j++)
             if (strcmp(line->key, keys[j]) == 0)
-                hash = tc_hash_short(line->value, strlen(line->value), hash);
+                hash = tc_hash_text(line->value, hash);
     }
     return hash;
 }

@@ -52,7 +52,7 @@ bool tc_shard_parse(const char *text, tc_shard *shard)
 
 bool tc_shard_holds(tc_shard shard, const char *id)
 {
-    return shard.count == 0 || tc_hash_short(id, strlen(id), 0) % shard.count + 1 == shard.index;
+    return shard.count == 0 || tc_hash_text(id, 0) % shard.count + 1 == shard.index;
 }
 
 static bool find(selector *s, const char *id, uint64_t *ordinal)
@@ -131,7 +131,7 @@ static void report_once(selector *s, const tc_case *c, const tc_error *problem)
         s->failing_test = c->at;
         s->n_shown = 0;
     }
-    uint64_t hash = tc_hash_short(problem->msg, strlen(problem->msg), problem->line);
+    uint64_t hash = tc_hash_text(problem->msg, problem->line);
     for (size_t i = 0; i < s->n_shown; i++)
         if (s->shown[i] == hash)
             return;
@@ -139,7 +139,7 @@ static void report_once(selector *s, const tc_case *c, const tc_error *problem)
         return;
     s->shown[s->n_shown++] = hash;
     /* Tests that share a source share its error. */
-    hash = tc_hash_short(problem->file, strlen(problem->file), hash + problem->col);
+    hash = tc_hash_text(problem->file, hash + problem->col);
     if (hash == s->last_shown)
         return;
     s->last_shown = hash;

@@ -97,8 +97,8 @@ static bool generate(const tc_case *c, tc_tensor *tensor, tc_arena *arena, tc_er
         return tc_fail_memory(err);
     const uint64_t own_parameters[] = {(uint64_t)c->common[TC_COMMON_SEED].number, tensor->type,
                                        tensor->n_elems, tensor->piece_start};
-    tc_random random = {tc_hash_short(own_parameters, sizeof own_parameters,
-                                      tc_hash_short(tensor->name, strlen(tensor->name), 0))};
+    tc_random random = {
+        tc_hash_short(own_parameters, sizeof own_parameters, tc_hash_text(tensor->name, 0))};
     if (tensor->generate)
         tensor->generate(tensor, values, &random);
     else

@@ -170,9 +170,7 @@ const tc_kernel *tc_simulated_kernels_built_in(tc_simulated_kernels *kernels,
                                                const tc_built_in_assembly *file, const char *symbol,
                                                const tc_device *device, tc_error *err)
 {
-    const uint64_t key =
-        tc_hash_short(symbol, strlen(symbol),
-                      tc_hash_short(file->path, strlen(file->path), device->arch_version));
+    const uint64_t key = tc_hash_text(symbol, tc_hash_text(file->path, device->arch_version));
     const tc_kernel *found = find(kernels, key);
     return found ? found
                  : make(kernels, key,

@@ -56,7 +56,7 @@ static tc_step_key *key_kernels(const tc_record *record, tc_arena *arena)
     tc_step_key *keys = TC_NEW(arena, tc_step_key, record->n_profiles);
     for (size_t i = 0; keys && i < record->n_profiles; i++) {
         const char *name = record->profiles[i].kernel;
-        keys[i].name_hash = keys[i].content_hash = tc_hash_short(name, strlen(name), 0);
+        keys[i].name_hash = keys[i].content_hash = tc_hash_text(name, 0);
     }
     return keys;
 }

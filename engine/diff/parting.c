@@ -13,7 +13,7 @@ uint64_t tc_instruction_hash(const char *text)
             label--;
     if (label[0] == '$')
         label = end;
-    return tc_hash_short(end, strlen(end), tc_hash_short(text, (size_t)(label - text), 0));
+    return tc_hash_text(end, tc_hash_short(text, (size_t)(label - text), 0));
 }
 
 static bool texts_match(const tc_profile_line *a, const tc_profile_line *b)

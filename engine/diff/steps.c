@@ -45,11 +45,6 @@ static int compare_items(const void *a, const void *b)
     return compare_fields(a, b, KEY_FIELDS);
 }
 
-static uint64_t hash_text(const char *text)
-{
-    return tc_hash_short(text, strlen(text), 0);
-}
-
 static uint64_t sort_and_hash(const item_set *set, uint64_t hash)
 {
     qsort(set->items, set->n_items, sizeof *set->items, compare_items);
@@ -69,7 +64,7 @@ static bool gather_step(const tc_record *record, const tc_step_outcome *step, tc
         return false;
     for (size_t i = 0; i < step->n_ranges; i++) {
         const tc_range *r = &step->ranges[i];
-        int64_t tensor = (int64_t)(hash_text(record->tensors[r->tensor].name) >> 1);
+        int64_t tensor = (int64_t)(tc_hash_text(record->tensors[r->tensor].name, 0) >> 1);
         /* Writes sort before reads: they are the likelier to matter. */
         out->ranges.items[i] = (step_item){{r->tile, r->worker, !r->is_write, tensor, r->start,
                                             r->length, r->count > 1 ? r->stride : 0, r->count},
@@ -96,7 +91,7 @@ static bool gather(const tc_record *record, tc_arena *arena, sorted_steps *out)
         if (!gather_step(record, step, arena, items))
             return false;
         out->keys[i] =
-            (tc_step_key){step->kind, hash_text(step->name),
+            (tc_step_key){step->kind, tc_hash_text(step->name, 0),
                           sort_and_hash(&items->events, sort_and_hash(&items->ranges, 0))};
     }
     return true;

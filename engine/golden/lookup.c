@@ -22,7 +22,7 @@ typedef struct {
 
 static probe start_probe(const tc_golden_lookup *lookup, const char *id)
 {
-    uint64_t hash = tc_hash_short(id, strlen(id), 0);
+    uint64_t hash = tc_hash_text(id, 0);
     return (probe){hash & TAG_MASK, (hash & ~TAG_MASK) % lookup->n_slots};
 }
 

@@ -72,7 +72,7 @@ static void check_combination(validator *v, uint64_t number)
     v->longest_id = TC_MAX(v->longest_id, tc_expand_id_length(v->test, &combination));
     const char *id = v->id_hashes ? tc_expand_id(v->test, &combination, &v->scratch) : NULL;
     if (id)
-        v->id_hashes[v->n_cases] = tc_hash_short(id, strlen(id), 0);
+        v->id_hashes[v->n_cases] = tc_hash_text(id, 0);
     v->n_cases++;
 }
 

@@ -24,6 +24,11 @@ uint64_t tc_hash_short(const void *bytes, size_t size_bytes, uint64_t seed)
     return XXH3_64bits_withSeed(bytes, size_bytes, seed);
 }
 
+uint64_t tc_hash_text(const char *text, uint64_t seed)
+{
+    return text ? tc_hash_short(text, strlen(text), seed) : seed;
+}
+
 void tc_hash_format(tc_hash hash, char digits[TC_HASH_DIGITS + 1])
 {
     static const char hex[] = "0123456789abcdef";

@@ -14,6 +14,7 @@ enum { TC_HASH_DIGITS = 32 };
 
 tc_hash tc_hash_bytes(const void *bytes, size_t size_bytes);
 uint64_t tc_hash_short(const void *bytes, size_t size_bytes, uint64_t seed); /* XXH3-64 */
+uint64_t tc_hash_text(const char *text, uint64_t seed); /* likewise; NULL gives the seed */
 void tc_hash_format(tc_hash hash, char digits[TC_HASH_DIGITS + 1]);
 /* Reads exactly TC_HASH_DIGITS hex digits of either case. */
 bool tc_hash_parse(const char *digits, tc_hash *hash);

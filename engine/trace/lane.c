@@ -74,7 +74,7 @@ static void extend(tc_lane_extent *extent, const tc_frame_head *head)
 
 uint16_t tc_lane_tag(const char *id)
 {
-    return (uint16_t)tc_hash_short(id, strlen(id), 0);
+    return (uint16_t)tc_hash_text(id, 0);
 }
 
 static bool is_index_name(const char *name, uint32_t *number)

@@ -31,8 +31,7 @@ bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_
         const char *tensor = "";
         for (size_t i = changes->n_items; i-- > 0;)
             tensor = changes->items[i].tensor ? changes->items[i].tensor->name : tensor;
-        cause.detail = tc_hash_short(tensor, strlen(tensor),
-                                     tc_hash_short(record->codelet, strlen(record->codelet), 0));
+        cause.detail = tc_hash_text(tensor, tc_hash_text(record->codelet, 0));
     }
     const tc_grouped_case example = {
         diff->id, tc_entry_of(record).size_bytes, {diff->position_a, diff->position_b}};

@@ -25,11 +25,6 @@ typedef struct {
     tc_text text;
 } spec_search;
 
-static uint64_t hash_name(const char *name)
-{
-    return tc_hash_short(name, strlen(name), 0);
-}
-
 static int compare_identities(const void *a, const void *b)
 {
     return memcmp(a, b, 2 * sizeof(uint64_t));
@@ -51,7 +46,7 @@ static bool may_have_suite(spec_search *s, const FTSENT *file)
                                        (size_t)(strrchr(file->fts_name, '.') - file->fts_name));
     tc_text_truncate(&s->text, 0);
     tc_escape_id(&s->text, stem ? stem : "");
-    if (tc_ordinals_contain(&s->suite_names, hash_name(tc_text_string(&s->text))))
+    if (tc_ordinals_contain(&s->suite_names, tc_hash_text(tc_text_string(&s->text), 0)))
         return true;
     tc_error ignored;
     tc_text_truncate(&s->text, 0);
@@ -80,7 +75,7 @@ static bool shares_golden_file(spec_search *s, const FTSENT *file, const tc_spec
     size_t n_suites;
     const tc_suite *suites = tc_specs_suites(specs, &n_suites);
     for (size_t i = 0; i < n_suites; i++)
-        if (tc_ordinals_contain(&s->suite_names, hash_name(suites[i].name)) &&
+        if (tc_ordinals_contain(&s->suite_names, tc_hash_text(suites[i].name, 0)) &&
             !has_own_golden_file(s, file, &suites[i]))
             return true;
     return false;
@@ -146,7 +141,7 @@ static bool search_folders(spec_search *s, tc_error *err)
         struct stat info;
         if (stat(suites[i].path, &info) == 0)
             is_first_sight(s, &info);
-        if (!tc_ordinals_add(&s->suite_names, hash_name(suites[i].name), err))
+        if (!tc_ordinals_add(&s->suite_names, tc_hash_text(suites[i].name, 0), err))
             return false;
     }
     tc_ordinals_sort(&s->suite_names);

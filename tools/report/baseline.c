@@ -18,11 +18,6 @@ typedef struct {
     uint32_t kinds;
 } old_failure;
 
-static uint64_t hash_text(const char *text, uint64_t seed)
-{
-    return text ? tc_hash_short(text, strlen(text), seed) : seed;
-}
-
 static bool has_line(const tc_manifest *manifest, const char *key, const char *value)
 {
     for (size_t i = 0; i < manifest->n_lines; i++)
@@ -37,7 +32,7 @@ static uint64_t hash_sets(const tc_manifest *manifest)
     uint64_t hash = 0;
     for (size_t i = 0; i < manifest->n_lines; i++)
         if (strcmp(manifest->lines[i].key, TC_MANIFEST_KEY_SET) == 0)
-            hash = hash_text(manifest->lines[i].value, hash);
+            hash = tc_hash_text(manifest->lines[i].value, hash);
     return hash;
 }
 
@@ -86,7 +81,7 @@ static void compare_settings(tc_baseline *b)
 static bool describe_case(tc_baseline *b, tc_run *run, const tc_entry_summary *entry,
                           old_failure *it, tc_error *err)
 {
-    *it = (old_failure){.id_hash = hash_text(entry->id, 0), .kinds = entry->kinds};
+    *it = (old_failure){.id_hash = tc_hash_text(entry->id, 0), .kinds = entry->kinds};
     if (!b->sets_differ)
         return true;
     tc_record record;
@@ -95,7 +90,7 @@ static bool describe_case(tc_baseline *b, tc_run *run, const tc_entry_summary *e
         return false;
     for (const tc_record_param *param = record.params; param < record.params + record.n_params;
          param++)
-        it->params_hash = hash_text(param->value, hash_text(param->name, it->params_hash));
+        it->params_hash = tc_hash_text(param->value, tc_hash_text(param->name, it->params_hash));
     if (entry->has_hashes)
         it->inputs_hash = tc_hash_short(&entry->hashes.inputs, sizeof entry->hashes.inputs, 0);
     return true;
@@ -107,7 +102,7 @@ static bool remember(const tc_entry_summary *entry, void *context, tc_error *err
     old_failure failure;
     if (entry->status != TC_FAIL)
         return entry->status == TC_SKIP ||
-               tc_ordinals_add(&b->passes, hash_text(entry->id, 0), err);
+               tc_ordinals_add(&b->passes, tc_hash_text(entry->id, 0), err);
     if (!describe_case(b, b->run, entry, &failure, err))
         return false;
     tc_text_append(&b->failures, &failure, sizeof failure);
@@ -140,7 +135,7 @@ bool tc_baseline_start(tc_baseline *baseline, tc_run *later, tc_error *err)
 
 static const old_failure *find_failure(const tc_baseline *b, const char *id)
 {
-    const old_failure wanted = {.id_hash = hash_text(id, 0)};
+    const old_failure wanted = {.id_hash = tc_hash_text(id, 0)};
     return b->failures.length ? bsearch(&wanted, b->failures.bytes, count_old_failures(b),
                                         sizeof wanted, compare_failures)
                               : NULL;
@@ -211,7 +206,7 @@ bool tc_baseline_compare(tc_baseline *baseline, const tc_entry_summary *entry,
                                                               : TC_FAILURE_STILL;
     baseline->n_failures[*history]++;
     baseline->n_not_run_before +=
-        !old && !tc_ordinals_contain(&baseline->passes, hash_text(entry->id, 0));
+        !old && !tc_ordinals_contain(&baseline->passes, tc_hash_text(entry->id, 0));
     return true;
 }
 

@@ -13,11 +13,6 @@ typedef struct {
     uint64_t n_noted_read, last_noted_test;
 } counter;
 
-static uint64_t hash_text(const char *text, uint64_t seed)
-{
-    return text ? tc_hash_short(text, strlen(text), seed) : seed;
-}
-
 static bool read_record(counter *c, const tc_entry_summary *entry, tc_record *record, tc_error *err)
 {
     tc_arena_reset(&c->scratch);
@@ -27,11 +22,12 @@ static bool read_record(counter *c, const tc_entry_summary *entry, tc_record *re
 /* The same kinds, from the same kernel and line, on the same tensor. */
 static uint64_t detail_of(const tc_record *record)
 {
-    uint64_t detail = hash_text(record->codelet, 0);
-    detail = hash_text(tc_record_find_param(record, "entry"), detail);
+    uint64_t detail = tc_hash_text(record->codelet, 0);
+    detail = tc_hash_text(tc_record_find_param(record, "entry"), detail);
     for (const tc_finding *it = record->findings; it < record->findings + record->n_findings; it++)
         if (!it->is_note)
-            return hash_text(it->tensor, hash_text(it->source.file, detail + it->source.line));
+            return tc_hash_text(it->tensor,
+                                tc_hash_text(it->source.file, detail + it->source.line));
     return detail;
 }
 

@@ -18,3 +18,10 @@ TEST(hashes_print_as_xxhsum_does_and_read_back)
     CHECK(!tc_hash_parse("g6b05ab6733a618578af5f94892f3950", &read));
     tc_hasher_free(hasher);
 }
+
+TEST(a_text_hashes_as_its_bytes_and_no_text_as_the_seed)
+{
+    CHECK(tc_hash_text("abc", 7) == tc_hash_short("abc", 3, 7));
+    CHECK(tc_hash_text("", 7) != 7);
+    CHECK(tc_hash_text(NULL, 7) == 7);
+}
