@@ -196,21 +196,15 @@ static bool check_names(const comparison *c)
     return true;
 }
 
-static const tc_tensor *tensor_of(const tc_field *field)
-{
-    size_t n_spans;
-    const tc_span *spans = tc_field_spans(field, &n_spans);
-    return n_spans ? spans->tensor : NULL;
-}
-
 static tc_type type_of(const tc_field *field)
 {
-    return tensor_of(field) ? tensor_of(field)->type : field->type;
+    const tc_tensor *tensor = tc_field_tensor(field);
+    return tensor ? tensor->type : field->type;
 }
 
 static tc_fit fit_pointee(const comparison *c, tc_c_type pointee, const tc_field *field)
 {
-    const tc_tensor *tensor = tensor_of(field);
+    const tc_tensor *tensor = tc_field_tensor(field);
     /* A codelet gives an empty field no type, and any type can copy a tensor. */
     if (!c->vertex->has_users_fields && field->kind != TC_FIELD_VALUES &&
         (!tensor || tensor->is_copied))

@@ -213,9 +213,7 @@ static tc_case_state adapt_field(const tc_poplar_class *described, const tc_fiel
 static const tc_tensor *tensor_of(const tc_vertex *vertex, const tc_member *member)
 {
     const tc_field *field = tc_poplar_field(vertex, member);
-    size_t n_spans = 0;
-    const tc_span *spans = field ? tc_field_spans(field, &n_spans) : NULL;
-    return n_spans ? spans->tensor : NULL;
+    return field ? tc_field_tensor(field) : NULL;
 }
 
 static void apply_constraint(const tc_constraint *constraint, const tc_vertex *vertex,

@@ -97,10 +97,9 @@ static void note_if_lacking(const tc_layout *layout, const tc_field *field, tc_p
 static void limit_reach(const tc_state_member *member, const tc_device *device)
 {
     const tc_layout *layout = member->row_layout ? member->row_layout : member->layout;
-    size_t n_spans;
-    const tc_span *spans = tc_field_spans(member->field, &n_spans);
-    if (n_spans && !tc_layout_is_on(layout, device))
-        spans->tensor->reach = (tc_reach){layout->reach, layout->name};
+    tc_tensor *tensor = tc_field_tensor(member->field);
+    if (tensor && !tc_layout_is_on(layout, device))
+        tensor->reach = (tc_reach){layout->reach, layout->name};
 }
 
 bool tc_poplar_portable_layouts(const tc_vertex *vertex, tc_program *program, tc_error *err)

@@ -27,17 +27,19 @@ uint8_t *tc_views_byte(uint32_t address)
     return mapping + offset_of(address);
 }
 
+/* The index of one of the vertex's fields, or of an earlier one on the same tensor. */
+static size_t first_field_like(const tc_vertex *vertex, const tc_field *field)
+{
+    size_t first = 0;
+    while (tc_field_tensor(&vertex->fields[first]) != tc_field_tensor(field))
+        first++;
+    return first;
+}
+
 /* Fields of one block must share a view. With many tensors or rows, others share one too, but no
  * row does so with its neighbours. */
-static uint32_t choose_view(const tc_vertex *vertex, tc_span span)
+static uint32_t choose_view(size_t first_field, tc_span span)
 {
-    size_t first_field = 0;
-    for (;; first_field++) {
-        size_t n_spans;
-        const tc_span *spans = tc_field_spans(&vertex->fields[first_field], &n_spans);
-        if (n_spans && spans->tensor == span.tensor)
-            break;
-    }
     return (uint32_t)(1 + (first_field + 7 * span.block) % (N_VIEWS - 1));
 }
 
@@ -56,6 +58,7 @@ tc_views tc_views_save(const tc_vertex *vertex, const uint8_t *tile, tc_arena *a
     for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
         size_t n_spans;
         const tc_span *spans = tc_field_spans(f, &n_spans);
+        const size_t first_field = first_field_like(vertex, f);
         for (size_t i = 0; i < n_spans; i++) {
             const tc_interval range = range_of(spans[i], f->overread_bytes);
             const uint8_t *initial =
@@ -64,7 +67,7 @@ tc_views tc_views_save(const tc_vertex *vertex, const uint8_t *tile, tc_arena *a
             if (arena->failed)
                 return (tc_views){0};
             views.spans[views.n_spans++] =
-                (tc_viewed_span){spans[i], range, initial, choose_view(vertex, spans[i])};
+                (tc_viewed_span){spans[i], range, initial, choose_view(first_field, spans[i])};
         }
     }
     return views;

@@ -46,6 +46,13 @@ const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans)
     return &field->span;
 }
 
+tc_tensor *tc_field_tensor(const tc_field *field)
+{
+    size_t n_spans;
+    const tc_span *spans = tc_field_spans(field, &n_spans);
+    return n_spans ? spans->tensor : NULL;
+}
+
 uint64_t tc_field_value(const tc_field *field, size_t index)
 {
     return tc_element_extend(field->type, field->kind == TC_FIELD_VALUE

@@ -64,6 +64,8 @@ typedef struct {
 tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena);
 /* A field's spans, whatever its kind; none for state. */
 const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans);
+/* The tensor of those spans, or NULL if there are none. */
+tc_tensor *tc_field_tensor(const tc_field *field);
 /* One value of a field of state, widened to 64 bits. */
 uint64_t tc_field_value(const tc_field *field, size_t index);
 

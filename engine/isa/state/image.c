@@ -166,9 +166,8 @@ static void put_member(const writer *w, const tc_state_member *member, appendix 
     put(w, member->offset, put_pointee(w, member, at.table), member->layout->size_bytes);
     if (member->type != TC_QUARTER)
         return;
-    size_t n_spans;
-    const tc_span *spans = tc_field_spans(member->field, &n_spans);
-    put(w, at.metadata, n_spans ? spans->tensor->metadata : member->field->metadata, 1);
+    const tc_tensor *tensor = tc_field_tensor(member->field);
+    put(w, at.metadata, tensor ? tensor->metadata : member->field->metadata, 1);
     put(w, tc_round_up(member->offset + member->layout->size_bytes, WORD_BYTES),
         w->address + at.metadata, WORD_BYTES);
 }
