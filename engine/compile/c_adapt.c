@@ -55,11 +55,9 @@ static size_t count_covered(const slot *s, const tc_c_member *member, const tc_c
 
 static void note_filler(const comparison *c, const tc_c_member *member)
 {
-    tc_program_remark(
-        c->program, TC_NOTE,
-        tc_arena_printf(c->program->arena,
-                        "no field sets the member '%s' of %s, which was taken for padding",
-                        member->path, c->declared->name));
+    tc_program_remark(c->program, TC_NOTE,
+                      "no field sets the member '%s' of %s, which was taken for padding",
+                      member->path, c->declared->name);
 }
 
 static void pair_up(comparison *c)
@@ -290,10 +288,8 @@ static bool check_slot(const comparison *c, const slot *s)
                        name_struct(c).text, advise_on_type(c, s).text);
     /* A built-in reference does not share the kernel's view. */
     if (how == TC_FIT_DOUBTFUL && c->vertex->has_users_fields)
-        tc_program_remark(c->program, TC_NOTE,
-                          tc_arena_printf(c->program->arena,
-                                          "%s in %s, so its bits are read as that type",
-                                          contrast(c, s).text, c->declared->name));
+        tc_program_remark(c->program, TC_NOTE, "%s in %s, so its bits are read as that type",
+                          contrast(c, s).text, c->declared->name);
     return check_place(c, s);
 }
 
@@ -335,12 +331,9 @@ static bool compare(comparison *c)
                        function, c->declared->why_wrong, function);
     if (c->declared->why_unknown) {
         if (c->vertex->n_fields)
-            tc_program_remark(
-                c->program, TC_NOTE,
-                tc_arena_printf(
-                    c->program->arena,
-                    "the order and types of the fields were not checked, because '%s' %s", function,
-                    c->declared->why_unknown));
+            tc_program_remark(c->program, TC_NOTE,
+                              "the order and types of the fields were not checked, because '%s' %s",
+                              function, c->declared->why_unknown);
         return true;
     }
     if (!(c->slots = TC_NEW(c->program->arena, slot, 2 * c->vertex->n_fields)))

@@ -249,28 +249,22 @@ static void note_other_kind(const tc_poplar_class *described, const tc_vertex *b
     const bool is_plain = !described->is_multi_vertex && !described->is_supervisor;
     if (program->device->n_workers == 1 || is_plain == (built_in->n_workers <= 1))
         return;
-    tc_program_remark(
-        program, TC_NOTE,
-        tc_arena_printf(
-            program->arena,
-            "%s is a %s, but it stands in for a %s, which runs on %s; check that 'class' "
-            "names the right vertex for this case",
-            described->name,
-            is_plain                   ? "Vertex"
-            : described->is_supervisor ? "SupervisorVertex"
-                                       : "MultiVertex",
-            is_plain ? "MultiVertex" : "Vertex", is_plain ? "all workers" : "one worker"));
+    tc_program_remark(program, TC_NOTE,
+                      "%s is a %s, but it stands in for a %s, which runs on %s; check that 'class' "
+                      "names the right vertex for this case",
+                      described->name,
+                      is_plain                   ? "Vertex"
+                      : described->is_supervisor ? "SupervisorVertex"
+                                                 : "MultiVertex",
+                      is_plain ? "MultiVertex" : "Vertex", is_plain ? "all workers" : "one worker");
 }
 
 static void note_bit_field(const tc_poplar_class *described, tc_program *program)
 {
     if (described->bit_field)
-        tc_program_remark(
-            program, TC_NOTE,
-            tc_arena_printf(
-                program->arena,
-                "'%s' is a bit-field of %s, which no field can set, so it reads as zero",
-                described->bit_field, described->name));
+        tc_program_remark(program, TC_NOTE,
+                          "'%s' is a bit-field of %s, which no field can set, so it reads as zero",
+                          described->bit_field, described->name);
 }
 
 tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *err)

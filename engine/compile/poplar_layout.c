@@ -84,13 +84,11 @@ tc_case_state tc_poplar_device_state(tc_vertex *vertex, tc_program *program, tc_
 static void note_if_lacking(const tc_layout *layout, const tc_field *field, tc_program *program)
 {
     if (layout && !tc_layout_is_on(layout, program->device))
-        tc_program_remark(
-            program, tc_findings_hazard(program->findings, TC_OUT_OF_MEMORY),
-            tc_arena_printf(program->arena,
-                            "'%s' has layout %s, which %s lacks because it cannot reach "
-                            "all of that device's memory; use %s",
-                            field->name, layout->name, program->device->name,
-                            layout->is_list ? "COMPACT_DELTAN" : "COMPACT_PTR"));
+        tc_program_remark(program, tc_findings_hazard(program->findings, TC_OUT_OF_MEMORY),
+                          "'%s' has layout %s, which %s lacks because it cannot reach "
+                          "all of that device's memory; use %s",
+                          field->name, layout->name, program->device->name,
+                          layout->is_list ? "COMPACT_DELTAN" : "COMPACT_PTR");
 }
 
 /* Only the layout that points to the data limits it, as tables are not on the tile here. */

@@ -119,14 +119,19 @@ void tc_program_add_copy(tc_program *program, tc_step *step, tc_span from, tc_sp
     step->copies = copies;
 }
 
-void tc_program_remark(tc_program *program, tc_kind kind, const char *message)
+void tc_program_remark(tc_program *program, tc_kind kind, const char *fmt, ...)
 {
+    va_list args;
+    va_start(args, fmt);
+    const char *message = tc_arena_vprintf(program->arena, fmt, args);
+    va_end(args);
+    if (!message)
+        return;
     const tc_findings *findings = program->findings;
-    for (size_t i = 0; message && i < findings->n_items; i++)
+    for (size_t i = 0; i < findings->n_items; i++)
         if (strcmp(findings->items[i].message, message) == 0)
             return;
-    if (message)
-        tc_findings_add(program->findings, kind, "%s", message);
+    tc_findings_add(program->findings, kind, "%s", message);
 }
 
 const tc_vertex *tc_program_find_users_vertex(const tc_program *program)

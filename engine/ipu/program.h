@@ -85,8 +85,8 @@ tc_step *tc_program_add_step(tc_program *program, tc_step_kind kind, const char 
 void tc_program_add_vertex(tc_program *program, tc_step *step, const tc_vertex *vertex);
 void tc_program_add_copy(tc_program *program, tc_step *step, tc_span from, tc_span to);
 /* Gives the case a note, or a finding of another kind, that many vertices may ask for. It is
- * counted once. A NULL message is an earlier failure of the arena. */
-void tc_program_remark(tc_program *program, tc_kind kind, const char *message);
+ * counted once. */
+void tc_program_remark(tc_program *program, tc_kind kind, const char *fmt, ...) TC_PRINTF(3, 4);
 /* One more than the highest tile that has a block or a vertex. */
 uint32_t tc_program_count_used_tiles(const tc_program *program);
 /* The first vertex of the steps whose kernel is not built in, or NULL. */
