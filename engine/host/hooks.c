@@ -97,8 +97,7 @@ void *tc_memcpy(void *dst, const void *src, size_t size)
     if (distance && distance < size && !tc_host_repeats(TC_UNDEFINED_BEHAVIOUR, TC_CALLER))
         tc_host_report(TC_UNDEFINED_BEHAVIOUR, TC_CALLER,
                        "copies %zu bytes, by memcpy or by assigning a struct, between ranges that "
-                       "overlap by %zu; the result "
-                       "depends on the order of copying, so use memmove",
+                       "overlap by %zu; the result depends on the order of copying, so use memmove",
                        size, size - distance);
     return move(dst, src, size, TC_CALLER);
 }

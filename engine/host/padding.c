@@ -145,7 +145,7 @@ bool tc_padding_explains(const tc_image *image, const uint8_t *is_hole, tc_inter
 {
     Dl_info library;
     if (!image || image == tc_image_of_built_ins() ||
-        !dladdr((const void *)image->whole.start, &library)) /* NOLINT(performance-no-int-to-ptr) */
+        !dladdr(tc_extent_pointer(image->whole), &library))
         return false;
     for (const padded_struct *it = structs_of(library.dli_fname); it; it = it->next)
         if (explains(it, is_hole, part, size_bytes))

@@ -74,18 +74,17 @@ static bool next_entry(void *context, tc_golden_entry *entry, tc_error *err)
     return true;
 }
 
-/* Counts the id if it is a case of another spec that uses the same golden file. */
-static bool count_if_of_namesake(acceptor *a, const char *id, uint64_t *count, tc_error *err)
+/* Whether the id is a case of another spec that uses the same golden file, which is then noted. */
+static bool is_of_namesake(acceptor *a, const char *id, bool *answer, tc_error *err)
 {
     const tc_namesake *other;
     if (!tc_namesakes_find(&a->namesakes, &other, err))
         return false;
     while (other && !has_line_for(other->specs, id, &a->scratch))
         other = other->next;
-    if (other) {
+    *answer = other != NULL;
+    if (other)
         a->namesake = other->path;
-        ++*count;
-    }
     return !a->scratch.failed || tc_fail_memory(err);
 }
 
@@ -96,10 +95,11 @@ static bool is_wanted(void *context, const char *id, bool *answer, tc_error *err
     *answer = is_of_suite && has_line_for(a->acceptance->specs, id, &a->scratch);
     if (a->scratch.failed)
         return tc_fail_memory(err);
-    const uint64_t n_kept = a->n_namesake_kept;
-    if (is_of_suite && !*answer && !count_if_of_namesake(a, id, &a->n_namesake_kept, err))
+    if (!is_of_suite || *answer)
+        return true;
+    if (!is_of_namesake(a, id, answer, err))
         return false;
-    *answer |= a->n_namesake_kept > n_kept;
+    a->n_namesake_kept += *answer;
     return true;
 }
 
@@ -145,7 +145,11 @@ static bool count_change(void *context, const char *id, unsigned change, tc_erro
         tc_text_truncate(&a->examples[change], 0);
         tc_text_puts(&a->examples[change], id[length] ? id + length + 1 : "");
     }
-    return change >= TC_LINE_ADDED || count_if_of_namesake(a, id, &a->n_namesake_replaced, err);
+    bool is_shared = false;
+    if (change < TC_LINE_ADDED && !is_of_namesake(a, id, &is_shared, err))
+        return false;
+    a->n_namesake_replaced += is_shared;
+    return true;
 }
 
 static void report_namesake(acceptor *a, const tc_suite *suite, const char *path, tc_text *report)
