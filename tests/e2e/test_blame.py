@@ -15,6 +15,20 @@ void first_row(const struct s *v, unsigned worker, unsigned workers)
         v->slice[i] = v->base[i] ^ 1;
 }
 """
+SLICE_IN_CPP = """
+#include <poplar/Vertex.hpp>
+using namespace poplar;
+struct FirstRow : MultiVertex {
+    Input<unsigned> offset;
+    Input<Vector<int, VectorLayout::ONE_PTR>> baseT;
+    Output<Vector<int, VectorLayout::ONE_PTR>> subT;
+    unsigned numBaseElements, numSubElements, regionSize;
+    void compute(unsigned worker) {
+        for (unsigned i = worker; i < regionSize; i += numWorkers())
+            subT[i] = baseT[i] ^ 1;
+    }
+};
+"""
 
 
 class UnwrittenTest(KernelTest):
@@ -58,8 +72,10 @@ class BuiltInTest(WorkspaceTest):
 
     def test_a_mismatch_has_its_line_on_any_number_of_tiles(self):
         self.write("spec/k.c", SLICE_IN_C)
+        self.write("spec/k.cpp", SLICE_IN_CPP)
         for keys, line in [({"kernel": "c"}, r"dynamic_kernel\.c:\d+"), ({"kernel": "asm"}, r"dynamic\.S:\d+"),
-                           ({"source": "k.c", "entry": "first_row"}, r"spec/k\.c:5")]:
+                           ({"source": "k.c", "entry": "first_row"}, r"spec/k\.c:5"),
+                           ({"source": "k.cpp", "class": "FirstRow"}, r"spec/k\.cpp:10")]:
             messages = self.messages({**SLICE, **keys, "expect": {"slice": [1, 2, 3, 4]},
                                       "matrix": {"tiles": [1, 2, 1472]}})
             self.assertEqual(len(messages), 3)
