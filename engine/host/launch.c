@@ -19,9 +19,8 @@ static const struct {
     {SIGSEGV, "crashes with SIGSEGV; the usual cause is a stack overflow, or a 16-byte vector that "
               "is not aligned to 16 bytes"},
     {SIGBUS, "crashes with SIGBUS"},
-    {SIGILL, "hits a trap (SIGILL); the usual cause is an index outside a local array or a table"},
-    {SIGTRAP,
-     "hits a trap (SIGTRAP); the usual cause is an index outside a local array or a table"},
+    {SIGILL, "hits a trap (SIGILL); the usual cause is __builtin_trap"},
+    {SIGTRAP, "hits a trap (SIGTRAP); the usual cause is __builtin_trap"},
     {SIGFPE, "crashes with SIGFPE"},
     {SIGABRT, "aborts (SIGABRT)"},
     {SIGALRM, "is still running when the case's time is up"},

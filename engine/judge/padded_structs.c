@@ -12,8 +12,27 @@ static bool is_hole(const tc_match *match, size_t offset)
         return false;
     if (match->authors[offset] == TC_BY_NOBODY)
         return tc_match_is_partly_written(match, index);
-    return match->expected && match->expected[offset] == tc_poison_bits(TC_UCHAR) &&
-           match->values[offset] != match->expected[offset];
+    const tc_tensor *tensor = match->tensor;
+    return match->expected == tensor->expected && tensor->expected_authors &&
+           tensor->expected_authors[offset] == TC_BY_NOBODY &&
+           match->values[offset] != tensor->expected[offset];
+}
+
+/* The struct that explains the holes may have nothing to do with the tensor. */
+static void admit_holes(const tc_match *match, const uint8_t *holes, size_t size_bytes,
+                        tc_findings *findings)
+{
+    size_t n_holes = 0, first = 0;
+    for (size_t i = 0; i < size_bytes; i++)
+        if (holes[i] && n_holes++ == 0)
+            first = i;
+    const tc_tensor *tensor = match->tensor;
+    tc_findings_add(findings, TC_NOTE,
+                    "%zu byte%s of %s, the first in %s, %s taken for the padding of a struct and "
+                    "not checked",
+                    n_holes, tc_plural(n_holes), tensor->name,
+                    tc_tensor_name_element(tensor, first / tc_type_size(tensor->type)).text,
+                    n_holes == 1 ? "was" : "were");
 }
 
 static bool may_have_holes(const tc_match *match, size_t size_bytes)
@@ -38,6 +57,7 @@ void tc_padded_structs_excuse(tc_match *match, const tc_program *program)
         !tc_padding_explains(code->image, holes, (tc_interval){0, (uint32_t)size_bytes},
                              size_bytes))
         return;
+    admit_holes(match, holes, size_bytes, program->findings);
     uint8_t *values = tc_arena_copy(program->arena, match->values, size_bytes);
     uint8_t *authors = tc_arena_copy(program->arena, match->authors, size_bytes);
     if (!values || !authors)

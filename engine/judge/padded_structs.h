@@ -8,7 +8,8 @@
 
 /* Takes the bytes that are unwritten in a partly written element, or that differ from a reference
  * which left them unwritten. If all are padding of a struct of the user's, the match gets values
- * and authors in which they are right. Running out of memory shows in the program's arena. */
+ * and authors in which they are right, and the case gets a note. Running out of memory shows in the
+ * program's arena. */
 void tc_padded_structs_excuse(tc_match *match, const tc_program *program);
 
 #endif

@@ -50,6 +50,7 @@ static void take_results(tc_machine *machine, tc_tensor *tensor, tc_arena *arena
     if (!values || !authors)
         return;
     tc_machine_read_tensor(machine, tensor, values, authors);
+    tensor->expected_authors = authors;
     for (uint64_t i = 0; i < tensor->n_elems; i++)
         if (tc_element_get(tensor->type, authors + i * size, 0) == TC_BY_NOBODY)
             tc_tensor_want(tensor, arena, i, 1, TC_WANT_UNWRITTEN);

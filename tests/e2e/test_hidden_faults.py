@@ -2,6 +2,7 @@
 
 import re
 
+from assembled import notes
 from workspace import WorkspaceTest, compilers, kinds
 
 HEAD = """#include <limits.h>
@@ -138,6 +139,7 @@ class HiddenFaultTest(WorkspaceTest):
             ("v->h[0] = v->n / v->k[1];", "crash", "divides the integer 5 by zero"),
             ("v->h[0] = v->k[0] % v->k[1];", "crash", "divides the integer 32 by zero"),
             ("v->y[0] = (INT_MIN + v->k[1]) / (v->k[1] - 1);", "crash", "by -1, which overflows"),
+            ("if (v->k[0]) __builtin_trap();", "crash", "the usual cause is __builtin_trap"),
         ])
 
     def test_a_merge_may_only_replace_unwritten_bytes_or_put_them_back(self):
@@ -188,6 +190,32 @@ class HiddenFaultTest(WorkspaceTest):
             "k/alone/entry=half_a_member": {"output-unwritten"},
             "k/compared/entry=half_a_member": {"output-unwritten"},
             "k/compared/entry=wrong": {"mismatch"}})
+        self.assertEqual({name for name, case in cases.items() if "taken for the padding" in notes(case)}, {
+            "k/alone/entry=members", "k/alone/entry=wrong", "k/compared/entry=members",
+            "k/compared/entry=cleared", "k/compared/entry=wrong"})
+
+    def test_an_unrelated_padded_struct_hides_no_fault(self):
+        self.write("spec/k.c", """
+            struct pair { char c; int n; };
+            const struct pair unrelated = {1, 2};
+            struct s { int *y; };
+            #define KERNEL(name, ...) void name(const struct s *v, unsigned worker, unsigned workers) \\
+                { v->y[1] = 2; __VA_ARGS__; }
+            KERNEL(reference, v->y[0] = 0xcd01)
+            KERNEL(wrong, v->y[0] = 1)
+            KERNEL(low_byte, *(char *)v->y = 1)
+        """)
+        self.write("spec/k.yaml", """
+            defaults: {codelet: custom, source: k.c, fields: [{name: y, role: out, type: int, shape: 2}]}
+            tests:
+              - {name: compared, entry: wrong, reference: reference}
+              - {name: expected, entry: wrong, expect: {y: [0xcd01, 2]}}
+              - {name: alone, entry: low_byte}
+        """)
+        cases = self.results("run", "--no-golden", status=None)
+        self.assertEqual([kinds(cases[f"k/{name}"]) for name in ("compared", "expected")], [{"mismatch"}] * 2)
+        self.assertIn("3 bytes of y, the first in y[0], were taken for the padding of a struct",
+                      notes(cases["k/alone"]))
 
     def test_a_stray_access_is_the_fault_of_the_field_that_it_left(self):
         for cc in compilers("gcc", "clang"):
