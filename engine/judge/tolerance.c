@@ -39,15 +39,26 @@ static uint64_t unchanged(const tc_match *match, uint64_t index)
                           index);
 }
 
+static uint64_t halved(const tc_match *match, uint64_t index)
+{
+    const tc_tensor *tensor = match->tensor;
+    const double value = expected_value(match, index) / 2;
+    uint64_t bits = 0;
+    /* An integer is rounded away from zero, to stay within a factor of two. */
+    if (!tc_element_from_double(tensor->type, tensor->metadata, value, &bits))
+        tc_element_from_double(tensor->type, tensor->metadata, round(value), &bits);
+    return bits;
+}
+
 /* Halved instead, if the type cannot hold that. */
 static uint64_t doubled(const tc_match *match, uint64_t index)
 {
     const tc_tensor *tensor = match->tensor;
-    const double value = expected_value(match, index);
     uint64_t bits = 0;
-    if (!tc_element_from_double(tensor->type, tensor->metadata, 2 * value, &bits))
-        tc_element_from_double(tensor->type, tensor->metadata, trunc(value / 2), &bits);
-    return bits;
+    return tc_element_from_double(tensor->type, tensor->metadata, 2 * expected_value(match, index),
+                                  &bits)
+               ? bits
+               : halved(match, index);
 }
 
 static bool passes_though_wrong(const tc_match *match, impostor *element)
@@ -74,7 +85,8 @@ const char *tc_tolerance_find_impostor(const tc_match *match)
     } impostors[] = {{farthest, "any finite result"},
                      {zero, "a result of all zeros"},
                      {unchanged, "the unchanged input"},
-                     {doubled, "a result that is off by a factor of two"}};
+                     {doubled, "a result that is off by a factor of two"},
+                     {halved, "a result of half the right size"}};
     for (size_t i = 0; match->tolerance.is_set && match->expected && i < TC_COUNT(impostors); i++)
         if (passes_though_wrong(match, impostors[i].element))
             return impostors[i].name;

@@ -58,7 +58,9 @@ class ToleranceTest(GapTest):
                 ("float", [1, 1000], {"rel": 1}, "all zeros"),
                 ("float", [-1e-7, 1e-7], {"abs": 1e-6}, "all zeros"),
                 ("short", [0, 9], {"ulp": 9}, "all zeros"),
-                ("float", [1, 1000], {"ulp": 1 << 23}, "a factor of two")]:
+                ("float", [1, 1000], {"ulp": 1 << 23}, "a factor of two"),
+                ("float", [1, 1000], {"rel": 0.5}, "half the right size"),
+                ("short", [-999, 999], {"rel": 0.6}, "half the right size")]:
             with self.subTest(type=type, tolerance=tolerance):
                 self.spec(type=type, x={"range": values}, tolerance=tolerance)
                 self.assert_noted(impostor)
@@ -69,9 +71,10 @@ class ToleranceTest(GapTest):
         self.assert_noted("the 'tolerance' of 'y' is so wide that a result of all zeros would pass")
 
     def test_one_that_swallows_an_update_is_noted(self):
-        self.spec("add", "add_again", x={"range": [1, 2]}, y={"role": "inout", "range": [1000, 2000]},
-                  tolerance={"rel": 0.01})
-        self.assert_noted("the unchanged input would pass")
+        for entry in "add", "idle":
+            self.spec(entry, "add_again", x={"range": [1, 2]}, y={"role": "inout", "range": [1000, 2000]},
+                      tolerance={"rel": 0.01})
+            self.assert_noted("the unchanged input would pass")
 
     def test_a_narrow_one_is_silent(self):
         for tolerance in {"ulp": 4}, {"rel": 0.1}, {"abs": 1e-3}:
