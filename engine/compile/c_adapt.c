@@ -184,16 +184,6 @@ static bool fail_order(const comparison *c, const slot *s, const tc_c_member *na
                    advise_on_order(c));
 }
 
-static bool check_names(const comparison *c)
-{
-    for (const slot *s = c->slots; s < c->slots + c->n_slots; s++) {
-        const tc_c_member *namesake = s->is_count || is_at_home(s) ? NULL : find_namesake(c, s);
-        if (namesake)
-            return fail_order(c, s, namesake);
-    }
-    return true;
-}
-
 static tc_type type_of(const tc_field *field)
 {
     const tc_tensor *tensor = tc_field_tensor(field);
@@ -291,6 +281,19 @@ static bool check_slot(const comparison *c, const slot *s)
         tc_program_remark(c->program, TC_NOTE, "%s in %s, so its bits are read as that type",
                           contrast(c, s).text, c->declared->name);
     return check_place(c, s);
+}
+
+static bool check_names(const comparison *c)
+{
+    for (const slot *s = c->slots; s < c->slots + c->n_slots; s++) {
+        const tc_c_member *namesake = s->is_count || is_at_home(s) ? NULL : find_namesake(c, s);
+        if (namesake)
+            return fail_order(c, s, namesake);
+        /* Its wrong type may be why later fields lie beside their members. */
+        if (is_at_home(s) && fit(c, s) == TC_FIT_WRONG)
+            return check_slot(c, s);
+    }
+    return true;
 }
 
 /* A reference may have no use for the kernel's last fields, such as its working space. */

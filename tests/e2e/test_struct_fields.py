@@ -52,6 +52,7 @@ WRONG = [
     ("tc_rows a;", [N, X], "n", "member 'a' has type tc_rows"),
     ("unsigned n; struct own_row *r;", [tensor("x", "half", rows=[1])], "x", "rows of half"),
     ("unsigned t[2];", [value("t", "uint", [1, 2])], "t", r"list of values .* 't\[0\]'"),
+    ("unsigned t[2], n;", [value("t", "uint", [1, 2]), N], "t", r"list of values .* 't\[0\]'"),
     ("unsigned t[3];", [value("a"), value("b")], "b", r"before the member 't\[2\]'"),
     ("struct pair c;", [K, N], "n", "member 'c.im' has type float"),
     ("char c; unsigned n __attribute__((packed));", [value("c", "char"), N], "n", "be packed"),
