@@ -80,11 +80,11 @@ static bool name_orphans(tc_golden_lookup *lookup, tc_text *out, tc_error *err)
     uint64_t n_orphans = lookup->n_entries - lookup->n_claimed;
     if (n_orphans == 0)
         return true;
-    tc_text_printf(out,
-                   "%s has %" PRIu64 " orphaned line%s, which no case uses; `tilecheck regen` "
-                   "removes %s:\n",
-                   lookup->reader.path, n_orphans, tc_plural(n_orphans),
-                   n_orphans == 1 ? "it" : "them");
+    tc_text_printf(
+        out,
+        "%s has %" PRIu64 " orphaned line%s, which no case of this run uses; `tilecheck regen` "
+        "removes %s, unless another spec has the same suite and case:\n",
+        lookup->reader.path, n_orphans, tc_plural(n_orphans), n_orphans == 1 ? "it" : "them");
     if (!tc_golden_list_orphans(lookup, ORPHANS_NAMED_PER_FILE, out, err))
         return false;
     if (n_orphans > ORPHANS_NAMED_PER_FILE)
