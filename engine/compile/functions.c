@@ -129,9 +129,27 @@ static void walk_from(walk *w, const tc_debug_entry *first)
 static bool takes_state(const tc_debug_entry *function, const tc_debug_entry *state)
 {
     const tc_debug_entry *own = tc_functions_state(function);
-    const bool returns = function->type || (function->origin && function->origin->type);
-    return !returns && own && state &&
+    return own && state &&
            (own == state || (own->name && state->name && strcmp(own->name, state->name) == 0));
+}
+
+static bool takes_arrays(const tc_debug_entry *function)
+{
+    size_t n_pointers = 0, n_counts = 0;
+    for (const tc_debug_entry *it = function->child; it; it = it->sibling) {
+        const tc_debug_entry *type = tc_debug_plain(it->type);
+        if (it->kind == TC_DEBUG_PARAMETER && type) {
+            n_pointers += type->kind == TC_DEBUG_POINTER;
+            n_counts += tc_debug_is_integer(type->kind);
+        }
+    }
+    return n_pointers >= 2 && n_counts >= 1;
+}
+
+static bool does_the_work(const tc_debug_entry *function, const tc_debug_entry *state)
+{
+    const bool returns = function->type || (function->origin && function->origin->type);
+    return !returns && (takes_state(function, state) || takes_arrays(function));
 }
 
 static tc_callee keep(const walk *w, const tc_debug_entry *function)
@@ -141,7 +159,7 @@ static tc_callee keep(const walk *w, const tc_debug_entry *function)
     const tc_callee kept = {tc_arena_printf(w->arena, "%s", found.name),
                             tc_arena_printf(w->arena, "%s", found.symbol),
                             tc_arena_printf(w->arena, "%s", real ? real : found.file), found.line,
-                            takes_state(function, tc_functions_state(w->reached[0]))};
+                            does_the_work(function, tc_functions_state(w->reached[0]))};
     free(real);
     return kept;
 }

@@ -18,7 +18,9 @@ const tc_debug_entry *tc_functions_state(const tc_debug_entry *function);
 typedef struct {
     const char *name, *symbol, *file;
     uint32_t line;
-    bool takes_state; /* it returns nothing, and takes the struct that its first caller does */
+    /* It returns nothing, and takes either the struct that its first caller does, or two pointers
+     * and a count. */
+    bool does_the_work;
 } tc_callee;
 
 typedef struct {

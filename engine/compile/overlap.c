@@ -16,7 +16,7 @@ tc_overlap tc_overlap_of_functions(tc_callees kernel, tc_callees reference)
     if (tc_callees_have(kernel, reference.items))
         return (tc_overlap){.kind = TC_OVERLAP_KERNEL_CALLS};
     for (const tc_callee *it = kernel.items; it < kernel.items + kernel.n_items; it++)
-        if (it->takes_state && tc_callees_have(reference, it))
+        if (it->does_the_work && tc_callees_have(reference, it))
             return (tc_overlap){TC_OVERLAP_HELPER, it->name};
     return (tc_overlap){0};
 }
@@ -105,7 +105,7 @@ void tc_overlap_note(tc_overlap overlap, const tc_kernel *kernel, const tc_kerne
     case TC_OVERLAP_HELPER:
         tc_findings_add(
             findings, TC_NOTE,
-            "the kernel '%s' and its reference '%s' both hand their state to '%s'" SO_WRITE_ANOTHER,
+            "the kernel '%s' and its reference '%s' both hand their work to '%s'" SO_WRITE_ANOTHER,
             kernel->name, reference->name, overlap.helper);
         break;
     }

@@ -23,6 +23,12 @@ KERNELS = """
     static void work(const struct s *v) { LOOP(-v->y[i]); }
     KERNEL(first) { work(v); }
     KERNEL(second) { work(v); }
+    static void map(const int *x, int *y, unsigned n) { while (n--) y[n] = -x[n]; }
+    KERNEL(maps) { map(v->y, v->y, v->n); }
+    KERNEL(maps_too) { map(v->y, v->y, v->n); }
+    static void put(int *y, unsigned i, int value) { y[i] = value; }
+    KERNEL(puts_each) { for (unsigned i = 0; i < v->n; i++) put(v->y, i, -v->y[i]); }
+    KERNEL(puts_too) { for (unsigned i = v->n; i--;) put(v->y, i, ~v->y[i] + 1); }
     KERNEL(points) { __typeof__(apart) *volatile function = apart; function(v, 0, 1); }
     #ifndef __cplusplus
     KERNEL(alias) __attribute__((alias("apart")));
@@ -37,7 +43,9 @@ PAIRS = [
     ("apart", "through_helpers", "the reference 'through_helpers' calls the kernel"),
     ("apart", "points", "the reference 'points' calls the kernel"),
     ("inlines", "kernel", "the kernel 'inlines' calls its reference 'kernel'"),
-    ("first", "second", "both hand their state to 'work'"),
+    ("first", "second", "both hand their work to 'work'"),
+    ("maps", "maps_too", "both hand their work to 'map'"),
+    ("puts_each", "puts_too", None),
     ("kernel", "independent", None),
 ]
 ALIASES = [("apart", "alias", "is its own reference"), ("apart", "calls_alias", "calls the kernel")]
