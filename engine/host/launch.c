@@ -14,16 +14,16 @@ enum { POISONED_STACK_WORDS = 4096, BACKTRACE_DEPTH = 16 };
 
 static const struct {
     int number;
-    const char *what;
+    const char *what, *usual_cause;
 } signals[] = {
-    {SIGSEGV, "crashes with SIGSEGV; the usual cause is a stack overflow, or a 16-byte vector that "
-              "is not aligned to 16 bytes"},
-    {SIGBUS, "crashes with SIGBUS"},
-    {SIGILL, "hits a trap (SIGILL); the usual cause is __builtin_trap"},
-    {SIGTRAP, "hits a trap (SIGTRAP); the usual cause is __builtin_trap"},
-    {SIGFPE, "crashes with SIGFPE"},
-    {SIGABRT, "aborts (SIGABRT)"},
-    {SIGALRM, "is still running when the case's time is up"},
+    {SIGSEGV, "crashes with SIGSEGV",
+     "a stack overflow, or a 16-byte vector that is not aligned to 16 bytes"},
+    {SIGBUS, "crashes with SIGBUS", NULL},
+    {SIGILL, "hits a trap (SIGILL)", "__builtin_trap"},
+    {SIGTRAP, "hits a trap (SIGTRAP)", "__builtin_trap"},
+    {SIGFPE, "crashes with SIGFPE", NULL},
+    {SIGABRT, "aborts (SIGABRT)", NULL},
+    {SIGALRM, "is still running when the case's time is up", NULL},
 };
 
 static struct sigaction earlier_actions[TC_COUNT(signals)];
@@ -144,8 +144,12 @@ static void report_stop(tc_kind kind, const void *caller, const char *what)
 static void report_signal(void)
 {
     in_kernel = 0;
-    report_stop(signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH, caught_site,
-                signals[caught].what);
+    tc_phrase what = {""};
+    tc_phrase_add(&what, "%s", signals[caught].what);
+    /* A replay knows the cause better. */
+    if (signals[caught].usual_cause && !tc_host_running.replay)
+        tc_phrase_add(&what, "; the usual cause is %s", signals[caught].usual_cause);
+    report_stop(signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH, caught_site, what.text);
     caught = -1;
     caught_site = NULL;
 }

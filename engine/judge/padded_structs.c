@@ -11,7 +11,8 @@ static bool is_hole(const tc_match *match, size_t offset)
     if (tc_match_want(match, index) != TC_WANT_VALUE)
         return false;
     if (match->authors[offset] == TC_BY_NOBODY)
-        return tc_match_is_partly_written(match, index);
+        return tc_match_is_partly_written(match, index) &&
+               (!match->expected || match->expected[offset] == tc_poison_bits(TC_UCHAR));
     const tc_tensor *tensor = match->tensor;
     return match->expected == tensor->expected && tensor->expected_authors &&
            tensor->expected_authors[offset] == TC_BY_NOBODY &&
@@ -42,20 +43,32 @@ static bool may_have_holes(const tc_match *match, size_t size_bytes)
             (match->expected && memcmp(match->values, match->expected, size_bytes) != 0));
 }
 
+/* NULL unless the host runs a user's kernel on the user's own fields. */
+static const tc_image *find_image(const tc_program *program)
+{
+    const tc_vertex *vertex = tc_program_find_users_vertex(program);
+    if (!vertex || vertex->kernel->executor != &tc_host_executor || !vertex->has_users_fields)
+        return NULL;
+    const tc_host_code *code = vertex->kernel->code;
+    return code->image;
+}
+
+static bool are_padding(const tc_image *image, const uint8_t *is_hole, size_t size_bytes)
+{
+    return is_hole && memchr(is_hole, true, size_bytes) &&
+           tc_padding_explains(image, is_hole, (tc_interval){0, (uint32_t)size_bytes}, size_bytes);
+}
+
 void tc_padded_structs_excuse(tc_match *match, const tc_program *program)
 {
     const size_t size_bytes = match->n_elems * tc_type_size(match->tensor->type);
-    const tc_vertex *vertex = tc_program_find_users_vertex(program);
-    if (!vertex || vertex->kernel->executor != &tc_host_executor || !vertex->has_users_fields ||
-        !may_have_holes(match, size_bytes))
+    const tc_image *image = find_image(program);
+    if (!image || !may_have_holes(match, size_bytes))
         return;
     uint8_t *holes = TC_NEW(program->arena, uint8_t, size_bytes);
     for (size_t i = 0; holes && i < size_bytes; i++)
         holes[i] = is_hole(match, i);
-    const tc_host_code *code = vertex->kernel->code;
-    if (!holes || !memchr(holes, true, size_bytes) ||
-        !tc_padding_explains(code->image, holes, (tc_interval){0, (uint32_t)size_bytes},
-                             size_bytes))
+    if (!are_padding(image, holes, size_bytes))
         return;
     admit_holes(match, holes, size_bytes, program->findings);
     uint8_t *values = tc_arena_copy(program->arena, match->values, size_bytes);
@@ -68,4 +81,24 @@ void tc_padded_structs_excuse(tc_match *match, const tc_program *program)
     }
     match->values = values;
     match->authors = authors;
+}
+
+void tc_padded_structs_advise(const tc_match *match, const tc_program *program)
+{
+    const tc_image *image = find_image(program);
+    if (!image || !match->authors)
+        return;
+    const uint32_t size = tc_type_size(match->tensor->type);
+    const size_t size_bytes = match->n_elems * size;
+    uint8_t *is_wrong = TC_NEW(program->arena, uint8_t, size_bytes);
+    for (size_t i = 0; is_wrong && i < size_bytes; i++)
+        is_wrong[i] = (match->authors[i] == TC_BY_NOBODY ||
+                       (match->expected && match->values[i] != match->expected[i])) &&
+                      tc_match_element(match, i / size) != TC_NOTE;
+    if (are_padding(image, is_wrong, size_bytes))
+        tc_findings_add(program->findings, TC_NOTE,
+                        "%s is wrong only in bytes where a struct of the source has padding; if it "
+                        "holds such structs, let the kernel and the reference both clear each one "
+                        "with memset before they fill it",
+                        match->tensor->name);
 }

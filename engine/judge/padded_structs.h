@@ -12,4 +12,7 @@
  * program's arena. */
 void tc_padded_structs_excuse(tc_match *match, const tc_program *program);
 
+/* For a match that has failed: adds a note if every byte that is wrong may be padding. */
+void tc_padded_structs_advise(const tc_match *match, const tc_program *program);
+
 #endif

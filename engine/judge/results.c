@@ -211,8 +211,10 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
              .alternatives = oracles[i].alternatives,
              .tolerance = tensor->tolerance.is_set ? tensor->tolerance : c->expect->tolerance}};
         tc_padded_structs_excuse(&against.match, &piece->program);
-        if (!compare(&against) && !final->wanted)
-            final->wanted = wanted_values(&against);
+        if (!compare(&against)) {
+            tc_padded_structs_advise(&against.match, &piece->program);
+            final->wanted = final->wanted ? final->wanted : wanted_values(&against);
+        }
         if (i == 0 || final->impostor)
             final->impostor = tc_tolerance_find_impostor(&against.match);
     }

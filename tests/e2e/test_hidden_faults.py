@@ -61,6 +61,8 @@ class HiddenFaultTest(WorkspaceTest):
     def test_a_local_that_is_never_set_and_reaches_an_output(self):
         self.check([
             ("float sum; for (unsigned i = 0; i < v->n; i++) sum += v->x[i]; v->y[0] = sum;", *UNSET),
+            ("unsigned j; if (v->n > 9) j = 0; for (unsigned i = 0; i < v->n; i++) v->y[i] = v->x[j++];",
+             "uninitialised-read", "crashes with SIGSEGV. Compiling"),
             ("float top; for (unsigned i = 0; i < v->n; i++) if (v->x[i] > top) top = v->x[i]; v->y[0] = top;", *UNSET),
             ("float low; for (unsigned i = 0; i < v->n; i++) if (v->x[i] < low) low = v->x[i]; v->y[0] = low;", *UNSET),
             ("int scale; if (v->n == 4) scale = 7; v->y[0] = scale;", *UNSET),
@@ -192,7 +194,30 @@ class HiddenFaultTest(WorkspaceTest):
             "k/compared/entry=wrong": {"mismatch"}})
         self.assertEqual({name for name, case in cases.items() if "taken for the padding" in notes(case)}, {
             "k/alone/entry=members", "k/alone/entry=wrong", "k/compared/entry=members",
-            "k/compared/entry=cleared", "k/compared/entry=wrong"})
+            "k/compared/entry=cleared", "k/compared/entry=wrong", "k/compared/entry=half_a_member"})
+
+    def test_a_failure_that_lies_only_in_padding_says_so(self):
+        self.write("spec/k.c", """
+            #include <string.h>
+            struct pair { char c; int n; };
+            struct s { struct pair *y; };
+            #define KERNEL(name, ...) void name(const struct s *v, unsigned worker, unsigned workers) \\
+                { __VA_ARGS__; v->y->n = 2; }
+            KERNEL(members, v->y->c = 1)
+            KERNEL(filled, memset(v->y, 7, sizeof *v->y); v->y->c = 1)
+            KERNEL(wrong, v->y->c = 3)
+        """)
+        self.write("spec/k.yaml", """
+            defaults: {codelet: custom, source: k.c, reference: filled,
+                       fields: [{name: y, role: $use, type: int, shape: 2}]}
+            tests: [{name: t, matrix: {use: [out, inout], entry: [members, wrong]}}]
+        """)
+        cases = self.results("run", "--no-golden", status=1)
+        self.assertEqual(len(cases), 4)
+        for name, case in cases.items():
+            self.assertEqual(kinds(case), {"mismatch" if "inout" in name else "output-unwritten"})
+            self.assertNotIn("not checked", notes(case))
+            self.assertEqual("y is wrong only in bytes where a struct" in notes(case), "members" in name)
 
     def test_an_unrelated_padded_struct_hides_no_fault(self):
         self.write("spec/k.c", """
