@@ -14,9 +14,9 @@ static bool is_hole(const tc_match *match, size_t offset)
         return tc_match_is_partly_written(match, index) &&
                (!match->expected || match->expected[offset] == tc_poison_bits(TC_UCHAR));
     const tc_tensor *tensor = match->tensor;
-    return match->expected == tensor->expected && tensor->expected_authors &&
+    return match->expected && match->expected == tensor->expected && tensor->expected_authors &&
            tensor->expected_authors[offset] == TC_BY_NOBODY &&
-           match->values[offset] != tensor->expected[offset];
+           match->values[offset] != match->expected[offset];
 }
 
 /* The struct that explains the holes may have nothing to do with the tensor. */
