@@ -10,11 +10,12 @@ typedef struct {
     const tc_tensor *tensor;
     uint64_t n_elems;
     const uint8_t *values;
-    const uint8_t *authors;      /* a TC_BY_ mark for each byte; NULL: all count as written */
-    const uint8_t *initial;      /* before the run; NULL: poison */
-    const uint8_t *expected;     /* NULL: any value will do, so long as it was written */
-    const uint8_t *wants;        /* a tc_want for each element; NULL: all are TC_WANT_VALUE */
-    const uint8_t *alternatives; /* each is as right as its `expected`; may be NULL */
+    const uint8_t *authors;          /* a TC_BY_ mark for each byte; NULL: all count as written */
+    const uint8_t *initial;          /* before the run; NULL: poison */
+    const uint8_t *expected;         /* NULL: any value will do, so long as it was written */
+    const uint8_t *wants;            /* a tc_want for each element; NULL: all are TC_WANT_VALUE */
+    const uint8_t *alternatives;     /* each is as right as its `expected`; may be NULL */
+    const uint8_t *expected_authors; /* as `authors`, for `expected` */
     tc_tolerance tolerance;
 } tc_match;
 

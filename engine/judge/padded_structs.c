@@ -13,9 +13,8 @@ static bool is_hole(const tc_match *match, size_t offset)
     if (match->authors[offset] == TC_BY_NOBODY)
         return tc_match_is_partly_written(match, index) &&
                (!match->expected || match->expected[offset] == tc_poison_bits(TC_UCHAR));
-    const tc_tensor *tensor = match->tensor;
-    return match->expected && match->expected == tensor->expected && tensor->expected_authors &&
-           tensor->expected_authors[offset] == TC_BY_NOBODY &&
+    return match->expected && match->expected_authors &&
+           match->expected_authors[offset] == TC_BY_NOBODY &&
            match->values[offset] != match->expected[offset];
 }
 

@@ -14,7 +14,7 @@
 /* A source of expected values. */
 typedef struct {
     const char *name; /* for messages */
-    const uint8_t *values, *wants, *alternatives;
+    const uint8_t *values, *wants, *alternatives, *authors;
 } oracle;
 
 typedef struct {
@@ -182,9 +182,9 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
     oracle oracles[2];
     size_t n_oracles = 0;
     if (tensor->expected)
-        oracles[n_oracles++] =
-            (oracle){tensor->reference_name ? tensor->reference_name : "the reference",
-                     tensor->expected, tensor->wants, tensor->alternatives};
+        oracles[n_oracles++] = (oracle){
+            tensor->reference_name ? tensor->reference_name : "the reference", tensor->expected,
+            tensor->wants, tensor->alternatives, tensor->expected_authors};
     const tc_data *data = tc_case_expected(c, tensor->name);
     if (data) {
         oracle *spec = &oracles[n_oracles++];
@@ -209,11 +209,13 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
              .expected = oracles[i].values,
              .wants = oracles[i].wants,
              .alternatives = oracles[i].alternatives,
+             .expected_authors = oracles[i].authors,
              .tolerance = tensor->tolerance.is_set ? tensor->tolerance : c->expect->tolerance}};
         tc_padded_structs_excuse(&against.match, &piece->program);
         if (!compare(&against)) {
             tc_padded_structs_advise(&against.match, &piece->program);
-            final->wanted = final->wanted ? final->wanted : wanted_values(&against);
+            if (!final->wanted)
+                final->wanted = wanted_values(&against);
         }
         if (i == 0 || final->impostor)
             final->impostor = tc_tolerance_find_impostor(&against.match);
