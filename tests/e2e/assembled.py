@@ -46,7 +46,3 @@ class AssemblyTest(WorkspaceTest):
 
     def refusal(self):
         return self.tilecheck("run", "--no-golden", status=2).stderr
-
-
-def notes(case):
-    return "\n".join(note["message"] for note in case.get("notes", []))

@@ -58,10 +58,6 @@ def messages(case, kind=None):
     return "\n".join(f["message"] for f in case["findings"] if kind in (None, f["kind"]))
 
 
-def notes(case):
-    return "\n".join(note["message"] for note in case["notes"])
-
-
 class ExchangeTest(WorkspaceTest):
     def write_spec(self, tests):
         named = [{"name": f"t{i}", "codelet": "exchange", **test} for i, test in enumerate(tests)]

@@ -5,8 +5,7 @@ import random
 import shutil
 import struct
 
-from assembled import notes
-from workspace import ROOT, WorkspaceTest, kinds
+from workspace import ROOT, WorkspaceTest, kinds, notes
 
 # The types of the input, the partial sums and the results, and the number of sets.
 SHAPES = {

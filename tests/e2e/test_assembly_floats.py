@@ -1,7 +1,7 @@
 """Floating-point instructions in a spec's kernel: what the device and the spec's keys change."""
 
-from assembled import AssemblyTest, notes
-from workspace import kinds
+from assembled import AssemblyTest
+from workspace import kinds, notes
 
 # Runs some lines on the first word of x, in $a0, and stores $a0 to y.
 FRAME = """

@@ -1,6 +1,7 @@
 """Quarter conversions and transcendental functions in a spec's kernel."""
 
-from assembled import AssemblyTest, notes
+from assembled import AssemblyTest
+from workspace import notes
 
 MAP = """
 .globl k

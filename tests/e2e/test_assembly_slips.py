@@ -1,6 +1,7 @@
 """Slips in assembly whose harm shows at another line, or on a card alone."""
 
-from assembled import ADD, AssemblyTest, notes
+from assembled import ADD, AssemblyTest
+from workspace import notes
 
 SUPERVISOR = ADD + ".supervisor\n.globl start\nstart:\n    setzi $m1, add_step\n"
 KEYS = "source: [k.S, ref.c], reference: in_c, entry: "

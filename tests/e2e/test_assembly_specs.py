@@ -2,8 +2,8 @@
 
 import json
 
-from assembled import ADD, ADD_IN_C, FIELDS, AssemblyTest, notes
-from workspace import kinds
+from assembled import ADD, ADD_IN_C, FIELDS, AssemblyTest
+from workspace import kinds, notes
 
 REFERENCE = "reference: in_c, reference-source: ref.c"
 CHECKED = f"source: k.S, entry: add_step, {REFERENCE}"

@@ -8,7 +8,7 @@ import re
 import struct
 from pathlib import Path
 
-from workspace import ROOT, WorkspaceTest, kinds
+from workspace import ROOT, WorkspaceTest, kinds, notes
 
 ARRAYS = ["Parent", "Addend", "BeamProbNonBlank", "BeamProbBlank", "BeamProbTotal"]
 
@@ -45,10 +45,6 @@ class CodeletTest(WorkspaceTest):
         name = f"mutant{len(list(self.dir.glob('mutant*')))}{Path(path).suffix}"
         self.write(name, source.replace(old, new, 1).encode())
         return name
-
-
-def notes(case):
-    return " ".join(note["message"] for note in case.get("notes", []))
 
 
 class TransposeTest(CodeletTest):

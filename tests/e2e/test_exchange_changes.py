@@ -1,7 +1,7 @@
 """What a change of 1 in one field of a lookup's rows does, and what the diagnosis says of it."""
 
-from exchanges import RETURN, SYNC, ExchangeTest, delay, messages, notes, point, select
-from workspace import kinds
+from exchanges import RETURN, SYNC, ExchangeTest, delay, messages, point, select
+from workspace import kinds, notes
 
 PASSES, FIRST_LOST, LAST_LOST, LATE, GUARD = "passes", "first", "last", "pointer late", "guard"
 NONCE, POISON = 7, 0xCDCDCDCD

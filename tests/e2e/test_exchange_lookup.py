@@ -3,8 +3,8 @@
 import random
 import shutil
 
-from exchanges import RETURN, SYNC, ExchangeTest, delay, messages, notes, point, select, send
-from workspace import ROOT, kinds
+from exchanges import RETURN, SYNC, ExchangeTest, delay, messages, point, select, send
+from workspace import ROOT, kinds, notes
 
 
 def padded(*words):

@@ -7,9 +7,9 @@ import shlex
 import shutil
 import struct
 
-from exchanges import ExchangeTest, delay, notes
+from exchanges import ExchangeTest, delay
 from test_shards import SBATCH
-from workspace import kinds, last_line
+from workspace import kinds, last_line, notes
 
 RANDOM = {"nonce": "random"}
 MANY = [{**RANDOM, "matrix": {"count": "1..12"}}]

@@ -1,8 +1,8 @@
 """Free-form rows, and the hazards that they can run into."""
 
-from exchanges import (NEUTRAL, RETURN, SOURCES, SYNC, ExchangeTest, buffer, delay, messages, notes,
-                       point, select, send, sender, source, transfer, values)
-from workspace import kinds
+from exchanges import (NEUTRAL, RETURN, SOURCES, SYNC, ExchangeTest, buffer, delay, messages, point,
+                       select, send, sender, source, transfer, values)
+from workspace import kinds, notes
 
 
 class RowsTest(ExchangeTest):

@@ -2,9 +2,9 @@
 
 import re
 
-from exchanges import (NEUTRAL, RETURN, SYNC, ExchangeTest, buffer, delay, messages, notes, point,
-                       select, send, sender, source, transfer, values)
-from workspace import kinds
+from exchanges import (NEUTRAL, RETURN, SYNC, ExchangeTest, buffer, delay, messages, point, select,
+                       send, sender, source, transfer, values)
+from workspace import kinds, notes
 
 RIGHT = {"dst": values(5, 4)}
 OPTS_OUT = [0x40C00000, 0x41800001]

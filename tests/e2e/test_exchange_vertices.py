@@ -2,8 +2,8 @@
 
 import shutil
 
-from exchanges import RETURN, SYNC, ExchangeTest, delay, messages, notes, send
-from workspace import ROOT, kinds, last_line
+from exchanges import RETURN, SYNC, ExchangeTest, delay, messages, send
+from workspace import ROOT, kinds, last_line, notes
 
 VERTICES = (ROOT / "codelets/exchange/vertices.S").read_text()
 SENDER_CALL = "    put $OUTGOING_BASE, $base\n    br $row\n"

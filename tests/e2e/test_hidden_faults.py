@@ -2,8 +2,7 @@
 
 import re
 
-from assembled import notes
-from workspace import WorkspaceTest, compilers, kinds
+from workspace import WorkspaceTest, compilers, kinds, notes
 
 HEAD = """#include <limits.h>
 #include <stdbool.h>

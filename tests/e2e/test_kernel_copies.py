@@ -1,8 +1,8 @@
 """Copies of built-in kernels, in cases that run another kernel or none."""
 
 from exchanges import RETURN, SYNC, messages
-from test_codelets import CodeletTest, notes
-from workspace import kinds
+from test_codelets import CodeletTest
+from workspace import kinds, notes
 
 SLICE = {"codelet": "dynamic-slice", "type": "half", "shape": [7, 13], "tiles": 1}
 UPDATE = {**SLICE, "codelet": "dynamic-update"}

@@ -4,10 +4,10 @@ import operator
 import random
 import shlex
 
-from assembled import AssemblyTest, notes
+from assembled import AssemblyTest
 from chance import (Generator, fields, float_bits, float_value, half_bits, half_value, packed,
                     quarter_bits)
-from workspace import kinds
+from workspace import kinds, notes
 
 # For each row of x, runs some lines on its four words in $a0:3, and stores $a4:5 to a row of y.
 LOOP = """

@@ -1,8 +1,8 @@
 """Specs and data files that could be taken to mean something else: nulls, tags and raw bytes."""
 
 from assembled import AssemblyTest
-from exchanges import notes
 from specs import CAST, SpecTest, npy
+from workspace import notes
 
 ONE = CAST + ", size: 1"
 WRONG = CAST + ", inputs: {src: [1]}, expect: {dst: [2]}"

@@ -2,9 +2,9 @@
 
 import json
 
-from assembled import ADD, AssemblyTest, notes
+from assembled import ADD, AssemblyTest
 from exchanges import RETURN, SYNC, send
-from workspace import ROOT, WorkspaceTest, kinds
+from workspace import ROOT, WorkspaceTest, kinds, notes
 
 UNHEARD = {"name": "t", "codelet": "exchange",
            "rows": [{"tile": 0, "outgoing-base": 0x60000, "words": [SYNC, send(0), RETURN]}]}

@@ -1,7 +1,8 @@
 """A spec that would check less than it seems to gets an error, a failure or a note."""
 
-from exchanges import RETURN, SYNC, ExchangeTest, buffer, notes, transfer
+from exchanges import RETURN, SYNC, ExchangeTest, buffer, transfer
 from specs import CAST, SpecTest, npy
+from workspace import notes
 
 ONE = CAST + ", size: 1"
 GIVEN = CAST + ", inputs: {src: [1]}"

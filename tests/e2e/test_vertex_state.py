@@ -2,8 +2,8 @@
 
 import json
 
-from assembled import AssemblyTest, notes
-from workspace import kinds
+from assembled import AssemblyTest
+from workspace import kinds, notes
 
 # The first field is y. It gets what the instructions leave in $m1.
 PROBE = ".globl k\nk:\n%s\nld32 $m0, $mvertex_base, $mzero, 0\nst32 $m1, $m0, $mzero, 0\nexitz $mzero\n"

@@ -50,6 +50,10 @@ def kinds(case):
     return {finding["kind"] for finding in case["findings"]}
 
 
+def notes(case):
+    return "\n".join(note["message"] for note in case["notes"])
+
+
 def last_line(done):
     return done.stdout.splitlines()[-1]
 
