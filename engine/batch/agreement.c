@@ -1,6 +1,7 @@
 /* Compares two manifests key by key, and names what differs in words that a user can act on. */
 #include "engine/batch/agreement.h"
 
+#include "engine/batch/external.h"
 #include "engine/batch/provenance.h"
 
 #include <stdlib.h>
@@ -113,6 +114,14 @@ static bool is_regen(const tc_manifest *manifest)
     return golden_off && strcmp(golden_off, TC_REGEN_REASON) == 0;
 }
 
+bool tc_agreement_check_command(const tc_manifest *then, const tc_manifest *now, const char *folder,
+                                tc_error *err)
+{
+    return is_regen(then) == is_regen(now) ||
+           tc_fail(err, TC_IN_FILE(folder), "cannot resume; go on with `%s`, which began this run",
+                   is_regen(then) ? "regen" : "run");
+}
+
 static void list_shard_change(const tc_manifest *then, const tc_manifest *now, tc_text *changes)
 {
     const char *old = tc_manifest_get(then, TC_MANIFEST_KEY_SHARD);
@@ -120,6 +129,22 @@ static void list_shard_change(const tc_manifest *then, const tc_manifest *now, t
     if (strcmp(old ? old : "", new ? new : "") != 0)
         tc_text_printf(changes, "  the selection (--shard) differs: it was %s and is %s\n",
                        old ? old : "none", new ? new : "none");
+}
+
+/* Each shard has buffers of its own, so this too is only for resuming. */
+static void list_buffer_change(const tc_manifest *then, const tc_manifest *now, tc_text *changes)
+{
+    uint64_t old, new;
+    if (!tc_external_recall(now, &new))
+        return;
+    const char *folder = tc_manifest_get(now, TC_MANIFEST_KEY_EXTERNAL);
+    if (!tc_external_recall(then, &old))
+        tc_text_printf(changes,
+                       "  the run lacks a shard, so it cannot tell whether the buffers in %s have "
+                       "changed; run that shard, and merge again\n",
+                       folder);
+    else if (old != new)
+        tc_text_printf(changes, "  the buffers in %s (--results) have changed\n", folder);
 }
 
 /* Fails with the heading and the changes, if there are any. */
@@ -137,14 +162,13 @@ bool tc_agreement_check_resume(const tc_manifest *now, const char *folder, tc_er
     tc_arena scratch = {0};
     tc_text changes = {0};
     tc_manifest then;
-    bool ok = tc_manifest_read(&then, folder, &scratch, err);
-    if (ok && is_regen(&then) != is_regen(now))
-        ok =
-            tc_fail(err, TC_IN_FILE(folder), "cannot resume; go on with `%s`, which began this run",
-                    is_regen(&then) ? "regen" : "run");
+    bool ok = tc_manifest_read(&then, folder, &scratch, err) &&
+              tc_agreement_check_command(&then, now, folder, err);
     if (ok) {
         list_changes(&then, now, &scratch, &changes);
         list_shard_change(&then, now, &changes);
+        if (!changes.length)
+            list_buffer_change(&then, now, &changes);
         ok = check_no_changes(&changes, &scratch, folder,
                               "cannot resume; undo these changes, or start a new run:", err);
     }

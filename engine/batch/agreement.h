@@ -5,6 +5,9 @@
 
 #include "engine/trace/manifest.h"
 
+/* `run` and `regen` cannot resume each other's runs. */
+bool tc_agreement_check_command(const tc_manifest *then, const tc_manifest *now, const char *folder,
+                                tc_error *err);
 /* The error of each lists the ways in which the cases or their verdicts would differ. */
 bool tc_agreement_check_resume(const tc_manifest *now, const char *folder, tc_error *err);
 bool tc_agreement_check_shard(const tc_manifest *first, const char *first_folder,

@@ -1,9 +1,9 @@
-/* Takes a batch through its steps. No run folder is touched until every case has been vetted. */
+/* Takes a batch through its steps. A run is not started until every case has been vetted. */
 #include "engine/batch/batch.h"
 
 #include "engine/batch/agreement.h"
 #include "engine/batch/folder.h"
-#include "engine/batch/goldens.h"
+#include "engine/batch/intent.h"
 #include "engine/batch/interrupt.h"
 #include "engine/batch/nonce.h"
 #include "engine/batch/path.h"
@@ -12,7 +12,12 @@
 #include "engine/numeric/simd.h"
 #include "engine/trace/writer.h"
 
+#include <time.h>
 #include <unistd.h>
+
+/* Processor time that checking the specs gets, however short --stop-after is. An ordinary batch
+ * then always has a folder to resume. */
+static const clock_t VETTING_GRACE = CLOCKS_PER_SEC / 2;
 
 typedef struct {
     const tc_batch_options *options;
@@ -20,17 +25,24 @@ typedef struct {
     tc_batch_result *result;
     tc_batch_status status;
     const char *golden_off; /* why the golden judge is off; NULL if it is on */
-    tc_goldens goldens;
+    tc_run_intent intent;
     tc_manifest manifest;
     uint64_t n_selected;
     uint32_t nonce;
+    tc_deadline deadline;
+    clock_t clock_at_start;
+    bool is_out_of_time; /* and loading or selecting has been told so */
 } batch;
 
 static batch new_batch(const tc_batch_options *options, const tc_batch_listener *listener,
                        tc_batch_result *result)
 {
     *result = (tc_batch_result){0};
-    return (batch){.options = options, .listener = listener, .result = result};
+    return (batch){.options = options,
+                   .listener = listener,
+                   .result = result,
+                   .deadline = tc_deadline_after(options->stop_after_seconds),
+                   .clock_at_start = clock()};
 }
 
 static void report(batch *b, const tc_error *error)
@@ -40,10 +52,18 @@ static void report(batch *b, const tc_error *error)
     tc_listener_fail(b->listener, error, &b->status);
 }
 
+static bool should_stop(void *context)
+{
+    batch *b = context;
+    b->is_out_of_time =
+        tc_deadline_has_passed(b->deadline) && clock() - b->clock_at_start > VETTING_GRACE;
+    return b->is_out_of_time || tc_interrupted();
+}
+
 /* After a signal, the error is only that a compiler got it too. */
 static void report_unless_interrupted(const tc_error *error, void *context)
 {
-    if (!tc_interrupted())
+    if (!tc_interrupted() && !((const batch *)context)->is_out_of_time)
         report(context, error);
 }
 
@@ -60,12 +80,21 @@ static bool fail_vetting(batch *b)
 {
     if (tc_interrupted())
         report_stop(b, "stopped", tc_interrupted());
+    else if (b->is_out_of_time)
+        report_stop(b, "stopped early", "--stop-after");
     return false;
 }
 
-static bool load_specs(batch *b)
+static bool load_specs(batch *b, bool will_select)
 {
     tc_spec_options options = b->options->specs;
+    const tc_filter *filter = &b->options->filter;
+    /* regen goes on to look up every golden line, whatever -k says. */
+    if (will_select && !filter->failed_in && b->options->purpose != TC_PURPOSE_REGEN) {
+        options.only_patterns = filter->patterns;
+        options.n_only_patterns = filter->n_patterns;
+    }
+    options.should_stop = should_stop;
     options.report = report_unless_interrupted;
     options.report_context = b;
     b->result->specs = tc_specs_load(&options);
@@ -81,14 +110,17 @@ static bool select_cases(batch *b, bool expects_golden_lines)
     tc_error err;
     const tc_selection_hooks hooks = {
         .report = report_unless_interrupted,
+        .should_stop = should_stop,
         .report_context = b,
         .visit = expects_golden_lines ? tc_goldens_expect : NULL,
-        .visit_context = &b->goldens,
+        .visit_context = &b->result->goldens,
     };
     if (!tc_select(b->result->specs, &b->options->filter, &hooks, &b->result->selection, &err)) {
         report_unless_interrupted(&err, b);
         return fail_vetting(b);
     }
+    if (tc_interrupted())
+        return fail_vetting(b);
     b->n_selected = tc_ordinals_count(&b->result->selection.cases);
     if (b->listener->selected)
         b->listener->selected(b->listener->context, &b->result->selection);
@@ -97,10 +129,9 @@ static bool select_cases(batch *b, bool expects_golden_lines)
 
 static const char *why_golden_is_off(const batch *b)
 {
-    if (b->options->purpose != TC_PURPOSE_RUN)
-        return b->options->purpose == TC_PURPOSE_REGEN ? TC_REGEN_REASON : TC_TRY_REASON;
-    if (b->options->ignores_golden)
-        return TC_NO_GOLDEN_REASON;
+    const char *reason = tc_batch_why_golden_is_off(b->options);
+    if (reason)
+        return reason;
     const char *key = tc_specs_golden_off_key(b->result->specs);
     return key ? tc_arena_printf(&b->result->arena, "--set %s", key) : NULL;
 }
@@ -111,7 +142,8 @@ static bool open_goldens(batch *b)
     b->golden_off = why_golden_is_off(b);
     /* regen reads them too, so as to refuse a damaged file before the work rather than after. */
     if ((b->golden_off && b->options->purpose != TC_PURPOSE_REGEN) ||
-        tc_goldens_start(&b->goldens, b->options, b->result->specs, &b->result->arena, &err))
+        tc_goldens_start(&b->result->goldens, b->options, b->result->specs, &b->result->arena,
+                         &err))
         return true;
     report(b, &err);
     return false;
@@ -128,7 +160,7 @@ static bool describe_run(batch *b, tc_error *err)
     return tc_provenance_record(&b->manifest, b->options, b->golden_off, result->specs,
                                 &result->selection, &result->arena, err) &&
            (b->golden_off ||
-            tc_goldens_describe(&b->goldens, &b->manifest, &result->golden_remarks, err));
+            tc_goldens_describe(&b->result->goldens, &b->manifest, &result->golden_remarks, err));
 }
 
 static void announce_start(const batch *b, bool is_new)
@@ -252,9 +284,9 @@ static tc_pool_end run_pool(batch *b, tc_error *err)
         .is_strict = options->is_strict,
         .judge = options->judge,
         .find_golden = b->golden_off ? NULL : tc_goldens_find,
-        .golden = &b->goldens,
+        .golden = &b->result->goldens,
         .timeout_seconds = options->timeout_seconds,
-        .stop_after_seconds = options->stop_after_seconds,
+        .deadline = b->deadline,
         .max_failures = options->max_failures,
         .progress = note_progress,
         .progress_context = b,
@@ -270,6 +302,7 @@ static void run_cases(batch *b)
         return;
     }
     b->result->has_run = true;
+    tc_intent_remove(&b->intent);
     const tc_pool_end end = run_pool(b, &err);
     if (end == TC_POOL_INTERRUPTED) {
         report_stop(b, "stopped", tc_interrupted());
@@ -299,7 +332,7 @@ tc_batch_status tc_batch_load(const tc_batch_options *options, const tc_batch_li
                               tc_batch_result *result)
 {
     batch b = new_batch(options, listener, result);
-    load_specs(&b);
+    load_specs(&b, false);
     return b.status;
 }
 
@@ -307,7 +340,7 @@ tc_batch_status tc_batch_select(const tc_batch_options *options, const tc_batch_
                                 tc_batch_result *result)
 {
     batch b = new_batch(options, listener, result);
-    if (load_specs(&b))
+    if (load_specs(&b, true))
         select_cases(&b, false);
     return b.status;
 }
@@ -317,11 +350,16 @@ tc_batch_status tc_batch_run(const tc_batch_options *options, const tc_batch_lis
 {
     tc_error err;
     batch b = new_batch(options, listener, result);
-    if (!tc_simd_select(&err) || !check_destination(options, &err))
+    if (!tc_simd_select(&err) || !check_destination(options, &err) ||
+        !tc_intent_record(&b.intent, options, &result->arena, &err))
         report(&b, &err);
-    else if (load_specs(&b) && open_goldens(&b) && select_cases(&b, !b.golden_off))
+    else if (load_specs(&b, true) && open_goldens(&b) &&
+             select_cases(&b, result->goldens.files != NULL))
         run_cases(&b);
-    tc_goldens_close(&b.goldens);
+    if (b.status == TC_BATCH_REFUSED)
+        tc_intent_withdraw(&b.intent, options);
+    if (options->purpose != TC_PURPOSE_REGEN)
+        tc_goldens_close(&result->goldens);
     tc_ordinals_free(&result->selection.cases); /* it is large, and reports come next */
     return b.status;
 }
@@ -329,6 +367,7 @@ tc_batch_status tc_batch_run(const tc_batch_options *options, const tc_batch_lis
 void tc_batch_result_free(tc_batch_result *result)
 {
     tc_ordinals_free(&result->selection.cases);
+    tc_goldens_close(&result->goldens);
     tc_specs_free(result->specs);
     if (result->is_locked)
         close(result->lock);

@@ -7,6 +7,7 @@
 #ifndef TC_BATCH_BATCH_H
 #define TC_BATCH_BATCH_H
 
+#include "engine/batch/goldens.h"
 #include "engine/batch/listener.h"
 #include "engine/batch/options.h"
 
@@ -18,6 +19,7 @@ typedef struct {
     bool has_run;                /* the folder holds this run, finished or not */
     uint64_t n_judged, n_failed; /* by this call */
     const char *golden_remarks;  /* lines on missing files and orphaned entries, or NULL */
+    tc_goldens goldens;          /* of a regen: the files as they were when it started */
     tc_error first_error;        /* unless the status is TC_BATCH_DONE */
 
     bool is_locked; /* other runs are kept out of the folder until the result is freed */

@@ -36,7 +36,7 @@ static bool join(char path[PATH_MAX], const char *folder, const char *name, cons
 static bool is_litter(const char *name)
 {
     return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, LOCK_NAME) == 0 ||
-           fnmatch(TC_MANIFEST_FILE ".tmp-*", name, 0) == 0;
+           strcmp(name, TC_INTENT_NAME) == 0 || fnmatch(TC_MANIFEST_FILE ".tmp-*", name, 0) == 0;
 }
 
 bool tc_folder_inspect(const char *folder, tc_folder_use *use, tc_error *err)
@@ -205,10 +205,14 @@ static bool is_finished_run_of(const char *folder, const char *label)
 
 static bool remove_run(const char *traces, const char *name, const char *label, tc_error *err)
 {
-    char folder[PATH_MAX], doomed[PATH_MAX], link[PATH_MAX];
+    char folder[PATH_MAX], doomed[PATH_MAX], link[PATH_MAX], lock[PATH_MAX];
     if (!join(folder, traces, name, "", err) || !join(doomed, traces, name, ".pruned", err) ||
-        !join(link, traces, label ? label : "", TC_LINK_PREVIOUS, err))
+        !join(link, traces, label ? label : "", TC_LINK_PREVIOUS, err) ||
+        !join(lock, folder, LOCK_NAME, "", err))
         return false;
+    /* A finished run keeps its lock while it writes its reports. */
+    if (tc_lock_is_held(lock) || tc_run_is_in_use(folder))
+        return true;
     if (tc_path_is_same(link, folder))
         unlink(link);
     /* Renamed first, so that a run is never seen half removed. Another pruner may win. */

@@ -9,6 +9,7 @@
 #define TC_LINK_TRY "try"                  /* the label of one-off tests */
 #define TC_LINK_PREVIOUS ".previous"       /* follows a label */
 #define TC_STAND_IN_PREFIX ".not-started-" /* and a link's name; see false_start.h */
+#define TC_INTENT_NAME ".starting"         /* in a run's folder; see intent.h */
 
 typedef enum {
     TC_FOLDER_FREE, /* missing or empty, or left by a run that died before its manifest */
@@ -32,7 +33,7 @@ bool tc_folder_link(const char *traces, const char *name, const char *folder, tc
 bool tc_folder_label(const char *traces, const char *label, const char *folder, tc_error *err);
 
 /* Of the finished, time-named runs with this label (NULL: with none), removes all but the newest
- * `n_kept`. The run `own` always stays. */
+ * `n_kept`. The run `own` always stays, and so does one that any command is using. */
 bool tc_folder_prune(const char *traces, const char *label, uint64_t n_kept, const char *own,
                      tc_error *err);
 

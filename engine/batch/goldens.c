@@ -1,5 +1,5 @@
-/* A full run indexes each golden file and can name its orphaned lines. A narrow one only looks up
- * the lines that it needs. */
+/* A full run indexes each golden file and can name its orphaned lines. A narrow one checks the
+ * files of its own suites, and looks up the lines that it needs. */
 #include "engine/batch/goldens.h"
 
 #include <inttypes.h>

@@ -18,7 +18,7 @@ typedef struct {
     const tc_suite *suites;
     size_t n_suites;
     tc_suite_golden *files;
-    bool is_narrow; /* not every case is seen, so only the lines that are needed are read */
+    bool is_narrow; /* not every case is seen, so lines are looked up one by one */
     tc_arena *arena;
 } tc_goldens;
 

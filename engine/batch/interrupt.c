@@ -2,8 +2,10 @@
 #include "engine/batch/interrupt.h"
 
 #include "engine/support/common.h"
+#include "engine/support/stop.h"
 
 #include <signal.h>
+#include <time.h>
 
 static const struct {
     int number;
@@ -32,6 +34,7 @@ static void set_handler(void (*handler)(int))
 void tc_interrupt_catch(void)
 {
     set_handler(note_signal);
+    tc_stop_watch(&arrived);
 }
 
 void tc_interrupt_ignore(void)
@@ -45,4 +48,22 @@ const char *tc_interrupted(void)
         if (stop_signals[i].number == arrived)
             return stop_signals[i].name;
     return NULL;
+}
+
+/* The coarse clock is cheap enough to read for every case. */
+static double coarse_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+tc_deadline tc_deadline_after(double seconds)
+{
+    return (tc_deadline){seconds > 0 ? coarse_seconds() + seconds : 0};
+}
+
+bool tc_deadline_has_passed(tc_deadline deadline)
+{
+    return deadline.seconds > 0 && coarse_seconds() >= deadline.seconds;
 }

@@ -2,6 +2,7 @@
 #ifndef TC_BATCH_JOB_H
 #define TC_BATCH_JOB_H
 
+#include "engine/batch/interrupt.h"
 #include "engine/batch/ordinals.h"
 #include "engine/judge/judge.h"
 #include "engine/spec/specs.h"
@@ -19,8 +20,8 @@ typedef struct {
     void *golden;
 
     double timeout_seconds;
-    double stop_after_seconds; /* 0: never */
-    uint64_t max_failures;     /* 0: any number */
+    tc_deadline deadline;
+    uint64_t max_failures; /* 0: any number */
 
     /* Called many times a second. */
     void (*progress)(void *context, uint64_t n_judged, uint64_t n_failed, double seconds);

@@ -2,6 +2,7 @@
 #include "engine/batch/merge.h"
 
 #include "engine/batch/agreement.h"
+#include "engine/batch/external.h"
 #include "engine/batch/folder.h"
 #include "engine/batch/nonce.h"
 #include "engine/trace/writer.h"
@@ -28,6 +29,8 @@ typedef struct {
     uint32_t n_shards;
     shard_state *shards;
     uint64_t n_stored;
+    uint64_t external_hash; /* the sum of the shards' */
+    uint32_t n_external_hashes;
 } merger;
 
 static bool check_is_of_batch(const merger *m, const tc_manifest *manifest, const char *folder,
@@ -90,6 +93,9 @@ static bool enrol(merger *m, const tc_run *run, const char *folder, tc_error *er
         return false;
     *state = (shard_state){folder, tc_run_is_finished(run)};
     m->n_stored += tc_run_count(run);
+    uint64_t external_hash;
+    m->n_external_hashes += tc_external_recall(manifest, &external_hash);
+    m->external_hash += external_hash;
     const char *started = tc_manifest_get(manifest, TC_MANIFEST_KEY_STARTED);
     if (started && (!m->started || strcmp(started, m->started) < 0))
         m->started = tc_arena_string(&m->arena, started, strlen(started));
@@ -159,9 +165,9 @@ static uint64_t batch_size(const merger *m)
 
 static bool is_of_one_shard(const char *key)
 {
-    static const char *const keys[] = {TC_MANIFEST_KEY_SHARD, TC_MANIFEST_KEY_NONCE_UNUSED,
+    static const char *const keys[] = {TC_MANIFEST_KEY_SHARD,   TC_MANIFEST_KEY_NONCE_UNUSED,
                                        TC_MANIFEST_KEY_COMMAND, TC_MANIFEST_KEY_BASELINE,
-                                       TC_MANIFEST_KEY_REPORT};
+                                       TC_MANIFEST_KEY_REPORT,  TC_MANIFEST_KEY_EXTERNAL_HASH};
     for (size_t i = 0; i < TC_COUNT(keys); i++)
         if (strcmp(key, keys[i]) == 0)
             return true;
@@ -184,6 +190,9 @@ static bool write_manifest(merger *m, const char *out, tc_error *err)
         else if (!is_of_one_shard(line->key))
             tc_manifest_add(&manifest, arena, line->key, "%s", line->value);
     }
+    if (m->n_external_hashes == m->n_shards)
+        tc_manifest_add(&manifest, arena, TC_MANIFEST_KEY_EXTERNAL_HASH, TC_EXTERNAL_HASH_FORMAT,
+                        m->external_hash);
     tc_manifest_add(&manifest, arena, TC_MANIFEST_KEY_MERGED, "%" PRIu64, m->n_stored);
     return arena->failed ? tc_fail_memory(err) : tc_manifest_write(&manifest, out, err);
 }

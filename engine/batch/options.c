@@ -30,6 +30,13 @@ tc_batch_options tc_batch_defaults(tc_codelets codelets)
     };
 }
 
+const char *tc_batch_why_golden_is_off(const tc_batch_options *options)
+{
+    if (options->purpose != TC_PURPOSE_RUN)
+        return options->purpose == TC_PURPOSE_REGEN ? TC_REGEN_REASON : TC_TRY_REASON;
+    return options->ignores_golden ? TC_NO_GOLDEN_REASON : NULL;
+}
+
 bool tc_duration_parse(const char *text, double *seconds)
 {
     static const struct {

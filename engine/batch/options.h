@@ -39,6 +39,9 @@ typedef struct {
     bool is_strict; /* every case is, whatever its spec says */
     tc_judge_options judge;
     const char *results; /* the folder that `judge` takes final buffers from, to record; or NULL */
+    /* Hashes a case's files in that folder, so that a run is not resumed with others. May be NULL.
+     */
+    bool (*hash_results)(const char *folder, const char *id, uint64_t *hash, tc_error *err);
 
     uint64_t n_runners; /* from 1 to TC_SEATS_MAX */
     double timeout_seconds;
@@ -48,6 +51,9 @@ typedef struct {
 
 /* A run of the specs in spec/, on every core that is allowed. */
 tc_batch_options tc_batch_defaults(tc_codelets codelets);
+
+/* NULL if the options leave the golden judge on. A key of --set may still turn it off. */
+const char *tc_batch_why_golden_is_off(const tc_batch_options *options);
 
 /* These read a value as both a command line and a manifest spell it. NULL changes nothing. */
 bool tc_batch_set_shard(tc_batch_options *options, const char *text, tc_error *err);

@@ -175,7 +175,7 @@ static void look_for_reasons_to_stop(pool *p)
         stop(p, TC_POOL_INTERRUPTED);
     if (job->max_failures && p->board->n_failed >= job->max_failures)
         stop(p, TC_POOL_TOO_MANY_FAILURES);
-    if (job->stop_after_seconds > 0 && p->seconds >= job->stop_after_seconds)
+    if (tc_deadline_has_passed(job->deadline))
         stop(p, TC_POOL_OUT_OF_TIME);
 }
 

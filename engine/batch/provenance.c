@@ -1,6 +1,7 @@
 /* Writes the lines of a manifest that say how a run was made, and reads them back as options. */
 #include "engine/batch/provenance.h"
 
+#include "engine/batch/external.h"
 #include "engine/batch/nonce.h"
 #include "engine/batch/path.h"
 #include "engine/compile/loader.h"
@@ -17,15 +18,12 @@
 #define BUILT_BY "gcc " __VERSION__
 #endif
 
-enum { EXECUTABLE_BYTES_MAX = 1 << 30 };
-
 static bool add_tool(tc_manifest *manifest, const tc_loader *loader, tc_arena *arena, tc_error *err)
 {
-    tc_text executable = {0};
-    bool ok = tc_file_read("/proc/self/exe", EXECUTABLE_BYTES_MAX, &executable, err);
+    tc_hash executable = {0};
+    const bool ok = tc_file_hash("/proc/self/exe", &executable, err);
     char digits[TC_HASH_DIGITS + 1];
-    tc_hash_format(tc_hash_bytes(executable.bytes, executable.length), digits);
-    tc_text_free(&executable);
+    tc_hash_format(executable, digits);
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TOOL, "%s", TC_VERSION);
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TOOL_HASH, "%s", digits);
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMPILER, "%s", BUILT_BY);
@@ -106,6 +104,17 @@ static void add_options(tc_manifest *manifest, const tc_batch_options *options,
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_TRACE_LEVEL, "%s",
                     options->judge.keeps_whole_tensors ? TC_TRACE_LEVEL_FULL
                                                        : TC_TRACE_LEVEL_NORMAL);
+    for (size_t i = 0; i < options->own_lines.n_lines; i++)
+        tc_manifest_add(manifest, arena, options->own_lines.lines[i].key, "%s",
+                        options->own_lines.lines[i].value);
+}
+
+void tc_provenance_record_options(tc_manifest *manifest, const tc_batch_options *options,
+                                  tc_arena *arena)
+{
+    add_options(manifest, options, tc_batch_why_golden_is_off(options), arena);
+    if (options->has_nonce)
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_NONCE, TC_NONCE_FORMAT, options->nonce);
 }
 
 static void add_sources(tc_manifest *manifest, const tc_specs *specs, tc_arena *arena)
@@ -149,12 +158,11 @@ bool tc_provenance_record(tc_manifest *manifest, const tc_batch_options *options
     if (!add_tool(manifest, tc_specs_loader(specs), arena, err))
         return false;
     add_options(manifest, options, golden_off, arena);
-    for (size_t i = 0; i < options->own_lines.n_lines; i++)
-        tc_manifest_add(manifest, arena, options->own_lines.lines[i].key, "%s",
-                        options->own_lines.lines[i].value);
     add_selection(manifest, selection, arena);
     add_sources(manifest, specs, arena);
-    return !arena->failed || tc_fail_memory(err);
+    return arena->failed
+               ? tc_fail_memory(err)
+               : tc_external_record(manifest, options, specs, &selection->cases, arena, err);
 }
 
 const char **tc_provenance_values(const tc_manifest *manifest, const char *key, tc_arena *arena,

@@ -5,16 +5,19 @@
 
 #include <sys/wait.h>
 
+static const uint64_t NO_CASE = UINT64_MAX;
+
 typedef struct {
     const tc_pool_job *job;
     tc_board *board;
     tc_seat *seat;
     tc_error *err;
-    tc_judge *judge;
+    tc_judge *judge; /* made late, so that a lack of memory for it has a case to name */
     tc_trace_writer *writer;
     tc_arena arena;
     uint64_t n_added, n_committed; /* of the seat's claims */
     uint32_t epoch;
+    uint64_t latest; /* the ordinal of the case that it took last, or NO_CASE */
 } runner;
 
 static bool commit(runner *r)
@@ -58,6 +61,8 @@ static bool record_lost_case(runner *r, const tc_case *c, tc_record *record)
 static bool judge(runner *r, uint64_t ordinal, uint64_t turn, tc_record *record)
 {
     const tc_pool_job *job = r->job;
+    if (!r->judge && !(r->judge = tc_judge_new(&job->judge)))
+        return tc_fail_memory(r->err);
     tc_arena_reset(&r->arena);
     tc_case *c = TC_NEW(&r->arena, tc_case, 1);
     if (!c || tc_specs_case(job->specs, ordinal, &r->arena, c) != TC_SLOT_CASE)
@@ -109,6 +114,7 @@ static bool run_next_claim(runner *r)
     tc_claim *claim = tc_seat_claim(r->seat, r->n_added);
     uint64_t ordinal = tc_ordinals_items(r->job->cases)[claim->index];
     uint64_t turn = r->n_added + 1;
+    r->latest = ordinal;
     tc_record record = {0};
     if (!judge(r, ordinal, turn, &record))
         return false;
@@ -122,6 +128,11 @@ static bool run_next_claim(runner *r)
     return true;
 }
 
+static bool is_tainted(const runner *r)
+{
+    return r->judge && tc_judge_is_tainted(r->judge);
+}
+
 static tc_departure run_claims(runner *r)
 {
     tc_seat *seat = r->seat;
@@ -131,7 +142,7 @@ static tc_departure run_claims(runner *r)
     seat->n_judged = r->n_added = r->n_committed = n_in_lane + 1 - seat->lane_base;
     tc_board_recover(r->board, seat);
 
-    while (!r->board->is_stopping && !tc_judge_is_tainted(r->judge)) {
+    while (!r->board->is_stopping && !is_tainted(r)) {
         if (is_time_to_commit(r) && !commit(r))
             return TC_LEFT_FAILED;
         if (r->n_added == seat->n_claims && !tc_board_claim(r->board, seat))
@@ -141,23 +152,40 @@ static tc_departure run_claims(runner *r)
     }
     if (!commit(r))
         return TC_LEFT_FAILED;
-    return tc_judge_is_tainted(r->judge) && !r->board->is_stopping ? TC_LEFT_RETIRED : TC_LEFT_DONE;
+    return is_tainted(r) && !r->board->is_stopping ? TC_LEFT_RETIRED : TC_LEFT_DONE;
+}
+
+/* After the judge has been freed, which makes room to expand the case again. */
+static void name_case_without_memory(runner *r)
+{
+    enum { ID_BYTES_SHOWN = 700 }; /* so that the advice after it fits */
+    char when[ID_BYTES_SHOWN + 32] = " before a process could start on its cases";
+    tc_arena_reset(&r->arena);
+    tc_case c = {0};
+    if (r->latest != NO_CASE) {
+        if (tc_specs_case(r->job->specs, r->latest, &r->arena, &c) != TC_SLOT_CASE)
+            return;
+        snprintf(when, sizeof when, " in case %.*s%s", ID_BYTES_SHOWN, c.id,
+                 strlen(c.id) > ID_BYTES_SHOWN ? "..." : "");
+    }
+    tc_error_set_memory(r->err, when);
 }
 
 tc_departure tc_runner_run(const tc_pool_job *job, tc_board *board, tc_seat *seat)
 {
-    runner r = {
-        .job = job, .board = board, .seat = seat, .err = &seat->error, .epoch = board->epoch};
-    r.judge = tc_judge_new(&job->judge);
-    if (!r.judge) {
-        tc_fail_memory(r.err);
-        return TC_LEFT_FAILED;
-    }
+    runner r = {.job = job,
+                .board = board,
+                .seat = seat,
+                .err = &seat->error,
+                .epoch = board->epoch,
+                .latest = NO_CASE};
     r.writer = tc_trace_writer_open(job->folder, (uint32_t)(seat - board->seats), r.err);
     tc_departure departure = r.writer ? run_claims(&r) : TC_LEFT_FAILED;
     seat->running = 0;
     tc_trace_writer_close(r.writer);
     tc_judge_free(r.judge);
+    if (departure == TC_LEFT_FAILED && r.err->is_out_of_memory)
+        name_case_without_memory(&r);
     tc_arena_free(&r.arena);
     return departure;
 }

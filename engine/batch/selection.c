@@ -1,7 +1,6 @@
 /* Applies -k, --failed-in, --nightly and --shard, and expands no more cases than they need. */
 #include "engine/batch/selection.h"
 
-#include "engine/batch/interrupt.h"
 #include "engine/codelet/case.h"
 #include "engine/codelet/nonce.h"
 #include "engine/codelet/vet.h"
@@ -22,10 +21,10 @@ typedef struct {
     tc_selection *selection;
     tc_arena scratch;
 
-    tc_pattern *patterns;
-    bool *has_matched;
-    bool has_candidates; /* only these need expanding */
-    tc_ordinals candidates;
+    bool *has_matched;           /* by pattern */
+    size_t looked_up;            /* the pattern that is being looked up */
+    size_t *loose, n_loose;      /* the patterns that cannot be, and so are tried on every id */
+    tc_ordinals failures, named; /* by --failed-in, and by the patterns that were looked up */
 
     tc_error why_no_kernel; /* for the first such case */
     uint64_t n_invalid;
@@ -55,6 +54,12 @@ bool tc_shard_holds(tc_shard shard, const char *id)
     return shard.count == 0 || tc_hash_text(id, 0) % shard.count + 1 == shard.index;
 }
 
+static bool check_no_stop(const selector *s, tc_error *err)
+{
+    return !s->hooks->should_stop || !s->hooks->should_stop(s->hooks->report_context) ||
+           tc_fail(err, TC_NOWHERE, "stopped");
+}
+
 static bool find(selector *s, const char *id, uint64_t *ordinal)
 {
     return tc_specs_find(s->specs, id, &s->scratch, ordinal);
@@ -64,11 +69,13 @@ static bool add_if_failed(const tc_entry_summary *entry, void *context, tc_error
 {
     selector *s = context;
     uint64_t ordinal;
+    if (!check_no_stop(s, err))
+        return false;
     if (entry->status != TC_FAIL)
         return true;
     tc_arena_reset(&s->scratch);
     if (find(s, entry->id, &ordinal))
-        return tc_ordinals_add(&s->candidates, ordinal, err);
+        return tc_ordinals_add(&s->failures, ordinal, err);
     s->selection->n_failures_gone++;
     return !s->scratch.failed || tc_fail_memory(err);
 }
@@ -82,7 +89,8 @@ static bool add_failures(selector *s, tc_error *err)
     bool ok = tc_run_each(run, add_if_failed, s, err);
     s->selection->failed_in_is_unfinished = !tc_run_is_finished(run);
     tc_run_close(run);
-    if (!ok || tc_ordinals_count(&s->candidates))
+    tc_ordinals_sort(&s->failures);
+    if (!ok || tc_ordinals_count(&s->failures))
         return ok;
     if (s->selection->n_failures_gone)
         return tc_fail(err, TC_IN_FILE(folder),
@@ -92,34 +100,50 @@ static bool add_failures(selector *s, tc_error *err)
                    s->selection->failed_in_is_unfinished ? ", which is unfinished" : "");
 }
 
-/* Exact ids and a run's failures are looked up, without expanding anything else. */
-static bool find_candidates(selector *s, tc_error *err)
+static void add_named(void *context, uint64_t ordinal)
 {
-    const tc_filter *filter = s->filter;
-    bool all_exact = filter->n_patterns > 0;
-    for (size_t i = 0; i < filter->n_patterns; i++) {
+    selector *s = context;
+    if (s->filter->failed_in && !tc_ordinals_contain(&s->failures, ordinal))
+        return;
+    s->has_matched[s->looked_up] = true;
+    s->scratch.failed |= !tc_ordinals_add(&s->named, ordinal, NULL);
+}
+
+/* Whole ids, and the starts of ids, are looked up without expanding anything else. */
+static bool look_up_patterns(selector *s, tc_error *err)
+{
+    tc_matcher matcher = tc_specs_matcher(s->filter->n_patterns, add_named, s);
+    for (s->looked_up = 0; s->looked_up < s->filter->n_patterns; s->looked_up++) {
+        const char *pattern = s->filter->patterns[s->looked_up];
         uint64_t ordinal;
-        bool is_exact = find(s, filter->patterns[i], &ordinal);
+        if (!check_no_stop(s, err))
+            return false;
+        tc_arena_reset(&s->scratch);
+        if (find(s, pattern, &ordinal))
+            add_named(s, ordinal);
+        else if (!tc_specs_match(s->specs, pattern, &matcher, &s->scratch))
+            s->loose[s->n_loose++] = s->looked_up;
         if (s->scratch.failed)
             return tc_fail_memory(err);
-        s->patterns[i] = (tc_pattern){filter->patterns[i], is_exact};
-        all_exact &= is_exact;
-        if (is_exact && !filter->failed_in && !tc_ordinals_add(&s->candidates, ordinal, err))
-            return false;
     }
-    if (filter->failed_in && !add_failures(s, err))
-        return false;
-    s->has_candidates = all_exact || filter->failed_in;
-    tc_ordinals_sort(&s->candidates);
+    tc_ordinals_sort(&s->named);
     return true;
 }
 
-static bool matches(selector *s, const char *id)
+/* The only cases that need expanding; NULL if all do. */
+static const tc_ordinals *list_candidates(const selector *s)
 {
-    bool any = s->filter->n_patterns == 0;
-    for (size_t i = 0; i < s->filter->n_patterns; i++)
-        if (tc_pattern_matches(s->patterns[i], id))
-            any = s->has_matched[i] = true;
+    if (s->filter->n_patterns && !s->n_loose)
+        return &s->named;
+    return s->filter->failed_in ? &s->failures : NULL;
+}
+
+static bool matches(selector *s, uint64_t ordinal, const char *id)
+{
+    bool any = s->filter->n_patterns == 0 || tc_ordinals_contain(&s->named, ordinal);
+    for (size_t i = 0; i < s->n_loose; i++)
+        if (tc_pattern_matches((tc_pattern){s->filter->patterns[s->loose[i]], false}, id))
+            any = s->has_matched[s->loose[i]] = true;
     return any;
 }
 
@@ -156,7 +180,7 @@ static bool consider(selector *s, uint64_t ordinal, tc_error *err)
         return tc_fail_memory(err);
     if (slot == TC_SLOT_UNDEFINED && s->filter->n_patterns == 0)
         selection->n_undefined++;
-    if ((slot != TC_SLOT_CASE && slot != TC_SLOT_NO_KERNEL) || !matches(s, c.id))
+    if ((slot != TC_SLOT_CASE && slot != TC_SLOT_NO_KERNEL) || !matches(s, ordinal, c.id))
         return true;
     if (s->hooks->visit && !s->hooks->visit(s->hooks->visit_context, &c, err))
         return false;
@@ -217,22 +241,20 @@ static bool explain_emptiness(const selector *s, tc_error *err)
 
 static bool select_cases(selector *s, tc_error *err)
 {
-    if (!find_candidates(s, err))
+    if ((s->filter->failed_in && !add_failures(s, err)) || !look_up_patterns(s, err))
         return false;
-    uint64_t n =
-        s->has_candidates ? tc_ordinals_count(&s->candidates) : tc_specs_n_ordinals(s->specs);
-    for (uint64_t i = 0; i < n; i++) {
-        if (!consider(s, s->has_candidates ? tc_ordinals_items(&s->candidates)[i] : i, err))
+    const tc_ordinals *candidates = list_candidates(s);
+    const uint64_t n = candidates ? tc_ordinals_count(candidates) : tc_specs_n_ordinals(s->specs);
+    for (uint64_t i = 0; i < n; i++)
+        if (!check_no_stop(s, err) ||
+            !consider(s, candidates ? tc_ordinals_items(candidates)[i] : i, err))
             return false;
-        if (tc_interrupted())
-            return tc_fail(err, TC_NOWHERE, "stopped by %s", tc_interrupted());
-    }
     if (s->n_invalid)
         return tc_fail(err, TC_NOWHERE, "%" PRIu64 " case%s cannot run as written", s->n_invalid,
                        tc_plural(s->n_invalid));
     for (size_t i = s->filter->n_patterns; i-- > 0;)
         if (!s->has_matched[i])
-            s->selection->idle_pattern = s->patterns[i].text;
+            s->selection->idle_pattern = s->filter->patterns[i];
     return s->selection->n_cases > 0 || explain_emptiness(s, err);
 }
 
@@ -246,11 +268,12 @@ bool tc_select(const tc_specs *specs, const tc_filter *filter, const tc_selectio
         .filter = filter,
         .hooks = hooks,
         .selection = selection,
-        .patterns = TC_NEW(&arena, tc_pattern, filter->n_patterns),
+        .loose = TC_NEW(&arena, size_t, filter->n_patterns),
         .has_matched = TC_NEW(&arena, bool, filter->n_patterns),
     };
-    bool ok = s.patterns && s.has_matched ? select_cases(&s, err) : tc_fail_memory(err);
-    tc_ordinals_free(&s.candidates);
+    bool ok = s.loose && s.has_matched ? select_cases(&s, err) : tc_fail_memory(err);
+    tc_ordinals_free(&s.failures);
+    tc_ordinals_free(&s.named);
     tc_arena_free(&s.scratch);
     tc_arena_free(&arena);
     return ok;

@@ -26,7 +26,9 @@ typedef struct {
 
 typedef struct {
     void (*report)(const tc_error *error, void *context); /* called for each error in a case */
-    void *report_context;
+    /* If set, it is called very often, and a yes makes the selection fail. */
+    bool (*should_stop)(void *context);
+    void *report_context; /* for both */
     /* If set, sees each case that matches, even if it is left to the night or another shard. */
     bool (*visit)(void *context, const tc_case *c, tc_error *err);
     void *visit_context;

@@ -196,7 +196,7 @@ static void record_authors(const tc_shadow *shadow, tc_interval reach, uint8_t *
 /* A merged byte that still holds poison may have been written with that value, or only kept. */
 static void record_merges(const tc_checker *checker)
 {
-    const tc_tile *tile = tc_checker_tile(checker);
+    const tc_tile_storage *tile = tc_checker_tile(checker);
     for (size_t i = 0; i < checker->n_merges; i++) {
         const tc_merged_word *merge = &checker->merges[i];
         for (uint32_t byte = 0, at = merge->address; byte < 4; byte++, at++)

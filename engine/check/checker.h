@@ -33,7 +33,7 @@ bool tc_checker_spans_tiles(const tc_checker *checker);
 /* Numbers the places of some code, as tc_sites_add does, until the next program starts. */
 tc_site tc_checker_add_code(tc_checker *checker, tc_line_map map);
 
-/* The tile must have been touched with tc_memory_tile. */
+/* The tile must stay open (tc_memory_open) until the checker has closed it. */
 void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile);
 /* Adds each context's ranges to the step, and sets the authors of the bytes that were stored. */
 void tc_checker_close_tile(tc_checker *checker, tc_step_outcome *step);

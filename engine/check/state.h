@@ -44,9 +44,9 @@ struct tc_checker {
 };
 
 /* The open tile's bytes and authors. */
-static inline tc_tile *tc_checker_tile(const tc_checker *checker)
+static inline tc_tile_storage *tc_checker_tile(const tc_checker *checker)
 {
-    return &checker->memory->tiles[checker->tile];
+    return &checker->memory->tiles[checker->tile].storage;
 }
 
 #endif

@@ -5,9 +5,7 @@
 #include "engine/support/embed.h"
 #include "engine/support/file.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #define TC_HEADER(name, path) TC_EMBED(name, "engine/include/" path);
 #include "kernel_headers.inc"
@@ -27,16 +25,23 @@ const char *tc_cache_path(const tc_cache *cache, tc_hash key, const char *ending
     return tc_arena_printf(arena, "%s/%s%s", cache->folder, digits, ending);
 }
 
-static bool unpack_header(const tc_cache *cache, size_t index, tc_arena *arena, tc_error *err)
+/* Whatever has taken a file's place goes, or it would be written to and not replaced. */
+static bool put(const char *path, const void *bytes, size_t size_bytes, tc_error *err)
 {
-    const char *path = tc_arena_printf(arena, "%s/%s", cache->include, headers[index].path);
-    const char *folder =
+    return (!tc_file_is_stream(path) || tc_file_remove_tree(path, err)) &&
+           tc_file_replace(path, bytes, size_bytes, err);
+}
+
+bool tc_cache_put_text(const char *folder, const char *name, const char *text, tc_arena *arena,
+                       tc_error *err)
+{
+    const char *path = tc_arena_printf(arena, "%s/%s", folder, name);
+    const char *parent =
         path ? tc_arena_string(arena, path, (size_t)(strrchr(path, '/') - path)) : NULL;
-    if (!folder)
+    if (!parent)
         return tc_fail_memory(err);
-    return access(path, R_OK) == 0 ||
-           (tc_file_make_dirs(folder, err) &&
-            tc_file_replace(path, headers[index].text, strlen(headers[index].text), err));
+    return tc_file_holds(path, text) ||
+           (tc_file_make_dirs(parent, err) && put(path, text, strlen(text), err));
 }
 
 bool tc_cache_open(tc_cache *cache, tc_arena *arena, tc_error *err)
@@ -60,7 +65,7 @@ bool tc_cache_open(tc_cache *cache, tc_arena *arena, tc_error *err)
                tc_fail(err, TC_IN_FILE(cache->folder),
                        "%s; set XDG_CACHE_HOME to a folder for compiled kernels", err->msg);
     for (size_t i = 0; i < TC_COUNT(headers); i++)
-        if (!unpack_header(cache, i, arena, err))
+        if (!tc_cache_put_text(cache->include, headers[i].path, headers[i].text, arena, err))
             return false;
     return true;
 }
@@ -77,14 +82,41 @@ const char *tc_cache_workshop(const tc_cache *cache, tc_arena *arena, tc_error *
     return NULL;
 }
 
-bool tc_cache_publish(const char *made, const char *path, tc_error *err)
+/* It ends an entry's file. The loader and binutils pass over it. */
+typedef struct {
+    uint64_t remark;
+    uint64_t check; /* of all the bytes before it, and of the entry's name */
+} seal;
+
+static uint64_t check_of(const tc_text *sealed, const char *path)
+{
+    return tc_hash_short(sealed->bytes, sealed->length - sizeof(uint64_t),
+                         tc_hash_text(strrchr(path, '/'), 0));
+}
+
+bool tc_cache_is_whole(const char *path, uint64_t *remark)
+{
+    tc_text sealed = {0};
+    seal end = {0};
+    bool is_whole = tc_file_read(path, INT_MAX, &sealed, NULL) && sealed.length >= sizeof end;
+    if (is_whole) {
+        memcpy(&end, sealed.bytes + sealed.length - sizeof end, sizeof end);
+        is_whole = end.check == check_of(&sealed, path);
+    }
+    tc_text_free(&sealed);
+    *remark = end.remark;
+    return is_whole;
+}
+
+bool tc_cache_publish(tc_text *bytes, uint64_t remark, const char *path, tc_error *err)
 {
     /* An entry that another run has loaded stays, since findings' lines are read from it. */
-    const int fd = open(made, O_RDONLY | O_CLOEXEC);
-    const bool ok =
-        (fd >= 0 && fsync(fd) == 0 && (access(path, R_OK) == 0 || rename(made, path) == 0)) ||
-        tc_fail_errno(err, path, "write");
-    if (fd >= 0)
-        close(fd);
-    return ok;
+    if (tc_cache_is_whole(path, &(uint64_t){0}))
+        return true;
+    tc_text_append(bytes, &(seal){.remark = remark}, sizeof(seal));
+    if (bytes->failed)
+        return tc_fail_memory(err);
+    const uint64_t check = check_of(bytes, path);
+    memcpy(bytes->bytes + bytes->length - sizeof check, &check, sizeof check);
+    return put(path, bytes->bytes, bytes->length, err);
 }

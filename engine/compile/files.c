@@ -3,6 +3,13 @@
 
 #include "engine/support/file.h"
 
+static const char *without_dots(const char *path)
+{
+    while (strncmp(path, "./", 2) == 0)
+        path += 2;
+    return path;
+}
+
 static tc_loaded_file *keep_file(tc_loaded_files *files, const char *path, const tc_text *text)
 {
     tc_arena *arena = &files->arena;
@@ -12,8 +19,12 @@ static tc_loaded_file *keep_file(tc_loaded_files *files, const char *path, const
                                  NULL};
     tc_loaded_file **items = tc_arena_grow(arena, files->items, files->n_items, sizeof *items);
     tc_loaded_file *kept = tc_arena_copy(arena, &file, sizeof file);
+    void **exact = tc_map_place(&files->by_path, tc_map_text(NULL, path), arena);
+    void **plain =
+        tc_map_place(&files->by_path_without_dots, tc_map_text(NULL, without_dots(path)), arena);
     if (arena->failed)
         return NULL;
+    *exact = *plain = kept;
     files->items = items;
     return items[files->n_items++] = kept;
 }
@@ -21,12 +32,11 @@ static tc_loaded_file *keep_file(tc_loaded_files *files, const char *path, const
 tc_loaded_file *tc_files_load(tc_loaded_files *files, const char *path, size_t limit_bytes,
                               tc_loc named_at, tc_error *err)
 {
-    for (size_t i = files->n_items; i-- > 0;)
-        if (strcmp(files->items[i]->path, path) == 0)
-            return files->items[i];
+    tc_loaded_file *file = tc_map_get(&files->by_path, tc_map_text(NULL, path));
+    if (file)
+        return file;
     tc_text text = {0};
     tc_error why;
-    tc_loaded_file *file = NULL;
     if (tc_file_read(path, limit_bytes, &text, &why) && !(file = keep_file(files, path, &text)))
         tc_fail_memory(&why);
     tc_text_free(&text);
@@ -45,17 +55,7 @@ const char *tc_files_path(const char *dir, const char *path, tc_arena *arena)
     return tc_arena_printf(arena, "%s/%s", dir, path);
 }
 
-static const char *without_dots(const char *path)
-{
-    while (strncmp(path, "./", 2) == 0)
-        path += 2;
-    return path;
-}
-
 const tc_loaded_file *tc_files_find(const tc_loaded_files *files, const char *path)
 {
-    for (size_t i = files->n_items; i-- > 0;)
-        if (strcmp(without_dots(files->items[i]->path), without_dots(path)) == 0)
-            return files->items[i];
-    return NULL;
+    return tc_map_get(&files->by_path_without_dots, tc_map_text(NULL, without_dots(path)));
 }

@@ -4,6 +4,7 @@
 
 #include "engine/exchange/plan_file.h"
 #include "engine/support/hash.h"
+#include "engine/support/map.h"
 
 enum { TC_SOURCE_BYTES_MAX = 64 * 1024 * 1024 }; /* of a source or a header */
 
@@ -20,6 +21,7 @@ typedef struct {
     tc_arena arena;
     size_t n_items;
     tc_loaded_file **items; /* in the order in which they were read */
+    tc_map by_path, by_path_without_dots;
 } tc_loaded_files;
 
 /* Reads a file, or finds it read. An error is placed at `named_at`, where the path was written. */

@@ -1,9 +1,11 @@
 /* Vets what a library imports, opens it and its further builds, and finds functions in them. */
 #include "engine/compile/library.h"
 
-#include "engine/host/redzones.h"
+#include "engine/host/constructors.h"
+#include "engine/host/overrun.h"
 #include "engine/host/runtime.h"
 #include "engine/host/statics.h"
+#include "engine/support/host_memory.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -60,10 +62,16 @@ static bool open_library(const build *b, const char *path, tc_arena *lasting, tc
 {
     library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     struct link_map *map;
-    if (!library->handle || dlinfo(library->handle, RTLD_DI_LINKMAP, &map) != 0)
-        return tc_fail(b->err, b->recipe->at, "cannot load the compiled kernel: %s", dlerror());
+    if (!library->handle || dlinfo(library->handle, RTLD_DI_LINKMAP, &map) != 0) {
+        tc_error_set(b->err, b->recipe->at, "cannot load the compiled kernel: %s", dlerror());
+        /* Without a limit, a segment fails to map because its disk forbids running programs. */
+        if (tc_host_memory_limit() != UINT64_MAX && strstr(b->err->msg, "failed to map"))
+            tc_error_set_memory(b->err, " while loading a compiled kernel");
+        return false;
+    }
     library->path = map->l_name;
     library->image = tc_image_find(map->l_ld);
+    library->image.constructors = tc_constructors_find(map);
     library->image.keep_nan_payloads = tc_library_function(library, "tc_keep_nan_payloads");
     return tc_statics_adopt(&library->image, lasting) || tc_fail_memory(b->err);
 }
@@ -72,7 +80,7 @@ static bool open_replays(const build *b, const char *const *paths, tc_arena *las
                          tc_library *library)
 {
     library->replays = TC_NEW(lasting, tc_library, TC_LIBRARIES_MAX);
-    if (!library->replays || !tc_redzones_cover_stack())
+    if (!library->replays)
         return tc_fail_memory(b->err);
     for (size_t i = TC_BUILD_PATTERN; i < TC_LIBRARIES_MAX; i++)
         if (paths[i] &&
@@ -97,8 +105,10 @@ bool tc_library_load(const tc_recipe *recipe, tc_arena *scratch, tc_arena *lasti
 
 static void close_file(tc_library *library)
 {
-    if (library->handle)
-        dlclose(library->handle);
+    if (!library->handle)
+        return;
+    tc_overrun_forget(&library->image);
+    dlclose(library->handle);
     library->handle = NULL;
 }
 

@@ -5,10 +5,8 @@
 #include "engine/compile/poplar_glue.h"
 #include "engine/compile/poplar_layout.h"
 #include "engine/compile/poplar_symbol.h"
-#include "engine/support/file.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 /* SDK headers that C++ includes under __IPU__. They declare functions, macros for inline assembly,
  * and the vector types that device_types.hpp has. */
@@ -34,14 +32,9 @@ static const char *define_layout_bytes(const tc_device *device, tc_arena *arena)
 
 static bool write_stand_ins(const char *folder, tc_arena *arena, tc_error *err)
 {
-    for (size_t i = 0; i < TC_COUNT(sdk_headers); i++) {
-        const char *path = tc_arena_printf(arena, "%s/%s", folder, sdk_headers[i]);
-        if (!path)
-            return tc_fail_memory(err);
-        if (access(path, R_OK) != 0 &&
-            !(tc_file_make_dirs(folder, err) && tc_file_replace(path, "", 0, err)))
+    for (size_t i = 0; i < TC_COUNT(sdk_headers); i++)
+        if (!tc_cache_put_text(folder, sdk_headers[i], "", arena, err))
             return false;
-    }
     return true;
 }
 

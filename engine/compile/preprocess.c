@@ -1,6 +1,7 @@
 /* Runs the preprocessor so that nothing of the host shows in its output. */
 #include "engine/compile/preprocess.h"
 
+#include "engine/compile/shortage.h"
 #include "engine/isa/assembler/text.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
@@ -45,7 +46,7 @@ static bool run(const tc_preprocessor *it, tc_words flags, tc_loc named_at, tc_a
         tc_print(stderr, "%s", tc_text_string(&printed));
         ok = tc_fail(err, named_at, "'%s' failed to preprocess %s; its messages are above",
                      it->toolchain.name, file->path);
-        err->is_system = strstr(tc_text_string(&printed), "No space left on device") != NULL;
+        tc_shortage_blame(&it->cache, tc_text_string(&printed), status, file->path, err);
     } else if (ok && !tc_file_read(output, TC_SOURCE_BYTES_MAX, &text, &why)) {
         ok = tc_fail(err, named_at, "cannot use what '%s' made of %s: %s", it->toolchain.name,
                      file->path, why.msg);

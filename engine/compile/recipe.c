@@ -1,8 +1,10 @@
 /* Runs the compiler, objcopy and the linker in a private folder, and publishes what they make. */
 #include "engine/compile/recipe.h"
 
+#include "engine/compile/disarm.h"
 #include "engine/compile/hidden_copy.h"
 #include "engine/compile/refill.h"
+#include "engine/compile/shortage.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
 
@@ -36,7 +38,7 @@ static bool finish_tool(const maker *m, tc_process tool, const char *what, const
         tc_print(stderr, "%s", tc_text_string(&printed));
         ok = tc_fail(m->err, m->recipe->at, "'%s' failed to %s %s; its messages are above%s",
                      tool.name, what, path, advice_on_messages(tc_text_string(&printed)));
-        m->err->is_system = strstr(tc_text_string(&printed), "No space left on device") != NULL;
+        tc_shortage_blame(m->recipe->cache, tc_text_string(&printed), status, path, m->err);
     }
     if (ok && output && !(*output = tc_arena_string(m->arena, printed.bytes, printed.length)))
         ok = tc_fail_memory(m->err);
@@ -226,8 +228,18 @@ static bool link_builds(const maker *m, const char *const *made)
     return run_builds(m, commands, "link", units->path);
 }
 
-/* The checked build comes last, so that whoever finds it finds the others too. */
-static bool make_libraries(const maker *m, const char *const *paths)
+static bool publish(const maker *m, const char *made, uint64_t present, const char *path)
+{
+    tc_text library = {0};
+    const bool ok = tc_file_read(made, INT_MAX, &library, m->err) &&
+                    tc_disarm(&library, m->recipe->units->path, m->recipe->at, m->err) &&
+                    tc_cache_publish(&library, present, path, m->err);
+    tc_text_free(&library);
+    return ok;
+}
+
+/* `present` gets a bit for each library that the recipe has. */
+static bool make_libraries(const maker *m, const char *const *paths, uint64_t *present)
 {
     const tc_recipe *recipe = m->recipe;
     const char *made[TC_LIBRARIES_MAX];
@@ -240,8 +252,22 @@ static bool make_libraries(const maker *m, const char *const *paths)
         (recipe->is_replayed &&
          !tc_refill(made[TC_BUILD_PATTERN], made[TC_BUILD_ZERO], made[TC_REFILLED], m->err)))
         return false;
-    for (size_t i = TC_LIBRARIES_MAX; i-- > 0;)
-        if (access(made[i], F_OK) == 0 && !tc_cache_publish(made[i], paths[i], m->err))
+    *present = 1u << TC_BUILD_CHECKED;
+    for (size_t i = 0; i < TC_LIBRARIES_MAX; i++)
+        *present |= access(made[i], F_OK) == 0 ? 1u << i : 0;
+    for (size_t i = 0; i < TC_LIBRARIES_MAX; i++)
+        if (*present >> i & 1 && !publish(m, made[i], *present, paths[i]))
+            return false;
+    return true;
+}
+
+/* The checked build says which others belong to it, so that the loss of one cannot drop a check. */
+static bool are_cached(const char *const *paths, uint64_t *present)
+{
+    if (!tc_cache_is_whole(paths[TC_BUILD_CHECKED], present))
+        return false;
+    for (size_t i = TC_BUILD_PATTERN; i < TC_LIBRARIES_MAX; i++)
+        if (*present >> i & 1 && !tc_cache_is_whole(paths[i], &(uint64_t){0}))
             return false;
     return true;
 }
@@ -280,17 +306,18 @@ bool tc_recipe_make(const tc_recipe *recipe, const char *paths[TC_LIBRARIES_MAX]
     maker m = {recipe, arena, NULL, err};
     if (!name_libraries(&m, paths))
         return tc_fail_memory(err);
-    if (access(paths[TC_BUILD_CHECKED], R_OK) != 0) {
+    uint64_t present;
+    if (!are_cached(paths, &present)) {
         m.workshop = tc_cache_workshop(recipe->cache, arena, err);
         if (!m.workshop)
             return false;
-        const bool is_made = make_libraries(&m, paths);
+        const bool is_made = make_libraries(&m, paths, &present);
         tc_file_remove_tree(m.workshop, NULL);
         if (!is_made)
             return false;
     }
     for (size_t i = TC_BUILD_PATTERN; i < TC_LIBRARIES_MAX; i++)
-        if (!recipe->is_replayed || (i != TC_BUILD_PATTERN && access(paths[i], F_OK) != 0))
+        if (!(present >> i & 1))
             paths[i] = NULL;
     return true;
 }

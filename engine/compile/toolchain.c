@@ -1,6 +1,7 @@
 /* Finds the user's compiler, and the flags and renames that instrument its output. */
 #include "engine/compile/toolchain.h"
 
+#include "engine/compile/shortage.h"
 #include "engine/host/redzones.h"
 #include "engine/host/runtime.h"
 #include "engine/support/embed.h"
@@ -84,8 +85,8 @@ tc_language tc_language_of(const char *path)
 }
 
 /* `answer` gets the first line that the compiler prints. */
-static bool ask(const tc_toolchain *toolchain, const char *option, const char **answer,
-                tc_arena *arena, tc_error *err)
+static bool ask(const tc_toolchain *toolchain, const tc_cache *cache, const char *option,
+                const char **answer, tc_arena *arena, tc_error *err)
 {
     tc_words command = {0};
     tc_words_add_all(&command, arena, toolchain->driver);
@@ -98,11 +99,16 @@ static bool ask(const tc_toolchain *toolchain, const char *option, const char **
     tc_text_free(&output);
     if (!has_run && err->is_system)
         return false;
-    if (!has_run || status != 0)
-        return tc_fail(err, TC_NOWHERE,
-                       "cannot run the compiler '%s'; install gcc or clang, or name one in $%s",
-                       toolchain->name, toolchain->variable);
-    return *answer || tc_fail_memory(err);
+    if (!*answer)
+        return tc_fail_memory(err);
+    if (has_run && status == 0)
+        return true;
+    tc_error_set(err, TC_NOWHERE,
+                 "cannot run the compiler '%s'; install gcc or clang, or name one in $%s",
+                 toolchain->name, toolchain->variable);
+    if (has_run)
+        tc_shortage_blame(cache, *answer, status, "any source", err);
+    return false;
 }
 
 static void add_listed_flags(tc_words *flags, const char *compiler, const char *builds,
@@ -171,11 +177,11 @@ bool tc_toolchain_find(tc_language language, const tc_cache *cache, tc_arena *ar
         tc_words_add(&toolchain->driver, arena, name);
     else
         tc_words_split(&toolchain->driver, arena, name + strspn(name, " \t\n"));
-    if (!ask(toolchain, "--version", &toolchain->version, arena, err))
+    if (!ask(toolchain, cache, "--version", &toolchain->version, arena, err))
         return false;
     toolchain->is_clang = strstr(toolchain->version, "clang") != NULL;
     const char *release = NULL;
-    if (!toolchain->is_clang && !ask(toolchain, "-dumpversion", &release, arena, err))
+    if (!toolchain->is_clang && !ask(toolchain, cache, "-dumpversion", &release, arena, err))
         return false;
     toolchain->fills_locals = !release || strtol(release, NULL, 10) >= FIRST_GCC_THAT_FILLS;
     for (tc_build build = 0; build < TC_BUILD_COUNT; build++)

@@ -9,6 +9,7 @@
 #include "engine/compile/probe.h"
 #include "engine/compile/study.h"
 #include "engine/host/kernel.h"
+#include "engine/isa/assembler/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -148,16 +149,14 @@ static bool write_recipe(maker *m)
 static bool load_headers(maker *m, const char *preprocessed)
 {
     for (const char *line = preprocessed; (line = strstr(line, "\n# 1 \""));) {
-        line += strlen("\n# 1 \"");
-        const size_t length = strcspn(line, "\"\\\n");
-        if (strncmp(line + length, "\" 1\n", 4) != 0 || line[0] == '<')
+        const char *quote = strchr(++line, '"');
+        if (quote[1] == '<' || strncmp(tc_asm_skip_item(quote), " 1\n", 3) != 0)
             continue;
-        const char *path = tc_arena_string(&m->scratch, line, length);
+        const char *path = tc_asm_marker_path(line, &m->scratch);
         if (!path)
             return tc_fail_memory(m->err);
         const tc_loaded_file *file =
-            tc_files_load(m->all->files, path + (strncmp(path, "./", 2) == 0 ? 2 : 0),
-                          TC_SOURCE_BYTES_MAX, m->request->source->at, m->err);
+            tc_files_load(m->all->files, path, TC_SOURCE_BYTES_MAX, m->request->source->at, m->err);
         if (!file)
             return false;
         look_for_ipu_code(m->result, file->bytes);

@@ -188,6 +188,9 @@ static void move_words(tc_traffic *t)
         return;
     for (size_t i = 0; i < t->n_deliveries; i++) {
         tc_delivery *d = &t->deliveries[i];
+        /* Asked for now, so that no later load moves the words of an earlier one. */
+        tc_machine_bytes(t->machine, t->calls[d->words.sender].tile, (uint32_t)d->from,
+                         4 * (size_t)d->words.n_words);
         accesses[2 * i] = (memory_access){leave_cycle(d), false, d};
         accesses[2 * i + 1] = (memory_access){d->store_cycle, true, d};
     }

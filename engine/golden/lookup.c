@@ -12,7 +12,7 @@
 enum {
     FILE_BYTES_PER_SLOT = 80, /* an entry has over 100, so the index never fills */
     BISECTIONS_MAX = 2000,    /* past this, an index is quicker */
-    SCAN_BYTES = 2048,        /* a bisection reads this much around its answer */
+    SCAN_BYTES = 2048,        /* a bisection ends by reading through this much */
 };
 
 typedef struct {
@@ -100,52 +100,47 @@ static bool entry_after(tc_golden_reader *reader, uint64_t offset, tc_golden_lin
     return true;
 }
 
-/* Finds the line only if it is beyond doubt: the only one for its id, with no merge marker near. */
-static bool find_by_bisection(tc_golden_reader *reader, const char *id, tc_golden_line *found,
+static bool find_by_bisection(tc_golden_reader *reader, const char *id, tc_golden_line *line,
                               bool *is_found, tc_error *err)
 {
-    tc_golden_line line;
     uint64_t low = reader->body_offset, high = (uint64_t)reader->opened.st_size;
     while (low + SCAN_BYTES < high) {
         uint64_t middle = low + (high - low) / 2;
-        if (!entry_after(reader, middle, &line, err))
+        if (!entry_after(reader, middle, line, err))
             return false;
-        if (line.kind == TC_GOLDEN_ENTRY && line.offset < high && strcmp(line.id, id) < 0)
-            low = line.offset;
+        if (line->kind == TC_GOLDEN_ENTRY && line->offset < high && strcmp(line->id, id) < 0)
+            low = line->offset;
         else
             high = middle;
     }
-    unsigned n_matches = 0;
     tc_golden_seek(reader, low);
     do {
-        if (!tc_golden_next_line(reader, &line, err))
+        if (!tc_golden_next_line(reader, line, err))
             return false;
-        if (line.kind == TC_GOLDEN_MARKER)
-            return true;
-        if (line.kind == TC_GOLDEN_ENTRY && strcmp(line.id, id) == 0) {
-            *found = line;
-            n_matches++;
-        }
-    } while (line.kind != TC_GOLDEN_END && line.offset < high + SCAN_BYTES);
-    *is_found = n_matches == 1;
+    } while (line->kind != TC_GOLDEN_END &&
+             (line->kind != TC_GOLDEN_ENTRY || strcmp(line->id, id) < 0));
+    *is_found = line->kind == TC_GOLDEN_ENTRY && strcmp(line->id, id) == 0;
     return true;
 }
 
 bool tc_golden_find(tc_golden_lookup *lookup, const char *id, tc_case_hashes *hashes,
                     bool *is_found, tc_error *err)
 {
+    tc_golden_reader *reader = &lookup->reader;
     tc_golden_line line;
     *is_found = false;
-    if (!lookup->slots && lookup->n_bisections++ < BISECTIONS_MAX &&
-        !find_by_bisection(&lookup->reader, id, &line, is_found, err))
-        return false;
-    /* Only a file that is sound throughout can show that a line is missing. */
-    if (!*is_found &&
-        !(tc_golden_index(lookup, err) && find_by_index(lookup, id, &line, is_found, err)))
-        return false;
+    if (lookup->slots || lookup->n_bisections++ >= BISECTIONS_MAX) {
+        if (!tc_golden_index(lookup, err) || !find_by_index(lookup, id, &line, is_found, err))
+            return false;
+    } else {
+        /* Damage anywhere may be a rival to this line, and would mislead the search. */
+        lookup->is_sound = lookup->is_sound || tc_golden_check_whole(reader, err);
+        if (!lookup->is_sound || !find_by_bisection(reader, id, &line, is_found, err))
+            return false;
+    }
     if (*is_found)
         *hashes = line.hashes;
-    return tc_golden_check_unchanged(&lookup->reader, err);
+    return tc_golden_check_unchanged(reader, err);
 }
 
 void tc_golden_lookup_free(tc_golden_lookup *lookup)

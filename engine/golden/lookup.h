@@ -1,5 +1,6 @@
-/* Finds a case's line in a golden file without holding the file in memory. A few lookups bisect the
- * file. For many, one pass checks every line and notes where it lies, in 8 bytes or so. */
+/* Finds a case's line in a golden file without holding the file in memory. One pass checks every
+ * line first. A few lookups then bisect the file; for many, a pass notes where each line lies, in 8
+ * bytes or so. */
 #ifndef TC_GOLDEN_LOOKUP_H
 #define TC_GOLDEN_LOOKUP_H
 
@@ -10,6 +11,7 @@ typedef struct {
     uint64_t *slots;         /* NULL until it is indexed */
     size_t n_slots;
     uint64_t n_entries, n_claimed, n_bisections;
+    bool is_sound;  /* it has been checked whole, without an index */
     tc_hash digest; /* of all entries, once it is indexed */
 } tc_golden_lookup;
 

@@ -48,36 +48,54 @@ static bool refill(tc_golden_reader *reader, bool *is_at_end, tc_error *err)
     return n_read >= 0 || tc_fail_errno(err, reader->path, "read");
 }
 
-static bool parse_entry(char *text, const char *end, tc_case_hashes *hashes)
+static char *skip_blanks(char *text)
+{
+    while (*text == ' ' || *text == '\t' || *text == '\r')
+        text++;
+    return text;
+}
+
+/* It has no early exit, so that compilers vectorise it. */
+static bool is_hash(const char *digits)
+{
+    uint8_t is_bad = 0;
+    for (size_t i = 0; i < TC_HASH_DIGITS; i++)
+        is_bad |=
+            (uint8_t)(((uint8_t)(digits[i] - '0') > 9) & ((uint8_t)((digits[i] | 0x20) - 'a') > 5));
+    return !is_bad;
+}
+
+static bool parse_entry(char *text, const char *end, bool omits_hashes, tc_case_hashes *hashes)
 {
     tc_hash *const fields[] = {&hashes->inputs, &hashes->results, &hashes->guards};
     char *id_end = text + strcspn(text, BLANKS);
-    const char *at = id_end;
+    char *at = id_end;
     for (size_t i = 0; i < TC_COUNT(fields); i++) {
-        size_t n_blanks = strspn(at, BLANKS);
-        at += n_blanks;
-        if (n_blanks == 0 || end - at < TC_HASH_DIGITS || !tc_hash_parse(at, fields[i]))
+        char *digits = skip_blanks(at);
+        if (digits == at || end - digits < TC_HASH_DIGITS ||
+            !(omits_hashes ? is_hash(digits) : tc_hash_parse(digits, fields[i])))
             return false;
-        at += TC_HASH_DIGITS;
+        at = digits + TC_HASH_DIGITS;
     }
-    if (at + strspn(at, BLANKS) != end || !memchr(text, '/', (size_t)(id_end - text)))
+    if (skip_blanks(at) != end || !memchr(text, '/', (size_t)(id_end - text)))
         return false;
     *id_end = '\0';
     return true;
 }
 
-static void classify(char *text, const char *end, tc_golden_line *line)
+static void classify(char *text, const char *end, bool omits_hashes, tc_golden_line *line)
 {
     if (line->offset == 0 && strncmp(text, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
         text += strlen(BYTE_ORDER_MARK);
-    text += strspn(text, BLANKS);
+    text = skip_blanks(text);
     line->id = text;
     if (text == end || *text == '#')
         line->kind = TC_GOLDEN_REMARK;
     else if (strspn(text, "<=>|") >= strlen("<<<<<<<"))
         line->kind = TC_GOLDEN_MARKER;
     else
-        line->kind = parse_entry(text, end, &line->hashes) ? TC_GOLDEN_ENTRY : TC_GOLDEN_DAMAGED;
+        line->kind = parse_entry(text, end, omits_hashes, &line->hashes) ? TC_GOLDEN_ENTRY
+                                                                         : TC_GOLDEN_DAMAGED;
 }
 
 bool tc_golden_next_line(tc_golden_reader *reader, tc_golden_line *line, tc_error *err)
@@ -100,7 +118,7 @@ bool tc_golden_next_line(tc_golden_reader *reader, tc_golden_line *line, tc_erro
     reader->line++;
     end = end ? end : text + n_left;
     *end = '\0';
-    classify(text, end, line);
+    classify(text, end, reader->omits_hashes, line);
     return true;
 }
 
@@ -140,6 +158,19 @@ bool tc_golden_next_entry(tc_golden_reader *reader, tc_golden_line *line, tc_err
     tc_text_truncate(&reader->last_id, 0);
     tc_text_puts(&reader->last_id, line->id);
     return !reader->last_id.failed || tc_fail_memory(err);
+}
+
+bool tc_golden_check_whole(tc_golden_reader *reader, tc_error *err)
+{
+    tc_golden_line line;
+    bool ok;
+    tc_golden_rewind(reader);
+    reader->omits_hashes = true;
+    do
+        ok = tc_golden_next_entry(reader, &line, err);
+    while (ok && line.kind != TC_GOLDEN_END);
+    reader->omits_hashes = false;
+    return ok;
 }
 
 static bool check_header(const tc_golden_reader *reader, const tc_golden_line *line, tc_error *err)

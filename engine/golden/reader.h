@@ -36,7 +36,8 @@ typedef struct {
     tc_text buffer, last_id;
     uint64_t buffer_offset;
     size_t at, chunk_bytes;
-    unsigned line; /* of the last one read, since a rewind */
+    unsigned line;     /* of the last one read, since a rewind */
+    bool omits_hashes; /* it checks their digits, and leaves their values out */
 } tc_golden_reader;
 
 /* Checks the header and rewinds. `path` must outlive the reader. Close it after a failure too. */
@@ -46,6 +47,8 @@ void tc_golden_close(tc_golden_reader *reader);
 /* From the start: each entry and then the end. Anything amiss is an error with its line. */
 void tc_golden_rewind(tc_golden_reader *reader);
 bool tc_golden_next_entry(tc_golden_reader *reader, tc_golden_line *line, tc_error *err);
+/* Finds the same errors in one quicker pass. */
+bool tc_golden_check_whole(tc_golden_reader *reader, tc_error *err);
 
 /* From anywhere: each line as it is. Only a failed read is an error. */
 void tc_golden_seek(tc_golden_reader *reader, uint64_t offset);

@@ -4,6 +4,9 @@
 #include "engine/support/file.h"
 #include "engine/support/lock.h"
 
+#include <unistd.h>
+
+#define LOCK_ENDING ".lock"
 enum { LOCK_PATIENCE_SECONDS = 600 };
 
 static unsigned compare_hashes(const tc_case_hashes *old, const tc_case_hashes *new)
@@ -11,6 +14,25 @@ static unsigned compare_hashes(const tc_case_hashes *old, const tc_case_hashes *
     return (tc_hash_equal(old->inputs, new->inputs) ? 0u : TC_LINE_INPUTS) |
            (tc_hash_equal(old->results, new->results) ? 0u : TC_LINE_RESULTS) |
            (tc_hash_equal(old->guards, new->guards) ? 0u : TC_LINE_GUARDS);
+}
+
+/* A later regen may have had inputs that this one cannot know of, such as a header that hides
+ * another, or a newer compiler. */
+static bool check_is_not_newer(const tc_golden_reader *reader, tc_golden_lookup *at_start,
+                               const tc_golden_line *line, tc_error *err)
+{
+    if (!at_start || !at_start->reader.path ||
+        at_start->reader.opened.st_ino == reader->opened.st_ino)
+        return true;
+    tc_case_hashes then;
+    bool is_found;
+    if (!tc_golden_find(at_start, line->id, &then, &is_found, err))
+        return false;
+    return (is_found && !compare_hashes(&then, &line->hashes)) ||
+           tc_fail(err, (tc_loc){reader->path, reader->line, 1},
+                   "the line for %.500s was written after this regen started, and disagrees with "
+                   "it, so the file is left as it is; run `tilecheck regen` again",
+                   line->id);
 }
 
 /* `out` is NULL in a dry run. */
@@ -31,6 +53,8 @@ static bool merge_lines(tc_golden_reader *reader, const tc_golden_update *update
                                 : order == 0 ? compare_hashes(&old.hashes, &new.hashes)
                                 : is_kept    ? 0
                                              : TC_LINE_REMOVED;
+        if (change && order <= 0 && !check_is_not_newer(reader, update->at_start, &old, err))
+            return false;
         if (change && !update->changed(update->context, id, change, err))
             return false;
         *has_changed |= change != 0;
@@ -60,21 +84,29 @@ static bool rewrite(const char *path, const tc_golden_update *update, tc_error *
     return ok;
 }
 
+int tc_golden_lock(const char *lock_path, tc_error *err)
+{
+    return tc_lock_take(lock_path, LOCK_PATIENCE_SECONDS,
+                        "another regen has held this lock for ten minutes", err);
+}
+
 bool tc_golden_apply(const char *path, const tc_golden_update *update, tc_error *err)
 {
     if (update->is_dry_run)
         return rewrite(path, update, err);
-    tc_text lock_path = {0};
-    tc_text_printf(&lock_path, "%s.lock", path);
-    if (lock_path.failed)
-        return tc_fail_memory(err);
-    const int lock = tc_lock_take(lock_path.bytes, LOCK_PATIENCE_SECONDS,
-                                  "another regen has held this lock for ten minutes", err);
-    if (lock >= 0)
-        tc_atomic_sweep(path);
-    const bool ok = lock >= 0 && rewrite(path, update, err);
-    if (lock >= 0)
-        tc_lock_remove(lock, lock_path.bytes);
-    tc_text_free(&lock_path);
+    /* Workspaces that share the file through links must share its lock too. */
+    char target[PATH_MAX], lock_path[PATH_MAX + sizeof LOCK_ENDING];
+    if (!tc_file_follow_links(path, target, err))
+        return false;
+    snprintf(lock_path, sizeof lock_path, "%s" LOCK_ENDING, target);
+    /* A killed writer leaves its lock's file too. Only then is the whole folder worth reading. */
+    const bool may_have_litter = access(lock_path, F_OK) == 0;
+    const int lock = tc_golden_lock(lock_path, err);
+    if (lock < 0)
+        return false;
+    if (may_have_litter)
+        tc_atomic_sweep(target);
+    const bool ok = rewrite(path, update, err);
+    tc_lock_remove(lock, lock_path);
     return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef TC_GOLDEN_UPDATE_H
 #define TC_GOLDEN_UPDATE_H
 
-#include "engine/golden/reader.h"
+#include "engine/golden/lookup.h"
 
 /* How a line changes: added, removed, or a set of the hashes that moved. */
 enum {
@@ -28,7 +28,12 @@ typedef struct {
     bool (*changed)(void *context, const char *id, unsigned change, tc_error *err);
     void *context;
     bool is_dry_run;
+    /* The file as it was when the run started, or NULL. Lines that are newer must not change. */
+    tc_golden_lookup *at_start;
 } tc_golden_update;
+
+/* As tc_lock_take, with the patience that another regen deserves. */
+int tc_golden_lock(const char *lock_path, tc_error *err);
 
 /* The file is wholly old or wholly new at every moment, and is not touched if no line changes. Its
  * folder must exist, unless this is a dry run. */

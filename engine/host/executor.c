@@ -2,6 +2,7 @@
  * ascending order. */
 #include "engine/model/executor.h"
 #include "engine/host/c_state.h"
+#include "engine/host/constructors.h"
 #include "engine/host/float_mode.h"
 #include "engine/host/fp_traps.h"
 #include "engine/host/launch.h"
@@ -127,6 +128,8 @@ static void run(const tc_turn *turn, tc_turn_result *result)
 {
     /* Host code has no cycles of its own, and a harness's estimate is for the built-in kernel. */
     result->has_cycles = !turn->vertex->kernel->is_users;
+    if (!tc_constructors_run(turn, result))
+        return;
     const bool has_started = start_vertex(turn);
     if (has_started)
         run_workers(turn, result);

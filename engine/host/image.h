@@ -18,6 +18,7 @@ typedef struct {
     tc_extent constants[8]; /* may be read */
     size_t n_constants;
     tc_extent statics;               /* may be read and written */
+    tc_extent constructors;          /* a table of functions; see constructors.h */
     tc_tile_statics *tile_statics;   /* NULL for built-in kernels */
     void (*keep_nan_payloads)(void); /* of <tilecheck/floats.h>; may be NULL */
 } tc_image;

@@ -133,7 +133,12 @@ static void report_stop(tc_kind kind, const void *caller, const char *what)
 {
     tc_replay_report *replay = tc_host_running.replay;
     if (!replay) {
-        tc_host_report(kind, caller, "%s", what);
+        tc_host_report(
+            kind, caller, "%s%s",
+            tc_host_running.is_constructing
+                ? "never starts, because a constructor or static initialiser of its source "
+                : "",
+            what);
         return;
     }
     replay->stop_kind = kind;
@@ -146,8 +151,8 @@ static void report_signal(void)
     in_kernel = 0;
     tc_phrase what = {""};
     tc_phrase_add(&what, "%s", signals[caught].what);
-    /* A replay knows the cause better. */
-    if (signals[caught].usual_cause && !tc_host_running.replay)
+    /* A replay knows the cause better, and no hook rules out the other causes for a constructor. */
+    if (signals[caught].usual_cause && !tc_host_running.replay && !tc_host_running.is_constructing)
         tc_phrase_add(&what, "; the usual cause is %s", signals[caught].usual_cause);
     report_stop(signals[caught].number == SIGALRM ? TC_TIMEOUT : TC_CRASH, caught_site, what.text);
     caught = -1;

@@ -181,13 +181,6 @@ TC_RUNTIME(void, __asan_allocas_unpoison, (uintptr_t start, uintptr_t end))
         tc_redzones_mark((tc_extent){start, end}, 0);
 }
 
-/* <tilecheck/prelude.h> calls this. If memory runs out, the first replay says so. */
-TC_RUNTIME(void, announce_library, (void))
-{
-    const tc_image image = tc_image_find(TC_CALLER);
-    tc_redzones_cover(tc_image_extent(&image));
-}
-
 TC_RUNTIME(void, __asan_register_globals, (const static_variable *variables, size_t n_variables))
 {
     unit *added = malloc(sizeof *added);
@@ -197,15 +190,21 @@ TC_RUNTIME(void, __asan_register_globals, (const static_variable *variables, siz
     units = added;
 }
 
-TC_RUNTIME(void, __asan_unregister_globals, (const static_variable *variables))
+void tc_overrun_forget(const tc_image *image)
 {
-    unit **link = &units;
-    while (*link && (*link)->variables != variables)
-        link = &(*link)->next;
-    unit *removed = *link;
-    if (removed)
-        *link = removed->next;
-    free(removed);
+    for (unit **link = &units, *it; (it = *link);) {
+        if (tc_extent_holds(tc_image_extent(image), (uintptr_t)it->variables, 1)) {
+            *link = it->next;
+            free(it);
+        } else {
+            link = &it->next;
+        }
+    }
+}
+
+/* Only a destructor calls it, and those never run. */
+TC_RUNTIME(void, __asan_unregister_globals, (void))
+{
 }
 
 /* The order of C++'s constructors is not checked. */

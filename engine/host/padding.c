@@ -107,6 +107,7 @@ static const padded_struct *add_if_padded(const padded_struct *structs, const tc
         const padded_struct *kept = tc_arena_copy(&lasting, &found, sizeof found);
         structs = kept && found.is_data ? kept : structs;
     }
+    lasting.failed |= scratch.failed;
     tc_arena_free(&scratch);
     return structs;
 }
@@ -119,10 +120,13 @@ static const padded_struct *structs_of(const char *path)
     known_library found = {known_libraries, tc_arena_string(&lasting, path, strlen(path)), NULL};
     tc_arena scratch = {0};
     tc_debug_data data = {0};
-    if (tc_debug_data_read(path, &scratch, &data, NULL))
-        for (const tc_debug_entry *it = data.entries; it < data.entries + data.n_entries; it++)
-            if (it->kind == TC_DEBUG_STRUCT && it->size_bytes <= STRUCT_BYTES_MAX)
-                found.structs = add_if_padded(found.structs, it);
+    tc_error err;
+    const bool is_read = tc_debug_data_read(path, &scratch, &data, &err);
+    lasting.failed |= !is_read && err.is_out_of_memory;
+    for (size_t i = 0; is_read && i < data.n_entries; i++)
+        if (data.entries[i].kind == TC_DEBUG_STRUCT &&
+            data.entries[i].size_bytes <= STRUCT_BYTES_MAX)
+            found.structs = add_if_padded(found.structs, &data.entries[i]);
     tc_arena_free(&scratch);
     const known_library *kept = tc_arena_copy(&lasting, &found, sizeof found);
     known_libraries = kept && found.path ? kept : known_libraries;
@@ -151,4 +155,9 @@ bool tc_padding_explains(const tc_image *image, const uint8_t *is_hole, tc_inter
         if (explains(it, is_hole, part, size_bytes))
             return true;
     return false;
+}
+
+bool tc_padding_ran_out_of_memory(void)
+{
+    return lasting.failed;
 }

@@ -11,5 +11,7 @@
  * and if the library's debug data cannot be read. The first call for a library runs readelf. */
 bool tc_padding_explains(const tc_image *image, const uint8_t *is_hole, tc_interval part,
                          size_t size_bytes);
+/* Then its answers are wrong from that call on, and no case of this process may get a verdict. */
+bool tc_padding_ran_out_of_memory(void);
 
 #endif

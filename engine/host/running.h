@@ -34,6 +34,8 @@ typedef struct {
     tc_site first_site;    /* of the image's first byte */
     uintptr_t stack_top;
     bool is_state_writable, may_have_overrun;
+    bool is_constructing;     /* the library's constructors are running, and `program` is NULL */
+    bool is_quiet;            /* they are those of a replay's build */
     size_t first_merge;       /* in the checker's list */
     tc_views views;           /* for its replays */
     tc_replay_report *replay; /* NULL in the checked run */

@@ -7,9 +7,9 @@
 #include "engine/host/running.h"
 #include "engine/host/stand_in.h"
 #include "engine/host/undefined.h"
+#include "engine/support/pattern.h"
 
 #include <dlfcn.h>
-#include <fnmatch.h>
 #include <gnu/lib-names.h>
 #include <math.h>
 #include <stdarg.h>
@@ -25,6 +25,8 @@ static const char *const replaced[] = {
     "_exit",
     "_Exit",
     "quick_exit",
+    "atexit",
+    "__cxa_atexit",
     "__assert_fail",
     "printf",
     "puts",
@@ -62,7 +64,6 @@ static const char *const harmless[] = {
     "sleep",
     "usleep",
     "pause",
-    "__cxa_atexit",
     "__cxa_pure_virtual",
     "_ZSt*__throw_*",
     "_ZSt9terminatev",
@@ -108,6 +109,13 @@ SAME_AS_EXIT(_exit);
 SAME_AS_EXIT(_Exit);
 SAME_AS_EXIT(quick_exit);
 
+/* Nothing runs after the last case, and so no destructor does. */
+TC_RUNTIME(int, atexit, (void))
+{
+    return 0;
+}
+int tc_runtime___cxa_atexit(void) __attribute__((alias("tc_runtime_atexit")));
+
 TC_RUNTIME(void, __assert_fail, (const char *condition))
 {
     char why[512];
@@ -121,8 +129,9 @@ int tc_runtime_printf(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    const int length =
-        tc_host_running.replay ? vsnprintf(NULL, 0, format, args) : vfprintf(stderr, format, args);
+    const int length = tc_host_running.replay || tc_host_running.is_quiet
+                           ? vsnprintf(NULL, 0, format, args)
+                           : vfprintf(stderr, format, args);
     va_end(args);
     return length;
 }
@@ -180,14 +189,6 @@ void tc_runtime_list_renames(tc_text *out)
             tc_text_printf(out, "%s tc_runtime_%s\n", *name, *name);
 }
 
-static bool matches(const char *name, const char *const *patterns, size_t n_patterns)
-{
-    for (size_t i = 0; i < n_patterns; i++)
-        if (fnmatch(patterns[i], name, 0) == 0)
-            return true;
-    return false;
-}
-
 static bool is_in_libm(const char *name)
 {
     void *libm = dlopen(LIBM_SO, RTLD_LAZY);
@@ -203,11 +204,11 @@ tc_import tc_runtime_judge_import(const char *name)
 {
     static const char *const checked_maths[] = {"tc_runtime_frexp*", "tc_runtime_modf*",
                                                 "tc_runtime_sincos*"};
-    if (matches(name, checked_maths, TC_COUNT(checked_maths)))
+    if (tc_globs_match(checked_maths, TC_COUNT(checked_maths), name, 0))
         return TC_IMPORT_MATHS;
-    if (matches(name, harmless, TC_COUNT(harmless)))
+    if (tc_globs_match(harmless, TC_COUNT(harmless), name, 0))
         return TC_IMPORT_ALLOWED;
-    return !matches(name, unchecked_maths, TC_COUNT(unchecked_maths)) && is_in_libm(name)
+    return !tc_globs_match(unchecked_maths, TC_COUNT(unchecked_maths), name, 0) && is_in_libm(name)
                ? TC_IMPORT_MATHS
                : TC_IMPORT_REFUSED;
 }

@@ -6,7 +6,8 @@
 enum { NO_TILE = TC_TILES_MAX };
 
 struct tc_tile_statics {
-    const void *initial;
+    void *initial;
+    bool is_constructed;
     uint32_t tile;    /* whose values the library holds */
     uint8_t **parked; /* by tile, in the program's arena; NULL until a second tile runs */
 };
@@ -22,8 +23,21 @@ bool tc_statics_adopt(tc_image *image, tc_arena *lasting)
 void tc_statics_reset(const tc_image *image)
 {
     tc_tile_statics *statics = image->tile_statics;
-    *statics = (tc_tile_statics){.initial = statics->initial, .tile = NO_TILE};
+    statics->tile = NO_TILE;
+    statics->parked = NULL;
     tc_extent_restore(image->statics, statics->initial);
+}
+
+bool tc_statics_are_constructed(const tc_image *image)
+{
+    return image->tile_statics->is_constructed;
+}
+
+void tc_statics_keep_as_constructed(const tc_image *image)
+{
+    memcpy(image->tile_statics->initial, tc_extent_pointer(image->statics),
+           tc_extent_bytes(image->statics));
+    image->tile_statics->is_constructed = true;
 }
 
 static void park(const tc_image *image, tc_arena *arena)

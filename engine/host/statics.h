@@ -8,6 +8,9 @@
 
 /* Records the present values as those that each tile starts with. False: out of memory. */
 bool tc_statics_adopt(tc_image *image, tc_arena *lasting);
+/* Records them again, when the library's constructors have run. */
+void tc_statics_keep_as_constructed(const tc_image *image);
+bool tc_statics_are_constructed(const tc_image *image);
 /* Before each program, so that one case's static variables never change another's result. */
 void tc_statics_reset(const tc_image *image);
 /* Gives the variables their values on a tile. No kernel may be running. Running out of memory shows

@@ -5,12 +5,16 @@
 #include "engine/ipu/guard.h"
 #include "engine/ipu/machine_state.h"
 #include "engine/support/hash.h"
+#include "engine/support/host_memory.h"
 
 #include <stdlib.h>
 
 tc_machine *tc_machine_new(void)
 {
-    return calloc(1, sizeof(tc_machine));
+    tc_machine *machine = calloc(1, sizeof *machine);
+    if (machine)
+        machine->memory.max_whole = tc_memory_max_whole(tc_host_memory_limit());
+    return machine;
 }
 
 void tc_machine_free(tc_machine *machine)
@@ -20,27 +24,39 @@ void tc_machine_free(tc_machine *machine)
     free(machine);
 }
 
+static uint32_t block_end(const tc_tensor *tensor, const tc_block *block)
+{
+    return block->address + (uint32_t)block->n_elems * tc_type_size(tensor->type);
+}
+
+/* Before any block is loaded, so that a compact tile gets its size at once. */
+static void soil_blocks(tc_machine *machine, const tc_tensor *tensor)
+{
+    for (const tc_block *it = tensor->blocks; it < tensor->blocks + tensor->n_blocks; it++)
+        tc_memory_soil(&machine->memory, it->tile, it->address - it->guard_before,
+                       block_end(tensor, it) + it->guard_after);
+}
+
 static bool load_block(tc_machine *machine, const tc_tensor *tensor, const tc_block *block)
 {
-    const tc_tile *tile = tc_memory_tile(&machine->memory, block->tile);
+    const uint32_t size = tc_type_size(tensor->type);
+    const uint32_t start = block->address, end = block_end(tensor, block);
+    const tc_tile *tile = tc_memory_hold(&machine->memory, block->tile, start, end);
     if (!tile)
         return false;
-    const uint32_t size = tc_type_size(tensor->type), start = block->address;
-    const uint32_t end = start + (uint32_t)block->n_elems * size;
-    tc_memory_soil(&machine->memory, block->tile, start - block->guard_before,
-                   end + block->guard_after);
-    tc_guard_fill_side(tile->bytes + start - block->guard_before, block->guard_before, true,
-                       tensor->type, tensor->role, tensor->guard_word);
-    tc_guard_fill_side(tile->bytes + end, block->guard_after, false, tensor->type, tensor->role,
-                       tensor->guard_word);
+    uint8_t *bytes = tc_tile_bytes(tile, start);
+    tc_guard_fill_side(bytes - block->guard_before, block->guard_before, true, tensor->type,
+                       tensor->role, tensor->guard_word);
+    tc_guard_fill_side(tc_tile_bytes(tile, end), block->guard_after, false, tensor->type,
+                       tensor->role, tensor->guard_word);
     if (!tensor->initial) {
-        tc_poison_fill(tile->bytes + start, end - start);
+        tc_poison_fill(bytes, end - start);
         return true;
     }
-    memset(tile->authors + start, TC_BY_HOST, end - start);
+    memset(tc_tile_authors(tile, start), TC_BY_HOST, end - start);
     for (uint64_t offset = 0, run; offset < block->n_elems; offset += run) {
         const uint64_t index = tc_tensor_locate(tensor, block, offset, &run);
-        memcpy(tile->bytes + start + offset * size, tensor->initial + index * size, run * size);
+        memcpy(bytes + offset * size, tensor->initial + index * size, run * size);
     }
     return true;
 }
@@ -48,15 +64,14 @@ static bool load_block(tc_machine *machine, const tc_tensor *tensor, const tc_bl
 void tc_machine_flip_block(tc_machine *machine, const tc_tensor *tensor, size_t number)
 {
     const tc_block *block = &tensor->blocks[number];
-    const tc_tile *tile = &machine->memory.tiles[block->tile];
-    const uint32_t start = block->address;
-    const uint32_t end = start + (uint32_t)block->n_elems * tc_type_size(tensor->type);
+    const tc_tile tile = machine->memory.tiles[block->tile];
+    const uint32_t start = block->address, end = block_end(tensor, block);
     for (uint32_t at = start - block->guard_before; tensor->nonce && at < end + block->guard_after;
          at++) {
         /* Results from elsewhere come with their guards, which the host then writes too. */
         const uint8_t least_author = at >= start && at < end ? TC_BY_HOST : TC_BY_EXCHANGE;
-        if (tile->authors[at] >= least_author)
-            tile->bytes[at] ^= (uint8_t)(tensor->nonce >> at % 4 * 8);
+        if (*tc_tile_authors(&tile, at) >= least_author)
+            *tc_tile_bytes(&tile, at) ^= (uint8_t)(tensor->nonce >> at % 4 * 8);
     }
 }
 
@@ -74,6 +89,8 @@ bool tc_machine_load(tc_machine *machine, const tc_program *program)
     tc_memory_reset(&machine->memory);
     machine->program = program;
     machine->was_stopped = false;
+    for (size_t i = 0; i < program->n_tensors; i++)
+        soil_blocks(machine, program->tensors[i]);
     for (size_t i = 0; i < program->n_tensors; i++)
         for (size_t j = 0; j < program->tensors[i]->n_blocks; j++)
             if (!load_block(machine, program->tensors[i], &program->tensors[i]->blocks[j]))
@@ -94,7 +111,8 @@ static const tc_tile *tile_holding(tc_machine *machine, uint32_t tile, uint32_t 
     if (tile >= device->n_tiles || address < device->first_address ||
         address > device->end_address || size > device->end_address - address)
         return NULL;
-    const tc_tile *found = tc_memory_tile(&machine->memory, tile);
+    const tc_tile *found =
+        tc_memory_hold(&machine->memory, tile, address, address + (uint32_t)size);
     machine->program->arena->failed |= !found;
     return found;
 }
@@ -102,13 +120,13 @@ static const tc_tile *tile_holding(tc_machine *machine, uint32_t tile, uint32_t 
 const uint8_t *tc_machine_bytes(tc_machine *machine, uint32_t tile, uint32_t address, size_t size)
 {
     const tc_tile *found = tile_holding(machine, tile, address, size);
-    return found ? found->bytes + address : NULL;
+    return found ? tc_tile_bytes(found, address) : NULL;
 }
 
 const uint8_t *tc_machine_authors(tc_machine *machine, uint32_t tile, uint32_t address, size_t size)
 {
     const tc_tile *found = tile_holding(machine, tile, address, size);
-    return found ? found->authors + address : NULL;
+    return found ? tc_tile_authors(found, address) : NULL;
 }
 
 bool tc_machine_store(tc_machine *machine, uint32_t tile, uint32_t address, const void *bytes,
@@ -117,8 +135,8 @@ bool tc_machine_store(tc_machine *machine, uint32_t tile, uint32_t address, cons
     const tc_tile *found = tile_holding(machine, tile, address, size);
     if (!found)
         return false;
-    memmove(found->bytes + address, bytes, size);
-    memset(found->authors + address, author, size);
+    memmove(tc_tile_bytes(found, address), bytes, size);
+    memset(tc_tile_authors(found, address), author, size);
     tc_memory_soil(&machine->memory, tile, address, address + (uint32_t)size);
     return true;
 }
@@ -161,10 +179,10 @@ void tc_machine_read_tensor(tc_machine *machine, const tc_tensor *tensor, uint8_
         const tc_tile *tile = &machine->memory.tiles[block->tile];
         for (uint64_t offset = 0, run; offset < block->n_elems; offset += run) {
             const uint64_t index = tc_tensor_locate(tensor, block, offset, &run);
-            const uint64_t address = block->address + offset * size;
-            memcpy(values + index * size, tile->bytes + address, run * size);
+            const uint32_t address = block->address + (uint32_t)offset * size;
+            memcpy(values + index * size, tc_tile_bytes(tile, address), run * size);
             if (authors)
-                memcpy(authors + index * size, tile->authors + address, run * size);
+                memcpy(authors + index * size, tc_tile_authors(tile, address), run * size);
         }
     }
 }

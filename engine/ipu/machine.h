@@ -18,8 +18,9 @@ void tc_machine_flip_block(tc_machine *machine, const tc_tensor *tensor, size_t 
 
 /* The rest is for exchange steps and for judges. */
 const tc_program *tc_machine_program(const tc_machine *machine);
-/* A tile's bytes and their TC_BY_ marks, valid until the next load. NULL if the range is not
- * inside the tile's memory. */
+/* A tile's bytes and their TC_BY_ marks. They may move when the tile runs a vertex, and when a
+ * range of it outside the tensors and guards is first asked for or stored to. NULL if the range is
+ * not inside the tile's memory. Running out of host memory gives NULL too, and fails the arena. */
 const uint8_t *tc_machine_bytes(tc_machine *machine, uint32_t tile, uint32_t address, size_t size);
 const uint8_t *tc_machine_authors(tc_machine *machine, uint32_t tile, uint32_t address,
                                   size_t size);

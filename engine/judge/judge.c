@@ -4,6 +4,7 @@
 #include "engine/codelet/case.h"
 #include "engine/codelet/spec_data.h"
 #include "engine/host/launch.h"
+#include "engine/host/padding.h"
 #include "engine/ipu/placement.h"
 #include "engine/judge/capture.h"
 #include "engine/judge/capture_assembly.h"
@@ -66,6 +67,8 @@ static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece
     if (!tc_spec_data_make_inputs(c, &piece->program, err))
         return false;
     tc_fingerprint_inputs(&piece->program, judge->inputs);
+    if (judge->options.omits_users_reference)
+        piece->program.reference = NULL;
     /* First, as a user's reference runs on the same model. */
     if (!judge->replays &&
         !tc_reference_compute(c, &piece->program, &judge->model, &piece->reference_has_failed, err))
@@ -149,7 +152,7 @@ static bool run_piece(tc_judge *judge, const tc_case *c, uint64_t number, tc_pie
     if (piece->program.reword_findings)
         piece->program.reword_findings(&piece->program);
     tc_fingerprint_results(piece, judge->results);
-    return !piece->arena.failed || tc_fail_memory(err);
+    return !(piece->arena.failed || tc_padding_ran_out_of_memory()) || tc_fail_memory(err);
 }
 
 static const char *keep_text(tc_arena *arena, const char *text)

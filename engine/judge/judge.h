@@ -11,7 +11,8 @@
 typedef struct tc_judge tc_judge;
 
 typedef struct {
-    bool keeps_whole_tensors; /* --trace-level full */
+    bool keeps_whole_tensors;   /* --trace-level full */
+    bool omits_users_reference; /* for a caller that wants no verdict, and may run no user's code */
     /* If set, stands in for running each loaded piece: it reads the machine, or stores final
      * buffers as TC_BY_HOST. To fail the case it adds a finding and calls tc_machine_stop. False
      * ends the run with `err`. */

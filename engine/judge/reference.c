@@ -1,6 +1,8 @@
 /* Runs a reference, and makes sure that its own faults are reported rather than believed. */
 #include "engine/judge/reference.h"
 
+#include "engine/host/constructors.h"
+
 static bool call_function(const tc_case *c, tc_program *program, bool *has_failed, tc_error *err)
 {
     tc_error why;
@@ -24,18 +26,21 @@ static bool call_function(const tc_case *c, tc_program *program, bool *has_faile
 
 /* A reference runs on the host, one worker after another, so neither alignment nor a word that two
  * workers share is a concern of its. Returns whether it is sound. */
-static bool report_faults(const tc_findings *own, const char *name, tc_findings *findings)
+static bool report_faults(const tc_findings *own, const tc_kernel *kernel, tc_findings *findings)
 {
+    const char *name = kernel->name;
+    /* The kernel may have the same source, and then the same constructors. */
+    const char *blame =
+        tc_constructors_are_pending(kernel) ? " could not run" : ", not the kernel, is at fault";
     bool is_sound = true;
     for (const tc_finding *it = own->items; it < own->items + own->n_items; it++) {
         if (it->kind == TC_NOTE)
             tc_findings_add(findings, TC_NOTE, "in the reference '%s': %s", name, it->message);
         if (it->kind == TC_NOTE || it->kind == TC_MISALIGNED || it->kind == TC_WORKER_RACE)
             continue;
-        tc_finding *finding =
-            tc_findings_add(findings, it->kind == TC_TIMEOUT ? TC_TIMEOUT : TC_CRASH,
-                            "the reference '%s', not the kernel, is at fault (%s): %s", name,
-                            tc_kinds[it->kind].name, it->message);
+        tc_finding *finding = tc_findings_add(
+            findings, it->kind == TC_TIMEOUT ? TC_TIMEOUT : TC_CRASH,
+            "the reference '%s'%s (%s): %s", name, blame, tc_kinds[it->kind].name, it->message);
         finding->source = it->source;
         is_sound = false;
     }
@@ -77,7 +82,7 @@ static bool run_kernel(tc_program *program, tc_model *model)
     tc_outcome outcome;
     tc_model_run(model, &outcome);
     const bool is_sound =
-        report_faults(&findings, kernel->name, program->findings) && !outcome.was_stopped;
+        report_faults(&findings, kernel, program->findings) && !outcome.was_stopped;
     for (size_t i = 0; is_sound && i < program->n_tensors; i++)
         if (tc_role_has_result(program->tensors[i]->role))
             take_results(model->machine, program->tensors[i], program->arena);

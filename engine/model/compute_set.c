@@ -67,7 +67,7 @@ static void run_vertex(compute_set *set, const tc_vertex *vertex, tc_tile *tile,
     const bool is_plain = vertex->n_workers <= 1;
     const tc_turn turn = {program,
                           vertex,
-                          tile->bytes,
+                          tile->storage.bytes,
                           set->checker,
                           is_plain ? least_busy_worker(plan, program->device) : 0,
                           &tile->generators};
@@ -93,7 +93,7 @@ static void run_tile(compute_set *set, const tc_vertex *const *vertices, size_t 
 {
     tc_machine *machine = set->machine;
     tc_step_outcome *step = machine->step;
-    tc_tile *tile = tc_memory_tile(&machine->memory, vertices[0]->tile);
+    tc_tile *tile = tc_memory_open(&machine->memory, vertices[0]->tile);
     if (!tile) {
         machine->program->arena->failed = machine->was_stopped = true;
         return;
@@ -104,6 +104,8 @@ static void run_tile(compute_set *set, const tc_vertex *const *vertices, size_t 
     for (size_t i = 0; i < n_vertices && !machine->was_stopped; i++)
         run_vertex(set, vertices[i], tile, &plan);
     tc_checker_close_tile(set->checker, step);
+    if (!tc_memory_close(&machine->memory, vertices[0]->tile))
+        machine->program->arena->failed = machine->was_stopped = true;
 
     for (size_t i = first_activity; i < step->n_activities; i++) {
         tc_activity *activity = &step->activities[i];

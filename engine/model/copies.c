@@ -52,8 +52,9 @@ void tc_copies_run(tc_machine *machine, const tc_step *step)
         const uint32_t receiver = to.tensor->blocks[to.block].tile, target = tc_span_address(to);
         const tc_tile *source = &machine->memory.tiles[sender];
         const tc_tile *destination = &machine->memory.tiles[receiver];
-        memmove(destination->bytes + target, source->bytes + start, size);
-        uint8_t *authors = memmove(destination->authors + target, source->authors + start, size);
+        memmove(tc_tile_bytes(destination, target), tc_tile_bytes(source, start), size);
+        uint8_t *authors =
+            memmove(tc_tile_authors(destination, target), tc_tile_authors(source, start), size);
         for (size_t j = 0; j < size; j++)
             authors[j] = authors[j] && authors[j] < TC_BY_MERGE ? TC_BY_EXCHANGE : authors[j];
         if (sender != receiver)

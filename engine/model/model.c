@@ -5,9 +5,13 @@
 #include "engine/model/compute_set.h"
 #include "engine/model/copies.h"
 #include "engine/model/executor.h"
+#include "engine/model/host_stack.h"
 
 bool tc_model_open(tc_model *model)
 {
+    *model = (tc_model){0};
+    if (!tc_host_stack_reserve())
+        return false;
     *model = (tc_model){.machine = tc_machine_new(), .checker = tc_checker_new()};
     return model->machine && model->checker;
 }

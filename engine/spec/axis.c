@@ -104,33 +104,37 @@ size_t tc_axis_find_key(const tc_test *test, const char *name)
     return i;
 }
 
-static bool is_mentioned(const tc_test *test, const char *name)
+/* The answer is kept, since each of thousands of mappings may ask. */
+static bool is_mentioned(tc_test *test, const char *name, tc_arena *arena)
 {
-    for (size_t i = 0; i < TC_COUNT(test->scopes); i++)
-        if (test->scopes[i] && tc_variables_mention(test->scopes[i], name))
-            return true;
-    return false;
+    void **answer = tc_map_place(&test->mentions, tc_map_text(NULL, name), arena);
+    if (answer && !*answer) {
+        *answer = test;
+        for (size_t i = 0; i < TC_COUNT(test->scopes); i++)
+            if (test->scopes[i] && tc_variables_mention(test->scopes[i], name))
+                *answer = &test->scopes[i];
+    }
+    return answer && *answer != test;
 }
 
-tc_key tc_axis_resolve(const tc_test *test, const char *name)
+tc_key tc_axis_resolve(tc_test *test, const char *name, tc_arena *arena)
 {
     const tc_key key = tc_keys_resolve(test->base.codelet, name);
-    return tc_key_flags(test->base.codelet, &key) & TC_PARAM_NEWER && is_mentioned(test, name)
-               ? (tc_key){.name = name}
-               : key;
+    const bool is_newer = tc_key_flags(test->base.codelet, &key) & TC_PARAM_NEWER;
+    return is_newer && is_mentioned(test, name, arena) ? (tc_key){.name = name} : key;
 }
 
 static bool add_key(builder *b, const tc_node *name, size_t *index)
 {
     tc_test *test = b->test;
-    const tc_key key = tc_axis_resolve(test, name->text);
+    const tc_key key = tc_axis_resolve(test, name->text, b->arena);
     const size_t axis = (size_t)(b->axis - test->axes);
     *index = tc_axis_find_key(test, key.name);
     if (*index < test->n_keys)
         return test->keys[*index].axis == axis ||
                tc_fail(&b->err, name->at, "'%s' is on two axes of this matrix; keep it on one",
                        key.name);
-    if (!key.n_slots && !is_mentioned(test, name->text)) {
+    if (!key.n_slots && !is_mentioned(test, name->text, b->arena)) {
         tc_suggest suggest;
         tc_suggest_start(&suggest, name->text);
         tc_keys_offer_parameters(b->codelet, &suggest);
@@ -194,6 +198,20 @@ static bool add_implied_value(builder *b, const tc_key *key, tc_loc at, const ch
     return node ? add_value(b, key, node, false) : tc_fail_memory(&b->err);
 }
 
+/* Whether the key takes both ends as whole numbers, and so all that lie between. */
+static bool takes_numbers(const builder *b, const tc_key *key, int64_t low, int64_t high)
+{
+    const tc_param_kind kind =
+        key->n_slots ? tc_slot_param(b->codelet, key->slots[0])->kind : TC_PARAM_INTS;
+    bool ok =
+        low > INT64_MIN && (kind == TC_PARAM_INT || kind == TC_PARAM_INTS || kind == TC_PARAM_SIZE);
+    for (int i = 0; ok && i < 2; i++) {
+        const tc_node end = {.text = tc_arena_printf(b->arena, "%" PRId64, i ? high : low)};
+        ok = end.text && tc_axis_bind(b->codelet, key, b->arena, &(tc_binding){.node = &end}, NULL);
+    }
+    return ok;
+}
+
 static bool add_range(builder *b, const tc_key *key, const tc_node *node, int64_t low, int64_t high,
                       bool is_whole_axis)
 {
@@ -204,14 +222,19 @@ static bool add_range(builder *b, const tc_key *key, const tc_node *node, int64_
     if (span >= TC_SPEC_CASES_MAX)
         return tc_fail(&b->err, node->at, "the range %s passes the limit of %d cases", node->text,
                        TC_SPEC_CASES_MAX);
-    const bool stays_a_range = is_whole_axis && span >= LISTED_RANGE_MAX;
+    const bool is_short = span < LISTED_RANGE_MAX;
+    /* `exclude` may have thousands of ranges, so it does not list even the short ones. */
+    const bool stays_a_range =
+        is_whole_axis && (!is_short || (!b->test && span > 1 && takes_numbers(b, key, low, high)));
     /* Of a long range, only the ends are parsed here. */
     for (uint64_t i = 0; i <= span; i += stays_a_range ? span : 1)
         if (!add_implied_value(b, key, node->at,
                                tc_arena_printf(b->arena, "%" PRId64, low + (int64_t)i)))
             return false;
     if (stays_a_range)
-        *b->axis = (tc_axis){b->axis->name, node->at, span + 1, NULL, low, b->axis->key};
+        *b->axis =
+            (tc_axis){b->axis->name,           node->at, span + 1, .low = low, .key = b->axis->key,
+                      .is_as_listed = is_short};
     return true;
 }
 
@@ -277,6 +300,8 @@ static bool add_items(builder *b, const tc_key *key, const tc_node *values, tc_r
     for (size_t i = 0;
          i < (is_list ? values->n_items : 1) && reporter->n_errors < errors_before + REPORTED_MAX;
          i++) {
+        if (tc_reporter_must_stop(reporter))
+            break;
         const tc_node *item = is_list ? values->items[i] : values;
         if (!(key ? add_item(b, key, item, !is_list || values->n_items == 1)
                   : add_mapping(b, item)))
@@ -325,10 +350,10 @@ bool tc_axis_add(tc_test *test, const tc_node *name, const tc_node *values, tc_a
         test->axes = axes;
         b.axis = &axes[test->n_axes++];
         *b.axis = (tc_axis){.name = name->text, .at = values->at};
-        const tc_key key = tc_axis_resolve(test, name->text);
+        const tc_key key = tc_axis_resolve(test, name->text, arena);
         const bool takes_mappings =
             key.n_slots ? tc_slot_param(b.codelet, key.slots[0])->kind == TC_PARAM_NODE
-                        : is_mentioned(test, name->text);
+                        : is_mentioned(test, name->text, arena);
         const bool sets_several = !takes_mappings && values->kind == TC_NODE_LIST &&
                                   values->n_items && values->items[0]->kind == TC_NODE_MAP;
         ok = sets_several || add_key(&b, name, &b.axis->key);
@@ -356,14 +381,7 @@ bool tc_axis_read_values(const tc_test *test, const tc_key *key, const tc_node *
     return true;
 }
 
-bool tc_axis_holds(const tc_axis *axis, const char *text)
+bool tc_axis_parse_number(const char *text, int64_t *number)
 {
-    int64_t number;
-    if (!axis->choices)
-        return !strchr(text, '+') && !tc_expression_evaluate(text, &number) &&
-               (uint64_t)number - (uint64_t)axis->low < axis->n_choices;
-    for (size_t i = 0; i < axis->n_choices; i++)
-        if (strcmp(axis->choices[i].bindings->value.text, text) == 0)
-            return true;
-    return false;
+    return !strchr(text, '+') && !tc_expression_evaluate(text, number);
 }

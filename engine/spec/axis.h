@@ -9,7 +9,7 @@ bool tc_axis_is_implied(const tc_codelet *codelet, const tc_key *key, const tc_n
 
 /* What an axis of this name sets. A key that came after release 1.0.0 yields to a variable that
  * the test uses. */
-tc_key tc_axis_resolve(const tc_test *test, const char *name);
+tc_key tc_axis_resolve(tc_test *test, const char *name, tc_arena *arena);
 
 /* Adds an axis, and its keys, to the test. A key that is no parameter has to appear as a variable.
  */
@@ -18,7 +18,8 @@ bool tc_axis_add(tc_test *test, const tc_node *name, const tc_node *values, tc_a
 /* Reads values as an axis does, without adding them to the test: for `exclude`. */
 bool tc_axis_read_values(const tc_test *test, const tc_key *key, const tc_node *values,
                          tc_arena *arena, tc_reporter *reporter, tc_axis *axis);
-bool tc_axis_holds(const tc_axis *axis, const char *text);
+/* The number that a value's text stands for in a long range. */
+bool tc_axis_parse_number(const char *text, int64_t *number);
 
 /* Parses a binding's node, which holds no variables, into its value and id text. */
 bool tc_axis_bind(const tc_codelet *codelet, const tc_key *key, tc_arena *arena,

@@ -1,11 +1,10 @@
-/* Picks one value from each axis, substitutes the variables and applies `exclude`. It also works
- * back from an id to those values. */
+/* Picks one value from each axis, substitutes the variables and applies `exclude`. */
 #include "engine/spec/expand.h"
 
 #include "engine/codelet/case.h"
-#include "engine/codelet/expression.h"
 #include "engine/spec/axis.h"
 #include "engine/spec/case_keys.h"
+#include "engine/spec/exclusions.h"
 #include "engine/spec/variables.h"
 
 #include <inttypes.h>
@@ -161,22 +160,8 @@ static bool set_newer_parameters(const expander *e, const tc_case *c)
 
 static bool is_excluded(const expander *e)
 {
-    for (size_t i = 0; i < e->test->n_exclusions; i++) {
-        const tc_exclusion *exclusion = &e->test->exclusions[i];
-        bool matches = true;
-        for (size_t j = 0; matches && j < exclusion->n_conditions; j++) {
-            const tc_condition *condition = &exclusion->conditions[j];
-            const tc_binding *binding =
-                condition->key == SIZE_MAX ? NULL : e->combination->bindings[condition->key];
-            const char *text = condition->key == SIZE_MAX ? e->values[condition->slot].text
-                               : binding                  ? binding->value.text
-                                                          : NULL;
-            matches = text && tc_axis_holds(condition->values, text);
-        }
-        if (matches)
-            return true;
-    }
-    return false;
+    return e->test->exclusions &&
+           tc_exclusions_match(e->test->exclusions, e->combination->bindings, e->values);
 }
 
 static bool check_required(const expander *e)
@@ -274,62 +259,12 @@ const char *tc_expand_id(const tc_test *test, const tc_combination *combination,
     return id;
 }
 
-typedef struct {
-    const tc_test *test;
-    const char *id;
-    tc_arena *arena;
-    const char *wanted[TC_SPEC_AXES_MAX]; /* by key: its value in the id, or NULL */
-} search;
-
-static bool could_match(const search *s, const tc_choice *choice)
+tc_expansion tc_expand_for_id(const tc_test *test, uint64_t number, tc_arena *arena,
+                              const char **id)
 {
-    for (size_t i = 0; i < choice->n_bindings; i++) {
-        const tc_binding *binding = &choice->bindings[i];
-        if (!s->wanted[binding->key] ||
-            (!binding->has_variables && strcmp(binding->id_text, s->wanted[binding->key]) != 0))
-            return false;
-    }
-    return true;
-}
-
-/* Tries the choices that fit the id, which is nearly always one an axis. */
-static bool search_from(const search *s, size_t axis_number, uint64_t prefix, uint64_t *number)
-{
-    if (axis_number == s->test->n_axes) {
-        tc_combination combination;
-        tc_case c;
-        const char *id =
-            tc_expansion_has_id(tc_expand_case(s->test, prefix, s->arena, &combination, &c, NULL))
-                ? tc_expand_id(s->test, &combination, s->arena)
-                : NULL;
-        *number = prefix;
-        return id && strcmp(id, s->id) == 0;
-    }
-    const tc_axis *axis = &s->test->axes[axis_number];
-    int64_t value;
-    if (!axis->choices)
-        return s->wanted[axis->key] && tc_axis_holds(axis, s->wanted[axis->key]) &&
-               !tc_expression_evaluate(s->wanted[axis->key], &value) &&
-               search_from(s, axis_number + 1,
-                           prefix * axis->n_choices + (uint64_t)(value - axis->low), number);
-    for (uint64_t i = 0; i < axis->n_choices; i++)
-        if (could_match(s, &axis->choices[i]) &&
-            search_from(s, axis_number + 1, prefix * axis->n_choices + i, number))
-            return true;
-    return false;
-}
-
-bool tc_expand_find(const tc_test *test, const char *id, tc_arena *arena, uint64_t *number)
-{
-    search s = {.test = test, .id = id, .arena = arena};
-    const char *tail = id + strlen(test->id);
-    tail += *tail == '/';
-    char *rest = tc_arena_string(arena, tail, strlen(tail));
-    for (char *pair; (pair = strsep(&rest, ","));) {
-        const char *name = strsep(&pair, "=");
-        for (size_t i = 0; i < test->n_keys; i++)
-            if (strcmp(test->keys[i].id_text, name) == 0)
-                s.wanted[i] = pair;
-    }
-    return !arena->failed && search_from(&s, 0, 0, number);
+    tc_combination combination;
+    tc_case c;
+    const tc_expansion expansion = tc_expand_case(test, number, arena, &combination, &c, NULL);
+    *id = expansion == TC_EXPAND_ERROR ? NULL : tc_expand_id(test, &combination, arena);
+    return expansion;
 }

@@ -28,8 +28,8 @@ tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *aren
                             tc_combination *combination, tc_case *c, tc_error *err);
 const char *tc_expand_id(const tc_test *test, const tc_combination *combination, tc_arena *arena);
 size_t tc_expand_id_length(const tc_test *test, const tc_combination *combination);
-
-/* The number of the case that has this id. */
-bool tc_expand_find(const tc_test *test, const char *id, tc_arena *arena, uint64_t *number);
+/* Also gives the id that a combination would have if it were not left out; NULL after an error. */
+tc_expansion tc_expand_for_id(const tc_test *test, uint64_t number, tc_arena *arena,
+                              const char **id);
 
 #endif

@@ -2,15 +2,39 @@
 #include "engine/spec/find_files.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-static bool has_spec_ending(const char *path)
+static const char *const spec_endings[] = {".yaml", ".yml", NULL};
+/* Of other files that lie among specs. Any other name could be a folder's. */
+static const char *const file_endings[] = {".c",   ".h",   ".cpp", ".hpp",  ".s",  ".o", ".so",
+                                           ".npy", ".txt", ".md",  ".json", ".py", NULL};
+
+static bool ends_in(const char *path, const char *const *endings)
 {
     const char *ending = strrchr(path, '.');
-    return ending && (strcasecmp(ending, ".yaml") == 0 || strcasecmp(ending, ".yml") == 0);
+    for (; ending && *endings; endings++)
+        if (strcasecmp(ending, *endings) == 0)
+            return true;
+    return false;
+}
+
+static bool fail_unreachable(const char *path, tc_error *err)
+{
+    char target[PATH_MAX];
+    const int code = errno;
+    const ssize_t length = code == ENOENT ? readlink(path, target, sizeof target) : -1;
+    errno = code;
+    return length < 0 ? tc_fail_errno(err, path, "read")
+                      : tc_fail(err, TC_IN_FILE(path),
+                                "this link leads to %.*s, which does not exist, so any specs there "
+                                "would not run; restore that, or remove the link",
+                                (int)length, target);
 }
 
 static int is_visible(const struct dirent *entry)
@@ -48,23 +72,25 @@ static bool add_folder(const char *path, tc_arena *arena, tc_found_files *found,
 static bool add_path(const char *path, bool is_named, tc_arena *arena, tc_found_files *found,
                      size_t *n_specs, tc_error *err)
 {
-    const bool is_wanted = is_named || has_spec_ending(path);
+    const bool is_wanted = is_named || ends_in(path, spec_endings);
     struct stat info;
     if (stat(path, &info) != 0)
-        return !is_wanted || tc_fail_errno(err, path, "read");
+        return (!is_named && ends_in(path, file_endings)) || fail_unreachable(path, err);
     const bool is_folder = S_ISDIR(info.st_mode);
     if (!is_folder && !is_wanted)
         return true;
-    for (size_t i = 0; i < found->n_items; i++) {
-        if (found->items[i].inode == info.st_ino && found->items[i].device == info.st_dev) {
-            ++*n_specs;
-            return true;
-        }
+    if (!is_folder && !is_named && !S_ISREG(info.st_mode))
+        return tc_fail(err, TC_IN_FILE(path),
+                       "this is named like a spec, but is a pipe, a socket or a device; remove or "
+                       "rename it");
+    if (!tc_file_set_add(&found->seen, &info, arena)) {
+        ++*n_specs;
+        return !arena->failed || tc_fail_memory(err);
     }
     tc_found_file *items = tc_arena_grow(arena, found->items, found->n_items, sizeof *items);
     if (!items)
         return tc_fail_memory(err);
-    items[found->n_items++] = (tc_found_file){path, info.st_dev, info.st_ino, is_folder};
+    items[found->n_items++] = (tc_found_file){path, is_folder};
     found->items = items;
     *n_specs += !is_folder;
     return !is_folder || add_folder(path, arena, found, n_specs, err);

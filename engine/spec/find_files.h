@@ -4,19 +4,17 @@
 
 #include "engine/support/arena.h"
 #include "engine/support/error.h"
-
-#include <sys/types.h>
+#include "engine/support/file.h"
 
 typedef struct {
     const char *path;
-    dev_t device;
-    ino_t inode;
     bool is_folder;
 } tc_found_file;
 
 typedef struct {
     size_t n_items;
     tc_found_file *items;
+    tc_file_set seen;
 } tc_found_files;
 
 /* Adds a file, or a folder with the .yaml and .yml files below it in name order. Hidden names are

@@ -5,6 +5,8 @@
 #include "engine/spec/axis.h"
 #include "engine/spec/case_keys.h"
 #include "engine/spec/limits.h"
+#include "engine/spec/read_exclude.h"
+#include "engine/spec/search.h"
 #include "engine/spec/variables.h"
 
 #include <stdlib.h>
@@ -198,7 +200,7 @@ static void read_matrix(reader *r, const tc_node *map, layer by, bool shorthands
         return;
     }
     for (size_t i = 0; matrix && i < matrix->n_items; i++) {
-        const tc_key key = tc_axis_resolve(r->test, matrix->keys[i]->text);
+        const tc_key key = tc_axis_resolve(r->test, matrix->keys[i]->text, r->context->arena);
         const bool is_another_codelets = by == DEFAULTS && !key.n_slots &&
                                          tc_keys_is_parameter(r->context->codelets, key.name) &&
                                          !tc_variables_mention(r->node, key.name);
@@ -309,7 +311,7 @@ static bool is_refused(reader *r, const tc_key *key, tc_setting *setting)
 static void apply_setting(reader *r, tc_setting *setting)
 {
     tc_test *test = r->test;
-    const tc_key key = tc_axis_resolve(test, setting->key->text);
+    const tc_key key = tc_axis_resolve(test, setting->key->text, r->context->arena);
     const uint32_t flags = tc_key_flags(r->codelet, &key);
     if (flags & TC_PARAM_NEWER && is_refused(r, &key, setting))
         return;
@@ -344,47 +346,6 @@ static void read_case_keys(reader *r)
                                                 &r->test->expect, &r->err));
         }
     }
-}
-
-static bool read_exclusion(reader *r, const tc_node *map, tc_exclusion *exclusion)
-{
-    if (map->kind != TC_NODE_MAP || map->n_items == 0)
-        return tc_fail(
-            &r->err, map->at,
-            "each item of 'exclude' must be a mapping of axes to values, such as {pad: 7}");
-    *exclusion =
-        (tc_exclusion){map->n_items, TC_NEW(r->context->arena, tc_condition, map->n_items)};
-    tc_axis *values = TC_NEW(r->context->arena, tc_axis, map->n_items);
-    if (!exclusion->conditions || !values)
-        return tc_fail_memory(&r->err);
-    for (size_t i = 0; i < map->n_items; i++) {
-        const tc_key key = tc_axis_resolve(r->test, map->keys[i]->text);
-        const size_t index = tc_axis_find_key(r->test, key.name);
-        if (index == r->test->n_keys && !key.n_slots) {
-            tc_suggest suggest;
-            tc_suggest_start(&suggest, key.name);
-            for (size_t j = 0; j < r->test->n_keys; j++)
-                tc_suggest_offer(&suggest, r->test->keys[j].key.name);
-            return tc_fail(&r->err, map->keys[i]->at, "'%.80s' is not an axis of this test; %s",
-                           key.name, tc_suggest_hint(&suggest));
-        }
-        exclusion->conditions[i] =
-            (tc_condition){key.n_slots ? SIZE_MAX : index, key.slots[0], &values[i]};
-        tc_axis_read_values(r->test, &key, map->items[i], r->context->arena, r->context->reporter,
-                            &values[i]);
-    }
-    return true;
-}
-
-static void read_exclusions(reader *r)
-{
-    const tc_node *list = find_test_key(r, TC_TEST_EXCLUDE);
-    const bool is_list = list && list->kind == TC_NODE_LIST;
-    r->test->n_exclusions = is_list ? list->n_items : list != NULL;
-    r->test->exclusions = TC_NEW(r->context->arena, tc_exclusion, r->test->n_exclusions);
-    for (size_t i = 0; r->test->exclusions && i < r->test->n_exclusions; i++)
-        report_unless(r,
-                      read_exclusion(r, is_list ? list->items[i] : list, &r->test->exclusions[i]));
 }
 
 static int by_name(const void *a, const void *b, void *keys)
@@ -452,7 +413,11 @@ bool tc_test_read(const tc_test_context *context, const tc_node *node, tc_test *
     for (size_t i = 0; i < context->n_settings; i++)
         apply_setting(&r, &context->settings[i]);
     read_case_keys(&r);
-    read_exclusions(&r);
+    const tc_node *exclude = find_test_key(&r, TC_TEST_EXCLUDE);
+    if (exclude)
+        tc_exclude_read(test, exclude, context->arena, context->reporter);
     report_unless(&r, count_combinations(&r));
+    if (context->reporter->n_errors == errors_before)
+        report_unless(&r, tc_search_prepare(test, context->arena) || tc_fail_memory(&r.err));
     return context->reporter->n_errors == errors_before;
 }

@@ -17,16 +17,21 @@ typedef struct {
     size_t n_try_words;
     /* The same cases, but each runs the built-in kernel in C, whose cycles are the estimate. */
     bool runs_estimates;
+    /* Patterns of -k, from a caller that will expand only the cases that tc_specs_find and
+     * tc_specs_match give for them. If all are whole ids, large tests are checked by a sample. */
+    const char *const *only_patterns;
+    size_t n_only_patterns;
     void (*report)(const tc_error *error, void *context); /* called for each error */
-    void *report_context;
+    bool (*should_stop)(void *context);                   /* called very often, unless NULL */
+    void *report_context;                                 /* for both */
 } tc_spec_options;
 
-typedef struct {
+typedef struct tc_suite {
     const char *name; /* escaped as in ids, and safe as a file name */
     const char *path;
 } tc_suite;
 
-/* Loads and checks every spec, reporting all errors. NULL if there was any. */
+/* Loads and checks every spec, reporting all errors. NULL if there was any, or a stop. */
 tc_specs *tc_specs_load(const tc_spec_options *options);
 void tc_specs_free(tc_specs *specs);
 
@@ -53,5 +58,17 @@ tc_slot tc_specs_case(const tc_specs *specs, uint64_t ordinal, tc_arena *arena, 
 /* The ordinal of the case with exactly this id, found without expanding the others. The chosen
  * kernel may be unable to run it. */
 bool tc_specs_find(const tc_specs *specs, const char *id, tc_arena *arena, uint64_t *ordinal);
+
+typedef struct {
+    uint64_t n_steps_left; /* all the patterns of a command share them */
+    void (*visit)(void *context, uint64_t ordinal);
+    void *context;
+} tc_matcher;
+
+tc_matcher tc_specs_matcher(size_t n_patterns, void (*visit)(void *, uint64_t), void *context);
+/* Visits each case whose id holds the pattern, without expanding the others. False if that is not
+ * possible, or no quicker; it may have visited some even so. */
+bool tc_specs_match(const tc_specs *specs, const char *pattern, tc_matcher *matcher,
+                    tc_arena *arena);
 
 #endif

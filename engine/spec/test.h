@@ -5,6 +5,7 @@
 
 #include "engine/spec/keys.h"
 #include "engine/spec/yaml.h"
+#include "engine/support/map.h"
 
 /* A value of an axis, for one key. */
 typedef struct {
@@ -24,12 +25,20 @@ typedef struct {
 } tc_choice;
 
 typedef struct {
+    const char *text; /* its part of an id; NULL if it holds variables */
+    uint64_t choice;
+} tc_spelt_choice;
+
+typedef struct {
     const char *name;
     tc_loc at;
     uint64_t n_choices;
     tc_choice *choices; /* NULL for a long range, which is `low` and up for `key` */
     int64_t low;
     size_t key;
+    bool is_as_listed; /* a short range of `exclude`, which holds only plain decimal spellings */
+    tc_spelt_choice *by_id; /* a list's choices: first those that have a text, sorted by it */
+    uint64_t n_spelt;
 } tc_axis;
 
 typedef struct {
@@ -39,16 +48,8 @@ typedef struct {
     const char *selected; /* the value that --set picks, or NULL */
 } tc_axis_key;
 
-/* One mapping of `exclude`: every condition must hold. */
-typedef struct {
-    size_t key; /* among the test's, or SIZE_MAX for a parameter that is on no axis */
-    size_t slot;
-    const tc_axis *values;
-} tc_condition;
-typedef struct {
-    size_t n_conditions;
-    tc_condition *conditions;
-} tc_exclusion;
+typedef struct tc_exclusions tc_exclusions;
+typedef struct tc_id_table tc_id_table;
 
 typedef struct {
     const char *id; /* "suite/test" */
@@ -59,13 +60,15 @@ typedef struct {
     const tc_node **late_values;                      /* by slot: those that hold variables */
     const tc_node *late_case_keys[TC_TEST_KEY_COUNT]; /* likewise */
     const tc_node *scopes[2]; /* where it may use variables: its own node and the defaults */
+    tc_map mentions;          /* by name: the scope that uses it, or the test if none does */
     bool has_variables, runs_estimates;
 
-    size_t n_axes, n_keys, n_exclusions;
+    size_t n_axes, n_keys;
     tc_axis *axes;
     tc_axis_key *keys;
     size_t *keys_by_name;
-    tc_exclusion *exclusions;
+    const tc_exclusions *exclusions; /* or NULL */
+    tc_id_table *ids;                /* once it is validated, if its axes hold variables */
 } tc_test;
 
 /* KEY=VALUE from --set. */

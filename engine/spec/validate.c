@@ -4,20 +4,19 @@
 #include "engine/codelet/case.h"
 #include "engine/codelet/vet.h"
 #include "engine/spec/expand.h"
-#include "engine/support/hash.h"
-
-#include <stdlib.h>
+#include "engine/spec/id_table.h"
 
 enum { REPORTED_MAX = 8, FAILURES_MAX = 10000 };
 
 typedef struct {
     const tc_test *test;
     tc_reporter *reporter;
-    tc_arena lasting, scratch;
+    tc_arena *specs_arena, lasting, scratch;
     bool *is_used[TC_SPEC_AXES_MAX]; /* by axis and choice; NULL for a long range */
-    uint64_t *id_hashes;             /* only where variables on an axis could make ids collide */
+    tc_id_table *ids;                /* only where variables on an axis could make ids collide */
     uint64_t n_cases, n_failures;
     bool lacks_kernel; /* for some case */
+    bool repeats_id;
     size_t longest_id;
     tc_loc reported[REPORTED_MAX];
     size_t n_reported;
@@ -41,12 +40,22 @@ static void report_once(validator *v, tc_error *err, const char *id)
 
 static bool has_variables_on_axis(const tc_test *test)
 {
-    for (const tc_axis *axis = test->axes; axis && axis < test->axes + test->n_axes; axis++)
-        for (uint64_t i = 0; axis->choices && i < axis->n_choices; i++)
-            for (size_t j = 0; j < axis->choices[i].n_bindings; j++)
-                if (axis->choices[i].bindings[j].has_variables)
-                    return true;
+    for (size_t i = 0; i < test->n_axes; i++)
+        if (test->axes[i].choices && test->axes[i].n_spelt < test->axes[i].n_choices)
+            return true;
     return false;
+}
+
+/* False if an earlier combination has the same id. */
+static bool add_id(validator *v, const tc_combination *combination, uint64_t number)
+{
+    const char *id = tc_expand_id(v->test, combination, &v->scratch);
+    uint64_t earlier;
+    if (id && tc_id_table_find(v->ids, id, &v->scratch, &earlier))
+        return false;
+    if (id && !v->specs_arena->failed)
+        tc_id_table_add(v->ids, id, number, v->specs_arena);
+    return true;
 }
 
 static void check_combination(validator *v, uint64_t number)
@@ -67,13 +76,23 @@ static void check_combination(validator *v, uint64_t number)
     for (size_t i = 0; i < v->test->n_axes; i++)
         if (v->is_used[i])
             v->is_used[i][combination.choices[i]] = true;
+    const bool is_new = !v->ids || add_id(v, &combination, number);
     if (expansion == TC_EXPAND_NO_KERNEL)
         return;
+    v->repeats_id |= !is_new;
     v->longest_id = TC_MAX(v->longest_id, tc_expand_id_length(v->test, &combination));
-    const char *id = v->id_hashes ? tc_expand_id(v->test, &combination, &v->scratch) : NULL;
-    if (id)
-        v->id_hashes[v->n_cases] = tc_hash_text(id, 0);
     v->n_cases++;
+}
+
+/* The number of the nth combination that has this choice; any will do if `axis` is n_axes. */
+static uint64_t nth_with_choice(const tc_test *test, size_t axis, uint64_t choice, uint64_t n)
+{
+    if (axis == test->n_axes)
+        return n;
+    uint64_t run = 1;
+    for (size_t i = axis + 1; i < test->n_axes; i++)
+        run *= test->axes[i].n_choices;
+    return (n / run * test->axes[axis].n_choices + choice) * run + n % run;
 }
 
 /* Why the first combination that has this choice (any, if `axis` is n_axes) is no case. The lack of
@@ -82,7 +101,10 @@ static void report_unused(validator *v, size_t axis, uint64_t choice)
 {
     const tc_test *test = v->test;
     tc_error why = {.msg = "'exclude' drops every combination of it"}, err;
-    for (uint64_t number = 0; number < test->n_combinations; number++) {
+    for (uint64_t n = 0; !tc_reporter_must_stop(v->reporter); n++) {
+        const uint64_t number = nth_with_choice(test, axis, choice, n);
+        if (number >= test->n_combinations)
+            break;
         tc_combination combination;
         tc_case c;
         tc_arena_reset(&v->scratch);
@@ -90,7 +112,7 @@ static void report_unused(validator *v, size_t axis, uint64_t choice)
             tc_expand_case(test, number, &v->scratch, &combination, &c, NULL);
         const bool is_left_out =
             expansion == TC_EXPAND_NO_KERNEL || (expansion == TC_EXPAND_UNDEFINED && !why.file[0]);
-        if (is_left_out && (axis == test->n_axes || combination.choices[axis] == choice)) {
+        if (is_left_out) {
             tc_expand_case(test, number, &v->scratch, &combination, &c, &why);
             if (!v->lacks_kernel || expansion == TC_EXPAND_NO_KERNEL)
                 break;
@@ -123,40 +145,31 @@ static void check_use(validator *v)
                 report_unused(v, axis, i);
 }
 
-static int by_value(const void *a, const void *b)
-{
-    return (*(const uint64_t *)a > *(const uint64_t *)b) -
-           (*(const uint64_t *)a < *(const uint64_t *)b);
-}
-
 static bool check_ids(const validator *v, tc_error *err)
 {
-    if (v->lasting.failed)
+    if (v->lasting.failed || v->specs_arena->failed)
         return tc_fail_memory(err);
     if (v->longest_id > TC_SPEC_ID_BYTES_MAX)
         return tc_fail(
             err, v->test->base.at,
             "a case's id would pass the limit of %d characters; put shorter values on the axes",
             TC_SPEC_ID_BYTES_MAX);
-    if (v->id_hashes)
-        qsort(v->id_hashes, v->n_cases, sizeof *v->id_hashes, by_value);
-    for (uint64_t i = 1; v->id_hashes && i < v->n_cases; i++)
-        if (v->id_hashes[i] == v->id_hashes[i - 1])
-            return tc_fail(err, v->test->base.at,
-                           "two cases have one id, as an axis's variables give it the same value "
-                           "twice; remove one");
-    return true;
+    return !v->repeats_id ||
+           tc_fail(err, v->test->base.at,
+                   "two cases have one id, as an axis's variables give it the same value twice; "
+                   "remove one");
 }
 
-bool tc_validate_test(const tc_test *test, bool must_use_values, tc_reporter *reporter)
+bool tc_validate_test(tc_test *test, bool must_use_values, tc_arena *arena, tc_reporter *reporter)
 {
-    validator v = {.test = test, .reporter = reporter};
+    validator v = {.test = test, .reporter = reporter, .specs_arena = arena};
     for (size_t i = 0; i < test->n_axes; i++)
         if (test->axes[i].choices)
             v.is_used[i] = TC_NEW(&v.lasting, bool, test->axes[i].n_choices);
     if (has_variables_on_axis(test))
-        v.id_hashes = TC_NEW(&v.lasting, uint64_t, test->n_combinations);
-    for (uint64_t number = 0; number < test->n_combinations && v.n_failures < FAILURES_MAX;
+        v.ids = test->ids = tc_id_table_new(test, arena);
+    for (uint64_t number = 0; number < test->n_combinations && v.n_failures < FAILURES_MAX &&
+                              !tc_reporter_must_stop(reporter);
          number++) {
         check_combination(&v, number);
         v.lasting.failed |= v.scratch.failed;
@@ -170,6 +183,23 @@ bool tc_validate_test(const tc_test *test, bool must_use_values, tc_reporter *re
     tc_arena_free(&v.lasting);
     tc_arena_free(&v.scratch);
     return v.n_cases > 0 || v.lacks_kernel;
+}
+
+bool tc_validate_sample(const tc_test *test, uint64_t n_samples)
+{
+    /* A prime above any count of combinations, so that every axis varies and none comes twice. */
+    static const uint64_t stride = 2654435761;
+    tc_arena arena = {0};
+    bool ok = true;
+    for (uint64_t i = 0; ok && i < n_samples; i++) {
+        tc_combination combination;
+        tc_case c;
+        tc_arena_reset(&arena);
+        ok = tc_expand_case(test, i * stride % test->n_combinations, &arena, &combination, &c,
+                            NULL) != TC_EXPAND_ERROR;
+    }
+    tc_arena_free(&arena);
+    return ok;
 }
 
 void tc_validate_data(const tc_test *test, tc_reporter *reporter)

@@ -98,7 +98,8 @@ static bool fail_syntax(reader *r)
 static bool advance(reader *r)
 {
     yaml_event_delete(&r->event);
-    return yaml_parser_parse(&r->parser, &r->event) || fail_syntax(r);
+    return !tc_reporter_must_stop(r->reporter) &&
+           (yaml_parser_parse(&r->parser, &r->event) || fail_syntax(r));
 }
 
 static bool spend(reader *r, uint64_t n_nodes, uint64_t text_bytes, unsigned depth)

@@ -3,21 +3,9 @@
 #ifndef TC_SPEC_YAML_H
 #define TC_SPEC_YAML_H
 
+#include "engine/spec/reporter.h"
 #include "engine/support/arena.h"
 #include "engine/support/node.h"
-
-/* Collects errors that do not end the reading, so that a user sees them all at once. */
-typedef struct {
-    void (*report)(const tc_error *error, void *context);
-    void *context;
-    size_t n_errors;
-} tc_reporter;
-
-static inline void tc_reporter_add(tc_reporter *reporter, const tc_error *error)
-{
-    reporter->n_errors++;
-    reporter->report(error, reporter->context);
-}
 
 /* Returns the stream's documents as a list, or NULL after an error that ends the reading. `file`
  * must live as long as the arena. */

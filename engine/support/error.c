@@ -2,6 +2,7 @@
 #include "engine/support/error.h"
 
 #include "engine/support/escape.h"
+#include "engine/support/host_memory.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -21,6 +22,13 @@ void tc_error_set(tc_error *err, tc_loc at, const char *fmt, ...)
     *err = made;
 }
 
+void tc_error_set_memory(tc_error *err, const char *when)
+{
+    tc_error_set(err, TC_NOWHERE, "out of memory%s%s", when, tc_host_memory_advice().text);
+    if (err)
+        err->is_system = err->is_out_of_memory = true;
+}
+
 static bool is_users_fault(int code)
 {
     return code == ENOENT || code == EACCES || code == EPERM || code == ENOTDIR || code == EISDIR ||
@@ -30,9 +38,12 @@ static bool is_users_fault(int code)
 void tc_error_set_errno(tc_error *err, const char *path, const char *verb)
 {
     const int code = errno;
-    tc_error_set(err, TC_IN_FILE(path), "cannot %s: %s", verb, strerror(code));
-    if (err)
-        err->is_system = !is_users_fault(code);
+    tc_error_set(err, TC_IN_FILE(path), "cannot %s: %s%s", verb, strerror(code),
+                 code == ENOMEM ? tc_host_memory_advice().text : "");
+    if (!err)
+        return;
+    err->is_system = !is_users_fault(code);
+    err->is_out_of_memory = code == ENOMEM;
 }
 
 void tc_error_print(const tc_error *err, FILE *out)

@@ -18,12 +18,16 @@ typedef struct {
     char file[512]; /* a copy, so that an error outlives whatever named the file */
     unsigned line, col;
     bool is_system; /* the machine failed (disk, memory), not the input: exit status 3, not 2 */
+    bool is_out_of_memory;
     char msg[1024];
 } tc_error;
 
 /* `err` may be NULL when nobody wants the reason. */
 void tc_error_set(tc_error *err, tc_loc at, const char *fmt, ...) TC_PRINTF(3, 4);
 void tc_error_set_errno(tc_error *err, const char *path, const char *verb);
+/* "out of memory", then `when` (such as " in case X"), then any limit that is set and what to do.
+ */
+void tc_error_set_memory(tc_error *err, const char *when);
 
 /* The tc_fail family is always false, in a way that compilers and analysers can see. */
 static inline bool tc_false(void)
@@ -43,9 +47,7 @@ static inline bool tc_fail_errno(tc_error *err, const char *path, const char *ve
 
 static inline bool tc_fail_memory(tc_error *err)
 {
-    tc_error_set(err, TC_NOWHERE, "out of memory");
-    if (err)
-        err->is_system = true;
+    tc_error_set_memory(err, "");
     return false;
 }
 

@@ -92,12 +92,42 @@ void tc_escape_xml(tc_text *out, const char *text)
     }
 }
 
+/* Whether every character comes through a terminal, a report and a copy of one line unchanged. */
+static bool is_printable(const char *text)
+{
+    for (size_t length; *text; text += length) {
+        const int32_t code = next_character(text, &length);
+        if (is_control(code) || code == 0x2028 || code == 0x2029 || code == 0xfffe ||
+            code == 0xffff)
+            return false;
+    }
+    return true;
+}
+
+/* Unlike $'...', printf works in every POSIX shell. But the shell drops the newlines that end its
+ * output, so those are left to the caller. Returns where they start. */
+static const char *put_printf(tc_text *out, const char *text)
+{
+    const char *end = text + strlen(text);
+    while (end > text && end[-1] == '\n')
+        end--;
+    tc_text_puts(out, "\"$(printf '");
+    for (const char *at = text; at < end; at++) {
+        const bool is_plain = strchr(ALPHANUMERIC "_.+/=,:@ ", *at) || (*at == '-' && at > text);
+        tc_text_printf(out, is_plain ? "%c" : "\\%03o", (uint8_t)*at);
+    }
+    tc_text_puts(out, "')\"");
+    return end;
+}
+
 void tc_escape_shell(tc_text *out, const char *text)
 {
     if (*text && !text[strspn(text, ALPHANUMERIC "_.+-/=,:%@")]) {
         tc_text_puts(out, text);
         return;
     }
+    if (!is_printable(text) && !*(text = put_printf(out, text)))
+        return;
     tc_text_puts(out, "'");
     for (; *text; text++) {
         if (*text == '\'')

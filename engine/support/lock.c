@@ -8,6 +8,20 @@
 
 enum { TRIES_PER_SECOND = 100 };
 
+/* A lock on the first byte keeps rivals out. One on the second belongs to the process, and so shows
+ * to other processes alone. */
+enum { RIVALS_BYTE, ONLOOKERS_BYTE };
+
+static struct flock lock_on(off_t byte, short type)
+{
+    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1};
+}
+
+static bool set_lock(int fd, int command, struct flock lock)
+{
+    return fcntl(fd, command, &lock) == 0;
+}
+
 /* The last holder may have removed the file that we opened. */
 static bool is_still_named(int fd, const char *path)
 {
@@ -23,8 +37,8 @@ int tc_lock_take(const char *path, unsigned patience_seconds, const char *busy, 
             tc_fail_errno(err, path, "create the lock");
             return -1;
         }
-        struct flock whole_file = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-        bool is_taken = fcntl(fd, F_OFD_SETLK, &whole_file) == 0;
+        const bool is_taken = set_lock(fd, F_OFD_SETLK, lock_on(RIVALS_BYTE, F_WRLCK)) &&
+                              set_lock(fd, F_SETLK, lock_on(ONLOOKERS_BYTE, F_RDLCK));
         if (!is_taken && errno != EAGAIN && errno != EACCES) {
             tc_fail_errno(err, path, "lock");
             close(fd);
@@ -43,4 +57,23 @@ void tc_lock_remove(int lock, const char *path)
 {
     unlink(path);
     close(lock);
+}
+
+int tc_lock_share(const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd >= 0)
+        set_lock(fd, F_OFD_SETLK, lock_on(ONLOOKERS_BYTE, F_RDLCK));
+    return fd;
+}
+
+bool tc_lock_is_held(const char *path)
+{
+    const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    struct flock rival = lock_on(ONLOOKERS_BYTE, F_WRLCK);
+    const bool is_held = fcntl(fd, F_GETLK, &rival) == 0 && rival.l_type != F_UNLCK;
+    close(fd);
+    return is_held;
 }

@@ -1,4 +1,4 @@
-/* These exclusive locks work over NFS and die with their owner. A lock belongs to its descriptor,
+/* These locks work over NFS and die with their owner. A lock belongs to its descriptor,
  * so forked children hold it too, until the last of them has gone. */
 #ifndef TC_SUPPORT_LOCK_H
 #define TC_SUPPORT_LOCK_H
@@ -10,5 +10,11 @@
 int tc_lock_take(const char *path, unsigned patience_seconds, const char *busy, tc_error *err);
 /* Releases the lock and leaves no file behind. */
 void tc_lock_remove(int lock, const char *path);
+
+/* Marks an existing file as in use, as any number of readers may. Returns the descriptor to close,
+ * or -1. */
+int tc_lock_share(const char *path);
+/* Whether another process has taken it, or any has shared it. */
+bool tc_lock_is_held(const char *path);
 
 #endif

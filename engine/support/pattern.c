@@ -1,6 +1,7 @@
-/* Matches case ids against the patterns of -k. */
+/* Matches case ids against the patterns of -k, and names against globs. */
 #include "engine/support/pattern.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 bool tc_pattern_matches(tc_pattern pattern, const char *id)
@@ -27,4 +28,12 @@ bool tc_patterns_select(const tc_pattern *patterns, size_t n_patterns, const cha
         if (tc_pattern_matches(patterns[i], id))
             return true;
     return n_patterns == 0;
+}
+
+bool tc_globs_match(const char *const *globs, size_t n_globs, const char *text, int flags)
+{
+    for (size_t i = 0; i < n_globs; i++)
+        if (fnmatch(globs[i], text, flags) == 0)
+            return true;
+    return false;
 }

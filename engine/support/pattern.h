@@ -14,4 +14,7 @@ bool tc_pattern_matches(tc_pattern pattern, const char *id);
 /* With no patterns, everything is selected. */
 bool tc_patterns_select(const tc_pattern *patterns, size_t n_patterns, const char *id);
 
+/* For fixed tables of fnmatch's patterns, with its flags: whether any matches the whole text. */
+bool tc_globs_match(const char *const *globs, size_t n_globs, const char *text, int flags);
+
 #endif

@@ -1,6 +1,8 @@
 /* Starts a program with posix_spawn, and collects its output through a pipe. */
 #include "engine/support/process.h"
 
+#include "engine/support/stop.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -29,11 +31,17 @@ static int spawn(const char *const argv[], int output_fd, pid_t *child)
     return code;
 }
 
-static void drain(int fd, tc_text *output)
+/* False if a stop is asked for while the program is silent. */
+static bool drain(int fd, tc_text *output)
 {
     char buffer[4096];
-    for (ssize_t n_read; (n_read = TEMP_FAILURE_RETRY(read(fd, buffer, sizeof buffer))) > 0;)
+    while (tc_stop_await_input(fd)) {
+        const ssize_t n_read = TEMP_FAILURE_RETRY(read(fd, buffer, sizeof buffer));
+        if (n_read <= 0)
+            return true;
         tc_text_append(output, buffer, (size_t)n_read);
+    }
+    return false;
 }
 
 bool tc_process_start(const char *const argv[], tc_process *process, tc_error *err)
@@ -53,7 +61,8 @@ bool tc_process_start(const char *const argv[], tc_process *process, tc_error *e
 
 bool tc_process_finish(tc_process process, tc_text *output, int *status, tc_error *err)
 {
-    drain(process.output_fd, output);
+    if (!drain(process.output_fd, output))
+        kill(process.id, SIGTERM);
     close(process.output_fd);
     int how;
     if (TEMP_FAILURE_RETRY(waitpid(process.id, &how, 0)) < 0)

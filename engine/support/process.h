@@ -9,7 +9,7 @@
 
 /* Runs argv (NULL-terminated, found on PATH) with no standard input, and waits. Its standard
  * output and error are appended to `output`. `status` is its exit status, or 128 + a signal.
- * Fails only if the program could not be run. */
+ * Fails only if the program could not be run. It is ended if a stop is asked for (stop.h). */
 bool tc_process_run(const char *const argv[], tc_text *output, int *status, tc_error *err);
 
 /* The same in two halves, so that several programs can run at once. Each that has started must be

@@ -14,6 +14,7 @@
 
 #define LANE_PREFIX "lane-"
 #define INDEX_NAME LANE_PREFIX "%" PRIu32 ".index.gz"
+#define TRACE_NAME LANE_PREFIX "%" PRIu32 ".trace.gz"
 
 /* A frame's head and tags are the extra field of an empty gzip member. So they can be read without
  * inflating anything, and zcat passes over them. */
@@ -124,6 +125,13 @@ bool tc_lanes_list(const char *folder, tc_arena *arena, tc_lanes *lanes, tc_erro
     return ok;
 }
 
+bool tc_lane_has_lost_trace(const char *folder, uint32_t number)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/" TRACE_NAME, folder, number);
+    return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
 static bool open_file(tc_lane_file *file, bool for_writing, tc_error *err)
 {
     if (file->path.failed)
@@ -141,7 +149,7 @@ bool tc_lane_open(tc_lane *lane, const char *folder, uint32_t number, bool for_w
                   tc_error *err)
 {
     *lane = (tc_lane){.index.fd = -1, .trace.fd = -1, .number = number, .is_open = true};
-    tc_text_printf(&lane->trace.path, "%s/" LANE_PREFIX "%" PRIu32 ".trace.gz", folder, number);
+    tc_text_printf(&lane->trace.path, "%s/" TRACE_NAME, folder, number);
     tc_text_printf(&lane->index.path, "%s/" INDEX_NAME, folder, number);
     /* An index is never without its trace file. */
     return open_file(&lane->trace, for_writing, err) && open_file(&lane->index, for_writing, err);

@@ -57,6 +57,8 @@ uint16_t tc_lane_tag(const char *id);
 /* The lanes in a folder, by rising number, with empty extents. */
 bool tc_lanes_list(const char *folder, tc_arena *arena, tc_lanes *lanes, tc_error *err);
 
+bool tc_lane_has_lost_trace(const char *folder, uint32_t number);
+
 /* A lane that is opened for writing is created if need be. Close it after a failure too. */
 bool tc_lane_open(tc_lane *lane, const char *folder, uint32_t number, bool for_writing,
                   tc_error *err);

@@ -27,7 +27,8 @@
 #define TC_MANIFEST_KEY_GOLDEN_FILE "golden-file" /* "HASH SUITE" for each that judged the run */
 #define TC_MANIFEST_KEY_GOLDEN_OFF "golden-off"   /* why it is not */
 #define TC_MANIFEST_KEY_EXTERNAL "external"       /* the folder of --results */
-#define TC_MANIFEST_KEY_MERGED "merged"           /* how many cases the shards gave */
+#define TC_MANIFEST_KEY_EXTERNAL_HASH "external-hash" /* of the selected cases' files in it */
+#define TC_MANIFEST_KEY_MERGED "merged"               /* how many cases the shards gave */
 #define TC_MANIFEST_KEY_LABEL "label"
 #define TC_MANIFEST_KEY_SELECTED "selected"             /* how many cases the finished run holds */
 #define TC_MANIFEST_KEY_UNDEFINED "undefined"           /* how many cases no codelet defines */

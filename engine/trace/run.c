@@ -1,12 +1,15 @@
 /* Walks the frames of a run's lanes, and keeps the blocks that were inflated last in a cache. */
 #include "engine/trace/run.h"
 
+#include "engine/support/lock.h"
 #include "engine/trace/format1.h"
 #include "engine/trace/gzip.h"
 #include "engine/trace/sections.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 /* A position is a lane's place in the run, a frame's offset in its index, and a slot in that. */
 enum { SLOT_BITS = 12, OFFSET_BITS = 40 };
@@ -48,6 +51,7 @@ typedef struct {
 struct tc_run {
     tc_arena arena;
     const char *folder;
+    int share; /* of the manifest, which shows that the run is in use; or -1 */
     tc_manifest manifest;
     tc_end_record end; /* without one, its lanes are what was whole when the run was opened */
     tc_lane reading;   /* the lane of the last block read */
@@ -81,9 +85,24 @@ static bool check_size(const tc_lane_file *file, uint64_t size_bytes, tc_error *
                    size_bytes);
 }
 
+/* A lane without its trace file has lost its cases, as a torn block has. Resuming runs them again.
+ */
+static bool list_unfinished_lanes(tc_run *run, tc_error *err)
+{
+    tc_lanes *lanes = &run->end.lanes;
+    if (!tc_lanes_list(run->folder, &run->arena, lanes, err))
+        return false;
+    size_t n_kept = 0;
+    for (size_t i = 0; i < lanes->n_lanes; i++)
+        if (!tc_lane_has_lost_trace(run->folder, lanes->lanes[i].number))
+            lanes->lanes[n_kept++] = lanes->lanes[i];
+    lanes->n_lanes = n_kept;
+    return true;
+}
+
 static bool open_lanes(tc_run *run, tc_error *err)
 {
-    bool ok = run->end.is_present || tc_lanes_list(run->folder, &run->arena, &run->end.lanes, err);
+    bool ok = run->end.is_present || list_unfinished_lanes(run, err);
     for (size_t i = 0; ok && i < run->end.lanes.n_lanes; i++) {
         tc_lane_extent *extent = &run->end.lanes.lanes[i];
         tc_lane lane;
@@ -98,11 +117,26 @@ static bool open_lanes(tc_run *run, tc_error *err)
     return ok;
 }
 
+static const char *name_manifest(const char *folder, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s/" TC_MANIFEST_FILE, folder);
+    return path;
+}
+
+bool tc_run_is_in_use(const char *folder)
+{
+    char path[PATH_MAX];
+    return tc_lock_is_held(name_manifest(folder, path));
+}
+
 tc_run *tc_run_open(const char *folder, tc_error *err)
 {
+    char path[PATH_MAX];
     tc_run *run = calloc(1, sizeof *run);
-    if (run)
+    if (run) {
+        run->share = tc_lock_share(name_manifest(folder, path));
         run->folder = tc_arena_string(&run->arena, folder, strlen(folder));
+    }
     if (!run || !run->folder)
         tc_fail_memory(err);
     else if (tc_manifest_read_with_end(&run->manifest, &run->end, folder, &run->arena, err) &&
@@ -134,6 +168,8 @@ void tc_run_close(tc_run *run)
     for (size_t i = 0; i < CACHE_BLOCKS; i++)
         evict(run, &run->cache[i]);
     tc_lane_close(&run->reading);
+    if (run->share >= 0)
+        close(run->share);
     tc_arena_free(&run->arena);
     free(run);
 }

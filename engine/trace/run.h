@@ -10,6 +10,8 @@ typedef struct tc_run tc_run;
 
 tc_run *tc_run_open(const char *folder, tc_error *err); /* NULL on error */
 void tc_run_close(tc_run *run);
+/* Whether any process has the finished run open. */
+bool tc_run_is_in_use(const char *folder);
 
 const tc_manifest *tc_run_manifest(const tc_run *run);
 const char *tc_run_folder(const tc_run *run); /* as it was given */

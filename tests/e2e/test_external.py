@@ -56,6 +56,28 @@ class ExternalTest(WorkspaceTest):
         self.assertEqual([case["status"] for case in cases.values()], ["pass"] * 6)
         self.assertIn("external", self.tilecheck("diff", "model", "card").stdout)
 
+    def test_a_run_is_not_resumed_once_its_buffers_have_changed(self):
+        self.export(SMALL)
+        self.play()
+        judge = "run", "--no-golden", "--results", "out"
+        self.tilecheck(*judge, "--out", "whole")
+        for shard in 1, 2:
+            self.tilecheck(*judge, "--shard", f"{shard}/2", "--out", shard)
+        self.tilecheck("merge", "--out", "merged", 1, 2)
+        self.tilecheck("merge", "--out", "half", 1, status=3)
+        self.assertIn("lacks a shard", self.tilecheck("run", "--out", "half", "--resume", status=2).stderr)
+        final = self.final(NINE, "dst")
+        right = final.read_bytes()
+        for change in (lambda: self.flip(NINE, "dst", 0), final.unlink,
+                       lambda: final.rename(final.with_name("9-dst.final"))):
+            for run in "whole", "merged":
+                self.tilecheck("run", "--out", run, "--resume")
+            change()
+            for command in (*judge, "--out", "whole"), ("run", "--out", "merged"):
+                self.assertIn("the buffers in out (--results) have changed",
+                              self.tilecheck(*command, "--resume", status=2).stderr)
+            final.write_bytes(right)
+
     def test_each_judge_fires(self):
         self.export(SMALL)
         for name, offset, kind in [("dst", 4, "mismatch"), ("dst", 20, "guard-overwritten"),

@@ -59,6 +59,20 @@ class GoldenTest(BatchTest):
                 self.assertRegex(self.tilecheck(command, status=2).stderr, words)
             self.assertEqual(self.lines(), lines)
 
+    def test_a_narrow_run_refuses_damage_however_far_from_its_line(self):
+        self.casts(seeds=20)
+        self.tilecheck("regen")
+        path = self.dir / "golden/casts.golden"
+        header, *lines = path.read_text().splitlines(keepends=True)
+        id = lines[0].split()[0]
+        rival = lines[0][:-2] + ("0" if lines[0][-2] != "0" else "1") + "\n"
+        for last, words in (("=======\n", "conflict marker"), (rival, "out of order"),
+                            (lines[-1], "a second line"), ("z/z" + lines[0][len(id):-2] + "g", "damaged")):
+            path.write_text("".join([header, *lines, last]))
+            for command in ("run", "-k", id), ("regen", "-k", id), ("run", "--set", "kernel=asm"):
+                self.assertRegex(self.tilecheck(*command, status=2).stderr,
+                                 f"casts.golden:{len(lines) + 2}:1: error: .*{words}")
+
     def test_only_lines_that_the_spec_has_lost_are_removed(self):
         self.tilecheck("regen")
         before = self.lines()

@@ -91,8 +91,11 @@ class ResumeTest(BatchTest):
 
     def test_a_dry_run_stays_dry(self):
         self.stop("regen", "--dry-run")
-        self.assertIn("This was a dry run", self.resume("regen").stdout)
-        self.assertFalse((self.dir / "golden").exists())
+        for _ in "unfinished", "finished":
+            self.assertRegex(self.resume("regen").stdout, "This was a dry run.*\n.*regen --from r\n")
+            self.assertFalse((self.dir / "golden").exists())
+        self.tilecheck("regen", "--from", "r", status=1)
+        self.assertTrue((self.dir / "golden/casts.golden").exists())
 
     def test_strict_the_timeout_the_baseline_and_the_reports_are_kept(self):
         self.tilecheck("run", "--no-golden", "--out", "old", status=1)
@@ -103,6 +106,13 @@ class ResumeTest(BatchTest):
         self.assertIn("Against old: 0 new, 1 still failing", done.stdout)
         self.assertNotIn('{"id"', done.stdout)
         root = xml.parse(self.dir / "my report.xml").getroot()
+        self.assertEqual((root.get("tests"), root.get("errors")), ("25", "0"))
+
+    def test_a_report_that_is_a_link_is_kept_too(self):
+        (self.dir / "link.xml").symlink_to("real.xml")
+        self.stop("run", "--no-golden", "--junit", "link.xml")
+        self.resume("run")
+        root = xml.parse(self.dir / "real.xml").getroot()
         self.assertEqual((root.get("tests"), root.get("errors")), ("25", "0"))
 
     def test_a_baseline_that_has_gone_does_not_stop_the_run(self):

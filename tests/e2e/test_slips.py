@@ -58,7 +58,8 @@ class SlipsTest(BatchTest):
 
     def test_a_regen_resumes_as_a_regen_into_its_own_golden_folder(self):
         self.casts()
-        self.tilecheck("regen", "--golden", "other", "--out", "r", "--dry-run")
+        self.tilecheck("regen", "--golden", "other", "--out", "r")
+        (self.dir / "other/casts.golden").unlink()
         self.assertIn("go on with `regen`", self.tilecheck("run", "--out", "r", "--resume", status=2).stderr)
         self.tilecheck("regen", "--out", "r", "--resume")
         self.assertEqual([path.parent.name for path in self.dir.glob("*/casts.golden")], ["other"])

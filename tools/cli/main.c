@@ -3,8 +3,10 @@
 #include "tools/cli/parse.h"
 #include "tools/cli/registry.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool is_help(const char *word)
 {
@@ -46,8 +48,21 @@ static int dispatch(tc_args *args)
     return tc_args_parse(args, command, &err) ? command->run(args) : tc_command_fail(&err);
 }
 
+/* Otherwise the next file to be opened would take a closed stream's place, and get its text. Writes
+ * to standard output must still fail. */
+static bool fill_closed_streams(void)
+{
+    static const char *const stand_ins[] = {"/dev/null", "/dev/full", "/dev/null"};
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0 && open(stand_ins[fd], O_RDWR) != fd)
+            return false;
+    return true;
+}
+
 int main(int argc, char **argv)
 {
+    if (!fill_closed_streams())
+        return TC_EXIT_UNFINISHED;
     /* A file size limit should fail a write, as a full disk does, rather than kill us. */
     signal(SIGXFSZ, SIG_IGN);
     tc_arena arena = {0};

@@ -103,6 +103,8 @@ static int compare_runs(const tc_args *args)
         parse_request(args, &request, &err) &&
         (summary->a = tc_run_open(args->operands[0], &err)) &&
         (summary->b = tc_run_open(args->operands[1], &err)) &&
+        tc_reports_check_against(args, summary->a, &err) &&
+        tc_reports_check_against(args, summary->b, &err) &&
         (!json || tc_atomic_open(&c.json, json, &err)) &&
         (!html ||
          (tc_atomic_open(&c.html, html, &err) && tc_diff_page_start(&c.page, summary, &err))) &&

@@ -1,7 +1,6 @@
 /* The `export` command writes a run's initial buffers. A trace keeps neither large tensors nor
  * every piece, so the cases are built again from the run's specs, and their inputs are checked
  * against its hashes. */
-#include "engine/batch/folder.h"
 #include "engine/batch/provenance.h"
 #include "engine/codelet/nonce.h"
 #include "engine/numeric/simd.h"
@@ -10,6 +9,7 @@
 #include "engine/support/pattern.h"
 #include "engine/trace/run.h"
 #include "tools/external/buffers.h"
+#include "tools/external/folder.h"
 #include "tools/external/layout.h"
 #include "tools/external/manifest.h"
 #include "tools/run/console.h"
@@ -125,10 +125,13 @@ static bool export_case(exporter *e, tc_judge *judge, const wanted_case *wanted,
 
 static bool write_export(exporter *e, tc_arena *arena, tc_error *err)
 {
+    const int lock = tc_export_folder_take(e->root, err);
+    if (lock < 0)
+        return false;
     const char *path = tc_arena_printf(arena, "%s/" TC_EXPORT_MANIFEST, e->root);
-    tc_judge *judge = tc_judge_new(&(tc_judge_options){.execute = export_piece, .context = e});
-    bool ok = ((path && judge) || tc_fail_memory(err)) && tc_file_make_dirs(e->root, err) &&
-              tc_atomic_open(&e->manifest, path, err);
+    tc_judge *judge = tc_judge_new(
+        &(tc_judge_options){.omits_users_reference = true, .execute = export_piece, .context = e});
+    bool ok = ((path && judge) || tc_fail_memory(err)) && tc_atomic_open(&e->manifest, path, err);
     e->json = (tc_json){.text = &e->unwritten};
     tc_export_open(&e->json);
     const wanted_case *wanted = (const void *)e->wanted.bytes;
@@ -139,6 +142,7 @@ static bool write_export(exporter *e, tc_arena *arena, tc_error *err)
     ok = ok && flush(e, err) && tc_atomic_commit(&e->manifest, err);
     tc_atomic_abandon(&e->manifest);
     tc_judge_free(judge);
+    tc_export_folder_release(e->root, lock);
     return ok;
 }
 
@@ -164,19 +168,10 @@ static int load_specs(exporter *e, const tc_args *args)
     return status;
 }
 
-/* Final files that an earlier export left would be taken for answers to this one. */
-static bool check_root_is_free(const char *root, tc_error *err)
-{
-    tc_folder_use use;
-    return tc_folder_inspect(root, &use, err) &&
-           (use == TC_FOLDER_FREE ||
-            tc_fail(err, TC_IN_FILE(root), "the folder is not empty; name a new one"));
-}
-
 static int export_run(exporter *e, const tc_args *args)
 {
     tc_error err;
-    if (!tc_simd_select(&err) || !check_root_is_free(e->root, &err))
+    if (!tc_simd_select(&err) || !tc_export_folder_check(e->root, &err))
         return tc_command_fail(&err);
     e->run = tc_run_open(args->operands[0], &err);
     if (!e->run)

@@ -35,13 +35,19 @@ static bool exists(const char *path)
     return lstat(path, &info) == 0;
 }
 
+static bool fail_existing(const new_file *file, tc_error *err)
+{
+    return tc_fail(err, TC_IN_FILE(file->path),
+                   "the file already exists, and init overwrites nothing; name another folder");
+}
+
+/* A file that is exactly ours may be left from an init that was cut short. */
 static bool check_file(const char *dir, new_file *file, tc_arena *arena, tc_error *err)
 {
     if (!(file->path = tc_arena_printf(arena, "%s/%s", dir, file->name)))
         return tc_fail_memory(err);
-    return file->may_exist || !exists(file->path) ||
-           tc_fail(err, TC_IN_FILE(file->path),
-                   "the file already exists, and init overwrites nothing; name another folder");
+    return file->may_exist || !exists(file->path) || tc_file_holds(file->path, file->text) ||
+           fail_existing(file, err);
 }
 
 static bool make_folder_of(const char *path, tc_arena *arena, tc_error *err)
@@ -50,21 +56,27 @@ static bool make_folder_of(const char *path, tc_arena *arena, tc_error *err)
     return folder ? tc_file_make_dirs(folder, err) : tc_fail_memory(err);
 }
 
-/* What can refuse comes first: half a workspace would make the next init refuse too. */
+/* What can refuse comes first, so that a refusal writes nothing. */
 static bool write_files(const char *dir, new_file *files, size_t n_files, tc_arena *arena,
                         tc_error *err)
 {
     int width = 0;
     for (size_t i = 0; i < n_files; i++)
         width = TC_MAX(width, (int)strlen(files[i].name));
-    for (size_t i = 0; i < n_files; i++)
+    bool is_complete = true;
+    for (size_t i = 0; i < n_files; i++) {
         if (!check_file(dir, &files[i], arena, err))
             return false;
+        is_complete &= exists(files[i].path);
+    }
+    if (is_complete)
+        return fail_existing(files, err);
     for (size_t i = 0; i < n_files; i++)
         if (!make_folder_of(files[i].path, arena, err))
             return false;
     for (const new_file *file = files; file < files + n_files; file++) {
         const bool is_kept = exists(file->path);
+        tc_atomic_sweep(file->path);
         if (!is_kept && !tc_file_replace(file->path, file->text, strlen(file->text), err))
             return false;
         printf("  %-*s  %s\n", width, file->name,

@@ -23,12 +23,14 @@ static int join_shards(const tc_args *args)
         .n_shards = args->n_operands,
         .out = out,
     };
-    if (!tc_execution_prepare(args, &execution, &err))
-        return tc_command_fail(&err);
-    bool is_written;
-    int status = tc_console_merge(&merging, &is_written);
+    bool is_written = false;
+    int status = tc_execution_prepare(args, &execution, &err)
+                     ? tc_console_merge(&merging, &is_written)
+                     : tc_command_fail(&err);
     execution.folder = is_written ? out : NULL;
-    return tc_execution_conclude(args, &execution, status);
+    status = tc_execution_conclude(args, &execution, status);
+    tc_execution_free(&execution);
+    return status;
 }
 
 static int merge(const tc_args *args)

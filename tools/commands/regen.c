@@ -2,6 +2,7 @@
  * it. */
 #include "tools/regen/accept.h"
 #include "tools/regen/stored.h"
+#include "tools/run/command_line.h"
 #include "tools/run/inherit.h"
 #include "tools/show/pick.h"
 
@@ -37,14 +38,21 @@ static int accept_results(const tc_args *args, const tc_execution *execution, tc
         .specs = execution->batch.specs,
         .codelets = args->codelets,
         .golden_dir = execution->options.golden_dir,
+        .at_start = &execution->batch.goldens,
         .is_dry_run = tc_args_has(args, "--dry-run"),
     };
     /* A new run holds only what -k selected; a stored one may hold more. */
     const bool ok = acceptance.run &&
-                    tc_pick_patterns(args, acceptance.run, &acceptance.patterns,
-                                     &acceptance.n_patterns, &err) &&
+                    (!tc_args_has(args, "--from") ||
+                     tc_pick_patterns(args, acceptance.run, &acceptance.patterns,
+                                      &acceptance.n_patterns, &err)) &&
                     tc_accept(&acceptance, report, &err);
     tc_run_close(acceptance.run);
+    if (ok && acceptance.is_dry_run && tc_args_has(args, "--resume")) {
+        tc_text_puts(report, "To accept its results: tilecheck regen");
+        tc_put_option(report, (tc_parsed_option){"--from", execution->folder}, args->arena);
+        tc_text_puts(report, "\n");
+    }
     return ok ? TC_EXIT_OK : tc_command_fail(&err);
 }
 
@@ -61,7 +69,7 @@ static int run_and_accept(const tc_args *args)
     if (status == TC_EXIT_OK)
         status = accept_results(args, &execution, &report);
     else
-        tc_text_puts(&report, "No golden file was written\n");
+        tc_text_puts(&report, TC_NOTHING_ACCEPTED);
     if (from && status != TC_EXIT_OK)
         execution.folder = NULL; /* nothing ran, so there is nothing to sum up */
     execution.remarks = tc_text_string(&report);

@@ -5,14 +5,14 @@
 #include "tools/show/pick.h"
 
 static const tc_option options[] = {
-    {"--perfetto", "FILE", "write one case's timeline as Chrome trace JSON", false},
+    {TC_PERFETTO_OPTION, "FILE", "write one case's timeline as Chrome trace JSON", false},
     {"-k", "CASE", "the case for --perfetto: an id, or a pattern that picks one", false},
     {0},
 };
 
 static bool write_perfetto(const tc_args *args, tc_run *run, tc_error *err)
 {
-    const char *path = tc_args_value(args, "--perfetto"), *text = tc_args_value(args, "-k");
+    const char *path = tc_args_value(args, TC_PERFETTO_OPTION), *text = tc_args_value(args, "-k");
     if (!path)
         return !text ||
                tc_fail(err, TC_NOWHERE,
@@ -37,7 +37,7 @@ static int write_reports(const tc_args *args)
         return tc_command_fail(&err);
     int status = tc_run_is_finished(run) ? TC_EXIT_OK : TC_EXIT_UNFINISHED;
     tc_summary_print_unfinished(stderr, run);
-    if (!tc_reports_check(args, &err) || !write_perfetto(args, run, &err) ||
+    if (!tc_reports_check_against(args, run, &err) || !write_perfetto(args, run, &err) ||
         !tc_reports_write(args, run, &err))
         status = tc_command_fail(&err);
     tc_run_close(run);

@@ -150,15 +150,14 @@ static int report(const tc_args *args, const tc_slurm_batch *batch, tc_execution
     return tc_execution_conclude(args, execution, is_finished ? TC_EXIT_OK : TC_EXIT_UNFINISHED);
 }
 
-static int vet_and_submit(const tc_args *args)
+static int vet_and_submit(const tc_args *args, tc_execution *execution)
 {
     tc_error err;
     tc_batch_options options;
     tc_slurm_batch batch;
-    tc_execution execution;
     if (!tc_request_parse(&options, args, TC_PURPOSE_RUN, &err) ||
         !describe_batch(args, options.out, &batch, &err) ||
-        !tc_execution_prepare(args, &execution, &err) ||
+        !tc_execution_prepare(args, execution, &err) ||
         !check_folders(&batch, options.resumes, args->arena, &err))
         return tc_command_fail(&err);
     bool takes_nonce;
@@ -168,13 +167,21 @@ static int vet_and_submit(const tc_args *args)
     if ((takes_nonce && !pass_nonce(&batch, &options, args->arena, &err)) ||
         !tc_file_make_dirs(batch.shards, &err) || !tc_slurm_submit(&batch, args->arena, &err))
         return tc_command_fail(&err);
-    return batch.waits ? report(args, &batch, &execution) : TC_EXIT_OK;
+    return batch.waits ? report(args, &batch, execution) : TC_EXIT_OK;
+}
+
+static int send_batch(const tc_args *args)
+{
+    tc_execution execution = {0};
+    const int status = vet_and_submit(args, &execution);
+    tc_execution_free(&execution);
+    return status;
 }
 
 static int submit(const tc_args *args)
 {
     const tc_args all = tc_inherit_options(args, TC_PURPOSE_RUN);
-    return tc_reports_replace_or_remove(&all, vet_and_submit);
+    return tc_reports_replace_or_remove(&all, send_batch);
 }
 
 const tc_command tc_command_submit = {

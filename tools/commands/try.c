@@ -55,8 +55,10 @@ static int run_counterpart(const tc_args *args, const char *device, const char *
     tc_error err;
     tc_execution execution;
     if (!parse(args, &execution, &err) ||
-        (device && !add_setting(&execution.options.specs, "device", device, args->arena, &err)))
+        (device && !add_setting(&execution.options.specs, "device", device, args->arena, &err))) {
+        tc_execution_free(&execution);
         return tc_command_fail(&err);
+    }
     execution.options.specs.runs_estimates = !device;
     tc_request_use_try_folder(&execution.options);
     int status = tc_execute_batch(args, &execution);

@@ -2,15 +2,18 @@
  * by test. */
 #include "tools/regen/accept.h"
 
-#include "engine/batch/goldens.h"
 #include "engine/golden/update.h"
 #include "engine/support/file.h"
+#include "engine/support/lock.h"
 #include "engine/support/sorter.h"
+#include "tools/regen/freshness.h"
 #include "tools/regen/namesakes.h"
 #include "tools/report/common_axes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+#define FOLDER_LOCK ".regen.lock"
 
 typedef struct {
     const tc_acceptance *acceptance;
@@ -171,8 +174,14 @@ static bool update_suite(acceptor *a, const tc_suite *suite, tc_text *report, tc
     a->prefix = tc_arena_printf(&a->arena, "%s/", suite->name);
     if (!path || !a->prefix)
         return tc_fail_memory(err);
-    const tc_golden_update update = {next_entry, is_wanted, count_change, a,
-                                     a->acceptance->is_dry_run};
+    const tc_goldens *at_start = a->acceptance->at_start;
+    const tc_golden_update update = {
+        next_entry,
+        is_wanted,
+        count_change,
+        a,
+        a->acceptance->is_dry_run,
+        at_start->files ? &at_start->files[suite - at_start->suites].lookup : NULL};
     if (!tc_golden_apply(path, &update, err))
         return false;
     close_test(a);
@@ -193,7 +202,8 @@ static bool update_suite(acceptor *a, const tc_suite *suite, tc_text *report, tc
 /* As their cases' ids sort, in which a slash follows the name. */
 static int compare_suites(const void *left, const void *right)
 {
-    const char *a = ((const tc_suite *)left)->name, *b = ((const tc_suite *)right)->name;
+    const char *a = (*(const tc_suite *const *)left)->name,
+               *b = (*(const tc_suite *const *)right)->name;
     for (; *a && *a == *b; a++)
         b++;
     return (*a ? *a : '/') - (*b ? *b : '/');
@@ -201,16 +211,39 @@ static int compare_suites(const void *left, const void *right)
 
 static bool update_suites(acceptor *a, tc_text *report, tc_error *err)
 {
+    if (!tc_freshness_check_run(a->acceptance->run, err) ||
+        !tc_freshness_check_specs(a->acceptance->run, a->acceptance->specs, err)) {
+        tc_text_puts(report, TC_NOTHING_ACCEPTED);
+        return false;
+    }
     size_t n_suites;
     const tc_suite *loaded = tc_specs_suites(a->acceptance->specs, &n_suites);
-    tc_suite *suites = tc_arena_copy(&a->arena, loaded, n_suites * sizeof *suites);
+    const tc_suite **suites = TC_NEW(&a->arena, const tc_suite *, n_suites);
     if (!suites)
         return tc_fail_memory(err);
+    for (size_t i = 0; i < n_suites; i++)
+        suites[i] = &loaded[i];
     qsort(suites, n_suites, sizeof *suites, compare_suites);
     for (size_t i = 0; i < n_suites; i++)
-        if (!update_suite(a, &suites[i], report, err))
+        if (!update_suite(a, suites[i], report, err))
             return false;
     return true;
+}
+
+/* Without the lock, a whole later regen could pass between the look at the inputs and the writing.
+ */
+static bool update_folder(acceptor *a, tc_text *report, tc_error *err)
+{
+    const char *dir = a->acceptance->golden_dir;
+    const char *lock_path = tc_arena_printf(&a->arena, "%s/" FOLDER_LOCK, dir);
+    if (!lock_path)
+        return tc_fail_memory(err);
+    const int lock = tc_file_make_dirs(dir, err) ? tc_golden_lock(lock_path, err) : -1;
+    if (lock < 0)
+        return false;
+    const bool ok = update_suites(a, report, err);
+    tc_lock_remove(lock, lock_path);
+    return ok;
 }
 
 bool tc_accept(const tc_acceptance *acceptance, tc_text *report, tc_error *err)
@@ -226,8 +259,7 @@ bool tc_accept(const tc_acceptance *acceptance, tc_text *report, tc_error *err)
         (a.n_selected ||
          tc_fail(err, TC_IN_FILE(tc_run_folder(acceptance->run)),
                  "-k selects no case of this run; `tilecheck show RUN -k '*'` lists them")) &&
-        (acceptance->is_dry_run || tc_file_make_dirs(acceptance->golden_dir, err)) &&
-        update_suites(&a, report, err);
+        (acceptance->is_dry_run ? update_suites : update_folder)(&a, report, err);
     if (ok && report->length == 0)
         tc_text_puts(report, "Golden files: 0 added, 0 changed, 0 removed\n");
     if (a.n_refused)

@@ -12,7 +12,6 @@
 #include <fnmatch.h>
 #include <fts.h>
 #include <libgen.h>
-#include <search.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -21,23 +20,13 @@ enum { LEVELS_SEARCHED = 4 }; /* the working folder may be a whole home */
 typedef struct {
     tc_namesakes *found;
     tc_ordinals suite_names; /* hashes */
-    void *seen;              /* a tree of the files' and folders' identities */
+    tc_file_set seen;
     tc_text text;
 } spec_search;
 
-static int compare_identities(const void *a, const void *b)
-{
-    return memcmp(a, b, 2 * sizeof(uint64_t));
-}
-
-/* Failure shows in the arena. */
 static bool is_first_sight(spec_search *s, const struct stat *info)
 {
-    const uint64_t identity[] = {info->st_dev, info->st_ino};
-    const void *key = tc_arena_copy(&s->found->arena, identity, sizeof identity);
-    const void *const *node = key ? tsearch(key, &s->seen, compare_identities) : NULL;
-    s->found->arena.failed |= !node;
-    return node && *node == key;
+    return tc_file_set_add(&s->seen, info, &s->found->arena);
 }
 
 static bool may_have_suite(spec_search *s, const FTSENT *file)
@@ -153,11 +142,6 @@ static bool search_folders(spec_search *s, tc_error *err)
     return ok && (!(arena->failed || s->text.failed) || tc_fail_memory(err));
 }
 
-static void keep_key(void *key)
-{
-    (void)key;
-}
-
 bool tc_namesakes_find(tc_namesakes *namesakes, const tc_namesake **first, tc_error *err)
 {
     bool ok = true;
@@ -165,7 +149,6 @@ bool tc_namesakes_find(tc_namesakes *namesakes, const tc_namesake **first, tc_er
         spec_search s = {.found = namesakes};
         namesakes->has_searched = true;
         ok = search_folders(&s, err);
-        tdestroy(s.seen, keep_key);
         tc_ordinals_free(&s.suite_names);
         tc_text_free(&s.text);
     }

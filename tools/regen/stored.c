@@ -2,13 +2,13 @@
  * made. */
 #include "tools/regen/stored.h"
 
-#include "engine/batch/path.h"
 #include "engine/batch/provenance.h"
-#include "engine/compile/loader.h"
-#include "engine/spec/limits.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
+#include "tools/regen/freshness.h"
 #include "tools/run/console.h"
+
+#include <sys/stat.h>
 
 static bool check_kind_of_run(const tc_run *run, tc_error *err)
 {
@@ -45,54 +45,28 @@ static bool check_idle_options(const tc_args *args, const tc_run *run, tc_error 
     return true;
 }
 
-static bool check_file(const char *hash_and_path, const char *folder, tc_error *err)
-{
-    tc_hash then;
-    tc_text text = {0};
-    if (strlen(hash_and_path) <= TC_HASH_DIGITS || !tc_hash_parse(hash_and_path, &then))
-        return tc_fail(err, TC_IN_FILE(folder), "the run's manifest is damaged");
-    const char *path = hash_and_path + TC_HASH_DIGITS + 1;
-    const bool is_read = tc_file_read(path, TC_NPY_BYTES_MAX, &text, err);
-    const bool is_same =
-        is_read && tc_hash_equal(then, tc_hash_bytes(tc_text_string(&text), text.length));
-    tc_text_free(&text);
-    if (is_same || (!is_read && err->is_system))
-        return is_same;
-    return tc_fail(err, TC_IN_FILE(folder),
-                   "cannot accept this run: %s %s since; run `tilecheck regen` without --from",
-                   path, is_read ? "has changed" : "has gone");
-}
-
-static bool check_files(const tc_run *run, tc_error *err)
+static bool check_suites(const tc_run *run, const tc_specs *specs, tc_arena *arena, tc_error *err)
 {
     const tc_manifest *manifest = tc_run_manifest(run);
+    tc_file_set were_run = {0};
+    struct stat info;
     for (const tc_manifest_line *it = manifest->lines; it < manifest->lines + manifest->n_lines;
-         it++)
-        if (strcmp(it->key, TC_MANIFEST_KEY_FILE) == 0 &&
-            !check_file(it->value, tc_run_folder(run), err))
-            return false;
-    return true;
-}
-
-static bool check_suites(const tc_run *run, const tc_specs *specs, tc_error *err)
-{
-    const tc_manifest *manifest = tc_run_manifest(run);
+         it++) {
+        const char *space =
+            strcmp(it->key, TC_MANIFEST_KEY_SUITE) == 0 ? strchr(it->value, ' ') : NULL;
+        if (space && stat(space + 1, &info) == 0)
+            tc_file_set_add(&were_run, &info, arena);
+    }
+    if (arena->failed)
+        return tc_fail_memory(err);
     size_t n_suites;
     const tc_suite *suites = tc_specs_suites(specs, &n_suites);
-    for (size_t i = 0; i < n_suites; i++) {
-        bool was_run = false;
-        for (const tc_manifest_line *it = manifest->lines;
-             !was_run && it < manifest->lines + manifest->n_lines; it++) {
-            const char *space =
-                strcmp(it->key, TC_MANIFEST_KEY_SUITE) == 0 ? strchr(it->value, ' ') : NULL;
-            was_run = space && tc_path_is_same(space + 1, suites[i].path);
-        }
-        if (!was_run)
+    for (size_t i = 0; i < n_suites; i++)
+        if (stat(suites[i].path, &info) != 0 || !tc_file_set_has(&were_run, &info))
             return tc_fail(err, TC_IN_FILE(tc_run_folder(run)),
                            "cannot accept this run: its specs have changed, as it did not have %s; "
                            "name the specs to accept",
                            suites[i].path);
-    }
     return true;
 }
 
@@ -101,7 +75,7 @@ static int adopt(const tc_args *args, const tc_run *run, tc_execution *execution
     tc_error err;
     tc_batch_options *options = &execution->options;
     if (!tc_request_parse(options, args, TC_PURPOSE_REGEN, &err) || !check_kind_of_run(run, &err) ||
-        !check_idle_options(args, run, &err) || !check_files(run, &err))
+        !check_idle_options(args, run, &err) || !tc_freshness_check_run(run, &err))
         return tc_command_fail(&err);
     options->n_kept = 0; /* no run is added, so none is pruned */
     const tc_manifest *manifest = tc_run_manifest(run);
@@ -115,7 +89,7 @@ static int adopt(const tc_args *args, const tc_run *run, tc_execution *execution
         return tc_command_fail(&err);
     }
     const int status = tc_console_batch(tc_batch_load, options, &execution->batch);
-    return status != TC_EXIT_OK || check_suites(run, execution->batch.specs, &err)
+    return status != TC_EXIT_OK || check_suites(run, execution->batch.specs, args->arena, &err)
                ? status
                : tc_command_fail(&err);
 }

@@ -6,11 +6,14 @@
 #include "tools/cli/command.h"
 
 extern const tc_option tc_report_options[];
+#define TC_PERFETTO_OPTION "--perfetto" /* of `report` alone */
 
 /* Whether each file that the arguments name could be written: better learnt before a night's run
  * than after it. */
 bool tc_reports_check(const tc_args *args, tc_error *err);
-/* Writes them, each atomically. */
+/* The same once there is a run, whose inputs none of them may be. */
+bool tc_reports_check_against(const tc_args *args, const tc_run *run, tc_error *err);
+/* Checks them so, and writes each atomically. */
 bool tc_reports_write(const tc_args *args, tc_run *run, tc_error *err);
 
 /* Runs a command that writes reports, and returns its status. If it fails and leaves an earlier

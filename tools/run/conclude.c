@@ -45,9 +45,8 @@ static bool find_baseline(const tc_args *args, tc_execution *execution, tc_error
         return tc_fail(err, TC_IN_FILE(baseline),
                        "a run cannot be its own baseline; name an earlier run, or leave --baseline "
                        "out to keep the one that the run began with");
-    tc_run *run = tc_run_open(execution->baseline, err);
-    tc_run_close(run);
-    return run != NULL;
+    execution->open_baseline = tc_run_open(execution->baseline, err);
+    return execution->open_baseline != NULL;
 }
 
 bool tc_execution_prepare(const tc_args *args, tc_execution *execution, tc_error *err)
@@ -76,7 +75,7 @@ static int report(const tc_args *args, const tc_execution *execution, tc_tally *
     return TC_MAX(status, tally->n_by_status[TC_FAIL] ? TC_EXIT_FAILED : TC_EXIT_OK);
 }
 
-int tc_execution_conclude(const tc_args *args, const tc_execution *execution, int status)
+int tc_execution_conclude(const tc_args *args, tc_execution *execution, int status)
 {
     tc_error err;
     if (!execution->folder)
@@ -86,6 +85,8 @@ int tc_execution_conclude(const tc_args *args, const tc_execution *execution, in
     const int its_status = tally.run ? report(args, execution, &tally) : tc_command_fail(&err);
     tc_run_close(tally.run);
     tc_run_close(tally.baseline.run);
+    tc_run_close(execution->open_baseline);
+    execution->open_baseline = NULL;
     tc_tally_free(&tally);
     status = TC_MAX(status, its_status);
     if (status <= TC_EXIT_FAILED && !tc_batch_prune(&execution->options, execution->folder, &err))
@@ -97,5 +98,6 @@ int tc_execution_conclude(const tc_args *args, const tc_execution *execution, in
 void tc_execution_free(tc_execution *execution)
 {
     tc_batch_result_free(&execution->batch);
+    tc_run_close(execution->open_baseline);
     *execution = (tc_execution){0};
 }

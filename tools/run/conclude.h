@@ -16,14 +16,16 @@ typedef struct {
     tc_batch_result batch;
     const char *folder;      /* the run to sum up, or NULL */
     const char *baseline;    /* the run that --baseline named at the start, or NULL */
+    tc_run *open_baseline;   /* so that no other run prunes it meanwhile */
     const char *remarks;     /* lines to print with the summary, or NULL */
     uint32_t accepted_kinds; /* findings that `regen --from` has made good */
 } tc_execution;
 
-/* Call this first, before a new run moves the links that --baseline may name. */
+/* Call this first, before a new run moves the links that --baseline may name. Free the execution
+ * whatever it returns. */
 bool tc_execution_prepare(const tc_args *args, tc_execution *execution, tc_error *err);
 /* Takes the exit status so far, and returns the command's. Without a folder it does nothing. */
-int tc_execution_conclude(const tc_args *args, const tc_execution *execution, int status);
+int tc_execution_conclude(const tc_args *args, tc_execution *execution, int status);
 void tc_execution_free(tc_execution *execution);
 
 #endif

@@ -1,18 +1,18 @@
 /* One table says which options are inherited, and under which keys a manifest has them. */
 #include "tools/run/inherit.h"
 
+#include "engine/batch/intent.h"
 #include "engine/batch/nonce.h"
 #include "engine/batch/path.h"
 #include "engine/support/escape.h"
+#include "engine/support/file.h"
 #include "tools/report/reports.h"
 #include "tools/run/command_line.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-/* Resuming a finished dry run without --dry-run is how to accept what it showed. */
-enum { BY_RESUME = 1, BY_UNFINISHED_RESUME = 2, BY_FAILED_IN = 4 };
+enum { BY_RESUME = 1, BY_FAILED_IN = 2 };
 
 /* A resumed run that lacks any other option which bears on its verdicts is refused. */
 static const struct {
@@ -25,7 +25,7 @@ static const struct {
     {"--strict", TC_MANIFEST_KEY_STRICT, BY_RESUME | BY_FAILED_IN, true},
     {"--golden", TC_MANIFEST_KEY_GOLDEN, BY_RESUME | BY_FAILED_IN, false},
     {"--timeout", TC_MANIFEST_KEY_TIMEOUT, BY_RESUME | BY_FAILED_IN, false},
-    {"--dry-run", TC_MANIFEST_KEY_DRY_RUN, BY_UNFINISHED_RESUME, true},
+    {"--dry-run", TC_MANIFEST_KEY_DRY_RUN, BY_RESUME, true},
     {"--label", TC_MANIFEST_KEY_LABEL, BY_RESUME, false},
     {"--baseline", TC_MANIFEST_KEY_BASELINE, BY_RESUME, false},
 };
@@ -108,12 +108,10 @@ static void announce(const char *folder, const tc_parsed_option *options, size_t
 static void inherit_from(tc_args *args, tc_purpose purpose, const char *folder, unsigned heir)
 {
     tc_manifest manifest;
-    tc_end_record end;
     tc_error ignored; /* whoever opens the run reports it */
-    if (!folder || !tc_manifest_read_with_end(&manifest, &end, folder, args->arena, &ignored))
+    const char *source = heir == BY_RESUME ? tc_intent_find(folder, args->arena) : folder;
+    if (!source || !tc_manifest_read(&manifest, source, args->arena, &ignored))
         return;
-    if (heir == BY_RESUME && !end.is_present)
-        heir |= BY_UNFINISHED_RESUME;
     tc_parsed_option *options =
         TC_NEW(args->arena, tc_parsed_option, manifest.n_lines + args->n_options);
     if (!options)
@@ -146,13 +144,6 @@ tc_args tc_inherit_options(const tc_args *args, tc_purpose purpose)
     return all;
 }
 
-/* Standard output, a pipe or a device belongs to one command. */
-static bool names_a_file(const char *path)
-{
-    struct stat info;
-    return strcmp(path, "-") != 0 && (lstat(path, &info) != 0 || S_ISREG(info.st_mode));
-}
-
 tc_manifest tc_inherit_record(const tc_args *args, const char *baseline)
 {
     tc_arena *arena = args->arena;
@@ -164,7 +155,8 @@ tc_manifest tc_inherit_record(const tc_args *args, const char *baseline)
                         tc_path_recorded(baseline, arena));
     for (const tc_option *report = tc_report_options; report->name; report++) {
         const char *path = tc_args_value(args, report->name);
-        if (path && names_a_file(path))
+        /* Standard output, a pipe or a device belongs to one command. */
+        if (path && !tc_file_is_stream(path))
             tc_manifest_add(&lines, arena, TC_MANIFEST_KEY_REPORT, "%s %s", report->name,
                             tc_path_recorded(path, arena));
     }

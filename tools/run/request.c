@@ -4,9 +4,12 @@
 #include "engine/batch/board.h"
 #include "engine/batch/false_start.h"
 #include "engine/batch/folder.h"
+#include "engine/batch/intent.h"
+#include "engine/batch/path.h"
 #include "engine/batch/provenance.h"
 #include "engine/support/escape.h"
 #include "tools/external/buffers.h"
+#include "tools/external/folder.h"
 #include "tools/run/command_line.h"
 
 #include <sys/stat.h>
@@ -74,13 +77,11 @@ static bool names_a_selection(const tc_args *args)
 /* Makes the options what the run's were. The command line is applied on top. */
 static bool adopt_run(tc_batch_options *options, tc_arena *arena, tc_error *err)
 {
-    tc_folder_use use;
     tc_manifest manifest;
-    if (!tc_folder_inspect(options->out, &use, err))
-        return false;
-    if (use != TC_FOLDER_RUN)
+    const char *source = tc_intent_find(options->out, arena);
+    if (!source)
         return true;
-    if (!tc_manifest_read(&manifest, options->out, arena, err))
+    if (!tc_manifest_read(&manifest, source, arena, err))
         return false;
     if (tc_manifest_get(&manifest, TC_MANIFEST_KEY_TRY))
         return tc_fail(err, TC_IN_FILE(options->out), "a run of `try` cannot be resumed");
@@ -123,6 +124,7 @@ static bool parse_results(tc_batch_options *options, const tc_args *args, tc_err
         return tc_fail(err, TC_IN_FILE(options->results),
                        "--results takes the folder of an export");
     const tc_results_source source = {options->results};
+    options->hash_results = tc_export_folder_hash_case;
     options->judge.execute = tc_buffers_take_results;
     options->judge.context = tc_arena_copy(args->arena, &source, sizeof source);
     return true;
@@ -139,6 +141,25 @@ static bool parse_limits(tc_batch_options *options, const tc_args *args, tc_erro
            tc_batch_set_trace_level(options, tc_args_value(args, "--trace-level"), err);
 }
 
+/* A folder in the link's place would stop every later run, so the run is named as usual. But regen
+ * cannot tell whether a dry run was killed before it had made the link. */
+static bool avoid_missing_latest(tc_batch_options *options, tc_arena *arena, tc_error *err)
+{
+    struct stat info;
+    const char *out = options->out;
+    if (!out || lstat(out, &info) == 0)
+        return true;
+    out = tc_path_recorded(out, arena);
+    if (strcmp(out + (strncmp(out, "./", 2) == 0 ? 2 : 0), TC_TRACES_DIR "/" TC_LINK_LATEST) != 0)
+        return true;
+    if (options->resumes && options->purpose == TC_PURPOSE_REGEN)
+        return tc_fail(err, TC_IN_FILE(out),
+                       "there is no run to resume; start one without --out and --resume");
+    options->out = NULL;
+    options->resumes = false;
+    return true;
+}
+
 bool tc_request_parse(tc_batch_options *options, const tc_args *args, tc_purpose purpose,
                       tc_error *err)
 {
@@ -151,6 +172,8 @@ bool tc_request_parse(tc_batch_options *options, const tc_args *args, tc_purpose
         return tc_fail(err, TC_NOWHERE,
                        "--resume needs the run to go on with, as in --out " TC_TRACES_DIR
                        "/" TC_LINK_LATEST);
+    if (!avoid_missing_latest(options, args->arena, err))
+        return false;
     const char *earlier =
         options->out ? tc_false_start_earlier_run(options->out, args->arena) : NULL;
     if (earlier)

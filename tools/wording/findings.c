@@ -2,7 +2,6 @@
  * instructions, and accept its results. */
 #include "tools/wording/findings.h"
 
-#include "engine/support/escape.h"
 #include "tools/wording/rerun.h"
 
 #include <inttypes.h>
@@ -49,15 +48,14 @@ void tc_findings_text(tc_text *out, const char *indent, const char *program, con
     tc_rerun_command(out, program, manifest, record);
     if (kinds & TC_GOLDEN_KINDS & ~TC_KIND_BIT(TC_GOLDEN_MISSING) && first_result(record)) {
         tc_text_printf(out, "\n%svalues: ", indent);
-        tc_rerun_show_command(out, program, tc_run_folder(run), record->id);
-        tc_text_puts(out, " --tensor ");
-        tc_escape_shell(out, first_result(record));
+        tc_rerun_show_command(out, program, tc_run_folder(run), record->id, "--tensor",
+                              first_result(record));
     }
     if (record->n_vertices > 0 && kinds & ~TC_GOLDEN_KINDS) {
         const bool is_over_a_limit = kinds == TC_KIND_BIT(TC_LIMIT_EXCEEDED);
         tc_text_printf(out, "\n%strace:  ", indent);
-        tc_rerun_show_command(out, program, tc_run_folder(run), record->id);
-        tc_text_puts(out, is_over_a_limit ? " --profile" : " --instructions");
+        tc_rerun_show_command(out, program, tc_run_folder(run), record->id,
+                              is_over_a_limit ? "--profile" : "--instructions", NULL);
     }
     if (!(kinds & ~TC_GOLDEN_KINDS) && !tc_manifest_get(manifest, TC_MANIFEST_KEY_SET)) {
         tc_text_printf(out, "\n%saccept: ", indent);

@@ -15,11 +15,20 @@ static void put_word(tc_text *out, const char *before, const char *word)
     tc_escape_shell(out, word);
 }
 
+/* A path that starts with a dash would be taken for an option. */
+static void put_path(tc_text *out, const char *before, const char *path)
+{
+    tc_text_puts(out, before);
+    put_word(out, path[0] == '-' ? "./" : "", path);
+}
+
 static void put_each(tc_text *out, const tc_manifest *manifest, const char *key, const char *before)
 {
+    const bool are_paths =
+        strcmp(key, TC_MANIFEST_KEY_SPEC) == 0 || strcmp(key, TC_MANIFEST_KEY_EXTERNAL) == 0;
     for (size_t i = 0; i < manifest->n_lines; i++)
         if (strcmp(manifest->lines[i].key, key) == 0)
-            put_word(out, before, manifest->lines[i].value);
+            (are_paths ? put_path : put_word)(out, before, manifest->lines[i].value);
 }
 
 static const char *spec_of(const tc_manifest *manifest, const char *id)
@@ -42,10 +51,10 @@ static void put_selection(tc_text *out, const tc_manifest *manifest, const char 
     if (tc_manifest_get(manifest, TC_MANIFEST_KEY_TRY))
         put_each(out, manifest, TC_MANIFEST_KEY_TRY, " ");
     else if (spec)
-        put_word(out, spec[0] == '-' ? " ./" : " ", spec);
+        put_path(out, " ", spec);
     else
         put_each(out, manifest, TC_MANIFEST_KEY_SPEC, " ");
-    put_word(out, " -k ", id);
+    put_word(out, id[0] == '-' ? " -k=" : " -k ", id);
     if (tc_manifest_get(manifest, TC_MANIFEST_KEY_NIGHTLY) ||
         tc_manifest_get(manifest, TC_MANIFEST_KEY_FAILED_IN))
         tc_text_puts(out, " --nightly");
@@ -58,7 +67,7 @@ static void put_shared_settings(tc_text *out, const tc_manifest *manifest)
         tc_text_puts(out, " --strict");
     const char *golden = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN);
     if (golden && strcmp(golden, TC_GOLDEN_DIR) != 0)
-        put_word(out, " --golden ", golden);
+        put_path(out, " --golden ", golden);
     const char *timeout = tc_manifest_get(manifest, TC_MANIFEST_KEY_TIMEOUT);
     if (timeout && strtod(timeout, NULL) != TC_DEFAULT_TIMEOUT_SECONDS)
         tc_text_printf(out, " --timeout %g", strtod(timeout, NULL));
@@ -96,16 +105,23 @@ void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest
     put_shared_settings(out, manifest);
 }
 
-void tc_rerun_show_command(tc_text *out, const char *program, const char *folder, const char *id)
+void tc_rerun_show_command(tc_text *out, const char *program, const char *folder, const char *id,
+                           const char *option, const char *value)
 {
     put_word(out, "", program);
-    put_word(out, " show ", folder);
-    put_word(out, " ", id);
+    put_path(out, " show ", folder);
+    if (id[0] != '-')
+        put_word(out, " ", id);
+    put_word(out, " ", option);
+    if (value)
+        put_word(out, " ", value);
+    if (id[0] == '-')
+        put_word(out, " -- ", id);
 }
 
 void tc_rerun_notes_command(tc_text *out, const char *program, const char *folder)
 {
     put_word(out, "", program);
-    put_word(out, folder[0] == '-' ? " show ./" : " show ", folder);
+    put_path(out, " show ", folder);
     tc_text_puts(out, " --notes");
 }

@@ -15,8 +15,9 @@ void tc_rerun_command(tc_text *out, const char *program, const tc_manifest *mani
 /* The command that makes the case's present results its golden line. */
 void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest *manifest,
                             const char *id);
-/* "PROGRAM show RUN ID" */
-void tc_rerun_show_command(tc_text *out, const char *program, const char *folder, const char *id);
+/* "PROGRAM show RUN ID OPTION [VALUE]" */
+void tc_rerun_show_command(tc_text *out, const char *program, const char *folder, const char *id,
+                           const char *option, const char *value);
 /* "PROGRAM show RUN --notes" */
 void tc_rerun_notes_command(tc_text *out, const char *program, const char *folder);
 

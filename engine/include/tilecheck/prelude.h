@@ -9,17 +9,9 @@ void *tc_memcpy(void *dst, const void *src, __SIZE_TYPE__ size);
 void *tc_memmove(void *dst, const void *src, __SIZE_TYPE__ size);
 void *tc_memset(void *dst, int byte, __SIZE_TYPE__ size);
 __attribute__((noreturn)) void tc_kernel_fail(const char *why);
-void tc_runtime_announce_library(void);
 #ifdef __cplusplus
 }
 #endif
-
-/* A replay's code may touch its library's memory only after this, so it is the first constructor.
- */
-__attribute__((constructor(101))) static void tc_before_constructors(void)
-{
-    tc_runtime_announce_library();
-}
 
 /* gcc expands these without instrumenting them. */
 #define __builtin_memcpy tc_memcpy

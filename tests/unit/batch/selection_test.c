@@ -1,5 +1,6 @@
 #include "engine/batch/selection.h"
 #include "tests/unit/test.h"
+#include "tools/cli/registry.h"
 
 TEST(shards_count_from_one)
 {
@@ -26,4 +27,27 @@ TEST(shards_split_similar_ids_evenly)
     CHECK_EQUAL(sizes[0] + sizes[1] + sizes[2] + sizes[3], 4000);
     for (size_t i = 0; i < 4; i++)
         CHECK_THAT(sizes[i] > 900 && sizes[i] < 1100, "a shard has %u of 4000", sizes[i]);
+}
+
+static bool stop_at_third_poll(void *context)
+{
+    return ++*(unsigned *)context >= 3;
+}
+
+TEST(selecting_stops_when_it_is_asked_to)
+{
+    static const char *const words[] = {"cast", "--size", "1..100"};
+    tc_specs *specs = tc_specs_load(&(tc_spec_options){
+        .codelets = tc_registry_codelets(), .try_words = words, .n_try_words = TC_COUNT(words)});
+    REQUIRE(specs);
+    unsigned n_polls = 0;
+    const tc_selection_hooks hooks = {.should_stop = stop_at_third_poll,
+                                      .report_context = &n_polls};
+    tc_selection selection;
+    tc_error err;
+    CHECK(!tc_select(specs, &(tc_filter){0}, &hooks, &selection, &err));
+    CHECK_EQUAL(n_polls, 3);
+    CHECK(selection.n_cases + selection.n_undefined <= 2);
+    tc_ordinals_free(&selection.cases);
+    tc_specs_free(specs);
 }

@@ -27,7 +27,7 @@ static tc_tensor *add_tensor(tc_tile_rig *rig, const char *name, tc_role role, t
 static void mark_written(tc_tile_rig *rig, const tc_tensor *tensor)
 {
     const uint32_t start = tensor->blocks->address;
-    memset(rig->memory->tiles[RIG_TILE].authors + start, TC_BY_HOST, RIG_BYTES);
+    memset(rig->memory->tiles[RIG_TILE].storage.authors + start, TC_BY_HOST, RIG_BYTES);
     tc_memory_soil(rig->memory, RIG_TILE, start, start + RIG_BYTES);
 }
 
@@ -47,12 +47,12 @@ static void end_contexts(const tc_tile_rig *rig)
 
 tc_tile_rig *tc_tile_rig_start(tc_type type)
 {
-    static tc_memory memory;
+    static tc_memory memory = {.max_whole = 1};
     static tc_tile_rig rig = {.memory = &memory};
     if (!rig.checker)
         rig.checker = tc_checker_new();
-    REQUIRE(rig.checker && tc_memory_tile(&memory, RIG_TILE));
     tc_memory_reset(&memory);
+    REQUIRE(rig.checker && tc_memory_open(&memory, RIG_TILE));
     tc_arena_reset(&rig.arena);
     tc_findings_start(&rig.findings, &rig.arena);
     rig.avoids_fast_path = false;
@@ -120,5 +120,5 @@ void tc_tile_rig_store(tc_tile_rig *rig, uint32_t context, const tc_tensor *tens
 
 uint8_t tc_tile_rig_author(const tc_tile_rig *rig, const tc_tensor *tensor, int32_t offset)
 {
-    return rig->memory->tiles[RIG_TILE].authors[(int64_t)tensor->blocks->address + offset];
+    return rig->memory->tiles[RIG_TILE].storage.authors[(int64_t)tensor->blocks->address + offset];
 }

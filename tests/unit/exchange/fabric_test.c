@@ -1,6 +1,7 @@
 /* The fabric moves runs of words. Here it is held to a model that steps through every cycle. */
 #include "engine/exchange/fabric.h"
 #include "engine/exchange/topology.h"
+#include "engine/ipu/machine_state.h"
 #include "engine/model/model.h"
 #include "engine/support/random.h"
 #include "tests/unit/test.h"
@@ -17,6 +18,7 @@ typedef struct {
     uint32_t words[TILES][ROW_WORDS];
     tc_call calls[TILES];
     uint32_t memory[TILES][WORDS];
+    size_t n_written; /* of each tile's words; the rest are zeros */
     bool has_conflict;
     size_t n_stored;
 } scene;
@@ -119,7 +121,7 @@ static uint64_t run_both(tc_machine *machine, void *context)
     scene *s = context;
     tc_traffic traffic;
     for (size_t i = 0; i < TILES; i++)
-        tc_machine_store(machine, s->calls[i].tile, BASE, s->memory[i], sizeof s->memory[i],
+        tc_machine_store(machine, s->calls[i].tile, BASE, s->memory[i], 4 * s->n_written,
                          TC_BY_HOST);
     REQUIRE(tc_fabric_run(machine, s->calls, TILES, tc_machine_program(machine)->arena, &traffic));
     step_through(s);
@@ -139,9 +141,9 @@ static uint64_t run_both(tc_machine *machine, void *context)
     return traffic.cycles;
 }
 
-static void set_scene(scene *s, tc_random *random)
+static void set_scene(scene *s, tc_random *random, size_t n_written)
 {
-    *s = (scene){0};
+    *s = (scene){.n_written = n_written};
     for (uint32_t i = 0; i < TILES; i++) {
         const uint32_t share = TC_TILES_MAX / TILES;
         s->calls[i] = (tc_call){.tile = i * share + tc_random_below(random, share),
@@ -150,14 +152,14 @@ static void set_scene(scene *s, tc_random *random)
                                 .address = 0x70000,
                                 .incoming_base = BASE,
                                 .outgoing_base = BASE};
-        for (uint32_t j = 0; j < WORDS; j++)
+        for (uint32_t j = 0; j < n_written; j++)
             s->memory[i][j] = i << 16 | j;
     }
     for (size_t i = 0; i < TILES; i++)
         write_row(s, i, random);
 }
 
-TEST(random_programs_move_what_a_cycle_by_cycle_model_moves)
+static void run_random_programs(uint32_t max_whole, size_t n_written)
 {
     static scene s;
     static tc_findings findings;
@@ -166,8 +168,9 @@ TEST(random_programs_move_what_a_cycle_by_cycle_model_moves)
     tc_random random = {3};
     size_t n_compared = 0;
     REQUIRE(tc_model_open(&model));
+    model.machine->memory.max_whole = max_whole;
     for (size_t i = 0; i < 1000; i++) {
-        set_scene(&s, &random);
+        set_scene(&s, &random, n_written);
         tc_arena_reset(&arena);
         tc_findings_start(&findings, &arena);
         tc_program program = {
@@ -184,4 +187,14 @@ TEST(random_programs_move_what_a_cycle_by_cycle_model_moves)
     CHECK_THAT(n_compared > 5000, "only %zu words were compared", n_compared);
     tc_arena_free(&arena);
     tc_model_close(&model);
+}
+
+TEST(random_programs_move_what_a_cycle_by_cycle_model_moves)
+{
+    run_random_programs(TC_TILES_MAX, WORDS);
+}
+
+TEST(so_they_do_while_compact_tiles_grow_under_them)
+{
+    run_random_programs(0, 256);
 }

@@ -1,0 +1,99 @@
+/* Knows a report by how it starts, or else by how its name ends. */
+#include "tools/report/target.h"
+
+#include "engine/batch/path.h"
+#include "engine/golden/reader.h"
+#include "engine/spec/limits.h"
+#include "engine/support/pattern.h"
+
+#include <fnmatch.h>
+#include <libgen.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { HEAD_BYTES = 512 };
+
+/* Patterns for the first bytes of JSON lines, JUnit, a page and a Perfetto timeline. */
+static const char *const heads[] = {
+    "{\"id\":\"*",
+    "<?xml *<testsuites name=\"tilecheck*",
+    "<!DOCTYPE html>*<title>tilecheck<*",
+    "{\"otherData\":{\"case\":*",
+};
+
+static const char *const report_names[] = {"*.json", "*.jsonl", "*.ndjson",
+                                           "*.xml",  "*.html",  "*.htm"};
+static const char *const stored_names[] = {TC_MANIFEST_FILE, "lane-*.gz"};
+
+bool tc_target_is_report(const char *path)
+{
+    char head[HEAD_BYTES + 1];
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    head[fread(head, 1, HEAD_BYTES, file)] = '\0';
+    fclose(file);
+    return tc_globs_match(heads, TC_COUNT(heads), head, 0);
+}
+
+/* JSON is YAML too. This spares the schema and an export's manifest as well. */
+static bool may_be_spec(const char *path)
+{
+    tc_text text = {0};
+    const bool may_be = tc_file_read(path, TC_SPEC_BYTES_MAX, &text, NULL) &&
+                        strstr(tc_text_string(&text), "codelet");
+    tc_text_free(&text);
+    return may_be;
+}
+
+static bool fail_not_a_report(const char *path, const char *why, tc_error *err)
+{
+    return tc_fail(err, TC_IN_FILE(path),
+                   "%s, so it will not be replaced; put the report's own name after the option, as "
+                   "in --html report.html",
+                   why);
+}
+
+bool tc_target_check(const char *path, tc_error *err)
+{
+    struct stat info;
+    char target[PATH_MAX];
+    const bool exists = stat(path, &info) == 0;
+    if (exists && S_ISDIR(info.st_mode))
+        return tc_fail(err, TC_IN_FILE(path), "this is a folder; name a file for the report");
+    if (tc_file_is_stream(path))
+        return true;
+    if (!tc_file_follow_links(path, target, err))
+        return false;
+    const char *name = strrchr(target, '/') ? strrchr(target, '/') + 1 : target;
+    if (tc_globs_match(stored_names, TC_COUNT(stored_names), name, 0))
+        return tc_fail(err, TC_IN_FILE(path),
+                       "a run's own file has this name; give the report another");
+    /* It need not exist yet: regen may be about to write it. */
+    if (fnmatch("*" TC_GOLDEN_ENDING, name, 0) == 0)
+        return fail_not_a_report(path, "this is the name of a golden file", err);
+    if (!exists) {
+        const char *folder = dirname(target);
+        return tc_file_make_dirs(folder, err) &&
+               (access(folder, W_OK) == 0 || tc_fail_errno(err, path, "write"));
+    }
+    return info.st_size == 0 || tc_target_is_report(path) ||
+           (tc_globs_match(report_names, TC_COUNT(report_names), name, FNM_CASEFOLD) &&
+            !may_be_spec(path)) ||
+           fail_not_a_report(path, "this file exists and is not a report", err);
+}
+
+bool tc_target_check_against(const char *path, const tc_run *run, tc_error *err)
+{
+    const tc_manifest *manifest = tc_run_manifest(run);
+    if (tc_file_is_stream(path) || access(path, F_OK) != 0)
+        return true;
+    for (size_t i = 0; i < manifest->n_lines; i++) {
+        const tc_manifest_line *line = &manifest->lines[i];
+        const char *space =
+            strcmp(line->key, TC_MANIFEST_KEY_FILE) == 0 ? strchr(line->value, ' ') : NULL;
+        if (space && tc_path_is_same(space + 1, path))
+            return fail_not_a_report(path, "this file is one of the run's inputs", err);
+    }
+    return true;
+}
