@@ -12,6 +12,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import growth_rows
+import huge_rows
 import kernel_rows
 import peer_rows
 import scale_rows
@@ -26,6 +28,10 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "simulator": kernel_rows.simulator,
     "device": scale_rows.device,
     "million": scale_rows.million,
+    "exclude": growth_rows.exclude,
+    "lookup": growth_rows.lookup,
+    "files": growth_rows.files,
+    "huge": huge_rows.huge,
 }
 PRINT_VERSIONS = """import platform, ml_dtypes, numpy, pytest
 print("Python", platform.python_version(), end="")

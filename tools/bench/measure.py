@@ -1,6 +1,7 @@
 """Running and timing programs, and the rows that come of it."""
 
 import os
+import resource
 import shlex
 import shutil
 import subprocess
@@ -66,6 +67,12 @@ class Result:
     seconds: float
     output: str
     peak_bytes: int = 0  # of the largest process
+    cpu_seconds: float = 0  # of all its processes
+
+
+def children_cpu_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 @dataclass
@@ -77,13 +84,13 @@ class Bench:
     def run(self, *words: Word, status: int = 0, env: dict[str, str] | None = None) -> Result:
         command = [str(word) for word in words]
         environment = {**os.environ, **(env or {})}
-        start = time.perf_counter()
+        start, cpu_start = time.perf_counter(), children_cpu_seconds()
         done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
         seconds = time.perf_counter() - start
         if done.returncode != status:
             said = (done.stdout + done.stderr)[-2000:]
-            raise Failure(f"{shlex.join(command)} gave status {done.returncode}:\n{said}")
-        return Result(seconds, done.stdout)
+            raise Failure(f"{shlex.join(command)[:500]} gave status {done.returncode}:\n{said}")
+        return Result(seconds, done.stdout, cpu_seconds=children_cpu_seconds() - cpu_start)
 
     def program(self, name: str) -> Path:
         return self.build / "tools" / "bench" / name
@@ -118,5 +125,6 @@ class Bench:
         return self.run(self.peer_python, *words, env=env)
 
     def write(self, name: str, text: str) -> str:
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / name).write_text(text)
         return name

@@ -1,4 +1,7 @@
-"""The small cast cases that tilecheck and its peers all run."""
+"""The small cast cases that tilecheck and its peers all run, and specs of yet smaller ones."""
+
+import json
+from collections.abc import Mapping
 
 ROWS = [25, 12, 21]
 _SOURCES = "bool char schar uchar short ushort int uint half float".split()
@@ -24,3 +27,10 @@ def spec(n_cases: int) -> str:
 
 def case_id(seed: int) -> str:
     return f"small/rows/from=float,seed={seed},to=half"
+
+
+def tiny_spec(*tests: Mapping[str, object]) -> str:
+    """Each test casts one element, and is called `t` unless it has a name."""
+    defaults = {"codelet": "cast", "vertex": "Cast1D", "from": "float", "to": "half", "size": 1}
+    named = [dict(test, name=test.get("name", "t")) for test in tests]
+    return json.dumps({"defaults": defaults, "tests": named}, indent=0)
