@@ -2,6 +2,7 @@
 #include "engine/batch/batch.h"
 
 #include "engine/batch/agreement.h"
+#include "engine/batch/external.h"
 #include "engine/batch/folder.h"
 #include "engine/batch/intent.h"
 #include "engine/batch/interrupt.h"
@@ -157,8 +158,11 @@ static bool describe_run(batch *b, tc_error *err)
         return tc_fail(err, TC_IN_FILE(options->results),
                        "a case has 'nonce: random', so these results answer one run's data; add "
                        "the " TC_NONCE_OPTION " that `export` printed");
+    const tc_selection_hooks hooks = {.should_stop = should_stop, .report_context = b};
     return tc_provenance_record(&b->manifest, b->options, b->golden_off, result->specs,
                                 &result->selection, &result->arena, err) &&
+           tc_external_record(&b->manifest, options, result->specs, &result->selection.cases,
+                              &hooks, &result->arena, err) &&
            (b->golden_off ||
             tc_goldens_describe(&b->result->goldens, &b->manifest, &result->golden_remarks, err));
 }
@@ -297,7 +301,12 @@ static tc_pool_end run_pool(batch *b, tc_error *err)
 static void run_cases(batch *b)
 {
     tc_error err;
-    if (!describe_run(b, &err) || !open_folder(b, &err)) {
+    if (!describe_run(b, &err)) {
+        report_unless_interrupted(&err, b);
+        fail_vetting(b);
+        return;
+    }
+    if (!open_folder(b, &err)) {
         report(b, &err);
         return;
     }

@@ -2,13 +2,11 @@
  * layout. */
 #include "engine/batch/external.h"
 
-#include "engine/batch/interrupt.h"
-
 #include <stdlib.h>
 
 bool tc_external_record(tc_manifest *manifest, const tc_batch_options *options,
-                        const tc_specs *specs, const tc_ordinals *cases, tc_arena *arena,
-                        tc_error *err)
+                        const tc_specs *specs, const tc_ordinals *cases,
+                        const tc_selection_hooks *hooks, tc_arena *arena, tc_error *err)
 {
     if (!options->results || !options->hash_results)
         return true;
@@ -19,14 +17,12 @@ bool tc_external_record(tc_manifest *manifest, const tc_batch_options *options,
         tc_case c;
         uint64_t hash = 0;
         tc_arena_reset(&scratch);
-        if (tc_interrupted()) {
-            ok = tc_fail(err, TC_NOWHERE, "stopped by %s", tc_interrupted());
-            err->is_system = true;
-        } else {
+        if (hooks->should_stop(hooks->report_context))
+            ok = tc_fail(err, TC_NOWHERE, "stopped");
+        else
             ok = tc_specs_case(specs, tc_ordinals_items(cases)[i], &scratch, &c) == TC_SLOT_CASE
                      ? options->hash_results(options->results, c.id, &hash, err)
                      : tc_fail_memory(err);
-        }
         sum += hash;
     }
     tc_arena_free(&scratch);

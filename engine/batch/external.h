@@ -9,10 +9,11 @@
 
 #define TC_EXTERNAL_HASH_FORMAT "%016" PRIx64
 
-/* Adds the hash to the manifest, if the batch has results to judge. */
+/* Adds the hash to the manifest, if the batch has results to judge. It fails if the hooks
+ * ask for a stop. */
 bool tc_external_record(tc_manifest *manifest, const tc_batch_options *options,
-                        const tc_specs *specs, const tc_ordinals *cases, tc_arena *arena,
-                        tc_error *err);
+                        const tc_specs *specs, const tc_ordinals *cases,
+                        const tc_selection_hooks *hooks, tc_arena *arena, tc_error *err);
 /* False if the run has none. */
 bool tc_external_recall(const tc_manifest *manifest, uint64_t *hash);
 

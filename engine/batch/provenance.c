@@ -1,7 +1,6 @@
 /* Writes the lines of a manifest that say how a run was made, and reads them back as options. */
 #include "engine/batch/provenance.h"
 
-#include "engine/batch/external.h"
 #include "engine/batch/nonce.h"
 #include "engine/batch/path.h"
 #include "engine/compile/loader.h"
@@ -160,9 +159,7 @@ bool tc_provenance_record(tc_manifest *manifest, const tc_batch_options *options
     add_options(manifest, options, golden_off, arena);
     add_selection(manifest, selection, arena);
     add_sources(manifest, specs, arena);
-    return arena->failed
-               ? tc_fail_memory(err)
-               : tc_external_record(manifest, options, specs, &selection->cases, arena, err);
+    return !arena->failed || tc_fail_memory(err);
 }
 
 const char **tc_provenance_values(const tc_manifest *manifest, const char *key, tc_arena *arena,

@@ -11,7 +11,8 @@ void tc_provenance_record_start(tc_manifest *manifest, const char *command, tc_a
 /* Records only what is known before the specs are read. Failure shows in the arena. */
 void tc_provenance_record_options(tc_manifest *manifest, const tc_batch_options *options,
                                   tc_arena *arena);
-/* Records all but the golden files. `golden_off` is why they judge nothing, or NULL if they do. */
+/* Records all but external results and the golden files. `golden_off` is why the latter judge
+ * nothing, or NULL if they do. */
 bool tc_provenance_record(tc_manifest *manifest, const tc_batch_options *options,
                           const char *golden_off, const tc_specs *specs,
                           const tc_selection *selection, tc_arena *arena, tc_error *err);

@@ -78,6 +78,21 @@ class ExternalTest(WorkspaceTest):
                               self.tilecheck(*command, "--resume", status=2).stderr)
             final.write_bytes(right)
 
+    def test_stop_after_ends_the_hashing_of_large_buffers(self):
+        self.export(SMALL.replace("[5, 9]", "1..40"))
+        with (self.dir / "large").open("wb") as sparse:
+            sparse.truncate(1 << 30)
+        for id in self.cases:
+            self.final(id, "dst").symlink_to(self.dir / "large")
+        done = self.tilecheck("run", "--no-golden", "--results", "out", "--out", "r",
+                              "--stop-after", "50ms", status=3)
+        self.assertIn("stopped early by --stop-after", done.stderr)
+        self.assertFalse((self.dir / "r/manifest.txt").exists())
+        for id in self.cases:
+            self.final(id, "dst").unlink()
+        self.play()
+        self.assertIn("40 passed, 0 failed", self.tilecheck("run", "--out", "r", "--resume").stdout)
+
     def test_each_judge_fires(self):
         self.export(SMALL)
         for name, offset, kind in [("dst", 4, "mismatch"), ("dst", 20, "guard-overwritten"),
