@@ -59,15 +59,11 @@ static bool run(const tc_preprocessor *it, tc_words flags, tc_loc named_at, tc_a
     return ok && (file->text || tc_fail_memory(err));
 }
 
-/* A marker with the flag 1 is the start of an included file. */
 static bool load_headers(const tc_preprocessor *it, tc_loaded_files *files, const char *text,
                          tc_loc named_at, tc_arena *arena, tc_error *err)
 {
     const char *own = strrchr(it->cache.include, '/');
-    for (const char *line = text; (line = strstr(line, "\n# 1 \""));) {
-        const char *quote = strchr(++line, '"');
-        if (quote[1] == '<' || strncmp(tc_asm_skip_item(quote), " 1", 2) != 0)
-            continue;
+    for (const char *line = text; (line = tc_asm_next_include(line, true));) {
         const char *path = tc_asm_marker_path(line, arena);
         if (!path)
             return tc_fail_memory(err);

@@ -148,10 +148,7 @@ static bool write_recipe(maker *m)
 /* So that the run records the hashes of the user's headers too. */
 static bool load_headers(maker *m, const char *preprocessed)
 {
-    for (const char *line = preprocessed; (line = strstr(line, "\n# 1 \""));) {
-        const char *quote = strchr(++line, '"');
-        if (quote[1] == '<' || strncmp(tc_asm_skip_item(quote), " 1\n", 3) != 0)
-            continue;
+    for (const char *line = preprocessed; (line = tc_asm_next_include(line, false));) {
         const char *path = tc_asm_marker_path(line, &m->scratch);
         if (!path)
             return tc_fail_memory(m->err);

@@ -94,6 +94,18 @@ const char *tc_asm_marker_path(const char *line, tc_arena *arena)
     return path;
 }
 
+/* The flag 1 starts an included file, and more flags follow it only for a system header. */
+const char *tc_asm_next_include(const char *text, bool takes_system_headers)
+{
+    const char *flags = takes_system_headers ? " 1" : " 1\n";
+    for (const char *line = text; (line = strstr(line, "\n# 1 \""));) {
+        const char *quote = strchr(++line, '"');
+        if (quote[1] != '<' && strncmp(tc_asm_skip_item(quote), flags, strlen(flags)) == 0)
+            return line;
+    }
+    return NULL;
+}
+
 static char *blank_until(char *at, const char *end)
 {
     for (; at < end; at++)

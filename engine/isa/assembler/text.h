@@ -38,5 +38,7 @@ const char *tc_asm_blank_comments(char *text);
 bool tc_asm_is_line_marker(const char *line);
 /* The file that a marker names. NULL: out of memory. */
 const char *tc_asm_marker_path(const char *line, tc_arena *arena);
+/* The next marker, after the line at `text`, at which an included file starts; or NULL. */
+const char *tc_asm_next_include(const char *text, bool takes_system_headers);
 
 #endif
