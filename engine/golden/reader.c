@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define HEADER "# tilecheck golden "
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BLANKS " \t\r"
 /* Reads grow, so that a lookup copies little and a scan makes few calls. */
@@ -177,11 +176,11 @@ static bool check_header(const tc_golden_reader *reader, const tc_golden_line *l
 {
     if (line->kind == TC_GOLDEN_MARKER)
         return fail_marker(reader, err);
-    bool is_header = strncmp(line->id, HEADER, strlen(HEADER)) == 0;
-    unsigned long version = is_header ? strtoul(line->id + strlen(HEADER), NULL, 10) : 0;
+    bool is_header = strncmp(line->id, TC_GOLDEN_HEADER, strlen(TC_GOLDEN_HEADER)) == 0;
+    unsigned long version = is_header ? strtoul(line->id + strlen(TC_GOLDEN_HEADER), NULL, 10) : 0;
     if (version == 0)
         return tc_fail(err, here(reader),
-                       "a golden file starts with the line '" HEADER "%d', in UTF-8",
+                       "a golden file starts with the line '" TC_GOLDEN_HEADER "%d', in UTF-8",
                        TC_GOLDEN_VERSION);
     return version <= TC_GOLDEN_VERSION ||
            tc_fail(err, here(reader),
@@ -202,7 +201,8 @@ bool tc_golden_open(tc_golden_reader *reader, const char *path, tc_error *err)
     do {
         if (!tc_golden_next_line(reader, &line, err))
             return false;
-    } while (line.kind == TC_GOLDEN_REMARK && strncmp(line.id, HEADER, strlen(HEADER)) != 0);
+    } while (line.kind == TC_GOLDEN_REMARK &&
+             strncmp(line.id, TC_GOLDEN_HEADER, strlen(TC_GOLDEN_HEADER)) != 0);
     reader->body_offset = reader->buffer_offset + reader->at;
     reader->body_line = reader->line;
     return line.kind == TC_GOLDEN_END || check_header(reader, &line, err);
@@ -234,7 +234,7 @@ bool tc_golden_check_unchanged(const tc_golden_reader *reader, tc_error *err)
 
 void tc_golden_write_header(FILE *out)
 {
-    fprintf(out, HEADER "%d: id inputs results guards\n", TC_GOLDEN_VERSION);
+    fprintf(out, TC_GOLDEN_HEADER "%d: id inputs results guards\n", TC_GOLDEN_VERSION);
 }
 
 void tc_golden_write_entry(FILE *out, const char *id, const tc_case_hashes *hashes)

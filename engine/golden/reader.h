@@ -8,6 +8,7 @@
 
 #include <sys/stat.h>
 
+#define TC_GOLDEN_HEADER "# tilecheck golden "
 #define TC_GOLDEN_ENDING ".golden"
 enum { TC_GOLDEN_VERSION = 1, TC_GOLDEN_LINE_BYTES_MAX = 1 << 20 };
 

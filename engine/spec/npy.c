@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 
-#define MAGIC "\x93NUMPY"
 enum { MAGIC_BYTES = 6, HEADER_BYTES_MAX = 65535 };
 
 static const char *skip_spaces(const char *at)
@@ -72,7 +71,7 @@ static const uint8_t *reorder(const tc_data *data, size_t size, bool is_column_m
 bool tc_npy_parse(const char *path, const uint8_t *bytes, size_t size_bytes, tc_arena *arena,
                   tc_data *data, tc_error *err)
 {
-    if (size_bytes < 12 || memcmp(bytes, MAGIC, MAGIC_BYTES) != 0)
+    if (size_bytes < 12 || memcmp(bytes, TC_NPY_MAGIC, MAGIC_BYTES) != 0)
         return tc_fail(err, data->at, "'%s' is not a .npy file; write it with numpy.save", path);
     const uint8_t version = bytes[MAGIC_BYTES];
     if (version < 1 || version > 3)

@@ -4,6 +4,8 @@
 
 #include "engine/codelet/data.h"
 
+#define TC_NPY_MAGIC "\x93NUMPY"
+
 /* Sets the data's shape, count, descr and bytes, which point into `bytes` unless they had to be
  * reordered. Errors are placed at data->at. */
 bool tc_npy_parse(const char *path, const uint8_t *bytes, size_t size_bytes, tc_arena *arena,

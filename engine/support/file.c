@@ -1,6 +1,8 @@
 /* Reads and writes files. A replacement is written beside its target, synced and then renamed. */
 #include "engine/support/file.h"
 
+#include "engine/support/pattern.h"
+
 #include "engine/support/stop.h"
 
 #include <dirent.h>
@@ -203,6 +205,17 @@ static mode_t mode_for(const char *path)
     const mode_t mask = umask(0);
     umask(mask);
     return 0666 & ~mask;
+}
+
+bool tc_file_head_matches(const char *path, const char *const *globs, size_t n_globs)
+{
+    char head[512 + 1];
+    FILE *file = tc_file_is_stream(path) ? NULL : fopen(path, "re");
+    if (!file)
+        return false;
+    head[fread(head, 1, sizeof head - 1, file)] = '\0';
+    fclose(file);
+    return tc_globs_match(globs, n_globs, head, 0);
 }
 
 bool tc_file_is_stream(const char *path)

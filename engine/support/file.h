@@ -17,6 +17,8 @@ bool tc_file_read(const char *path, size_t limit_bytes, tc_text *out, tc_error *
 bool tc_file_hash(const char *path, tc_hash *hash, tc_error *err);
 /* Whether it can be read, and is exactly that text. */
 bool tc_file_holds(const char *path, const char *text);
+/* Whether it is a file whose first 512 bytes match one of these patterns of fnmatch's. */
+bool tc_file_head_matches(const char *path, const char *const *globs, size_t n_globs);
 /* A device or a pipe, such as /dev/stdout or "-", is written to: renaming over it would destroy it.
  */
 bool tc_file_is_stream(const char *path);

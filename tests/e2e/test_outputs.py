@@ -18,6 +18,8 @@ class OutputsTest(KernelTest):
         self.write("spec/plan.txt", self.tilecheck("plan", 0, 1, 3).stdout)
         self.write("spec/x.npy", b"\x93NUMPY")
         self.write("spec/other.json", '{"tests": [{"name": "t", "codelet": "cast"}]}')
+        for name, original in ("plan.json", "spec/plan.txt"), ("x.xml", "spec/x.npy"), ("k.html", "golden/k.golden"):
+            self.write(f"spec/{name}", (self.dir / original).read_bytes())
         self.write("spec/quotes.c", '// {"id":" <title>tilecheck< <testsuites name="tilecheck')
 
     def inputs(self):

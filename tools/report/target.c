@@ -2,16 +2,16 @@
 #include "tools/report/target.h"
 
 #include "engine/batch/path.h"
+#include "engine/exchange/plan_file.h"
 #include "engine/golden/reader.h"
 #include "engine/spec/limits.h"
+#include "engine/spec/npy.h"
 #include "engine/support/pattern.h"
 
 #include <fnmatch.h>
 #include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { HEAD_BYTES = 512 };
 
 /* Patterns for the first bytes of JSON lines, JUnit, a page and a Perfetto timeline. */
 static const char *const heads[] = {
@@ -21,27 +21,37 @@ static const char *const heads[] = {
     "{\"otherData\":{\"case\":*",
 };
 
+static const char *const input_heads[] = {TC_NPY_MAGIC "*", TC_GOLDEN_HEADER "*"};
+
 static const char *const report_names[] = {"*.json", "*.jsonl", "*.ndjson",
                                            "*.xml",  "*.html",  "*.htm"};
 static const char *const stored_names[] = {TC_MANIFEST_FILE, "lane-*.gz"};
 
 bool tc_target_is_report(const char *path)
 {
-    char head[HEAD_BYTES + 1];
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
-    head[fread(head, 1, HEAD_BYTES, file)] = '\0';
-    fclose(file);
-    return tc_globs_match(heads, TC_COUNT(heads), head, 0);
+    return tc_file_head_matches(path, heads, TC_COUNT(heads));
 }
 
-/* JSON is YAML too. This spares the schema and an export's manifest as well. */
-static bool may_be_spec(const char *path)
+static bool has_plan_rows(const char *path, const tc_text *text)
 {
+    tc_arena arena = {0};
+    tc_error ignored;
+    const tc_plan_file *plan =
+        tc_plan_file_scan(path, tc_text_string(text), text->length, &arena, &ignored);
+    const bool has_rows = plan && plan->first;
+    tc_arena_free(&arena);
+    return has_rows;
+}
+
+/* JSON is YAML too. Looking for a spec's one word spares the schema and an export's manifest. */
+static bool may_be_input(const char *path)
+{
+    if (tc_file_head_matches(path, input_heads, TC_COUNT(input_heads)))
+        return true;
+    const size_t limit_bytes = TC_MAX((size_t)TC_SPEC_BYTES_MAX, (size_t)TC_PLAN_BYTES_MAX);
     tc_text text = {0};
-    const bool may_be = tc_file_read(path, TC_SPEC_BYTES_MAX, &text, NULL) &&
-                        strstr(tc_text_string(&text), "codelet");
+    const bool may_be = tc_file_read(path, limit_bytes, &text, NULL) &&
+                        (strstr(tc_text_string(&text), "codelet") || has_plan_rows(path, &text));
     tc_text_free(&text);
     return may_be;
 }
@@ -79,7 +89,7 @@ bool tc_target_check(const char *path, tc_error *err)
     }
     return info.st_size == 0 || tc_target_is_report(path) ||
            (tc_globs_match(report_names, TC_COUNT(report_names), name, FNM_CASEFOLD) &&
-            !may_be_spec(path)) ||
+            !may_be_input(path)) ||
            fail_not_a_report(path, "this file exists and is not a report", err);
 }
 
