@@ -92,6 +92,23 @@ class SubmitTest(BatchTest):
         self.tilecheck(*self.SUBMIT, status=3, env={"LOST_TASK": "2"})
         self.assertEqual(last_line(self.tilecheck(*self.SUBMIT, "--resume")), "24 passed, 0 failed")
 
+    def test_only_its_own_job_scripts_are_replaced(self):
+        kernel = self.write("k.c", "/* mine */")
+        (self.dir / "q.shards").mkdir()
+        for name in "task.sh", "merge.sh":
+            script = self.dir / "q.shards" / name
+            script.symlink_to(kernel)
+            done = self.tilecheck("submit", "--shards", 2, "--out", "q", status=2)
+            self.assertRegex(done.stderr, f"{name}: error: .*will not be replaced")
+            script.unlink()
+        self.assertEqual(kernel.read_text(), "/* mine */")
+        self.assertFalse((self.dir / "sbatch.log").exists())
+
+    def test_resuming_is_not_advised_for_a_folder_that_is_no_run(self):
+        done = self.tilecheck("submit", "--shards", 2, "--out", "spec", "--resume", status=2)
+        self.assertIn("files that are not a run", done.stderr)
+        self.assertNotIn("--resume", done.stderr)
+
     def test_mistakes_show_at_once(self):
         self.tilecheck(*self.SUBMIT, "-k", "nope", status=2)
         self.assertFalse((self.dir / "sbatch.log").exists())

@@ -75,7 +75,10 @@ static bool check_folders(const tc_slurm_batch *batch, bool resumes, tc_arena *a
     tc_folder_use use;
     if (!tc_folder_inspect(batch->out, &use, err))
         return false;
-    if (use == TC_FOLDER_OTHER || (use == TC_FOLDER_RUN && !resumes))
+    if (use == TC_FOLDER_OTHER)
+        return tc_fail(err, TC_IN_FILE(batch->out),
+                       "the folder is in use by files that are not a run; name a new one");
+    if (use == TC_FOLDER_RUN && !resumes)
         return tc_fail(err, TC_IN_FILE(batch->out),
                        "the folder is in use; name a new one, or go on with --resume");
     for (uint32_t i = 1; !resumes && i <= batch->n_shards; i++) {

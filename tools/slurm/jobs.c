@@ -10,8 +10,11 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 TC_EMBED(task_script, "tools/slurm/task.sh");
+
+#define SCRIPT_HEAD "#!/bin/sh\n#SBATCH --job-name=tilecheck"
 
 enum { OWN_ARGS_MAX = 8 };
 
@@ -27,10 +30,11 @@ static void put_word(tc_text *script, const char *before, const char *word)
     tc_escape_shell(script, word);
 }
 
-/* `directives` are defaults, which the user's arguments to sbatch override. */
+/* `directives` go on from the job's name. They are defaults, which the user's arguments to sbatch
+ * override. */
 static void start_script(const submission *s, const char *directives, tc_text *script)
 {
-    tc_text_printf(script, "#!/bin/sh\n#SBATCH %s\n", directives);
+    tc_text_printf(script, SCRIPT_HEAD "%s\n", directives);
     put_word(script, "cd ", s->workspace);
     put_word(script, " || exit 3\nshards=", s->batch->shards);
     tc_text_printf(script, "\nn_shards=%" PRIu32 "\n", s->batch->n_shards);
@@ -38,7 +42,7 @@ static void start_script(const submission *s, const char *directives, tc_text *s
 
 static void write_task_script(const submission *s, tc_text *script)
 {
-    start_script(s, "--job-name=tilecheck --requeue --signal=B:USR1@20", script);
+    start_script(s, " --requeue --signal=B:USR1@20", script);
     put_word(script, "runners=", s->batch->n_runners ? s->batch->n_runners : "");
     put_word(script, "\nset -- ", s->tool);
     tc_text_printf(script, " run%s\n\n%s", s->batch->run_words, task_script);
@@ -46,12 +50,21 @@ static void write_task_script(const submission *s, tc_text *script)
 
 static void write_merge_script(const submission *s, tc_text *script)
 {
-    start_script(s, "--job-name=tilecheck-merge", script);
+    start_script(s, "-merge", script);
     tc_text_puts(script, "set --\nfor i in $(seq \"$n_shards\"); do set -- \"$@\" \"$shards/$i\"; "
                          "done\n");
     put_word(script, "exec ", s->tool);
     put_word(script, " merge --out=", s->batch->out);
     tc_text_printf(script, "%s -- \"$@\"\n", s->batch->merge_words);
+}
+
+static bool check_replaceable(const char *path, tc_error *err)
+{
+    return access(path, F_OK) != 0 ||
+           tc_file_head_matches(path, &(const char *){SCRIPT_HEAD "*"}, 1) ||
+           tc_fail(err, TC_IN_FILE(path),
+                   "this file exists and is not a job script of tilecheck's, so it will not be "
+                   "replaced; move it, or name another --out");
 }
 
 static const char *save_script(const submission *s, const char *name,
@@ -60,7 +73,8 @@ static const char *save_script(const submission *s, const char *name,
     tc_text script = {0};
     write_script(s, &script);
     const char *path = tc_arena_printf(s->arena, "%s/%s", s->shards, name);
-    bool ok = path && !script.failed ? tc_file_replace(path, script.bytes, script.length, err)
+    bool ok = path && !script.failed ? check_replaceable(path, err) &&
+                                           tc_file_replace(path, script.bytes, script.length, err)
                                      : tc_fail_memory(err);
     tc_text_free(&script);
     return ok ? path : NULL;
