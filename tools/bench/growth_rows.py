@@ -1,11 +1,12 @@
 """The rows on growth: the processor time for ten times an input, against that for the input."""
 
 import math
-import shutil
 import struct
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from measure import Bench, Result, Row, at_most, duration
 from workload import tiny_spec
@@ -19,14 +20,16 @@ Test = dict[str, object]
 Prepare = Callable[[Bench, int], Callable[[], Result]]
 
 
+def new_folder(bench: Bench) -> Path:
+    """Nothing is deleted, because ext4 is slow to make files just after it has lost thousands."""
+    return Path(tempfile.mkdtemp(dir=bench.folder))
+
+
 def growth(bench: Bench, work: str, size: int, prepare: Prepare) -> Row:
     """`work` has {} where the size goes."""
 
     def best_seconds(n: int) -> float:
-        own = replace(bench, folder=bench.folder / "growth")
-        shutil.rmtree(own.folder, ignore_errors=True)
-        own.folder.mkdir()
-        command = prepare(own, n)
+        command = prepare(replace(bench, folder=new_folder(bench)), n)
         return min(command().cpu_seconds for _ in range(3))
 
     tenth, whole = best_seconds(size // 10), best_seconds(size)
@@ -156,11 +159,17 @@ def list_data_files(bench: Bench, n: int) -> Callable[[], Result]:
     return partial(bench.tilecheck, "list")
 
 
+def set_goldens_aside(bench: Bench) -> None:
+    golden = bench.folder / "golden"
+    if golden.exists():
+        golden.rename(new_folder(bench))
+
+
 def regen_suites(bench: Bench, n: int) -> Callable[[], Result]:
     write_suites(bench, n)
 
     def regen() -> Result:
-        shutil.rmtree(bench.folder / "golden", ignore_errors=True)
+        set_goldens_aside(bench)
         return bench.batch(n, "regen")
 
     return regen
@@ -171,7 +180,7 @@ def accept_suites(bench: Bench, n: int) -> Callable[[], Result]:
     bench.batch(n, "run", "--no-golden")
 
     def accept() -> Result:
-        shutil.rmtree(bench.folder / "golden", ignore_errors=True)
+        set_goldens_aside(bench)
         return bench.tilecheck("regen", "--from", "run")
 
     return accept
