@@ -17,12 +17,10 @@ bool tc_external_record(tc_manifest *manifest, const tc_batch_options *options,
         tc_case c;
         uint64_t hash = 0;
         tc_arena_reset(&scratch);
-        if (hooks->should_stop(hooks->report_context))
-            ok = tc_fail(err, TC_NOWHERE, "stopped");
-        else
-            ok = tc_specs_case(specs, tc_ordinals_items(cases)[i], &scratch, &c) == TC_SLOT_CASE
-                     ? options->hash_results(options->results, c.id, &hash, err)
-                     : tc_fail_memory(err);
+        ok = tc_selection_check_no_stop(hooks, err) &&
+             (tc_specs_case(specs, tc_ordinals_items(cases)[i], &scratch, &c) == TC_SLOT_CASE ||
+              tc_fail_memory(err)) &&
+             options->hash_results(options->results, c.id, &hash, err);
         sum += hash;
     }
     tc_arena_free(&scratch);

@@ -54,9 +54,9 @@ bool tc_shard_holds(tc_shard shard, const char *id)
     return shard.count == 0 || tc_hash_text(id, 0) % shard.count + 1 == shard.index;
 }
 
-static bool check_no_stop(const selector *s, tc_error *err)
+bool tc_selection_check_no_stop(const tc_selection_hooks *hooks, tc_error *err)
 {
-    return !s->hooks->should_stop || !s->hooks->should_stop(s->hooks->report_context) ||
+    return !hooks->should_stop || !hooks->should_stop(hooks->report_context) ||
            tc_fail(err, TC_NOWHERE, "stopped");
 }
 
@@ -69,7 +69,7 @@ static bool add_if_failed(const tc_entry_summary *entry, void *context, tc_error
 {
     selector *s = context;
     uint64_t ordinal;
-    if (!check_no_stop(s, err))
+    if (!tc_selection_check_no_stop(s->hooks, err))
         return false;
     if (entry->status != TC_FAIL)
         return true;
@@ -116,7 +116,7 @@ static bool look_up_patterns(selector *s, tc_error *err)
     for (s->looked_up = 0; s->looked_up < s->filter->n_patterns; s->looked_up++) {
         const char *pattern = s->filter->patterns[s->looked_up];
         uint64_t ordinal;
-        if (!check_no_stop(s, err))
+        if (!tc_selection_check_no_stop(s->hooks, err))
             return false;
         tc_arena_reset(&s->scratch);
         if (find(s, pattern, &ordinal))
@@ -246,7 +246,7 @@ static bool select_cases(selector *s, tc_error *err)
     const tc_ordinals *candidates = list_candidates(s);
     const uint64_t n = candidates ? tc_ordinals_count(candidates) : tc_specs_n_ordinals(s->specs);
     for (uint64_t i = 0; i < n; i++)
-        if (!check_no_stop(s, err) ||
+        if (!tc_selection_check_no_stop(s->hooks, err) ||
             !consider(s, candidates ? tc_ordinals_items(candidates)[i] : i, err))
             return false;
     if (s->n_invalid)

@@ -34,6 +34,9 @@ typedef struct {
     void *visit_context;
 } tc_selection_hooks;
 
+/* Fails if the hooks ask for a stop. */
+bool tc_selection_check_no_stop(const tc_selection_hooks *hooks, tc_error *err);
+
 typedef struct {
     tc_ordinals cases;      /* this shard's */
     bool shard_takes_nonce; /* one of them has `nonce: random` */
