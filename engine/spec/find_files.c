@@ -1,27 +1,29 @@
 /* Walks folders for spec files. It knows a file by its inode, so links cannot repeat one. */
 #include "engine/spec/find_files.h"
 
+#include "engine/support/pattern.h"
+
 #include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const spec_endings[] = {".yaml", ".yml", NULL};
-/* Of other files that lie among specs. Any other name could be a folder's. */
-static const char *const file_endings[] = {".c",   ".h",   ".cpp", ".hpp",  ".s",  ".o", ".so",
-                                           ".npy", ".txt", ".md",  ".json", ".py", NULL};
-
-static bool ends_in(const char *path, const char *const *endings)
+bool tc_find_is_spec_name(const char *path)
 {
-    const char *ending = strrchr(path, '.');
-    for (; ending && *endings; endings++)
-        if (strcasecmp(ending, *endings) == 0)
-            return true;
-    return false;
+    static const char *const names[] = {"*.yaml", "*.yml"};
+    return tc_globs_match(names, TC_COUNT(names), path, FNM_CASEFOLD);
+}
+
+/* Of other files that lie among specs. Any other name could be a folder's. */
+static bool is_file_name(const char *path)
+{
+    static const char *const names[] = {"*.c",  "*.h",   "*.cpp", "*.hpp", "*.s",    "*.o",
+                                        "*.so", "*.npy", "*.txt", "*.md",  "*.json", "*.py"};
+    return tc_globs_match(names, TC_COUNT(names), path, FNM_CASEFOLD);
 }
 
 static bool fail_unreachable(const char *path, tc_error *err)
@@ -72,10 +74,10 @@ static bool add_folder(const char *path, tc_arena *arena, tc_found_files *found,
 static bool add_path(const char *path, bool is_named, tc_arena *arena, tc_found_files *found,
                      size_t *n_specs, tc_error *err)
 {
-    const bool is_wanted = is_named || ends_in(path, spec_endings);
+    const bool is_wanted = is_named || tc_find_is_spec_name(path);
     struct stat info;
     if (stat(path, &info) != 0)
-        return (!is_named && ends_in(path, file_endings)) || fail_unreachable(path, err);
+        return (!is_named && is_file_name(path)) || fail_unreachable(path, err);
     const bool is_folder = S_ISDIR(info.st_mode);
     if (!is_folder && !is_wanted)
         return true;

@@ -17,6 +17,7 @@ typedef struct {
     tc_file_set seen;
 } tc_found_files;
 
+bool tc_find_is_spec_name(const char *path);
 /* Adds a file, or a folder with the .yaml and .yml files below it in name order. Hidden names are
  * passed over, and so is whatever has been found before. */
 bool tc_find_specs(const char *path, tc_arena *arena, tc_found_files *found, tc_error *err);

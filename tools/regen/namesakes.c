@@ -4,12 +4,12 @@
 
 #include "engine/batch/goldens.h"
 #include "engine/batch/path.h"
+#include "engine/spec/find_files.h"
 #include "engine/spec/keys.h"
 #include "engine/spec/limits.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
 
-#include <fnmatch.h>
 #include <fts.h>
 #include <libgen.h>
 #include <stdlib.h>
@@ -79,9 +79,8 @@ static void ignore_error(const tc_error *error, void *context)
 static void consider(spec_search *s, const FTSENT *file)
 {
     tc_namesakes *found = s->found;
-    if ((fnmatch("*.yaml", file->fts_name, FNM_CASEFOLD) != 0 &&
-         fnmatch("*.yml", file->fts_name, FNM_CASEFOLD) != 0) ||
-        !is_first_sight(s, file->fts_statp) || !may_have_suite(s, file))
+    if (!tc_find_is_spec_name(file->fts_name) || !is_first_sight(s, file->fts_statp) ||
+        !may_have_suite(s, file))
         return;
     tc_namesake *added = TC_NEW(&found->arena, tc_namesake, 1);
     const char *path =
