@@ -36,7 +36,8 @@ static bool join(char path[PATH_MAX], const char *folder, const char *name, cons
 static bool is_litter(const char *name)
 {
     return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, LOCK_NAME) == 0 ||
-           strcmp(name, TC_INTENT_NAME) == 0 || fnmatch(TC_MANIFEST_FILE ".tmp-*", name, 0) == 0;
+           strcmp(name, TC_INTENT_NAME) == 0 ||
+           fnmatch(TC_MANIFEST_FILE TC_TEMPORARY_MARK "*", name, 0) == 0;
 }
 
 bool tc_folder_inspect(const char *folder, tc_folder_use *use, tc_error *err)

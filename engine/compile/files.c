@@ -3,13 +3,6 @@
 
 #include "engine/support/file.h"
 
-static const char *without_dots(const char *path)
-{
-    while (strncmp(path, "./", 2) == 0)
-        path += 2;
-    return path;
-}
-
 static tc_loaded_file *keep_file(tc_loaded_files *files, const char *path, const tc_text *text)
 {
     tc_arena *arena = &files->arena;
@@ -20,8 +13,8 @@ static tc_loaded_file *keep_file(tc_loaded_files *files, const char *path, const
     tc_loaded_file **items = tc_arena_grow(arena, files->items, files->n_items, sizeof *items);
     tc_loaded_file *kept = tc_arena_copy(arena, &file, sizeof file);
     void **exact = tc_map_place(&files->by_path, tc_map_text(NULL, path), arena);
-    void **plain =
-        tc_map_place(&files->by_path_without_dots, tc_map_text(NULL, without_dots(path)), arena);
+    void **plain = tc_map_place(&files->by_path_without_dots,
+                                tc_map_text(NULL, tc_file_without_dots(path)), arena);
     if (arena->failed)
         return NULL;
     *exact = *plain = kept;
@@ -57,5 +50,5 @@ const char *tc_files_path(const char *dir, const char *path, tc_arena *arena)
 
 const tc_loaded_file *tc_files_find(const tc_loaded_files *files, const char *path)
 {
-    return tc_map_get(&files->by_path_without_dots, tc_map_text(NULL, without_dots(path)));
+    return tc_map_get(&files->by_path_without_dots, tc_map_text(NULL, tc_file_without_dots(path)));
 }

@@ -1,6 +1,7 @@
 /* Asks addr2line for the line of an address, and remembers its answers. */
 #include "engine/host/source_line.h"
 
+#include "engine/support/file.h"
 #include "engine/support/process.h"
 
 #include <dlfcn.h>
@@ -33,9 +34,8 @@ static tc_source first_line_of_kernel(char *frames)
         const uint32_t line = colon ? (uint32_t)strtoul(colon + 1, NULL, 10) : 0;
         if (!line || is_header_of_ours_or_the_systems(frame))
             continue;
-        while (strncmp(frame, "./", 2) == 0)
-            frame += 2;
-        return (tc_source){tc_arena_string(&arena, frame, (size_t)(colon - frame)), line, false};
+        const char *path = tc_file_without_dots(frame);
+        return (tc_source){tc_arena_string(&arena, path, (size_t)(colon - path)), line, false};
     }
     return (tc_source){0};
 }

@@ -17,7 +17,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define TEMPORARY_MARK ".tmp-"
 #define TEMPORARY_TEMPLATE "XXXXXX"
 
 enum { PIPE_PATIENCE_MILLISECONDS = 1000, LINKS_MAX = 40 };
@@ -111,6 +110,13 @@ bool tc_file_holds(const char *path, const char *text)
                          held.length == strlen(text) && strcmp(tc_text_string(&held), text) == 0;
     tc_text_free(&held);
     return is_same;
+}
+
+const char *tc_file_without_dots(const char *path)
+{
+    while (strncmp(path, "./", 2) == 0)
+        path += 2;
+    return path;
 }
 
 bool tc_file_follow_links(const char *path, char target[PATH_MAX], tc_error *err)
@@ -228,7 +234,7 @@ bool tc_file_is_stream(const char *path)
 static bool open_temporary(tc_atomic_file *file, tc_error *err)
 {
     char *name;
-    if (asprintf(&name, "%s" TEMPORARY_MARK TEMPORARY_TEMPLATE, file->path) < 0)
+    if (asprintf(&name, "%s" TC_TEMPORARY_MARK TEMPORARY_TEMPLATE, file->path) < 0)
         return tc_fail_memory(err);
     const int fd = mkostemp(name, O_CLOEXEC);
     if (fd < 0) {
@@ -335,7 +341,7 @@ void tc_atomic_sweep(const char *path)
     char folder[PATH_MAX], prefix[PATH_MAX];
     const char *slash = strrchr(path, '/');
     snprintf(folder, sizeof folder, "%s", path);
-    snprintf(prefix, sizeof prefix, "%s" TEMPORARY_MARK, slash ? slash + 1 : path);
+    snprintf(prefix, sizeof prefix, "%s" TC_TEMPORARY_MARK, slash ? slash + 1 : path);
     DIR *dir = opendir(dirname(folder));
     if (!dir)
         return;

@@ -22,6 +22,8 @@ bool tc_file_head_matches(const char *path, const char *const *globs, size_t n_g
 /* A device or a pipe, such as /dev/stdout or "-", is written to: renaming over it would destroy it.
  */
 bool tc_file_is_stream(const char *path);
+/* The path after any "./" that it starts with. */
+const char *tc_file_without_dots(const char *path);
 /* Where a symbolic link leads in the end, even if nothing is there. Any other path is copied. */
 bool tc_file_follow_links(const char *path, char target[PATH_MAX], tc_error *err);
 /* Writes all of it to a descriptor. `path` is for the message. */
@@ -39,6 +41,8 @@ typedef struct {
 /* Returns whether it is new. Running out of memory shows in the arena, and gives false. */
 bool tc_file_set_add(tc_file_set *set, const struct stat *file, tc_arena *arena);
 bool tc_file_set_has(const tc_file_set *set, const struct stat *file);
+
+#define TC_TEMPORARY_MARK ".tmp-" /* follows the target's name in that of its unfinished copy */
 
 /* Open, write, then commit or abandon. The target is wholly old until the commit and wholly new
  * after it. Abandoning after a commit, or twice, is harmless. "-" is standard output. A symbolic

@@ -1,6 +1,8 @@
 /* Steps over the small pieces of assembly text. */
 #include "engine/isa/assembler/text.h"
 
+#include "engine/support/file.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -89,9 +91,7 @@ const char *tc_asm_marker_path(const char *line, tc_arena *arena)
     size_t length = 0;
     for (at++; at < end && *at != '"'; length++)
         tc_asm_read_character(&at, &path[length]);
-    while (strncmp(path, "./", 2) == 0)
-        path += 2;
-    return path;
+    return tc_file_without_dots(path);
 }
 
 /* The flag 1 starts an included file, and more flags follow it only for a system header. */
