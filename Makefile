@@ -50,7 +50,8 @@ e2e-test: $(TILECHECK)
 	TILECHECK="$(abspath $(TILECHECK))" $(PYTHON) tests/e2e/run.py $(ONLY)
 
 format: ## apply clang-format
-	git ls-files -coz --exclude-standard '*.[ch]' '*.[ch]pp' | xargs -0 clang-format -i
+	git ls-files -coz --exclude-standard '*.[ch]' '*.[ch]pp' 'engine/include/*' | \
+		xargs -0 clang-format -i
 
 tidy: $(BUILD)/generated/registry.inc ## run clang-tidy
 	git ls-files -z '*.c' | xargs -0 -P "$$(nproc)" -I FILE clang-tidy --quiet FILE -- $(LANGUAGE)

@@ -88,12 +88,18 @@ def read_includes(path: str, texts: dict[str, str]) -> Iterator[Include]:
         yield Include(path, line_of(texts[path], match.start()), written, is_quoted, target)
 
 
+def is_source(path: str) -> bool:
+    """Some of the SDK's headers have no ending."""
+    is_header = path.startswith(KERNEL_HEADERS + "/")
+    return is_header or (path.startswith((*PRODUCT, "tests/")) and path.endswith(ENDINGS))
+
+
 def read_tree() -> Tree:
     listing = subprocess.check_output(["git", "ls-files", "-coz", "--exclude-standard"], text=True)
     texts = {
         path: Path(path).read_text(encoding="utf-8", errors="replace")
         for path in sorted(listing.split("\0"))
-        if path.startswith((*PRODUCT, "tests/")) and path.endswith(ENDINGS) and Path(path).exists()
+        if is_source(path) and Path(path).exists()
     }
     return Tree(texts, [include for path in texts for include in read_includes(path, texts)])
 

@@ -1,6 +1,6 @@
 # The binary carries engine/include, so that it compiles users' kernels wherever it is copied.
 
-KERNEL_HEADERS := $(sort $(wildcard engine/include/*.h engine/include/*/*.h engine/include/*/*.hpp))
+KERNEL_HEADERS := $(sort $(shell find engine/include -type f ! -name '.*' ! -name '*~'))
 
 $(BUILD)/engine/compile/cache.o: $(BUILD)/generated/kernel_headers.inc $(KERNEL_HEADERS)
 tidy: $(BUILD)/generated/kernel_headers.inc

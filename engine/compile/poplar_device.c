@@ -8,13 +8,6 @@
 
 #include <inttypes.h>
 
-/* SDK headers that C++ includes under __IPU__. They declare functions, macros for inline assembly,
- * and the vector types that device_types.hpp has. */
-static const char *const sdk_headers[] = {
-    "StackSizeDefs.hpp",     "ipu_builtins.h",  "ipu_intrinsics",
-    "ipu_memory_intrinsics", "ipu_vector_math", "ipudef.h",
-};
-
 static const char *define_layout_bytes(const tc_device *device, tc_arena *arena)
 {
     tc_text flag = {0};
@@ -30,29 +23,16 @@ static const char *define_layout_bytes(const tc_device *device, tc_arena *arena)
     return tc_text_take(&flag, arena);
 }
 
-static bool write_stand_ins(const char *folder, tc_arena *arena, tc_error *err)
-{
-    for (size_t i = 0; i < TC_COUNT(sdk_headers); i++)
-        if (!tc_cache_put_text(folder, sdk_headers[i], "", arena, err))
-            return false;
-    return true;
-}
-
 bool tc_poplar_device_flags(tc_recipe *recipe, const tc_device *device, tc_arena *arena,
                             tc_error *err)
 {
-    const char *folder = tc_arena_printf(arena, "%s/device-only", recipe->cache->include);
-    if (!folder)
-        return tc_fail_memory(err);
     tc_assembly_add_device_flags(&recipe->flags, device, arena);
     tc_words_add(&recipe->flags, arena, define_layout_bytes(device, arena));
-    tc_words_add(&recipe->flags, arena, "-isystem");
-    tc_words_add(&recipe->flags, arena, folder);
     /* gcc would otherwise mark what a system header's macro expands to as the header's own text. */
     for (size_t i = 0; i < recipe->n_units; i++)
         if (recipe->units[i].is_cxx && !recipe->units[i].toolchain->is_clang)
             tc_words_add(&recipe->flags, arena, "-ftrack-macro-expansion=0");
-    return write_stand_ins(folder, arena, err);
+    return !arena->failed || tc_fail_memory(err);
 }
 
 tc_poplar_class *tc_poplar_device_class(const tc_recipe *recipe, const tc_value *name,

@@ -3,12 +3,10 @@
 
 #include <cstdint>
 #include <cstring> // vertex sources count on the vendor's header to bring it in
-#include <limits>
+#include <tilecheck/half_limits.hpp>
 #include <tilecheck/kernel.h>
+#include <tilecheck/operands.hpp>
 #include <type_traits>
-
-// gcc does not report an object that a call copies straight from tile memory.
-#define TC_ALWAYS_INLINE inline __attribute__((always_inline))
 
 namespace poplar
 {
@@ -18,15 +16,6 @@ class IeeeHalf;
 namespace tilecheck::numbers
 {
 
-// What an operand stands for: a scalar field its element, and all else itself.
-template <class T_, class = void> struct meaning {
-    using type = T_;
-};
-template <class T_> struct meaning<T_, std::void_t<typename T_::tc_element>> {
-    using type = typename T_::tc_element;
-};
-template <class T_> using meant = std::remove_cv_t<typename meaning<T_>::type>;
-template <class T_> constexpr bool is_field = !std::is_same_v<meant<T_>, std::remove_cv_t<T_>>;
 template <class T_> constexpr bool is_half = std::is_same_v<meant<T_>, poplar::IeeeHalf>;
 template <class T_>
 constexpr bool is_plain = std::is_arithmetic_v<meant<T_>> ||
@@ -35,30 +24,12 @@ template <class A_, class B_>
 using if_either_is_half = std::enable_if_t<(is_half<A_> && (is_half<B_> || is_plain<B_>)) ||
                                            (is_plain<A_> && is_half<B_>)>;
 
-template <class T_> TC_ALWAYS_INLINE constexpr const auto &value_of(const T_ &operand)
-{
-    if constexpr (is_field<T_>)
-        return *operand;
-    else
-        return operand;
-}
-
 template <class T_> TC_ALWAYS_INLINE constexpr auto widened(const T_ &operand)
 {
     if constexpr (is_half<T_>)
         return static_cast<float>(numbers::value_of(operand));
     else
         return numbers::value_of(operand);
-}
-
-TC_ALWAYS_INLINE constexpr uint32_t bits_of(float value)
-{
-    return __builtin_bit_cast(uint32_t, value);
-}
-
-TC_ALWAYS_INLINE constexpr float float_of(uint64_t bits)
-{
-    return __builtin_bit_cast(float, static_cast<uint32_t>(bits));
 }
 
 // The model cannot be called from a constant expression. These two serve there, for values that
@@ -219,51 +190,7 @@ TC_ALWAYS_INLINE IeeeHalf operator-(const T_ &field)
 
 } // namespace poplar
 
-template <> class std::numeric_limits<poplar::IeeeHalf> : public std::numeric_limits<float>
+template <>
+class std::numeric_limits<poplar::IeeeHalf> : public tilecheck::half_limits<poplar::IeeeHalf>
 {
-    using half = poplar::IeeeHalf;
-
-  public:
-    // The IPU never makes a half infinity. It compares and widens one, but cannot add to it.
-    static constexpr bool has_infinity = false, is_iec559 = false;
-    static constexpr int digits = 11, digits10 = 3, max_digits10 = 5;
-    static constexpr int min_exponent = -13, min_exponent10 = -4;
-    static constexpr int max_exponent = 16, max_exponent10 = 4;
-
-    static constexpr half min() noexcept
-    {
-        return half::fromBits(0x0400);
-    }
-    static constexpr half max() noexcept
-    {
-        return half::fromBits(0x7bff);
-    }
-    static constexpr half lowest() noexcept
-    {
-        return half::fromBits(0xfbff);
-    }
-    static constexpr half epsilon() noexcept
-    {
-        return half::fromBits(0x1400);
-    }
-    static constexpr half round_error() noexcept
-    {
-        return half::fromBits(0x3800);
-    }
-    static constexpr half infinity() noexcept
-    {
-        return half::fromBits(0x7c00);
-    }
-    static constexpr half quiet_NaN() noexcept
-    {
-        return half::fromBits(0x7ece);
-    }
-    static constexpr half signaling_NaN() noexcept
-    {
-        return half::fromBits(0x7c01);
-    }
-    static constexpr half denorm_min() noexcept
-    {
-        return half::fromBits(0x0001);
-    }
 };

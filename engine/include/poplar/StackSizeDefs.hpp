@@ -9,3 +9,9 @@
 #include "TileConstants.hpp"
 
 #define FUNCTION_IS_WORKER "ax"
+
+// In C and C++ these only advise the vendor's compiler.
+#ifndef __ASSEMBLER__
+#define DEF_STACK_USAGE(bytes, where)
+#define DEF_FUNC_CALL_PTRS(caller, callees)
+#endif

@@ -1,1 +1,2 @@
-// Sources include this, but use its vector types only under __IPU__.
+// Poplar's fields, which are all in one header here.
+#include <tilecheck/vertex_classes.hpp>

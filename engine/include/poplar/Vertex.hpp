@@ -1,4 +1,4 @@
-// Poplar's vertex classes and fields, for running a vertex's portable path on the host.
+// Poplar's vertex classes and fields.
 // Short template parameters end in _ in these headers, as a spec may define macros such as N or T.
 #pragma once
 
@@ -17,8 +17,11 @@
 
 #include <poplar/Loops.hpp>
 #include <poplar/TileConstants.hpp>
-#include <tilecheck/reflect.hpp>
 #include <tilecheck/vertex_classes.hpp>
+
+#ifndef TC_IPU_PATH
+#include <tilecheck/reflect.hpp>
+#endif
 
 #ifndef WORKER_ALIGN
 #define WORKER_ALIGN

@@ -46,6 +46,7 @@ TC_VECTOR_TYPES(ushort, unsigned short)
 TC_VECTOR_TYPES(int, int)
 TC_VECTOR_TYPES(uint, unsigned)
 TC_VECTOR_TYPES(long, tc_long)
+TC_VECTOR_TYPES(longlong, long long)
 TC_VECTOR_TYPES(half, half)
 TC_VECTOR_TYPES(float, float)
 #undef TC_VECTOR_TYPES

@@ -4,43 +4,20 @@
 
 #include <poplar/HalfFloat.hpp>
 #include <poplar/QuarterFloat.hpp>
-#include <tilecheck/class.h>
+#include <tilecheck/operands.hpp>
 
-// The engine defines TC_LAYOUT_BYTES when it measures a class for a device.
-#ifdef TC_LAYOUT_BYTES
-#include <tilecheck/device_types.hpp>
-#define TC_DEVICE_ROOM(layout, align, Element)                                                 \
-    tilecheck::fields::room<layout, align, typename tilecheck::fields::data_of<Element>::type> \
-        tc_room;
+#ifdef __IPU__
+#include <ipudef.h>
+#include <tilecheck/device_storage.hpp>
 #else
-#define TC_DEVICE_ROOM(layout, align, Element)
+#include <tilecheck/host_storage.hpp>
 #endif
 
 namespace tilecheck::fields
 {
 
-#ifdef TC_LAYOUT_BYTES
-template <class T_, class = void> struct data_of {
-    using type = std::remove_cv_t<T_>;
-};
-template <class T_> struct data_of<T_, std::void_t<typename T_::metadata_type>> {
-    using type = typename T_::value_type;
-};
-
-constexpr unsigned room_bytes(int layout, unsigned align, bool has_metadata)
-{
-    constexpr unsigned bytes[][TC_MEMBER_ALIGNS] = TC_LAYOUT_BYTES;
-    const unsigned own = bytes[layout][align < 8 ? align / 2 : 3];
-    return has_metadata ? (own + 3) / 4 * 4 + 4 : own;
-}
-
-template <int Layout, unsigned Align, class Data,
-          unsigned Bytes = room_bytes(Layout, Align, std::is_same_v<Data, poplar::quarter>)>
-using room = std::conditional_t<Bytes % 4 == 0, uint32_t[(Bytes + 3) / 4], uint16_t[Bytes / 2]>;
-#endif
-
 // In an input, the element type is const.
-template <class T_> class view
+template <class T_, class Storage> class view : public Storage
 {
   public:
     using value_type = std::remove_cv_t<T_>;
@@ -49,25 +26,32 @@ template <class T_> class view
 
     TC_ALWAYS_INLINE metadata_type *getMetadata() const
     {
-        return tc_bound.metadata;
+        return this->tc_metadata();
     }
-
-  protected:
-    TC_ALWAYS_INLINE T_ *tc_first() const
-    {
-        return static_cast<T_ *>(tc_bound.data);
-    }
-#ifdef TC_LAYOUT_BYTES
-    static tc_view tc_bound; // TC_DEVICE_ROOM gives each field the room that it has on the device
-#else
-    tc_view tc_bound;
-#endif
 };
 
-template <class T_, bool HasSize = true> class run : public view<T_>
+template <class T_, class Storage, bool HasSize> class counted : public view<T_, Storage>
 {
   public:
     using size_type = unsigned;
+
+    TC_ALWAYS_INLINE unsigned size() const
+    {
+        static_assert(HasSize,
+                      "on the device, a Vector has size(), empty(), end() and a range-for only "
+                      "if its layout is SPAN or SHORT_SPAN; change the layout, or take the "
+                      "length from another field");
+        return this->tc_count();
+    }
+    TC_ALWAYS_INLINE bool empty() const
+    {
+        return size() == 0;
+    }
+};
+
+template <class T_, class Storage, bool HasSize> class run : public counted<T_, Storage, HasSize>
+{
+  public:
     using reference = T_ &;
     using const_reference = const T_ &;
     using iterator = T_ *;
@@ -76,31 +60,19 @@ template <class T_, bool HasSize = true> class run : public view<T_>
     // Addresses have 32 bits on the device, so index 0u - 1 is the element before the first.
     TC_ALWAYS_INLINE T_ &operator[](unsigned index) const
     {
-        return data()[static_cast<int>(index)];
-    }
-    TC_ALWAYS_INLINE unsigned size() const
-    {
-        static_assert(HasSize,
-                      "on the device, a Vector has size(), empty(), end() and a range-for only "
-                      "if its layout is SPAN or SHORT_SPAN; change the layout, or take the "
-                      "length from another field");
-        return this->tc_bound.size;
-    }
-    TC_ALWAYS_INLINE bool empty() const
-    {
-        return size() == 0;
+        return static_cast<T_ *>(this->tc_address())[static_cast<int>(index)];
     }
     TC_ALWAYS_INLINE T_ *data() const
     {
-        return this->tc_first();
+        return static_cast<T_ *>(this->tc_address());
     }
     TC_ALWAYS_INLINE T_ *begin() const
     {
-        return data();
+        return static_cast<T_ *>(this->tc_address());
     }
     TC_ALWAYS_INLINE T_ *end() const
     {
-        return data() + size();
+        return data() + this->size();
     }
     TC_ALWAYS_INLINE const T_ *cbegin() const
     {
@@ -112,20 +84,18 @@ template <class T_, bool HasSize = true> class run : public view<T_>
     }
 };
 
-template <class T_> class element : public view<T_>
+template <class T_> class element : public view<T_, storage<TC_MEMBER_ONE_PTR, 1, T_>>
 {
-    TC_DEVICE_ROOM(TC_MEMBER_ONE_PTR, 1, T_)
-
   public:
     using tc_element = std::remove_cv_t<T_>;
 
     TC_ALWAYS_INLINE T_ &operator*() const
     {
-        return *this->tc_first();
+        return *static_cast<T_ *>(this->tc_address());
     }
     TC_ALWAYS_INLINE T_ *operator->() const
     {
-        return this->tc_first();
+        return static_cast<T_ *>(this->tc_address());
     }
     TC_ALWAYS_INLINE operator T_ &() const
     {
@@ -170,5 +140,52 @@ template <class T_> class writable_element : public element<T_>
 };
 
 #undef TC_ASSIGNMENT
+
+// C++ has no built-in operator for a class that converts to the compiler's half.
+#ifdef TC_IPU_PATH
+template <class T_>
+constexpr bool is_half_field = numbers::is_field<T_> &&std::is_same_v<numbers::meant<T_>, half>;
+template <class A_, class B_ = void>
+using if_half_field = std::enable_if_t<is_half_field<A_> || is_half_field<B_>>;
+
+#define TC_OPERATOR(op)                                          \
+    template <class A_, class B_, class = if_half_field<A_, B_>> \
+    TC_ALWAYS_INLINE auto operator op(const A_ &a, const B_ &b)  \
+    {                                                            \
+        return numbers::value_of(a) op numbers::value_of(b);     \
+    }
+#define TC_ARITHMETIC(op)                                       \
+    TC_OPERATOR(op)                                             \
+    template <class A_, class B_, class = if_half_field<B_>,    \
+              class = std::enable_if_t<!numbers::is_field<A_>>> \
+    TC_ALWAYS_INLINE A_ &operator op##=(A_ &a, const B_ &b)     \
+    {                                                           \
+        return a = a op * b;                                    \
+    }
+TC_ARITHMETIC(+)
+TC_ARITHMETIC(-)
+TC_ARITHMETIC(*)
+TC_ARITHMETIC(/)
+TC_OPERATOR(==)
+TC_OPERATOR(!=)
+TC_OPERATOR(<)
+TC_OPERATOR(<=)
+TC_OPERATOR(>)
+TC_OPERATOR(>=)
+#undef TC_ARITHMETIC
+#undef TC_OPERATOR
+
+template <class T_, class = if_half_field<T_>> TC_ALWAYS_INLINE half operator-(const T_ &field)
+{
+    return -*field;
+}
+#endif
+
+// The bases of Vector and of a VectorList's fields. device_rows.hpp has the device's.
+#ifndef __IPU__
+template <class T_, class Storage, bool HasSize> using vector = run<T_, Storage, HasSize>;
+template <class Row, class Storage, unsigned MinAlign, class T_>
+using list = run<Row, Storage, true>;
+#endif
 
 } // namespace tilecheck::fields

@@ -26,6 +26,10 @@ typedef struct {
     const tc_row *row;
 } tc_rows;
 
+/* Stops the kernel and fails its case with `crash`, as a failed assert does. */
+__attribute__((noreturn)) void tc_kernel_fail(const char *why);
+
+#ifndef TC_IPU_PATH
 /* Converts a run of elements under the case's `nanoo`, and raises the model's FP flags. Both
  * ranges are checked at once, so this is the fast path. */
 void tc_convert(void *dst, const void *src, uint32_t n_elems, tc_conversion how);
@@ -35,11 +39,14 @@ uint64_t tc_convert_value(uint64_t bits, tc_conversion how);
 
 /* The same, with NaN on overflow chosen by the caller rather than by the case. */
 uint64_t tc_convert_value_nanoo(uint64_t bits, tc_conversion how, int nanoo);
-
-/* Stops the kernel and fails its case with `crash`, as a failed assert does. */
-__attribute__((noreturn)) void tc_kernel_fail(const char *why);
+#endif
 
 #ifdef __cplusplus
 }
 #endif
+
+#ifdef TC_IPU_PATH
+#include <tilecheck/ipu/convert.h>
+#endif
+
 #endif

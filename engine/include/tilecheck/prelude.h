@@ -14,9 +14,11 @@ __attribute__((noreturn)) void tc_kernel_fail(const char *why);
 #endif
 
 /* gcc expands these without instrumenting them. */
+#ifndef TC_IPU_PATH
 #define __builtin_memcpy tc_memcpy
 #define __builtin_memmove tc_memmove
 #define __builtin_memset tc_memset
+#endif
 
 /* The device's compiler believes these, and makes wrong code if they are false. */
 #ifndef __builtin_assume

@@ -7,6 +7,16 @@
 
 #include <poplar/TileConstants.hpp>
 #include <tilecheck/fields.hpp>
+#ifdef __IPU__
+#include <tilecheck/device_rows.hpp>
+#endif
+
+// Older SDKs let a vertex have a pointer or a reference to an input that is not const.
+#ifdef TC_NON_CONST_INPUTS
+#define TC_INPUT_ELEMENT T_
+#else
+#define TC_INPUT_ELEMENT const T_
+#endif
 
 namespace poplar
 {
@@ -30,7 +40,7 @@ class MultiVertex
 template <bool IsSupervisor>
 using SupervisorVertexIf = std::conditional_t<IsSupervisor, SupervisorVertex, Vertex>;
 
-// All layouts have one form on the host. tc_member_layout has the same order.
+// tc_member_layout has the same order.
 enum class VectorLayout {
     SPAN,
     SHORT_SPAN,
@@ -38,7 +48,8 @@ enum class VectorLayout {
     SCALED_PTR32,
     SCALED_PTR64,
     SCALED_PTR128,
-    COMPACT_PTR
+    COMPACT_PTR,
+    TWO_PTR = SPAN // its name in older SDKs
 };
 enum class VectorListLayout { DELTAN, DELTANELEMENTS, COMPACT_DELTAN };
 
@@ -47,15 +58,13 @@ constexpr bool tc_has_size(VectorLayout layout)
     return layout == VectorLayout::SPAN || layout == VectorLayout::SHORT_SPAN;
 }
 
-#define TC_VECTOR_ROOM(layout, align, T_) \
-    TC_DEVICE_ROOM(int(layout), (align > alignof(T_) ? align : alignof(T_)), T_)
-
 // On its own it is vertex state, or a list of Inputs, Outputs or InOuts.
 template <class T_, VectorLayout Layout = VectorLayout::SPAN, unsigned MinAlign = 1,
           bool Interleaved = false>
-class Vector : public tilecheck::fields::run<T_, tc_has_size(Layout)>
+class Vector
+    : public tilecheck::fields::vector<T_, tilecheck::fields::storage<int(Layout), MinAlign, T_>,
+                                       tc_has_size(Layout)>
 {
-    TC_VECTOR_ROOM(Layout, MinAlign, T_)
 };
 
 template <class T_, VectorListLayout Layout = VectorListLayout::DELTANELEMENTS,
@@ -64,7 +73,7 @@ class VectorList
 {
 };
 
-template <class T_> class Input : public tilecheck::fields::element<const T_>
+template <class T_> class Input : public tilecheck::fields::element<TC_INPUT_ELEMENT>
 {
 };
 
@@ -80,24 +89,25 @@ template <class T_> class InOut : public tilecheck::fields::writable_element<T_>
     using tilecheck::fields::writable_element<T_>::operator=;
 };
 
-#define TC_VECTOR_FIELDS(Direction, Element)                                               \
-    template <class T_, VectorLayout L_, unsigned A_, bool I_>                             \
-    class Direction<Vector<T_, L_, A_, I_>>                                                \
-        : public tilecheck::fields::run<Element, tc_has_size(L_)>                          \
-    {                                                                                      \
-        TC_VECTOR_ROOM(L_, A_, T_)                                                         \
-    };                                                                                     \
-    template <class T_, VectorListLayout L_, unsigned A_, bool I_>                         \
-    class Direction<VectorList<T_, L_, A_, I_>>                                            \
-        : public tilecheck::fields::run<Direction<Vector<T_, VectorLayout::SPAN, A_, I_>>> \
-    {                                                                                      \
-        TC_DEVICE_ROOM(TC_MEMBER_DELTAN + int(L_), 1, T_)                                  \
+#define TC_VECTOR_FIELDS(Direction, Element)                                                  \
+    template <class T_, VectorLayout L_, unsigned A_, bool I_>                                \
+    class Direction<Vector<T_, L_, A_, I_>>                                                   \
+        : public tilecheck::fields::run<Element, tilecheck::fields::storage<int(L_), A_, T_>, \
+                                        tc_has_size(L_)>                                      \
+    {                                                                                         \
+    };                                                                                        \
+    template <class T_, VectorListLayout L_, unsigned A_, bool I_>                            \
+    class Direction<VectorList<T_, L_, A_, I_>>                                               \
+        : public tilecheck::fields::list<                                                     \
+              Direction<Vector<T_, VectorLayout::SPAN, A_, I_>>,                              \
+              tilecheck::fields::storage<TC_MEMBER_DELTAN + int(L_), 1, T_>, A_, T_>          \
+    {                                                                                         \
     };
 
-TC_VECTOR_FIELDS(Input, const T_)
+TC_VECTOR_FIELDS(Input, TC_INPUT_ELEMENT)
 TC_VECTOR_FIELDS(Output, T_)
 TC_VECTOR_FIELDS(InOut, T_)
 #undef TC_VECTOR_FIELDS
-#undef TC_VECTOR_ROOM
+#undef TC_INPUT_ELEMENT
 
 } // namespace poplar

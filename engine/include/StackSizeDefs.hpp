@@ -1,0 +1,2 @@
+// Sources also include this without its folder.
+#include <poplar/StackSizeDefs.hpp>
