@@ -33,10 +33,12 @@ template <class T_> TC_ALWAYS_INLINE uint32_t source_bits(const T_ &number)
 
 } // namespace tilecheck::numbers
 
+using MetadataType = unsigned char;
+
 namespace poplar
 {
 
-using MetadataType = unsigned char;
+using ::MetadataType;
 
 TC_ALWAYS_INLINE quarter_metadata unpackMetadata(const MetadataType *packed)
 {

@@ -23,6 +23,10 @@
 #define TMEM_FULL_ADDRESS_MASK 0x1fffff
 #define TMEM_ELEMSIZE 16384
 
+// The elements that a convolution loads at a time.
+#define CONV_UNIT_INPUT_LOAD_ELEMS_FLOAT 1
+#define CONV_UNIT_INPUT_LOAD_ELEMS_HALF 4
+
 #define TEXCH_SYNCZONE_LOCAL 1
 
 // The rounding modes of f32int.

@@ -19,7 +19,9 @@
 #include <poplar/TileConstants.hpp>
 #include <tilecheck/vertex_classes.hpp>
 
-#ifndef TC_IPU_PATH
+#ifdef TC_IPU_PATH
+using std::is_integral_v; // poplibs uses it unqualified, so the vendor's headers must allow that
+#else
 #include <tilecheck/reflect.hpp>
 #endif
 

@@ -12,6 +12,25 @@
 #define TC_TSLIC_F32 4
 #define TC_AMP_FLAGS(kind, engines, phase) ((kind) << 8 | ((engines)-1) << 4 | (phase))
 
+/* Inline assembly also uses these names for its operands, so there they cannot be macros. */
+#if defined(TC_IPU_PATH) && !defined(__ASSEMBLER__)
+#define TC_FOUR_FLAGS(stem, kind, engines) \
+    stem##0 = TC_AMP_FLAGS(kind, engines, 0), stem##1, stem##2, stem##3
+#define TC_FLAGS_OF_ENGINES(n)                                                                    \
+    TC_FOUR_FLAGS(TAMP_F16V4_E##n##_P, TC_TAMP_F16V4, n),                                         \
+        TC_FOUR_FLAGS(TSLIC_F16V4_1x##n##_W, TC_TSLIC_F16V4, n),                                  \
+        TC_FOUR_FLAGS(TAMP_F32_E##n##_P, TC_TAMP_F32, n), TAMP_F32_E##n##_P4, TAMP_F32_E##n##_P5, \
+        TAMP_F32_E##n##_P6, TAMP_F32_E##n##_P7,                                                   \
+        TSLIC_F32_1x##n##_W0_P0 = TC_AMP_FLAGS(TC_TSLIC_F32, n, 0), TSLIC_F32_1x##n##_W0_P1,      \
+        TSLIC_F32_1x##n##_W1_P0, TSLIC_F32_1x##n##_W1_P1, TSLIC_F32_1x##n##_W2_P0,                \
+        TSLIC_F32_1x##n##_W2_P1, TSLIC_F32_1x##n##_W3_P0, TSLIC_F32_1x##n##_W3_P1
+enum {
+    TC_FLAGS_OF_ENGINES(1),
+    TC_FLAGS_OF_ENGINES(2),
+    TC_FLAGS_OF_ENGINES(3),
+    TC_FLAGS_OF_ENGINES(4)
+};
+#else
 #define TAMP_F16V4_E1_P0 TC_AMP_FLAGS(TC_TAMP_F16V4, 1, 0)
 #define TAMP_F16V4_E1_P1 TC_AMP_FLAGS(TC_TAMP_F16V4, 1, 1)
 #define TAMP_F16V4_E1_P2 TC_AMP_FLAGS(TC_TAMP_F16V4, 1, 2)
@@ -111,5 +130,6 @@
 #define TSLIC_F32_1x4_W2_P1 TC_AMP_FLAGS(TC_TSLIC_F32, 4, 5)
 #define TSLIC_F32_1x4_W3_P0 TC_AMP_FLAGS(TC_TSLIC_F32, 4, 6)
 #define TSLIC_F32_1x4_W3_P1 TC_AMP_FLAGS(TC_TSLIC_F32, 4, 7)
+#endif
 
 #endif

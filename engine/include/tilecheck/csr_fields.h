@@ -26,6 +26,9 @@
 #define CSR_W_FP_NFMT__INDEX 265
 #define CSR_W_FP_SCL__INDEX 266
 
+/* Of an index, the part that uget and uput take. */
+#define CSR_UPPER_MASK 0xff
+
 #define CSR_W_WSR__CTXTID_M1__SHIFT 0
 #define CSR_W_WSR__CTXTID_M1__MASK 0x7
 #define CSR_W_REPEAT_COUNT__VALUE__SHIFT 0

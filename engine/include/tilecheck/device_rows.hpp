@@ -3,43 +3,87 @@
 // asked for. It is const so that `auto &` can bind to it, and its elements are writable even so.
 #pragma once
 
+#include <array> // for the iterator tags, as <iterator> takes long to compile
 #include <tilecheck/fields.hpp>
 
 namespace tilecheck::fields
 {
 
-template <class List> struct row_iterator {
-    const List *list;
-    unsigned index;
+template <class List, class Row> struct row_iterator {
+    struct pointer {
+        const Row row;
+        TC_ALWAYS_INLINE const Row *operator->() const
+        {
+            return &row;
+        }
+    };
+    using value_type = Row;
+    using reference = const Row;
+    using difference_type = int;
+    using iterator_category = std::random_access_iterator_tag;
 
-    TC_ALWAYS_INLINE decltype(auto) operator*() const
+    const List *list;
+    int index;
+
+    TC_ALWAYS_INLINE const Row operator*() const
     {
         return (*list)[index];
     }
-    TC_ALWAYS_INLINE row_iterator &operator++()
+    TC_ALWAYS_INLINE const Row operator[](int distance) const
     {
-        index++;
-        return *this;
+        return (*list)[index + distance];
     }
-    TC_ALWAYS_INLINE row_iterator operator++(int)
+    TC_ALWAYS_INLINE pointer operator->() const
     {
-        return {list, index++};
+        return {(*list)[index]};
     }
-    TC_ALWAYS_INLINE bool operator==(const row_iterator &other) const
+    TC_ALWAYS_INLINE int operator-(const row_iterator &other) const
     {
-        return index == other.index;
+        return index - other.index;
     }
-    TC_ALWAYS_INLINE bool operator!=(const row_iterator &other) const
-    {
-        return index != other.index;
+
+#define TC_MOVE(op, step)                                         \
+    TC_ALWAYS_INLINE row_iterator operator op(int distance) const \
+    {                                                             \
+        return {list, index op distance};                         \
+    }                                                             \
+    TC_ALWAYS_INLINE row_iterator &operator op##=(int distance)   \
+    {                                                             \
+        index op## = distance;                                    \
+        return *this;                                             \
+    }                                                             \
+    TC_ALWAYS_INLINE row_iterator &operator step()                \
+    {                                                             \
+        step index;                                               \
+        return *this;                                             \
+    }                                                             \
+    TC_ALWAYS_INLINE row_iterator operator step(int)              \
+    {                                                             \
+        return {list, index step};                                \
     }
+    TC_MOVE(+, ++)
+    TC_MOVE(-, --)
+#undef TC_MOVE
+
+#define TC_COMPARISON(op)                                              \
+    TC_ALWAYS_INLINE bool operator op(const row_iterator &other) const \
+    {                                                                  \
+        return index op other.index;                                   \
+    }
+    TC_COMPARISON(==)
+    TC_COMPARISON(!=)
+    TC_COMPARISON(<)
+    TC_COMPARISON(<=)
+    TC_COMPARISON(>)
+    TC_COMPARISON(>=)
+#undef TC_COMPARISON
 };
 
 template <class Row, class Storage, bool HasSize, unsigned Align = 1>
 class packed_rows : public counted<Row, Storage, HasSize>
 {
   public:
-    using iterator = row_iterator<packed_rows>;
+    using iterator = row_iterator<packed_rows, Row>;
     using const_iterator = iterator;
 
     TC_ALWAYS_INLINE const Row operator[](unsigned index) const
@@ -55,7 +99,7 @@ class packed_rows : public counted<Row, Storage, HasSize>
                 this->tc_base() + ((entry & ((1u << distance_bits) - 1)) << unit_bits);
             row.tc_words[1] = entry >> distance_bits;
         } else {
-            using entry = typename Row::tc_entry;
+            using entry = typename Row::tc_table_entry;
             static_cast<entry &>(row) = static_cast<const entry *>(this->tc_address())[index];
         }
         if constexpr (is_field_of_quarters<Row>)
@@ -68,7 +112,7 @@ class packed_rows : public counted<Row, Storage, HasSize>
     }
     TC_ALWAYS_INLINE iterator end() const
     {
-        return {this, this->size()};
+        return {this, int(this->size())};
     }
 };
 

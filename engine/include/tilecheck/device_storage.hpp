@@ -35,11 +35,11 @@ constexpr unsigned bytes_of(tc_member_layout layout)
 
 // For a list, the address is that of its table.
 template <tc_member_layout L_> struct packed_pointer {
-    using tc_entry = packed_pointer; // what a table holds of a row
-    using tc_word = std::conditional_t<bytes_of(L_) % 4 == 0, uint32_t, uint16_t>;
+    using tc_table_entry = packed_pointer; // what a table holds of a row
+    using tc_stored_word = std::conditional_t<bytes_of(L_) % 4 == 0, uint32_t, uint16_t>;
     static constexpr tc_member_layout tc_layout = L_;
 
-    tc_word tc_words[bytes_of(L_) / sizeof(tc_word)];
+    tc_stored_word tc_words[bytes_of(L_) / sizeof(tc_stored_word)];
 
     TC_ALWAYS_INLINE void *tc_address() const
     {

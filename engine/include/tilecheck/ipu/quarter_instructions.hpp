@@ -9,9 +9,9 @@
 TC_ALWAYS_INLINE void setQuarterConfig(quarter_metadata metadata)
 {
     __builtin_ipu_uput(unsigned(metadata.fmt) << CSR_W_FP_NFMT__ARF_FMT__SHIFT,
-                       CSR_W_FP_NFMT__INDEX % 256);
+                       CSR_W_FP_NFMT__INDEX & CSR_UPPER_MASK);
     __builtin_ipu_uput(unsigned(metadata.scale & CSR_W_FP_SCL__SCALE__MASK),
-                       CSR_W_FP_SCL__INDEX % 256);
+                       CSR_W_FP_SCL__INDEX & CSR_UPPER_MASK);
 }
 
 TC_ALWAYS_INLINE half quarterToHalf(const quarter *source, quarter_metadata metadata)
