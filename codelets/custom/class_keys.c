@@ -2,6 +2,8 @@
  * it. */
 #include "codelets/custom/class_keys.h"
 
+#include "codelets/custom/parts.h"
+
 #include <inttypes.h>
 
 static void supply(tc_value *key, int64_t number)
@@ -61,17 +63,51 @@ static bool supply_tensor_keys(const tc_case *c, const tc_poplar_class *describe
                                 place_of(keys, TC_KEY_ROLE), err);
 }
 
-static bool make_field(const tc_case *c, const tc_poplar_class *described,
+static bool needs_shape(const tc_member *member, const tc_value *keys)
+{
+    return member->role == TC_MEMBER_STATE && keys[TC_KEY_VALUE].is_set &&
+           (member->type == TC_TYPE_COUNT || member->form == TC_MEMBER_BIT_FIELD ||
+            strcmp(member->name, keys[TC_KEY_NAME].text) != 0 ||
+            !tc_custom_is_plain_value(keys[TC_KEY_VALUE].node));
+}
+
+/* Makes the field of a value that needs its member's shape. If plain numbers can say the same, they
+ * replace the value instead, so that its spelling changes neither the field nor its hash. */
+static bool read_parts(const tc_poplar_class *described, const tc_member *member, tc_value *keys,
+                       tc_arena *arena, tc_field *field, tc_error *err)
+{
+    tc_value *value = &keys[TC_KEY_VALUE];
+    const tc_shape *shape = tc_poplar_shape(described, value->at, err);
+    if (!shape || !tc_custom_parts_field(shape, keys, arena, field, err))
+        return false;
+    const tc_node *plain =
+        member->type == TC_TYPE_COUNT ? NULL : tc_custom_plain_value(shape, field, arena);
+    if (plain) {
+        value->node = plain;
+        *field = (tc_field){0};
+    }
+    return true;
+}
+
+static bool make_field(const tc_case *c, const tc_poplar_class *described, const char *member_name,
                        tc_value keys[TC_FIELD_KEY_COUNT], tc_program *program, tc_field *field,
                        tc_error *err)
 {
     const tc_value *name = &keys[TC_KEY_NAME];
-    const tc_member *member = tc_poplar_member(described, name->text, name->at, err);
-    if (!member || !supply_type(described, member, keys, err))
+    const tc_member *member = tc_poplar_member(described, member_name, name->at, err);
+    if (!member)
         return false;
     const bool is_state = member->role == TC_MEMBER_STATE;
-    if (is_state != keys[TC_KEY_VALUE].is_set)
+    if (is_state != keys[TC_KEY_VALUE].is_set ||
+        (!is_state && strcmp(member_name, name->text) != 0))
         return tc_poplar_fail_form(described, member, place_of(keys, TC_KEY_VALUE), err);
+    if (needs_shape(member, keys) &&
+        !read_parts(described, member, keys, program->arena, field, err))
+        return false;
+    if (field->kind == TC_FIELD_PARTS)
+        return true;
+    if (!supply_type(described, member, keys, err))
+        return false;
     const size_t extent = is_state                   ? TC_KEY_VALUE
                           : keys[TC_KEY_ROWS].is_set ? TC_KEY_ROWS
                                                      : TC_KEY_SHAPE;
@@ -97,11 +133,14 @@ bool tc_custom_class_field(const tc_case *c, const tc_poplar_class *described,
                            tc_program *program, tc_field *field, tc_error *err)
 {
     const tc_value *name = &keys[TC_KEY_NAME];
-    const tc_member *member = tc_poplar_member(described, name->text, TC_NOWHERE, NULL);
-    const tc_member *twin =
-        portable ? tc_poplar_member(portable, name->text, TC_NOWHERE, NULL) : NULL;
+    const char *head = tc_arena_string(program->arena, name->text, tc_path_head(name->text));
+    if (!head)
+        return tc_fail_memory(err);
+    *field = (tc_field){0};
+    const tc_member *member = tc_poplar_member(described, head, TC_NOWHERE, NULL);
+    const tc_member *twin = portable ? tc_poplar_member(portable, head, TC_NOWHERE, NULL) : NULL;
     if (!make_field(c, follows_portable(member, twin, &keys[TC_KEY_TYPE]) ? portable : described,
-                    keys, program, field, err))
+                    head, keys, program, field, err))
         return false;
     field->is_optional = !member;
     if (!field->layout)

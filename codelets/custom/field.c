@@ -27,9 +27,10 @@ const tc_param tc_field_keys[TC_FIELD_KEY_COUNT] = {
                       .max = 31,
                       .fallback = "0",
                       .help = "a quarter's scale"},
-    [TC_KEY_VALUE] = {.name = "value",
-                      .kind = TC_PARAM_NODE,
-                      .help = "makes it vertex state: a value, or a list of them"},
+    [TC_KEY_VALUE] =
+        {.name = "value",
+         .kind = TC_PARAM_NODE,
+         .help = "makes it vertex state: a value, a list of them, or a mapping for a struct"},
     [TC_KEY_LAYOUT] = {.name = "layout",
                        .kind = TC_PARAM_NODE,
                        .words = tc_layout_names,
@@ -77,12 +78,15 @@ const tc_param tc_field_keys[TC_FIELD_KEY_COUNT] = {
                           .help = "overrides the test's"},
 };
 
+uint8_t tc_custom_metadata(const tc_value keys[TC_FIELD_KEY_COUNT])
+{
+    return TC_METADATA(keys[TC_KEY_FORMAT].number ? TC_F152 : TC_F143, keys[TC_KEY_SCALE].number);
+}
+
 /* Other types ignore these keys, so that one test can try quarter among them. */
 static uint8_t metadata_of(const tc_value *keys)
 {
-    if (keys[TC_KEY_TYPE].number != TC_QUARTER)
-        return 0;
-    return TC_METADATA(keys[TC_KEY_FORMAT].number ? TC_F152 : TC_F143, keys[TC_KEY_SCALE].number);
+    return keys[TC_KEY_TYPE].number == TC_QUARTER ? tc_custom_metadata(keys) : 0;
 }
 
 /* The keys first .. last mean nothing on this field. */
@@ -97,11 +101,16 @@ static bool refuse_keys(const tc_value *keys, size_t first, size_t last, const c
     return true;
 }
 
+bool tc_custom_check_state_keys(const tc_value keys[TC_FIELD_KEY_COUNT], tc_error *err)
+{
+    return refuse_keys(keys, TC_KEY_ROLE, TC_KEY_TOLERANCE, "has a 'value', which makes it state",
+                       err);
+}
+
 static bool make_state(const tc_value *keys, tc_arena *arena, tc_field *field, tc_error *err)
 {
     const tc_node *node = keys[TC_KEY_VALUE].node;
-    if (!refuse_keys(keys, TC_KEY_ROLE, TC_KEY_TOLERANCE, "has a 'value', which makes it state",
-                     err))
+    if (!tc_custom_check_state_keys(keys, err))
         return false;
     const bool is_list = node->kind == TC_NODE_LIST;
     field->kind = is_list ? TC_FIELD_VALUES : TC_FIELD_VALUE;
@@ -114,7 +123,9 @@ static bool make_state(const tc_value *keys, tc_arena *arena, tc_field *field, t
     for (size_t i = 0; i < field->n_values; i++) {
         const tc_node *item = is_list ? node->items[i] : node;
         if (item->kind != TC_NODE_SCALAR)
-            return tc_fail(err, item->at, "'value' is one value, or a flat list of them");
+            return tc_fail(err, item->at,
+                           "'value' is one value, or a flat list of them, unless the field has the "
+                           "name of a struct or an array in C or C++");
         if (!tc_data_encode_scalar(item, field->type, metadata_of(keys), &field->bits, err))
             return false;
         tc_element_set(field->type, values, i, field->bits);

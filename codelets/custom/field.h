@@ -29,5 +29,9 @@ extern const tc_param tc_field_keys[TC_FIELD_KEY_COUNT];
 /* From the parsed keys: makes the field, and adds its tensor to the program if it has one. */
 bool tc_custom_field(const tc_case *c, const tc_value keys[TC_FIELD_KEY_COUNT], tc_program *program,
                      tc_field *field, tc_error *err);
+/* A quarter's metadata, from `format` and `scale`. */
+uint8_t tc_custom_metadata(const tc_value keys[TC_FIELD_KEY_COUNT]);
+/* Refuses the keys that only a tensor has. */
+bool tc_custom_check_state_keys(const tc_value keys[TC_FIELD_KEY_COUNT], tc_error *err);
 
 #endif

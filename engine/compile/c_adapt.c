@@ -2,6 +2,7 @@
  * order, and then compares first their names, which tell most about a slip, and then their types.
  */
 #include "engine/compile/c_struct.h"
+#include "engine/compile/packing.h"
 #include "engine/host/c_state.h"
 #include "engine/support/phrase.h"
 
@@ -19,7 +20,7 @@ typedef struct {
 } slot;
 
 typedef struct {
-    const tc_vertex *vertex;
+    tc_vertex *vertex;
     const tc_c_struct *declared;
     tc_program *program;
     size_t n_slots;
@@ -33,7 +34,9 @@ static void list_slots(comparison *c)
     size_t end = 0;
     for (const tc_field *f = c->vertex->fields; f < c->vertex->fields + c->vertex->n_fields; f++) {
         const size_t offset = tc_c_state_member_offset(f, end);
-        end = offset + tc_c_state_member_bytes(f);
+        end = tc_c_state_end(f, end);
+        if (f->kind == TC_FIELD_PARTS)
+            continue;
         const size_t own = f->kind == TC_FIELD_ROWS ? offset + offsetof(tc_rows, row) : offset;
         if (f->kind == TC_FIELD_ROWS)
             c->slots[c->n_slots++] = (slot){f, offset, sizeof(unsigned), .is_count = true};
@@ -60,12 +63,24 @@ static void note_filler(const comparison *c, const tc_c_member *member)
                       member->path, c->declared->name);
 }
 
+/* Such a field finds its member by name, so neither of them needs pairing. */
+static bool is_set_in_parts(const comparison *c, uint64_t offset, uint64_t end)
+{
+    for (const tc_field *f = c->vertex->fields; f < c->vertex->fields + c->vertex->n_fields; f++)
+        if (f->packed && offset < f->packed->offset + f->packed->size_bytes &&
+            f->packed->offset < end)
+            return true;
+    return false;
+}
+
 static void pair_up(comparison *c)
 {
     slot *s = c->slots, *const last = s + c->n_slots;
     const tc_c_member *const end = c->declared->members + c->declared->n_members;
     for (const tc_c_member *m = c->declared->members; m < end && !c->unfilled; m++) {
         const uint64_t member_end = m->offset + m->type.size_bytes;
+        if (is_set_in_parts(c, m->offset, member_end))
+            continue;
         if (m->is_filler && (s == last || s->offset >= member_end)) {
             note_filler(c, m);
         } else if (s == last) {
@@ -270,6 +285,16 @@ static bool check_place(const comparison *c, const slot *s)
                   "packed, or padded any further");
 }
 
+static bool check_order_of_parts(const comparison *c, const slot *s)
+{
+    for (const tc_field *f = c->vertex->fields; f < c->vertex->fields + c->vertex->n_fields; f++)
+        if (f->packed && (f < s->field) != (f->packed->offset < s->member->offset))
+            return tc_fail(c->err, f->at, "%s stands %s '%s', but its member does not in %s; %s",
+                           name_field(c, f).text, f < s->field ? "before" : "behind",
+                           s->field->name, name_struct(c).text, advise_on_order(c));
+    return true;
+}
+
 static bool check_slot(const comparison *c, const slot *s)
 {
     const tc_fit how = fit(c, s);
@@ -280,7 +305,7 @@ static bool check_slot(const comparison *c, const slot *s)
     if (how == TC_FIT_DOUBTFUL && c->vertex->has_users_fields)
         tc_program_remark(c->program, TC_NOTE, "%s in %s, so its bits are read as that type",
                           contrast(c, s).text, c->declared->name);
-    return check_place(c, s);
+    return check_order_of_parts(c, s) && check_place(c, s);
 }
 
 static bool check_names(const comparison *c)
@@ -324,6 +349,62 @@ static bool check_slots(const comparison *c)
                    name_struct(c).text, advise_on_order(c));
 }
 
+static bool pack_field(const comparison *c, tc_field *field)
+{
+    const char *function = c->vertex->kernel->name;
+    if (field->is_vector)
+        return tc_fail(c->err, field->at,
+                       "the function '%.80s' cannot be given '%s', which is a Vector of structs or "
+                       "has gaps; remove 'reference', and give the results under 'expect'",
+                       function, field->name);
+    if (!c->declared->shape)
+        return tc_fail(c->err, field->at,
+                       "'%s' needs a member of that name, but '%.80s' %s; declare its struct",
+                       field->name, function, c->declared->why_unknown);
+    return tc_pack_field(c->declared->shape, field, c->program->arena, c->err) ||
+           (!c->err->is_system && is_reference(c) &&
+            tc_fail(c->err, (tc_loc){field->at.file, c->err->line, c->err->col}, "in %s: %s",
+                    name_struct(c).text, c->err->msg));
+}
+
+static void note_zeroed_bit_fields(const comparison *c)
+{
+    const tc_shape *whole = c->declared->shape;
+    for (const tc_c_member *run = c->declared->members;
+         run < c->declared->members + c->declared->n_members; run++) {
+        const uint64_t end = run->offset + run->type.size_bytes;
+        if (run->type.kind != TC_DEBUG_UNION || !is_set_in_parts(c, run->offset, end))
+            continue;
+        for (const tc_shape_member *m = whole->members; m < whole->members + whole->n_members; m++)
+            if (m->shape->width_bits && m->offset_bits / 8 - run->offset < run->type.size_bytes &&
+                !tc_vertex_find_field(c->vertex, m->name))
+                tc_pack_note_zeroed(m->name, c->declared->name, c->program);
+    }
+}
+
+static bool pack_fields(const comparison *c)
+{
+    tc_vertex *vertex = c->vertex;
+    tc_field *const end = vertex->fields + vertex->n_fields;
+    bool has_parts = false;
+    for (tc_field *f = vertex->fields; f < end; f++) {
+        has_parts |= f->kind == TC_FIELD_PARTS;
+        if (f->kind == TC_FIELD_PARTS && !pack_field(c, f))
+            return false;
+    }
+    if (!has_parts)
+        return true;
+    if (!(vertex->unbound = TC_NEW(c->program->arena, tc_unbound, tc_pack_count_gaps(vertex))))
+        return tc_fail_memory(c->err);
+    vertex->n_unbound = 0;
+    for (const tc_field *f = vertex->fields; f < end; f++)
+        if (f->packed)
+            tc_pack_watch_gaps(f->packed, f->packed->offset, vertex, c->program);
+    tc_pack_sort_unbound(vertex);
+    note_zeroed_bit_fields(c);
+    return true;
+}
+
 static bool compare(comparison *c)
 {
     const char *function = c->vertex->kernel->name;
@@ -332,6 +413,8 @@ static bool compare(comparison *c)
                        "'%.80s' %s; it must have the form void %.80s(const struct ... *v, unsigned "
                        "worker, unsigned workers)",
                        function, c->declared->why_wrong, function);
+    if (!pack_fields(c))
+        return false;
     if (c->declared->why_unknown) {
         if (c->vertex->n_fields)
             tc_program_remark(c->program, TC_NOTE,
@@ -344,6 +427,12 @@ static bool compare(comparison *c)
     list_slots(c);
     pair_up(c);
     return check_names(c) && check_slots(c);
+}
+
+const tc_shape *tc_c_struct_shape(const tc_kernel *kernel)
+{
+    return kernel->adapt == tc_c_struct_adapt ? ((const tc_c_struct *)kernel->context)->shape
+                                              : NULL;
 }
 
 tc_case_state tc_c_struct_adapt(tc_vertex *vertex, tc_program *program, tc_error *err)

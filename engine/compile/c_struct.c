@@ -67,7 +67,27 @@ static tc_c_type classify(const tc_debug_entry *type)
                                   is_called(plain, "byte")};
 }
 
-static const char *spell(const tc_debug_entry *type, tc_arena *arena)
+tc_type tc_c_type_number(const tc_debug_entry *type)
+{
+    static const tc_type by_size[][9] = {
+        [TC_DEBUG_BOOL] = {[1] = TC_BOOL},
+        [TC_DEBUG_SIGNED] = {[1] = TC_SCHAR, [2] = TC_SHORT, [4] = TC_INT, [8] = TC_LONGLONG},
+        [TC_DEBUG_UNSIGNED] = {[1] = TC_UCHAR, [2] = TC_USHORT, [4] = TC_UINT, [8] = TC_ULONGLONG},
+        [TC_DEBUG_FLOAT] = {[1] = TC_QUARTER, [2] = TC_HALF, [4] = TC_FLOAT}};
+    const tc_debug_entry *plain = tc_debug_plain(type);
+    if (plain && (plain->kind == TC_DEBUG_ENUM || plain->kind == TC_DEBUG_ARRAY))
+        return tc_c_type_number(plain->type);
+    const tc_c_type its = classify(type);
+    const uint64_t size_bytes = its.is_long && !its.is_address ? 4 : its.size_bytes;
+    const bool is_number = its.kind == TC_DEBUG_FLOAT
+                               ? size_bytes <= 4 && !its.is_in_array
+                               : tc_debug_is_integer(its.kind) && size_bytes <= 8;
+    return !plain || !is_number       ? TC_TYPE_COUNT
+           : is_called(plain, "char") ? TC_CHAR
+                                      : by_size[its.kind][size_bytes];
+}
+
+const char *tc_c_type_spell(const tc_debug_entry *type, tc_arena *arena)
 {
     if (!type)
         return "void";
@@ -77,13 +97,13 @@ static const char *spell(const tc_debug_entry *type, tc_arena *arena)
                    : tc_arena_printf(arena, "%s",
                                      is_called(type, "IeeeHalf") ? "half" : type->name);
     if (type->kind == TC_DEBUG_QUALIFIER)
-        return spell(type->type, arena);
+        return tc_c_type_spell(type->type, arena);
     if (type->kind != TC_DEBUG_POINTER && type->kind != TC_DEBUG_ARRAY)
         return type->kind == TC_DEBUG_ENUM     ? "enum"
                : type->kind == TC_DEBUG_UNION  ? "union"
                : type->kind == TC_DEBUG_STRUCT ? "struct"
                                                : "function";
-    const char *inner = spell(type->type, arena);
+    const char *inner = tc_c_type_spell(type->type, arena);
     return inner ? tc_arena_printf(arena, type->kind == TC_DEBUG_ARRAY ? "%s[]" : "%s *", inner)
                  : NULL;
 }
@@ -113,14 +133,19 @@ static const tc_debug_entry *next_member(const tc_debug_entry *entry)
 static void describe_pointee(tc_c_member *member, const tc_debug_entry *pointee)
 {
     member->pointee = classify(pointee);
+    member->pointee_number = tc_c_type_number(pointee);
+    for (const tc_debug_entry *it = pointee; it != tc_debug_plain(pointee); it = it->type)
+        member->points_to_const |= it->is_const;
     const tc_debug_entry *row = tc_debug_plain(pointee);
     const tc_debug_entry *first =
         row && row->kind == TC_DEBUG_STRUCT ? next_member(row->child) : NULL;
     const tc_debug_entry *data = first ? tc_debug_plain(first->type) : NULL;
     member->points_to_rows =
         data && data->kind == TC_DEBUG_POINTER && row->size_bytes == sizeof(tc_row);
-    if (member->points_to_rows)
-        member->row_element = classify(data->type);
+    if (!member->points_to_rows)
+        return;
+    member->row_element = classify(data->type);
+    member->pointee_number = tc_c_type_number(data->type);
 }
 
 static bool has_room(const flattener *f)
@@ -193,11 +218,12 @@ static void add_scalar(const flattener *f, const tc_debug_entry *type, tc_c_memb
 {
     const tc_debug_entry *plain = tc_debug_plain(type);
     at.type = classify(type);
+    at.number = tc_c_type_number(type);
     if (plain->kind == TC_DEBUG_ARRAY || plain->kind == TC_DEBUG_COMPLEX)
         at.type = (tc_c_type){.kind = TC_DEBUG_UNION, .size_bytes = tc_debug_size_bytes(type)};
     if (plain->kind == TC_DEBUG_POINTER)
         describe_pointee(&at, plain->type);
-    if ((at.spelling = spell(type, f->arena)))
+    if ((at.spelling = tc_c_type_spell(type, f->arena)))
         append(f, at);
 }
 
@@ -231,7 +257,7 @@ static const char *find_wrong_parameter(const tc_debug_entry *function, tc_arena
     static const char *const names[] = {"v", "worker", "workers"};
     const tc_debug_entry *it;
     for (size_t i = 0; (it = tc_functions_parameter(function, i)); i++) {
-        const char *name = it->name ? it->name : "", *spelling = spell(it->type, arena);
+        const char *name = it->name ? it->name : "", *spelling = tc_c_type_spell(it->type, arena);
         if (i >= TC_COUNT(names))
             return tc_arena_printf(arena, "has a fourth parameter, '%s'", name);
         const tc_debug_entry *type = tc_debug_plain(it->type);
@@ -277,8 +303,10 @@ tc_c_struct *tc_c_struct_new(const tc_debug_data *data, const tc_debug_entry *fu
     } else if (!(state = complete(data, state))) {
         f.to->why_unknown = "takes a struct that the compiler does not describe";
     } else {
-        f.to->name = spell(tc_debug_plain(tc_functions_parameter(function, 0)->type)->type, arena);
+        f.to->name =
+            tc_c_type_spell(tc_debug_plain(tc_functions_parameter(function, 0)->type)->type, arena);
         flatten_struct(&f, state, (tc_c_member){.path = ""});
+        f.to->shape = f.to->why_unknown ? NULL : tc_shape_new(state, arena);
     }
     return arena->failed ? NULL : f.to;
 }

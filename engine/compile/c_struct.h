@@ -3,7 +3,7 @@
 #ifndef TC_COMPILE_C_STRUCT_H
 #define TC_COMPILE_C_STRUCT_H
 
-#include "engine/host/debug_data.h"
+#include "engine/compile/shape.h"
 #include "engine/ipu/program.h"
 
 /* half and quarter are floats, however they are declared. */
@@ -23,6 +23,8 @@ typedef struct {
     const char *spelling; /* of its type: "const float *" */
     uint64_t offset;
     tc_c_type type, pointee;
+    tc_type number, pointee_number; /* see tc_c_type_number */
+    bool points_to_const;
     tc_c_type row_element; /* if it points to a struct like tc_row */
     bool points_to_rows;   /* likewise */
     bool is_rows_count;    /* it starts a tc_rows */
@@ -36,13 +38,23 @@ typedef struct {
     const char *why_wrong;   /* the function's parameters are not a kernel's; else NULL */
     const char *why_unknown; /* the debug data does not give the struct; else NULL */
     size_t n_members;
-    tc_c_member *members; /* in the order of their offsets */
+    tc_c_member *members;  /* in the order of their offsets */
+    const tc_shape *shape; /* NULL if the struct is unknown */
 } tc_c_struct;
 
 /* Of a function from tc_functions_find, which may be NULL. It lives in the arena, and needs the
  * debug data no longer. NULL: out of memory. */
 tc_c_struct *tc_c_struct_new(const tc_debug_data *data, const tc_debug_entry *function,
                              tc_arena *arena);
+
+/* The shape of the struct that a kernel takes; NULL if it is unknown, or the kernel is no C. */
+const tc_shape *tc_c_struct_shape(const tc_kernel *kernel);
+
+/* The element type that stands for a type, or for its elements if it is an array; else
+ * TC_TYPE_COUNT. As on the device, a long is an int. */
+tc_type tc_c_type_number(const tc_debug_entry *type);
+/* NULL: out of memory. */
+const char *tc_c_type_spell(const tc_debug_entry *type, tc_arena *arena);
 
 /* The `adapt` of a kernel whose `context` is its struct. */
 tc_case_state tc_c_struct_adapt(tc_vertex *vertex, tc_program *program, tc_error *err);

@@ -1,6 +1,7 @@
 /* Checks a vertex's fields against its class, and applies what the class declares. */
 #include "engine/compile/poplar_class.h"
 
+#include "engine/compile/packing.h"
 #include "engine/compile/poplar_layout.h"
 #include "engine/numeric/element.h"
 
@@ -31,6 +32,7 @@ static const struct {
                           "a list as its 'value'"},
     [TC_MEMBER_ARRAY] = {KIND(VALUE) | KIND(VALUES), "an array of vertex state",
                          "a list as its 'value'"},
+    [TC_MEMBER_BIT_FIELD] = {0, "a bit-field", "one 'value' from the spec"},
 };
 
 tc_role tc_poplar_role(const tc_member *member)
@@ -181,12 +183,24 @@ static bool check_width(const tc_poplar_class *described, const tc_member *membe
     return true;
 }
 
-static tc_case_state adapt_field(const tc_poplar_class *described, const tc_field *field,
-                                 const tc_device *device, tc_error *err)
+static bool pack(const tc_poplar_class *described, const tc_member *member, tc_field *field,
+                 tc_arena *arena, tc_error *err)
 {
+    const tc_shape *shape = tc_poplar_shape(described, field->at, err);
+    return shape && tc_pack_field(shape, field, arena, err) &&
+           check_count(described, member, field->n_values, member->most_elems, "values", field->at,
+                       err);
+}
+
+static tc_case_state adapt_field(const tc_poplar_class *described, tc_field *field,
+                                 const tc_program *program, tc_error *err)
+{
+    const tc_device *device = program->device;
     const tc_member *member = tc_poplar_member(described, field->name, TC_NOWHERE, err);
     if (!member)
         return TC_CASE_ERROR;
+    if (field->kind == TC_FIELD_PARTS)
+        return pack(described, member, field, program->arena, err) ? TC_CASE_OK : TC_CASE_ERROR;
     size_t n_spans;
     const tc_span *spans = tc_field_spans(field, &n_spans);
     const bool is_state = field->kind == TC_FIELD_VALUE || field->kind == TC_FIELD_VALUES;
@@ -234,9 +248,9 @@ static void apply_constraint(const tc_constraint *constraint, const tc_vertex *v
         tc_program_keep_apart(program, a, b);
 }
 
-static tc_case_state list_unbound(tc_vertex *vertex, tc_arena *arena, tc_error *err)
+static tc_case_state list_unbound(tc_vertex *vertex, tc_program *program, tc_error *err)
 {
-    if (tc_poplar_list_unbound(vertex, arena))
+    if (tc_poplar_list_unbound(vertex, program))
         return TC_CASE_OK;
     tc_fail_memory(err);
     return TC_CASE_ERROR;
@@ -259,23 +273,15 @@ static void note_other_kind(const tc_poplar_class *described, const tc_vertex *b
                       is_plain ? "MultiVertex" : "Vertex", is_plain ? "all workers" : "one worker");
 }
 
-static void note_bit_field(const tc_poplar_class *described, tc_program *program)
-{
-    if (described->bit_field)
-        tc_program_remark(program, TC_NOTE,
-                          "'%s' is a bit-field of %s, which no field can set, so it reads as zero",
-                          described->bit_field, described->name);
-}
-
 tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *err)
 {
     const tc_poplar_class *described = vertex->kernel->context;
     if (!vertex->has_users_fields)
         note_other_kind(described, vertex, program);
     vertex->n_workers = tc_poplar_workers(described, program->device);
-    for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
+    for (tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
         const tc_case_state state =
-            f->is_optional ? TC_CASE_OK : adapt_field(described, f, program->device, err);
+            f->is_optional ? TC_CASE_OK : adapt_field(described, f, program, err);
         if (state != TC_CASE_OK)
             return state;
     }
@@ -283,10 +289,8 @@ tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *
         apply_constraint(&described->constraints[i], vertex, program);
     if (described->symbol)
         return tc_poplar_device_state(vertex, program, err);
-    note_bit_field(described, program);
-    return tc_poplar_portable_layouts(vertex, program, err)
-               ? list_unbound(vertex, program->arena, err)
-               : TC_CASE_ERROR;
+    return tc_poplar_portable_layouts(vertex, program, err) ? list_unbound(vertex, program, err)
+                                                            : TC_CASE_ERROR;
 }
 
 /* Without __IPU__, a class may choose another width for the integers of its state or of an input.
@@ -313,7 +317,10 @@ tc_case_state tc_poplar_adapt_reference(tc_vertex *vertex, tc_program *program, 
     for (tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
         const tc_member *member = tc_poplar_member(described, f->name, TC_NOWHERE, NULL);
         f->is_optional = !member;
-        if (member && !suits_reference(member, f)) {
+        if (member && f->kind == TC_FIELD_PARTS) {
+            if (!pack(described, member, f, program->arena, err))
+                return TC_CASE_ERROR;
+        } else if (member && !suits_reference(member, f)) {
             tc_fail(err, TC_NOWHERE,
                     "compute() cannot be the reference, because '%s' has another type in %s when "
                     "it is compiled for the host; name a function in 'reference'",
@@ -321,6 +328,5 @@ tc_case_state tc_poplar_adapt_reference(tc_vertex *vertex, tc_program *program, 
             return TC_CASE_ERROR;
         }
     }
-    note_bit_field(described, program);
-    return list_unbound(vertex, program->arena, err);
+    return list_unbound(vertex, program, err);
 }

@@ -3,9 +3,17 @@
 
 #include "engine/compile/cxx_tokens.h"
 #include "engine/compile/poplar_glue.h"
+#include "engine/compile/study.h"
 #include "engine/support/suggest.h"
 
 #include <stdlib.h>
+
+struct tc_poplar_types {
+    const char *library_path, *function;
+    const tc_debug_data *debug; /* NULL: it is read when it is needed */
+    tc_arena *arena;
+    const tc_shape *shape;
+};
 
 typedef struct {
     tc_class_sink sink; /* first, so that a pointer to it is one to the whole */
@@ -90,7 +98,67 @@ static int by_offset(const void *left, const void *right)
                                   : strcmp(a->name, b->name);
 }
 
+/* The function that describes a class takes a pointer to it, for this. */
+static const tc_debug_entry *find_class(const tc_debug_data *debug, const char *function)
+{
+    for (const tc_debug_entry *it = debug->entries; it < debug->entries + debug->n_entries; it++) {
+        if (it->kind != TC_DEBUG_FUNCTION || !it->name || strcmp(it->name, function) != 0)
+            continue;
+        const tc_debug_entry *parameter = tc_functions_parameter(it, 1);
+        if (parameter && parameter->type)
+            return tc_debug_plain(tc_debug_plain(parameter->type)->type);
+    }
+    return NULL;
+}
+
+const tc_shape *tc_poplar_shape(const tc_poplar_class *described, tc_loc at, tc_error *err)
+{
+    tc_poplar_types *types = described->types;
+    tc_arena scratch = {0};
+    tc_debug_data read;
+    if (!types->shape &&
+        (types->debug || tc_study_cached_data(types->library_path, &scratch, &read, err))) {
+        const tc_debug_entry *type =
+            find_class(types->debug ? types->debug : &read, types->function);
+        if (!type || type->is_declaration)
+            tc_fail(err, at,
+                    "the compiler does not describe the members of %s, so only plain numbers can "
+                    "be given to them; try CXX=clang++",
+                    described->name);
+        else if (!(types->shape = tc_shape_new(type, types->arena)))
+            tc_fail_memory(err);
+    }
+    tc_arena_free(&scratch);
+    return types->shape;
+}
+
+/* A bit-field has no address, so the glue cannot measure it. */
+static void add_bit_field_members(collector *c)
+{
+    const tc_shape *shape = tc_poplar_shape(c->described, TC_NOWHERE, &(tc_error){0});
+    if (!shape)
+        return;
+    c->described->bit_field = NULL;
+    for (const tc_shape_member *m = shape->members; m < shape->members + shape->n_members; m++)
+        if (m->shape->width_bits)
+            add_member(&c->sink, &(tc_member){.name = m->name,
+                                              .offset = (uint32_t)(m->offset_bits / 8),
+                                              .size_bytes = (uint32_t)tc_ceil_div(
+                                                  m->offset_bits % 8 + m->shape->width_bits, 8),
+                                              .form = TC_MEMBER_BIT_FIELD,
+                                              .role = TC_MEMBER_STATE,
+                                              .type = m->shape->type,
+                                              .layout = TC_MEMBER_NO_LAYOUT,
+                                              .row_layout = TC_MEMBER_NO_LAYOUT});
+}
+
 tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name, tc_arena *arena)
+{
+    return tc_poplar_class_from(library, TC_GLUE_DESCRIBE, NULL, name, arena);
+}
+
+tc_poplar_class *tc_poplar_class_from(const tc_library *library, const char *function,
+                                      const tc_debug_data *debug, const char *name, tc_arena *arena)
 {
     tc_poplar_class *described = TC_NEW(arena, tc_poplar_class, 1);
     if (!described)
@@ -101,9 +169,13 @@ tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name
                    arena,
                    described};
     described->name = tc_arena_string(arena, name, strlen(name));
-    if (!described->name)
+    const tc_poplar_types types = {library->path, function, debug, arena, NULL};
+    described->types = tc_arena_copy(arena, &types, sizeof types);
+    if (!described->name || !described->types)
         return NULL;
-    ((void (*)(tc_class_sink *))tc_library_function(library, TC_GLUE_DESCRIBE))(&c.sink);
+    ((void (*)(tc_class_sink *, void *))tc_library_function(library, function))(&c.sink, NULL);
+    if (described->bit_field)
+        add_bit_field_members(&c);
     described->size_bytes = c.sink.size_bytes;
     described->align = c.sink.align;
     described->is_multi_vertex = c.sink.is_multi_vertex;
@@ -124,10 +196,7 @@ const tc_poplar_class *tc_poplar_class_of(const tc_kernel *kernel)
 
 const tc_field *tc_poplar_field(const tc_vertex *vertex, const tc_member *member)
 {
-    for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++)
-        if (!f->is_optional && strcmp(f->name, member->name) == 0)
-            return f;
-    return NULL;
+    return tc_vertex_find_field(vertex, member->name);
 }
 
 uint32_t tc_poplar_workers(const tc_poplar_class *described, const tc_device *device)

@@ -3,6 +3,7 @@
 #define TC_COMPILE_POPLAR_CLASS_H
 
 #include "engine/compile/library.h"
+#include "engine/compile/shape.h"
 #include "engine/ipu/program.h"
 
 #include <tilecheck/class.h>
@@ -13,6 +14,8 @@ typedef struct {
     bool is_about_data;     /* rather than a list's own pointers, which are not on the tile here */
 } tc_constraint;
 
+typedef struct tc_poplar_types tc_poplar_types;
+
 typedef struct {
     const char *name;
     uint32_t size_bytes, align;
@@ -20,7 +23,8 @@ typedef struct {
     size_t n_members, n_constraints;
     tc_member *members; /* in the order of their offsets */
     tc_constraint *constraints;
-    const char *bit_field; /* the name of one, if it has any */
+    const char *bit_field;  /* the name of one that `members` lacks, or NULL */
+    tc_poplar_types *types; /* for tc_poplar_shape */
     /* Only of a class as the device has it. `assembly` is zeroed until it has been linked. */
     const char *symbol;
     tc_kernel assembly;
@@ -29,6 +33,13 @@ typedef struct {
 /* Asks a library with class glue. It lives as long as the library and the arena do. NULL: out of
  * memory. */
 tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name, tc_arena *arena);
+/* Likewise for one of a library's several classes. `function` describes it, and `debug` is the
+ * library's, which must live as long as the class; or NULL. */
+tc_poplar_class *tc_poplar_class_from(const tc_library *library, const char *function,
+                                      const tc_debug_data *debug, const char *name,
+                                      tc_arena *arena);
+/* The class with all that its members hold. The first call reads the debug data. NULL on error. */
+const tc_shape *tc_poplar_shape(const tc_poplar_class *described, tc_loc at, tc_error *err);
 /* The class that a kernel runs; NULL for a C function. */
 const tc_poplar_class *tc_poplar_class_of(const tc_kernel *kernel);
 
@@ -63,6 +74,6 @@ tc_case_state tc_poplar_adapt(tc_vertex *vertex, tc_program *program, tc_error *
 tc_case_state tc_poplar_adapt_reference(tc_vertex *vertex, tc_program *program, tc_error *err);
 bool tc_poplar_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);
 /* Lists the parts of the state that the vertex must not read. False: out of memory. */
-bool tc_poplar_list_unbound(tc_vertex *vertex, tc_arena *arena);
+bool tc_poplar_list_unbound(tc_vertex *vertex, tc_program *program);
 
 #endif

@@ -128,11 +128,12 @@ static bool may_declare_member(tc_token before, tc_token token)
 
 static bool may_declare_bit_field(tc_token before, tc_token token)
 {
-    if (token.kind != TC_TOKEN_WORD || (before.kind != TC_TOKEN_WORD && !tc_token_is(before, ",")))
+    if (token.kind != TC_TOKEN_WORD ||
+        (before.kind != TC_TOKEN_WORD && !tc_token_is_among(before, " , > ")))
         return false;
     const tc_token colon = tc_token_next(token);
-    return tc_token_is(colon, ":") && !tc_token_is_among(before, " case enum class struct ") &&
-           tc_token_is_among(tc_token_next(tc_token_next(colon)), " ; , ") &&
+    return tc_token_is(colon, ":") && colon.text[1] != ':' &&
+           !tc_token_is_among(before, " case enum class struct auto ") &&
            !isdigit((unsigned char)token.text[0]) && !tc_token_is_among(token, keywords);
 }
 
@@ -203,8 +204,9 @@ static void write_class_glue(rewriter *r, const char *name, bool has_entry)
                       "TcV *v = reflect::start<TcV>(s);\n");
     for (size_t i = 0; i < n_tries; i++)
         tc_text_printf(out, "reflect::try_%zu(s, v);\n", i);
-    tc_text_puts(out, "}\n" EXPORT "void " TC_GLUE_DESCRIBE "(tc_class_sink *s) "
-                      "{ reflect::describe<tc_vertex_class>(s); }\n");
+    tc_text_puts(out,
+                 "}\n" EXPORT "void " TC_GLUE_DESCRIBE "(tc_class_sink *s, tc_vertex_class *v) "
+                 "{ reflect::describe<tc_vertex_class>(s); }\n");
     if (has_entry)
         tc_text_puts(out, EXPORT "void " TC_GLUE_ENTRY "(tc_vertex_class *v, unsigned worker, "
                                  "unsigned) { reflect::run(v, worker); }\n");

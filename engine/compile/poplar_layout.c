@@ -30,11 +30,13 @@ const tc_layout *tc_poplar_layout(tc_member_layout declared, const tc_device *de
 static tc_state_member describe_member(const tc_member *member, const tc_vertex *vertex,
                                        const tc_device *device)
 {
+    const tc_field *field = tc_poplar_field(vertex, member);
     return (tc_state_member){
-        .field = tc_poplar_field(vertex, member),
+        .name = member->name,
+        .field = field,
         .offset = member->offset,
         .size_bytes = member->size_bytes,
-        .type = member->type,
+        .type = field && field->packed ? TC_UCHAR : member->type,
         .layout = tc_poplar_layout(member->layout, device,
                                    member->table_align ? member->table_align : member->align),
         .row_layout = tc_poplar_layout(member->row_layout, device, member->align),

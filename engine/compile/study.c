@@ -2,6 +2,32 @@
 #include "engine/compile/study.h"
 
 #include "engine/compile/poplar_glue.h"
+#include "engine/support/file.h"
+
+#include <limits.h>
+
+bool tc_study_cached_data(const char *library_path, tc_arena *arena, tc_debug_data *data,
+                          tc_error *err)
+{
+    const char *path = tc_arena_printf(arena, "%s.types", library_path);
+    if (!path)
+        return tc_fail_memory(err);
+    tc_text listing = {0};
+    uint64_t length;
+    bool ok;
+    if (tc_cache_is_whole(path, &length)) {
+        ok = tc_file_read(path, INT_MAX, &listing, err);
+    } else {
+        ok = tc_debug_data_list(library_path, &listing, err);
+        length = listing.length;
+        ok = ok && tc_cache_publish(&listing, length, path, err);
+    }
+    if (ok && length < listing.length)
+        tc_text_truncate(&listing, length); /* without its seal */
+    ok = ok && tc_debug_data_parse(listing.bytes, arena, data, err);
+    tc_text_free(&listing);
+    return ok;
+}
 
 /* The user's own function behind an entry, which may be glue. */
 static tc_function find_function(const tc_study *study, const tc_host_code *code)

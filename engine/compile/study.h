@@ -13,6 +13,10 @@ typedef struct {
     tc_code_links links;
 } tc_study;
 
+/* Reads the debug data of a library in the cache. readelf's listing is cached beside it. */
+bool tc_study_cached_data(const char *library_path, tc_arena *arena, tc_debug_data *data,
+                          tc_error *err);
+
 /* The struct that a kernel takes. NULL on error. */
 tc_c_struct *tc_study_struct(tc_study *study, const tc_host_code *code, tc_error *err);
 bool tc_study_callees(tc_study *study, const tc_host_code *code, tc_callees *callees,

@@ -5,6 +5,8 @@
 
 size_t tc_c_state_member_bytes(const tc_field *field)
 {
+    if (field->kind == TC_FIELD_PARTS)
+        return field->packed->size_bytes;
     if (field->kind == TC_FIELD_VALUE)
         return tc_type_size(field->type);
     return field->kind == TC_FIELD_ROWS ? sizeof(tc_rows) : sizeof(void *);
@@ -12,8 +14,17 @@ size_t tc_c_state_member_bytes(const tc_field *field)
 
 size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes)
 {
+    if (field->kind == TC_FIELD_PARTS)
+        return field->packed->offset;
     const size_t align = TC_MIN(tc_c_state_member_bytes(field), 8);
     return (struct_bytes + align - 1) & ~(align - 1);
+}
+
+size_t tc_c_state_end(const tc_field *field, size_t struct_bytes)
+{
+    const size_t end =
+        tc_c_state_member_offset(field, struct_bytes) + tc_c_state_member_bytes(field);
+    return TC_MAX(end, struct_bytes);
 }
 
 /* What a member points to, outside the struct. */
@@ -24,6 +35,12 @@ static size_t pointee_bytes(const tc_field *field)
     if (field->kind == TC_FIELD_VALUES)
         return tc_round_up(field->n_values * tc_type_size(field->type), 8);
     return 0;
+}
+
+void tc_c_state_put_packed(const tc_packed *packed, uint8_t *member)
+{
+    for (size_t i = 0; i < packed->size_bytes; i++)
+        member[i] |= packed->bytes[i];
 }
 
 static void write_member(const tc_field *field, uint8_t *origin, void *member, void *pointee)
@@ -46,6 +63,9 @@ static void write_member(const tc_field *field, uint8_t *origin, void *member, v
         if (field->n_values)
             memcpy(pointee, field->values, field->n_values * tc_type_size(field->type));
         break;
+    case TC_FIELD_PARTS:
+        tc_c_state_put_packed(field->packed, member);
+        break;
     }
 }
 
@@ -54,8 +74,7 @@ bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, 
     const tc_field *const end = vertex->fields + vertex->n_fields;
     size_t struct_bytes = 0, extra_bytes = 0;
     for (const tc_field *field = vertex->fields; field < end; field++) {
-        struct_bytes =
-            tc_c_state_member_offset(field, struct_bytes) + tc_c_state_member_bytes(field);
+        struct_bytes = tc_c_state_end(field, struct_bytes);
         extra_bytes += pointee_bytes(field);
     }
     struct_bytes = tc_round_up(struct_bytes, 8);
@@ -65,9 +84,8 @@ bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, 
     uint8_t *pointee = bytes + struct_bytes;
     size_t offset = 0;
     for (const tc_field *field = vertex->fields; field < end; field++) {
-        offset = tc_c_state_member_offset(field, offset);
-        write_member(field, origin, bytes + offset, pointee);
-        offset += tc_c_state_member_bytes(field);
+        write_member(field, origin, bytes + tc_c_state_member_offset(field, offset), pointee);
+        offset = tc_c_state_end(field, offset);
         pointee += pointee_bytes(field);
     }
     *state = (tc_extent){(uintptr_t)bytes, (uintptr_t)pointee};

@@ -8,6 +8,10 @@
 /* The bytes of a field's member, and its offset if the members before it take `struct_bytes`. */
 size_t tc_c_state_member_bytes(const tc_field *field);
 size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes);
+/* The bytes that the members take with this one. */
+size_t tc_c_state_end(const tc_field *field, size_t struct_bytes);
+/* Into zeroed bytes, which other bit-fields may share. */
+void tc_c_state_put_packed(const tc_packed *packed, uint8_t *member);
 
 /* A kernel's `bind`: the fields as a struct, then what its rows point to. */
 bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);

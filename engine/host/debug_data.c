@@ -41,6 +41,8 @@ static const struct {
     {"formal_parameter)", TC_DEBUG_PARAMETER},
     {"inlined_subroutine)", TC_DEBUG_CALL},
     {"GNU_call_site)", TC_DEBUG_CALL},
+    {"enumerator)", TC_DEBUG_ENUMERATOR},
+    {"template_type_param)", TC_DEBUG_TYPE_ARGUMENT},
 };
 
 /* By DW_AT_encoding. The rest are unsigned. */
@@ -95,6 +97,7 @@ static void start_entry(reader *r, const char *line, const char *tag)
     for (size_t i = 0; i < TC_COUNT(kinds); i++)
         if (strcmp(tag, kinds[i].tag) == 0)
             entry->kind = kinds[i].kind;
+    entry->is_const = strcmp(tag, "const_type)") == 0;
     /* clang gives pointers no size. */
     if (entry->kind == TC_DEBUG_POINTER)
         entry->size_bytes = sizeof(void *);
@@ -134,6 +137,8 @@ static void read_attribute(reader *r, const char *name, const char *value)
         entry->offset_bits += 8 * entry->size_bytes - number - entry->width_bits;
     } else if (strcmp(name, "count") == 0 || strcmp(name, "upper_bound") == 0) {
         entry->n_elems = value[0] == '<' ? 0 : number + (name[0] == 'u');
+    } else if (strcmp(name, "const_value") == 0) {
+        entry->value = number;
     } else if (strcmp(name, "low_pc") == 0) {
         entry->address = number;
     } else if (strcmp(name, "declaration") == 0) {
@@ -236,7 +241,7 @@ static void link_entries(const reader *r)
     }
 }
 
-static bool parse(char *listing, tc_arena *arena, tc_debug_data *data, tc_error *err)
+bool tc_debug_data_parse(char *listing, tc_arena *arena, tc_debug_data *data, tc_error *err)
 {
     size_t n_tags = 0;
     for (const char *at = listing; at && (at = strstr(at, TAG_MARK)); at++)
@@ -253,11 +258,16 @@ static bool parse(char *listing, tc_arena *arena, tc_debug_data *data, tc_error 
     return !arena->failed || tc_fail_memory(err);
 }
 
+bool tc_debug_data_list(const char *path, tc_text *listing, tc_error *err)
+{
+    return tc_binutils_list("readelf", "--debug-dump=info,rawline", path, listing, err);
+}
+
 bool tc_debug_data_read(const char *path, tc_arena *arena, tc_debug_data *data, tc_error *err)
 {
     tc_text listing = {0};
-    const bool ok = tc_binutils_list("readelf", "--debug-dump=info,rawline", path, &listing, err) &&
-                    parse(listing.bytes, arena, data, err);
+    const bool ok = tc_debug_data_list(path, &listing, err) &&
+                    tc_debug_data_parse(listing.bytes, arena, data, err);
     tc_text_free(&listing);
     return ok;
 }

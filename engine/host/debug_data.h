@@ -5,6 +5,7 @@
 
 #include "engine/support/arena.h"
 #include "engine/support/error.h"
+#include "engine/support/text.h"
 
 typedef enum {
     TC_DEBUG_OTHER,
@@ -25,6 +26,8 @@ typedef enum {
     TC_DEBUG_FUNCTION,
     TC_DEBUG_PARAMETER,
     TC_DEBUG_CALL, /* of `origin`; it may be inlined */
+    TC_DEBUG_ENUMERATOR,
+    TC_DEBUG_TYPE_ARGUMENT, /* of a template */
 } tc_debug_kind;
 
 /* What an entry does not say is 0 or NULL. A type of NULL is void. */
@@ -32,6 +35,7 @@ typedef struct tc_debug_entry tc_debug_entry;
 struct tc_debug_entry {
     tc_debug_kind kind;
     bool is_declaration; /* an incomplete type, a static member, or a function's prototype */
+    bool is_const;       /* of a qualifier */
     const char *name;
     const char *symbol; /* of a C++ function */
     const char *file;   /* where a function is declared, as the compiler was given it */
@@ -42,6 +46,7 @@ struct tc_debug_entry {
     uint64_t size_bytes;
     uint64_t offset_bits, width_bits; /* of a member; only a bit-field has a width */
     uint64_t n_elems;                 /* of a dimension */
+    uint64_t value;                   /* of an enumerator */
     uint64_t address;                 /* of a function's code, in the file */
 };
 
@@ -52,6 +57,9 @@ typedef struct {
 
 /* The entries live in the arena. A file with no debug data has none. */
 bool tc_debug_data_read(const char *path, tc_arena *arena, tc_debug_data *data, tc_error *err);
+/* Its two steps. Parsing overwrites the listing. */
+bool tc_debug_data_list(const char *path, tc_text *listing, tc_error *err);
+bool tc_debug_data_parse(char *listing, tc_arena *arena, tc_debug_data *data, tc_error *err);
 
 /* The type behind typedefs and qualifiers. */
 const tc_debug_entry *tc_debug_plain(const tc_debug_entry *type);

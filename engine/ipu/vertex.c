@@ -53,9 +53,25 @@ tc_tensor *tc_field_tensor(const tc_field *field)
     return n_spans ? spans->tensor : NULL;
 }
 
+uint64_t tc_field_count_items(const tc_field *field)
+{
+    return field->kind == TC_FIELD_ROWS                         ? field->n_rows
+           : field->kind == TC_FIELD_POINTER                    ? field->span.n_elems
+           : field->kind == TC_FIELD_VALUES || field->is_vector ? field->n_values
+                                                                : 1;
+}
+
 uint64_t tc_field_value(const tc_field *field, size_t index)
 {
     return tc_element_extend(field->type, field->kind == TC_FIELD_VALUE
                                               ? field->bits
                                               : tc_element_get(field->type, field->values, index));
+}
+
+const tc_field *tc_vertex_find_field(const tc_vertex *vertex, const char *name)
+{
+    for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++)
+        if (!f->is_optional && strcmp(f->name, name) == 0)
+            return f;
+    return NULL;
 }

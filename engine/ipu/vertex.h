@@ -24,7 +24,33 @@ typedef enum {
     TC_FIELD_ROWS,    /* tc_rows, of `rows` */
     TC_FIELD_VALUE,   /* T: `bits` */
     TC_FIELD_VALUES,  /* const T *, to `n_values` elements of vertex state */
+    TC_FIELD_PARTS,   /* a struct, an array, a bit-field or a Vector of structs: `parts` */
 } tc_field_kind;
+
+/* One number of such a field. */
+typedef struct {
+    const char *path; /* "params.taps[1]" */
+    tc_type type;
+    uint64_t bits; /* widened to 64 */
+    tc_loc at;
+} tc_part;
+
+/* A member, or a part of one, that no field sets. */
+typedef struct {
+    const char *name;
+    size_t offset, size_bytes;
+    bool is_bit_field;
+    bool is_loaded_with_others; /* a bit-field beside one that is set */
+} tc_state_gap;
+
+/* The parts as one kernel lays them out. */
+typedef struct {
+    size_t offset; /* of these bytes, in the class or struct; 0 for a Vector's elements */
+    size_t size_bytes;
+    uint8_t *bytes, *is_set; /* the latter is a mask */
+    size_t n_gaps;
+    tc_state_gap *gaps; /* from the first of these bytes */
+} tc_packed;
 
 typedef struct tc_layout tc_layout;
 
@@ -42,6 +68,10 @@ typedef struct {
     uint64_t bits;
     const void *values;
     size_t n_values;
+    size_t n_parts;
+    tc_part *parts;
+    bool is_vector;          /* the parts belong to `n_values` elements of a Vector */
+    const tc_packed *packed; /* set by `adapt` */
     /* How assembly finds it, and each of its rows; NULL: the default. */
     const tc_layout *layout, *row_layout;
     tc_loc layout_at; /* where a spec chooses them; may be left out */
@@ -66,6 +96,8 @@ tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena);
 const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans);
 /* The tensor of those spans, or NULL if there are none. */
 tc_tensor *tc_field_tensor(const tc_field *field);
+/* Its rows, elements or values. */
+uint64_t tc_field_count_items(const tc_field *field);
 /* One value of a field of state, widened to 64 bits. */
 uint64_t tc_field_value(const tc_field *field, size_t index);
 
@@ -125,6 +157,11 @@ struct tc_vertex {
     tc_unbound *unbound;
     const tc_device_state *state; /* set by `adapt` if the simulator runs it; otherwise NULL */
     uint64_t state_bytes;         /* likewise; with what lies behind the state */
+    size_t n_gaps;                /* likewise; they name what is unwritten in it */
+    tc_state_gap *gaps;
 };
+
+/* The field of that name, unless it is optional; else NULL. */
+const tc_field *tc_vertex_find_field(const tc_vertex *vertex, const char *name);
 
 #endif

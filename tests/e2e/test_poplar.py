@@ -213,7 +213,7 @@ class Refusals(PoplarTest):
             ({"fault": {"shape": 1}}, '"fault"', "is vertex state in Faulty"),
             ({"fault": {"value": [1, 2]}}, "[", "so it takes one 'value'"),
             ({"fault": {"value": 1, "type": "int"}}, '"int"', "type int here, but uint in Faulty"),
-            ({"pair": {"value": 1}}, '"pair"', "'pair' cannot be bound"),
+            ({"pair": {"value": 1}}, "1", "'pair' is a struct, so it takes a mapping"),
         ]:
             with self.subTest(message):
                 said = self.refusal(faulty_test(0, changes))

@@ -12,13 +12,14 @@ typedef struct {
 } tc_view;
 
 typedef enum {
-    TC_MEMBER_ELEMENT,  /* Input<T> */
-    TC_MEMBER_VECTOR,   /* Input<Vector<T>> */
-    TC_MEMBER_ELEMENTS, /* Vector<Input<T>> */
-    TC_MEMBER_ROWS,     /* Vector<Input<Vector<T>>> and Input<VectorList<T>> */
-    TC_MEMBER_VALUE,    /* T */
-    TC_MEMBER_VALUES,   /* Vector<T> */
-    TC_MEMBER_ARRAY,    /* T[N] and std::array */
+    TC_MEMBER_ELEMENT,   /* Input<T> */
+    TC_MEMBER_VECTOR,    /* Input<Vector<T>> */
+    TC_MEMBER_ELEMENTS,  /* Vector<Input<T>> */
+    TC_MEMBER_ROWS,      /* Vector<Input<Vector<T>>> and Input<VectorList<T>> */
+    TC_MEMBER_VALUE,     /* T */
+    TC_MEMBER_VALUES,    /* Vector<T> */
+    TC_MEMBER_ARRAY,     /* T[N] and std::array */
+    TC_MEMBER_BIT_FIELD, /* only the debug data gives these */
 } tc_member_form;
 
 typedef enum { TC_MEMBER_IN, TC_MEMBER_OUT, TC_MEMBER_INOUT, TC_MEMBER_STATE } tc_member_role;

@@ -20,7 +20,7 @@ typedef struct {
 
 static bool holds_values(const tc_field *field)
 {
-    return field->kind == TC_FIELD_VALUE || field->kind == TC_FIELD_VALUES;
+    return field->kind == TC_FIELD_VALUE || field->kind == TC_FIELD_VALUES || field->packed;
 }
 
 static uint32_t entry_bytes(const tc_state_member *member)
@@ -42,7 +42,9 @@ static appendix place_appendix(const tc_state_member *member, uint64_t first_fre
                                       ? tc_state_data_align(member)
                                       : TC_MAX(member->table_align, member->layout->unit_bytes);
         at.table = tc_round_up(first_free, TC_MAX(declared, WORD_BYTES));
-        at.end = at.table + tc_state_count_items(member) * entry_bytes(member) + GAP_BYTES;
+        const tc_packed *packed = member->field->packed;
+        at.end = at.table + GAP_BYTES +
+                 (packed ? packed->size_bytes : tc_state_count_items(member) * entry_bytes(member));
     }
     if (member->type == TC_QUARTER)
         at.metadata = at.end++;
@@ -62,15 +64,54 @@ uint64_t tc_state_total_bytes(const tc_device_state *state)
     return tc_round_up(end, WORD_BYTES);
 }
 
+static void add_gap(tc_vertex *vertex, tc_state_gap gap, tc_arena *arena)
+{
+    tc_state_gap *gaps = tc_arena_grow(arena, vertex->gaps, vertex->n_gaps, sizeof *gaps);
+    if (!gaps)
+        return;
+    gaps[vertex->n_gaps++] = gap;
+    vertex->gaps = gaps;
+}
+
+void tc_state_list_gaps(tc_vertex *vertex, tc_arena *arena)
+{
+    const tc_device_state *state = vertex->state;
+    appendix at = {.end = first_appendix(state)};
+    for (const tc_state_member *m = state->members; m < state->members + state->n_members; m++) {
+        at = place_appendix(m, at.end);
+        if (!m->field && m->name)
+            add_gap(vertex, (tc_state_gap){m->name, m->offset, .size_bytes = m->size_bytes}, arena);
+        const tc_packed *packed = m->field ? m->field->packed : NULL;
+        for (size_t i = 0; packed && i < packed->n_gaps; i++) {
+            tc_state_gap gap = packed->gaps[i];
+            gap.offset += m->layout ? at.table : m->offset;
+            add_gap(vertex, gap, arena);
+        }
+    }
+}
+
 static void put(const writer *w, uint64_t offset, uint64_t bits, uint32_t size_bytes)
 {
     memcpy(w->bytes + offset, &bits, size_bytes);
     memset(w->unknown + offset, 0, size_bytes);
 }
 
+/* Other bit-fields may share its bytes. */
+static void put_packed(const writer *w, const tc_packed *packed, uint64_t offset)
+{
+    for (size_t i = 0; i < packed->size_bytes; i++) {
+        w->bytes[offset + i] |= packed->bytes[i];
+        w->unknown[offset + i] &= (uint8_t)~packed->is_set[i];
+    }
+}
+
 static void put_values(const writer *w, const tc_state_member *member, uint64_t offset)
 {
     const tc_field *field = member->field;
+    if (field->packed) {
+        put_packed(w, field->packed, offset);
+        return;
+    }
     const uint32_t size = tc_type_size(member->type);
     for (size_t i = 0; i < tc_state_count_items(member); i++)
         put(w, offset + i * size, tc_field_value(field, i), size);

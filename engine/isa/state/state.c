@@ -7,11 +7,7 @@ enum { POINTER_BYTES = 4 };
 
 uint64_t tc_state_count_items(const tc_state_member *member)
 {
-    const tc_field *field = member->field;
-    return field->kind == TC_FIELD_ROWS      ? field->n_rows
-           : field->kind == TC_FIELD_POINTER ? field->span.n_elems
-           : field->kind == TC_FIELD_VALUES  ? field->n_values
-                                             : 1;
+    return tc_field_count_items(member->field);
 }
 
 uint32_t tc_state_data_align(const tc_state_member *member)
@@ -147,6 +143,14 @@ tc_case_state tc_state_adopt(tc_vertex *vertex, const tc_device_state *state, tc
 {
     for (size_t i = 0; i < state->n_members; i++) {
         const tc_state_member *member = &state->members[i];
+        if (member->field && member->field->kind == TC_FIELD_PARTS && !member->field->packed) {
+            tc_fail(
+                err, member->field->at,
+                "'%.80s' gives the parts of a member by name, but '%.80s' has no struct or class "
+                "to find them in; give each number a field of its own, with a 'type'",
+                member->field->name, vertex->kernel->name);
+            return TC_CASE_ERROR;
+        }
         if (!member->field || !member->layout)
             continue;
         if (!check_device(member->field, member->layout, program->device, err) ||
@@ -160,6 +164,8 @@ tc_case_state tc_state_adopt(tc_vertex *vertex, const tc_device_state *state, tc
     adopted.device = program->device;
     vertex->state = tc_arena_copy(program->arena, &adopted, sizeof adopted);
     vertex->state_bytes = tc_state_total_bytes(state);
+    if (vertex->state)
+        tc_state_list_gaps(vertex, program->arena);
     if (!program->arena->failed)
         return TC_CASE_OK;
     tc_fail_memory(err);

@@ -9,6 +9,7 @@
 #include "engine/isa/state/layout.h"
 
 typedef struct {
+    const char *name;      /* may be NULL if it has a field */
     const tc_field *field; /* one of the vertex's; NULL if none sets it, which leaves it unknown */
     uint32_t offset, size_bytes;
     /* Of its values or elements on the device. The field's values are widened or cut to it. A
@@ -50,6 +51,8 @@ tc_case_state tc_state_adopt(tc_vertex *vertex, const tc_device_state *state, tc
 
 /* Of a state that has been adopted, with what lies behind it. */
 uint64_t tc_state_total_bytes(const tc_device_state *state);
+/* Sets the vertex's `gaps`, once it has its state. Running out of memory shows in the arena. */
+void tc_state_list_gaps(tc_vertex *vertex, tc_arena *arena);
 bool tc_state_bind(const tc_vertex *vertex, uint32_t address, tc_arena *arena,
                    tc_state_image *image);
 
