@@ -1,5 +1,6 @@
 /* custom: a user's kernel over fields that the spec declares, on one tile. */
 #include "codelets/custom/class_keys.h"
+#include "codelets/custom/parts.h"
 #include "engine/isa/simulator/simulator.h"
 #include "engine/support/suggest.h"
 
@@ -113,12 +114,12 @@ static bool read_fields(const tc_case *c, const tc_poplar_class *portable, tc_pr
                                name->text);
         tc_field *field = &vertex->fields[vertex->n_fields];
         if (described ? !tc_custom_class_field(c, described, portable, keys, program, field, err)
-                      : !tc_custom_field(c, keys, program, field, err))
+                      : !tc_custom_struct_field(c, vertex->kernel, keys, program, field, err))
             return false;
         field->at = name->at;
     }
     vertex->has_users_fields = true;
-    return true;
+    return tc_custom_join_parts(vertex, program->arena, err);
 }
 
 static const char *identify_state(const tc_vertex *vertex, tc_arena *arena)
@@ -126,6 +127,7 @@ static const char *identify_state(const tc_vertex *vertex, tc_arena *arena)
     uint64_t hash = 0;
     for (const tc_field *field = vertex->fields; field < vertex->fields + vertex->n_fields;
          field++) {
+        hash = tc_custom_hash_parts(field, hash);
         if (!field->values)
             continue;
         hash = tc_hash_text(field->name, hash + field->type);
