@@ -102,6 +102,17 @@ static bool is_in_field(const tc_vertex *vertex, uint32_t address)
     return false;
 }
 
+/* Bit-fields may share a byte. */
+static tc_phrase name_gaps(const tc_vertex *vertex, uint32_t offset)
+{
+    tc_phrase names = {""};
+    for (const tc_state_gap *gap = vertex->gaps; gap && gap < vertex->gaps + vertex->n_gaps; gap++)
+        if (offset - gap->offset < gap->size_bytes)
+            tc_phrase_add(&names, "%s'%s'", names.text[0] ? " and " : " (it holds ", gap->name);
+    tc_phrase_add(&names, "%s", names.text[0] ? ")" : "");
+    return names;
+}
+
 static tc_phrase name_memory(const tc_core *core, uint32_t address)
 {
     const tc_tile_run *tile = core->tile;
@@ -110,8 +121,9 @@ static tc_phrase name_memory(const tc_core *core, uint32_t address)
         tc_phrase_add(&name, "stack or scratch memory at 0x%" PRIx32 " that nothing had written",
                       address);
     else if (address >= tile->state.start && address < tile->state.end)
-        tc_phrase_add(&name, "%s, which no field sets",
-                      tc_fault_name_element(&core->context, address).text);
+        tc_phrase_add(&name, "%s, which no field sets%s",
+                      tc_fault_name_element(&core->context, address).text,
+                      name_gaps(tile->turn->vertex, address - tile->state.start).text);
     else
         tc_phrase_add(&name, "%s, which %s", tc_fault_name_element(&core->context, address).text,
                       is_in_field(tile->turn->vertex, address) ? "nothing had written"
