@@ -5,6 +5,7 @@
 #include "engine/support/suggest.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 enum { FIELDS_MAX = 256 };
 enum { FIELDS, WORKERS, REFERENCE, REFERENCE_SOURCE, APART };
@@ -182,12 +183,59 @@ static tc_kernel_request request_reference(const tc_case *c)
     return request;
 }
 
-/* The reference of a class's assembly is its compute(), unless the spec names another. `*compute`
- * stays NULL if it is not the reference. */
-static bool find_compute(const tc_case *c, tc_program *program, const tc_kernel **compute,
-                         tc_error *err)
+static bool may_be_output(const tc_node *field, const char *name, const tc_poplar_class *described)
+{
+    const tc_node *role = tc_node_get(field, tc_field_keys[TC_KEY_ROLE].name);
+    const tc_member *member =
+        described ? tc_poplar_member(described, name, TC_NOWHERE, NULL) : NULL;
+    if (role && role->text)
+        return strcasecmp(role->text, "in") != 0 && strcasecmp(role->text, "scratch") != 0;
+    return member && (member->role == TC_MEMBER_OUT || member->role == TC_MEMBER_INOUT);
+}
+
+static bool expects_every_output(const tc_case *c, const tc_kernel *kernel)
+{
+    const tc_node *list = c->values[FIELDS].node;
+    for (size_t i = 0; i < list->n_items; i++) {
+        const char *name = tc_node_get(list->items[i], tc_field_keys[TC_KEY_NAME].name)->text;
+        if (may_be_output(list->items[i], name, tc_poplar_class_of(kernel)) &&
+            !tc_case_expected(c, name))
+            return false;
+    }
+    return c->expect->n_tensors > 0;
+}
+
+static bool find_portable_half(const tc_case *c, const tc_kernel *kernel, tc_program *program,
+                               const tc_kernel **half, tc_error *err)
 {
     const tc_kernel_request request = request_reference(c);
+    const tc_kind wanted = c->expect->finding;
+    const bool wants_fault =
+        wanted != TC_NOTE && wanted != TC_MISMATCH && wanted != TC_OUTPUT_UNWRITTEN;
+    if (c->values[REFERENCE].is_set || wants_fault || expects_every_output(c, kernel))
+        return true;
+    const tc_portable_half found = tc_loader_portable_half(c->loader, &request);
+    if (found == TC_HALF_ABSENT)
+        tc_findings_add(program->findings, TC_NOTE,
+                        "the kernel has no portable half that compiles without __IPU__, so it has "
+                        "no reference; add 'reference' or 'expect'");
+    else if (found == TC_HALF_SAME && !tc_paths_count_assembly(request.source))
+        tc_findings_add(
+            program->findings, TC_NOTE,
+            "the source has no code under __IPU__, so its reference is the same code as "
+            "the host runs it, and a fault in that code cannot show as a mismatch");
+    return found == TC_HALF_ABSENT || (*half = tc_loader_kernel(c->loader, &request, err)) != NULL;
+}
+
+/* Unless the spec names a reference, that of a class's assembly is its compute(), and that of the
+ * IPU path is the portable half. `*compute` stays NULL if there is no such reference. */
+static bool find_compute(const tc_case *c, const tc_kernel *kernel, tc_program *program,
+                         const tc_kernel **compute, tc_error *err)
+{
+    const tc_kernel_request request = request_reference(c);
+    if (request.is_for_ipu &&
+        tc_paths_count_assembly(request.source) < tc_paths_count(request.source))
+        return find_portable_half(c, kernel, program, compute, err);
     if (!request.is_class || !tc_paths_count_assembly(request.source))
         return true;
     if (!c->expect->n_tensors || !tc_loader_lacks_compute(c->loader, &request))
@@ -213,8 +261,9 @@ static bool add_reference(const tc_case *c, tc_vertex vertex, tc_program *progra
     vertex.fields =
         tc_arena_copy(program->arena, vertex.fields, vertex.n_fields * sizeof *vertex.fields);
     program->reference = tc_arena_copy(program->arena, &vertex, sizeof vertex);
-    for (size_t i = 0; request.is_class && i < program->n_tensors; i++)
-        program->tensors[i]->reference_name = "compute()";
+    for (size_t i = 0; !c->values[REFERENCE].is_set && i < program->n_tensors; i++)
+        program->tensors[i]->reference_name =
+            request.is_for_ipu ? "the portable half" : "compute()";
     return vertex.kernel && tc_loader_note_overlap(c->loader, tested, vertex.kernel, program, err);
 }
 
@@ -228,7 +277,7 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     vertex.kernel = tc_loader_kernel(c->loader, &request, err);
     vertex.named_at = request.name->at;
     const tc_kernel *compute = NULL;
-    if (!vertex.kernel || !find_compute(c, program, &compute, err) ||
+    if (!vertex.kernel || !find_compute(c, vertex.kernel, program, &compute, err) ||
         !read_fields(c, compute ? tc_poplar_class_of(compute) : NULL, program, &vertex, err) ||
         (apart->is_set && !keep_apart(program, apart->node, err)))
         return false;

@@ -16,6 +16,16 @@ tc_phrase tc_fault_name_element(const tc_context *context, int64_t address)
     return tc_window_name_element(window_for(context, address), address);
 }
 
+tc_phrase tc_fault_name_overlap(size_t size_bytes, size_t distance)
+{
+    tc_phrase what = {""};
+    tc_phrase_add(&what,
+                  "copies %zu bytes, by memcpy or by assigning a struct, between ranges that "
+                  "overlap by %zu; the result depends on the order of copying, so use memmove",
+                  size_bytes, size_bytes - distance);
+    return what;
+}
+
 const tc_tensor *tc_fault_tensor_near(const tc_context *context, int64_t address)
 {
     const tc_window *window = window_for(context, address);

@@ -28,6 +28,8 @@ void tc_fault_withdraw(const tc_context *context, const tc_access *access);
 bool tc_fault_repeat(const tc_context *context, tc_kind kind, tc_site site, int64_t address);
 /* "dst[7]", by the nearest field of the context's vertex. */
 tc_phrase tc_fault_name_element(const tc_context *context, int64_t address);
+/* What a memcpy did whose ranges lie `distance` bytes apart, which is less than their size. */
+tc_phrase tc_fault_name_overlap(size_t size_bytes, size_t distance);
 const tc_tensor *tc_fault_tensor_near(const tc_context *context, int64_t address); /* or NULL */
 
 /* Out of bounds, of unwritten bytes or to an input. `culprit` is the first byte at fault. */

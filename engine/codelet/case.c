@@ -43,6 +43,11 @@ const char *tc_case_path(const tc_case *c, const char *path, tc_arena *arena)
     return tc_files_path(c->dir, path, arena);
 }
 
+bool tc_case_takes_ipu_path(const tc_case *c)
+{
+    return c->common[TC_COMMON_PATH].number == TC_PATH_IPU;
+}
+
 tc_kernel_request tc_case_kernel_request(const tc_case *c)
 {
     const bool is_class = c->common[TC_COMMON_CLASS].is_set;
@@ -50,6 +55,7 @@ tc_kernel_request tc_case_kernel_request(const tc_case *c)
                                .source = &c->common[TC_COMMON_SOURCE],
                                .name = &c->common[is_class ? TC_COMMON_CLASS : TC_COMMON_ENTRY],
                                .is_class = is_class,
+                               .is_for_ipu = tc_case_takes_ipu_path(c),
                                .defines = &c->common[TC_COMMON_DEFINES],
                                .include = &c->common[TC_COMMON_INCLUDE],
                                .device = tc_case_device(c)};
@@ -162,16 +168,31 @@ static bool check_device_runs_assembly(const tc_case *c, tc_loc at, tc_error *er
                    device->name);
 }
 
+static bool has_ipu_path(const tc_case *c, tc_error *err)
+{
+    const tc_loc at = c->common[TC_COMMON_PATH].at;
+    const tc_device *device = tc_case_device(c);
+    if (!c->common[TC_COMMON_SOURCE].is_set)
+        return tc_fail(err, at,
+                       "'path: ipu' needs 'source', the file to compile; a built-in kernel runs in "
+                       "the simulator with 'kernel: asm'");
+    return device->arch_version ||
+           tc_fail(err, at, "%s has no IPU path; use the device ipu1, ipu2 or ipu21", device->name);
+}
+
 bool tc_case_has_kernel(const tc_case *c, tc_error *err)
 {
+    if (tc_case_takes_ipu_path(c) && !has_ipu_path(c, err))
+        return false;
     const tc_value *kernel = &c->common[TC_COMMON_KERNEL];
     const tc_value *stochastic = &c->common[TC_COMMON_STOCHASTIC];
     if (kernel->number == TC_KERNEL_ASM)
         return check_device_runs_assembly(c, kernel->at, err) && has_assembly(c, err);
-    return !stochastic->number || tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]) ||
+    return !stochastic->number || tc_case_takes_ipu_path(c) ||
+           tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]) ||
            tc_fail(err, stochastic->at,
-                   "only assembly can round stochastically; add 'kernel: asm', or name assembly in "
-                   "'source'");
+                   "only assembly and the IPU path can round stochastically; add 'kernel: asm' or "
+                   "'path: ipu', or name assembly in 'source'");
 }
 
 static bool check_common(const tc_case *c, tc_error *err)

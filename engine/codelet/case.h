@@ -15,6 +15,7 @@ const char *tc_case_path(const tc_case *c, const char *path, tc_arena *arena);
 
 /* What the test's own keys say of a kernel. A harness may change it for any vertex, and passes it
  * to tc_loader_kernel. */
+bool tc_case_takes_ipu_path(const tc_case *c);
 tc_kernel_request tc_case_kernel_request(const tc_case *c);
 /* The kernel to run: the user's if the case has `source`, else `built_in`. NULL on error. */
 const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_error *err);

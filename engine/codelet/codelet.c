@@ -2,6 +2,8 @@
 #include "engine/codelet/codelet.h"
 
 static const char *const kernel_words[] = {[TC_KERNEL_C] = "c", [TC_KERNEL_ASM] = "asm", NULL};
+static const char *const path_words[] = {
+    [TC_PATH_PORTABLE] = "portable", [TC_PATH_IPU] = "ipu", NULL};
 
 const tc_param tc_common_params[TC_COMMON_COUNT] = {
     [TC_COMMON_DEVICE] = {.name = "device",
@@ -89,4 +91,11 @@ const tc_param tc_common_params[TC_COMMON_COUNT] = {
                           .flags = TC_PARAM_UNHASHED | TC_PARAM_NEWER | TC_PARAM_AFTER_ASSEMBLY,
                           .fallback = "false",
                           .help = "a hazard fails the case, and is not just a note"},
+    [TC_COMMON_PATH] =
+        {.name = "path",
+         .kind = TC_PARAM_WORD,
+         .flags = TC_PARAM_METHOD | TC_PARAM_NEWER,
+         .fallback = "portable",
+         .words = path_words,
+         .help = "whether C and C++ in `source` are compiled with __IPU__, and simulated"},
 };

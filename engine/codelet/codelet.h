@@ -26,11 +26,13 @@ enum {
     TC_COMMON_STOCHASTIC,
     TC_COMMON_PRNG_SEED,
     TC_COMMON_STRICT,
+    TC_COMMON_PATH,
     TC_COMMON_COUNT
 };
 extern const tc_param tc_common_params[TC_COMMON_COUNT];
 
-enum { TC_KERNEL_C, TC_KERNEL_ASM }; /* the words of `kernel` */
+enum { TC_KERNEL_C, TC_KERNEL_ASM };    /* the words of `kernel` */
+enum { TC_PATH_PORTABLE, TC_PATH_IPU }; /* the words of `path` */
 
 typedef struct {
     bool is_set;

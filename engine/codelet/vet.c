@@ -17,6 +17,14 @@ static const char *advise_on_total(const tc_case *c, const tc_vertex *vertex)
 
 static bool vet_total_bytes(const tc_case *c, const tc_program *program, tc_error *err)
 {
+    const tc_vertex *users = tc_program_find_users_vertex(program);
+    if (users && users->kernel->is_compiled_for_ipu)
+        return tc_fail(
+            err, c->expect->tile_total_bytes.at,
+            "'max-tile-total-bytes' counts code, but the card's compiler would make other "
+            "code of '%.60s' than tilecheck does; use 'max-tile-bytes' to limit the data "
+            "alone",
+            users->kernel->name);
     const tc_vertex *vertex = tc_tile_total_find_host_vertex(program);
     if (!vertex && tc_case_asks_for_assembly(c))
         return true;
@@ -39,7 +47,7 @@ static bool refuse_idle_source(const tc_case *c, const tc_program *program, tc_e
 static bool vet_program(const tc_case *c, const tc_program *program, tc_error *err)
 {
     const tc_vertex *users = tc_program_find_users_vertex(program);
-    if (users && !users->state && c->expect->cycles.is_set)
+    if (users && (!users->state || users->kernel->is_compiled_for_ipu) && c->expect->cycles.is_set)
         return tc_case_refuse_max_cycles(c, err);
     if (c->common[TC_COMMON_SOURCE].is_set && program->n_steps && !users)
         return refuse_idle_source(c, program, err);

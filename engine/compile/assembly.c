@@ -200,28 +200,42 @@ static tc_words shorten_paths(tc_words words, tc_arena *arena)
     return shortened;
 }
 
-static const tc_linked *assemble_and_link(maker *m)
+static bool assemble_all(maker *m, const tc_object **objects)
 {
     tc_assembly_request *request = &m->request;
     if (!request->keeps_paths) {
         request->paths = shorten_paths(request->paths, &m->scratch);
         request->flags = shorten_paths(request->flags, &m->scratch);
     }
+    if (m->scratch.failed)
+        return tc_fail_memory(m->err);
     const tc_words paths = request->paths;
-    const tc_object **objects = TC_NEW(&m->scratch, const tc_object *, paths.n_items);
-    if (m->scratch.failed) {
-        tc_fail_memory(m->err);
-        return NULL;
-    }
     for (size_t i = 0; i < paths.n_items; i++) {
         outcome *object = find_outcome(m, "assemble", (tc_words){1, &paths.items[i]}, NULL);
         if (is_new(object))
             object->made = assemble(m, paths.items[i]);
         if (!(objects[i] = conclude(m, object)))
-            return NULL;
+            return false;
     }
-    return tc_link(objects, paths.n_items, m->request.entry, m->request.entry_at, &m->all->arena,
-                   m->err);
+    return true;
+}
+
+bool tc_assemblies_assemble(tc_assemblies *assemblies, const tc_assembly_request *request,
+                            const tc_object **objects, tc_error *err)
+{
+    maker m = {.all = assemblies, .request = *request, .err = err};
+    const bool ok = assemble_all(&m, objects);
+    tc_arena_free(&m.scratch);
+    return ok;
+}
+
+static const tc_linked *assemble_and_link(maker *m)
+{
+    const size_t count = m->request.paths.n_items;
+    const tc_object **objects = TC_NEW(&m->scratch, const tc_object *, count);
+    return assemble_all(m, objects) ? tc_link(objects, count, m->request.entry, m->request.entry_at,
+                                              &m->all->arena, m->err)
+                                    : NULL;
 }
 
 const tc_linked *tc_assemblies_link(tc_assemblies *assemblies, const tc_assembly_request *request,

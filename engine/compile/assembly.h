@@ -6,7 +6,7 @@
 #include "engine/compile/built_in.h"
 #include "engine/compile/files.h"
 #include "engine/compile/toolchain.h"
-#include "engine/isa/code/linked.h"
+#include "engine/isa/assembler/assembler.h"
 
 typedef struct tc_assemblies tc_assemblies;
 
@@ -33,8 +33,11 @@ void tc_assemblies_free(tc_assemblies *assemblies);
  * runs no assembly is one. */
 const tc_linked *tc_assemblies_link(tc_assemblies *assemblies, const tc_assembly_request *request,
                                     tc_error *err);
-/* The same for a file that the binary carries, which needs no preprocessor. It is linked anew each
- * time. */
+/* Only assembles. `objects` has room for one for each path. */
+bool tc_assemblies_assemble(tc_assemblies *assemblies, const tc_assembly_request *request,
+                            const tc_object **objects, tc_error *err);
+/* tc_assemblies_link for a file that the binary carries, which needs no preprocessor. It is linked
+ * anew each time. */
 const tc_linked *tc_assemblies_link_built_in(tc_assemblies *assemblies,
                                              const tc_built_in_assembly *file, const char *entry,
                                              const tc_device *device, tc_error *err);

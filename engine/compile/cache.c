@@ -94,18 +94,32 @@ static uint64_t check_of(const tc_text *sealed, const char *path)
                          tc_hash_text(strrchr(path, '/'), 0));
 }
 
+static bool read_sealed(const char *path, tc_text *sealed, seal *end)
+{
+    if (!tc_file_read(path, INT_MAX, sealed, NULL) || sealed->length < sizeof *end)
+        return false;
+    memcpy(end, sealed->bytes + sealed->length - sizeof *end, sizeof *end);
+    return end->check == check_of(sealed, path);
+}
+
 bool tc_cache_is_whole(const char *path, uint64_t *remark)
 {
     tc_text sealed = {0};
     seal end = {0};
-    bool is_whole = tc_file_read(path, INT_MAX, &sealed, NULL) && sealed.length >= sizeof end;
-    if (is_whole) {
-        memcpy(&end, sealed.bytes + sealed.length - sizeof end, sizeof end);
-        is_whole = end.check == check_of(&sealed, path);
-    }
+    const bool is_whole = read_sealed(path, &sealed, &end);
     tc_text_free(&sealed);
     *remark = end.remark;
     return is_whole;
+}
+
+const char *tc_cache_get_text(const char *path, tc_arena *arena)
+{
+    tc_text sealed = {0};
+    const char *text = read_sealed(path, &sealed, &(seal){0})
+                           ? tc_arena_string(arena, sealed.bytes, sealed.length - sizeof(seal))
+                           : NULL;
+    tc_text_free(&sealed);
+    return text;
 }
 
 bool tc_cache_publish(tc_text *bytes, uint64_t remark, const char *path, tc_error *err)

@@ -1,6 +1,7 @@
 /* Reads a file whole, within a limit, unless it has been read before. */
 #include "engine/compile/files.h"
 
+#include "engine/isa/assembler/text.h"
 #include "engine/support/file.h"
 
 static tc_loaded_file *keep_file(tc_loaded_files *files, const char *path, const tc_text *text)
@@ -51,4 +52,22 @@ const char *tc_files_path(const char *dir, const char *path, tc_arena *arena)
 const tc_loaded_file *tc_files_find(const tc_loaded_files *files, const char *path)
 {
     return tc_map_get(&files->by_path_without_dots, tc_map_text(NULL, tc_file_without_dots(path)));
+}
+
+bool tc_files_load_headers(tc_loaded_files *files, const char *preprocessed, tc_loc named_at,
+                           void (*visit)(void *context, const char *text), void *context,
+                           tc_error *err)
+{
+    tc_arena scratch = {0};
+    bool ok = true;
+    for (const char *line = preprocessed; ok && (line = tc_asm_next_include(line, false));) {
+        const char *path = tc_asm_marker_path(line, &scratch);
+        const tc_loaded_file *file =
+            path ? tc_files_load(files, path, TC_SOURCE_BYTES_MAX, named_at, err) : NULL;
+        ok = path ? file != NULL : tc_fail_memory(err);
+        if (ok && visit)
+            visit(context, file->bytes);
+    }
+    tc_arena_free(&scratch);
+    return ok;
 }

@@ -31,5 +31,10 @@ tc_loaded_file *tc_files_load(tc_loaded_files *files, const char *path, size_t l
 const char *tc_files_path(const char *dir, const char *path, tc_arena *arena);
 /* A file that has been read, whether or not its path had "./" before it; or NULL. */
 const tc_loaded_file *tc_files_find(const tc_loaded_files *files, const char *path);
+/* Loads the user's headers that some preprocessed C or C++ came from, so that the run records their
+ * hashes too. `visit` gets each one's text, and may be NULL. */
+bool tc_files_load_headers(tc_loaded_files *files, const char *preprocessed, tc_loc named_at,
+                           void (*visit)(void *context, const char *text), void *context,
+                           tc_error *err);
 
 #endif

@@ -19,20 +19,13 @@ typedef struct {
 static bool fail_import(const build *b, const char *name)
 {
     const char *hint = strncmp(name, "__tsan_atomic", 13) == 0 ? "workers have no atomic operations"
-                       : strstr(name, "ipu")
-                           ? "IPU built-ins cannot run here: only the portable path runs"
-                           : "a kernel may call <math.h>, memcpy, memmove, memset, memcmp, strlen, "
-                             "printf, assert and what its sources define";
-    tc_words demangle = {0};
-    tc_words_add(&demangle, b->arena, "c++filt");
-    tc_words_add(&demangle, b->arena, name);
-    const char *readable = name;
-    if (strncmp(name, "_Z", 2) == 0)
-        tc_recipe_run_tool(b->recipe, demangle, "read", name, &readable, b->arena, b->err);
+                       : strstr(name, "ipu") ? "IPU built-ins run only with 'path: ipu'"
+                                             : TC_CALLABLE;
+    const char *readable = tc_recipe_demangle(b->recipe, name, b->arena);
     return tc_fail(
         b->err, b->recipe->at,
-        "%s uses '%.*s', which 'source' does not define and the access checker cannot see into; %s",
-        b->recipe->units->path, (int)strcspn(readable, "\n"), readable, hint);
+        "%s uses '%s', which 'source' does not define and the access checker cannot see into; %s",
+        b->recipe->units->path, readable, hint);
 }
 
 static bool check_imports(const build *b, const char *path, tc_library *library)

@@ -5,6 +5,12 @@
 #include "engine/compile/recipe.h"
 #include "engine/host/kernel.h"
 
+/* These hold on both paths. */
+#define TC_CALLABLE                                                                        \
+    "a kernel may call <math.h>, memcpy, memmove, memset, memcmp, strlen, printf, assert " \
+    "and what its sources define"
+#define TC_MATHS_NOTE "the source calls <math.h>, so its results depend on the host's libm"
+
 typedef struct tc_library {
     void *handle;
     const char *path;

@@ -1,6 +1,7 @@
 /* Joins the files that have been read to the kernels that have been compiled. */
 #include "engine/compile/loader.h"
 
+#include "engine/compile/ipu_kernel.h"
 #include "engine/compile/overlap.h"
 #include "engine/compile/poplar_assembly.h"
 
@@ -11,6 +12,7 @@ struct tc_loader {
     tc_user_kernels *kernels;
     tc_assemblies *assemblies;
     tc_simulated_kernels *simulated;
+    tc_ipu_kernels *for_ipu;
 };
 
 tc_loader *tc_loader_new(void)
@@ -18,7 +20,8 @@ tc_loader *tc_loader_new(void)
     tc_loader *loader = calloc(1, sizeof *loader);
     if (loader && (loader->kernels = tc_user_kernels_new(&loader->files)) &&
         (loader->assemblies = tc_assemblies_new(&loader->files)) &&
-        (loader->simulated = tc_simulated_kernels_new(loader->assemblies)))
+        (loader->simulated = tc_simulated_kernels_new(loader->assemblies)) &&
+        (loader->for_ipu = tc_ipu_kernels_new(&loader->files, loader->kernels, loader->assemblies)))
         return loader;
     tc_loader_free(loader);
     return NULL;
@@ -28,6 +31,7 @@ void tc_loader_free(tc_loader *loader)
 {
     if (!loader)
         return;
+    tc_ipu_kernels_free(loader->for_ipu);
     tc_simulated_kernels_free(loader->simulated);
     tc_assemblies_free(loader->assemblies);
     tc_user_kernels_free(loader->kernels);
@@ -78,6 +82,9 @@ const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *re
                                   tc_error *err)
 {
     const size_t n_assembly = tc_paths_count_assembly(request->source);
+    if (request->is_for_ipu && !request->is_reference &&
+        n_assembly < tc_paths_count(request->source))
+        return tc_ipu_kernels_get(loader->for_ipu, request, err);
     if (n_assembly == 0 || (request->is_class && request->is_reference))
         return tc_user_kernels_get(loader->kernels, request, err);
     if (request->is_class)
@@ -119,6 +126,11 @@ const char *tc_loader_preprocessor(const tc_loader *loader)
 bool tc_loader_lacks_compute(tc_loader *loader, const tc_kernel_request *request)
 {
     return tc_user_kernels_lack(loader->kernels, request);
+}
+
+tc_portable_half tc_loader_portable_half(tc_loader *loader, const tc_kernel_request *request)
+{
+    return tc_user_kernels_portable_half(loader->kernels, request);
 }
 
 const char *tc_loader_compilers(const tc_loader *loader)

@@ -18,6 +18,15 @@ static bool check_context(const tc_poplar_class *described, const tc_kernel *ass
                    described->name, described->symbol);
 }
 
+bool tc_poplar_assembly_adopt(tc_poplar_class *described, tc_kernel *kernel, tc_loc at,
+                              tc_error *err)
+{
+    kernel->name = described->name;
+    kernel->adapt = tc_poplar_adapt;
+    kernel->context = described;
+    return check_context(described, kernel, at, err);
+}
+
 const tc_kernel *tc_poplar_assembly_kernel(tc_user_kernels *compiled,
                                            tc_simulated_kernels *simulated,
                                            const tc_kernel_request *request, tc_error *err)
@@ -30,11 +39,11 @@ const tc_kernel *tc_poplar_assembly_kernel(tc_user_kernels *compiled,
         return kernel;
     const tc_kernel *assembly =
         tc_simulated_kernels_get(simulated, request, described->symbol, err);
-    if (!assembly || !check_context(described, assembly, request->name->at, err))
+    if (!assembly)
         return NULL;
-    *kernel = *assembly;
-    kernel->name = described->name;
-    kernel->adapt = tc_poplar_adapt;
-    kernel->context = described;
+    tc_kernel adopted = *assembly;
+    if (!tc_poplar_assembly_adopt(described, &adopted, request->name->at, err))
+        return NULL;
+    *kernel = adopted;
     return kernel;
 }

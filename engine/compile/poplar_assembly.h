@@ -10,5 +10,8 @@
 const tc_kernel *tc_poplar_assembly_kernel(tc_user_kernels *compiled,
                                            tc_simulated_kernels *simulated,
                                            const tc_kernel_request *request, tc_error *err);
+/* Makes a simulated kernel that of the class, whose state it then gets. */
+bool tc_poplar_assembly_adopt(tc_poplar_class *described, tc_kernel *kernel, tc_loc at,
+                              tc_error *err);
 
 #endif

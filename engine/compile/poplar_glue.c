@@ -9,9 +9,12 @@
 #include <stdlib.h>
 
 #define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_:<>,+-*/() "
-/* Findings pass over lines under this path. */
-#define OUR_LINES "\n# 1 \"/include/tilecheck/glue\"\n"
+#define OUR_LINES "\n# 1 \"" TC_GLUE_FOLDER "/glue\"\n"
+#define CLASS_ALIAS "\n# 1 \"the spec's class\"\nusing tc_vertex_class = %s;" OUR_LINES
 #define EXPORT "extern \"C\" __attribute__((visibility(\"default\"))) "
+#define CLASS_ENTRY                                                                 \
+    EXPORT "void " TC_GLUE_ENTRY "(tc_vertex_class *v, unsigned worker, unsigned) " \
+           "{ tilecheck::reflect::run(v, worker); }\n"
 
 static const char keywords[] =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char16_t char32_t"
@@ -172,7 +175,7 @@ static int by_text(const void *left, const void *right)
 static void write_class_glue(rewriter *r, const char *name, bool has_entry)
 {
     tc_text *out = &r->out;
-    tc_text_printf(out, "\n# 1 \"the spec's class\"\nusing tc_vertex_class = %s;" OUR_LINES, name);
+    tc_text_printf(out, CLASS_ALIAS, name);
     size_t n_tries = 0;
     if (r->names.n_items)
         qsort(r->names.items, r->names.n_items, sizeof *r->names.items, by_text);
@@ -208,9 +211,17 @@ static void write_class_glue(rewriter *r, const char *name, bool has_entry)
                  "}\n" EXPORT "void " TC_GLUE_DESCRIBE "(tc_class_sink *s, tc_vertex_class *v) "
                  "{ reflect::describe<tc_vertex_class>(s); }\n");
     if (has_entry)
-        tc_text_puts(out, EXPORT "void " TC_GLUE_ENTRY "(tc_vertex_class *v, unsigned worker, "
-                                 "unsigned) { reflect::run(v, worker); }\n");
+        tc_text_puts(out, CLASS_ENTRY);
     tc_text_puts(out, "}\n");
+}
+
+static void write_ipu_class_glue(rewriter *r, const char *name)
+{
+    tc_text_printf(&r->out,
+                   CLASS_ALIAS CLASS_ENTRY EXPORT
+                   "const bool " TC_GLUE_EXTERNAL
+                   " = tilecheck::reflect::is_external<tc_vertex_class>;\n",
+                   name);
 }
 
 static void write_function_glue(rewriter *r, const char *name)
@@ -305,7 +316,9 @@ static bool glue_unit(const tc_recipe *recipe, tc_unit *unit, const char *name, 
     rewrite(&r, recipe, unit);
     if (!arena->failed && kind == TC_GLUE_FUNCTION)
         write_function_glue(&r, name);
-    else if (!arena->failed)
+    else if (!arena->failed && kind == TC_GLUE_IPU_CLASS)
+        write_ipu_class_glue(&r, name);
+    else if (!arena->failed && kind != TC_GLUE_NONE)
         write_class_glue(&r, name, kind == TC_GLUE_CLASS);
     unit->glued = tc_text_take(&r.out, arena);
     return unit->glued != NULL;

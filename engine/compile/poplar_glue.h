@@ -9,16 +9,20 @@
 #include "engine/compile/library.h"
 #include "engine/support/value.h"
 
-#define TC_GLUE_ENTRY "tc_glue_entry"       /* a tc_entry */
-#define TC_GLUE_DESCRIBE "tc_glue_describe" /* of a class: void (tc_class_sink *, Class *unused) \
-                                             */
-#define TC_GLUE_ADDRESS "tc_glue_address"   /* of a function: tc_function (void) */
-#define TC_GLUE_SPELL "tc_glue_spell"       /* const char *(unsigned index) */
+#define TC_GLUE_ENTRY "tc_glue_entry" /* a tc_entry */
+#define TC_GLUE_DESCRIBE                                                                       \
+    "tc_glue_describe"                    /* of a class: void (tc_class_sink *, Class *unused) \
+                                           */
+#define TC_GLUE_ADDRESS "tc_glue_address" /* of a function: tc_function (void) */
+#define TC_GLUE_SPELL "tc_glue_spell"     /* const char *(unsigned index) */
+#define TC_GLUE_EXTERNAL "tc_glue_is_external" /* on the IPU path: a const bool */
 
 typedef enum {
     TC_GLUE_FUNCTION,
     TC_GLUE_CLASS,
-    TC_GLUE_LAYOUT, /* of a class that was preprocessed for the device; it gets no entry */
+    TC_GLUE_LAYOUT,    /* of a class that was preprocessed for the device; it gets no entry */
+    TC_GLUE_IPU_CLASS, /* on the IPU path, where it gets only an entry */
+    TC_GLUE_NONE,      /* a class's unit only loses the instantiations that nothing needs */
 } tc_glue_kind;
 
 /* Sets `glued` in the one of a preprocessed recipe's units that has `name`. A function in a C

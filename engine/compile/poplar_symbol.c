@@ -130,6 +130,25 @@ static const char *write_part(tc_text *out, const char *at, bool is_in_enumerato
     return at + 1;
 }
 
+const char *tc_poplar_symbol_of(const char *name, tc_words enumerators, tc_arena *arena)
+{
+    tc_text out = {0};
+    tc_text_puts(&out, TC_RUN_CODELET);
+    size_t n_written = 0;
+    for (const char *at = name; *at;) {
+        if (*at != '(') {
+            at = write_part(&out, at, false);
+        } else if (n_written < enumerators.n_items && is_enumerator(at)) {
+            for (const char *part = enumerators.items[n_written++]; *part;)
+                part = write_part(&out, part, true);
+            at = end_of_cast(at);
+        } else {
+            at = number_of(at);
+        }
+    }
+    return tc_text_take(&out, arena);
+}
+
 const char *tc_poplar_symbol(const tc_library *library, const tc_recipe *recipe, tc_arena *scratch,
                              tc_error *err)
 {
@@ -140,20 +159,7 @@ const char *tc_poplar_symbol(const tc_library *library, const tc_recipe *recipe,
     if ((enumerators.n_items || scratch->failed) &&
         !name_enumerators(enumerators, recipe, scratch, err))
         return NULL;
-    tc_text out = {0};
-    tc_text_puts(&out, "__runCodelet_");
-    for (size_t n_written = 0; *at;) {
-        if (*at != '(') {
-            at = write_part(&out, at, false);
-        } else if (n_written < enumerators.n_items && is_enumerator(at)) {
-            for (const char *name = enumerators.items[n_written++]; *name;)
-                name = write_part(&out, name, true);
-            at = end_of_cast(at);
-        } else {
-            at = number_of(at);
-        }
-    }
-    const char *symbol = tc_text_take(&out, scratch);
+    const char *symbol = tc_poplar_symbol_of(at, enumerators, scratch);
     if (!symbol)
         tc_fail_memory(err);
     return symbol;

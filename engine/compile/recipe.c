@@ -35,7 +35,10 @@ static bool finish_tool(const maker *m, tc_process tool, const char *what, const
     int status = 0;
     bool ok = tc_process_finish(tool, &printed, &status, m->err);
     if (ok && status != 0) {
-        tc_print(stderr, "%s", tc_text_string(&printed));
+        if (m->recipe->held_messages)
+            tc_text_puts(m->recipe->held_messages, tc_text_string(&printed));
+        else
+            tc_print(stderr, "%s", tc_text_string(&printed));
         ok = tc_fail(m->err, m->recipe->at, "'%s' failed to %s %s; its messages are above%s",
                      tool.name, what, path, advice_on_messages(tc_text_string(&printed)));
         tc_shortage_blame(m->recipe->cache, tc_text_string(&printed), status, path, m->err);
@@ -52,6 +55,18 @@ bool tc_recipe_run_tool(const tc_recipe *recipe, tc_words command, const char *w
     tc_process tool;
     return tc_words_start(command, arena, &tool, err) &&
            finish_tool(&(maker){recipe, arena, NULL, err}, tool, what, path, output);
+}
+
+const char *tc_recipe_demangle(const tc_recipe *recipe, const char *name, tc_arena *arena)
+{
+    tc_words command = {0};
+    tc_words_add(&command, arena, "c++filt");
+    tc_words_add(&command, arena, name);
+    const char *readable = NULL;
+    if (strncmp(name, "_Z", 2) == 0 &&
+        tc_recipe_run_tool(recipe, command, "read", name, &readable, arena, &(tc_error){0}))
+        readable = tc_arena_string(arena, readable, strcspn(readable, "\n"));
+    return readable ? readable : name;
 }
 
 static size_t count_builds(const tc_recipe *recipe)
@@ -150,9 +165,9 @@ static tc_words compile_command(const maker *m, const tc_unit *unit, const char 
     char here[PATH_MAX];
     if (getcwd(here, sizeof here) && strcmp(here, "/") != 0)
         tc_words_add(&command, arena, tc_arena_printf(arena, "-fdebug-prefix-map=%s=.", here));
-    tc_words_add(&command, arena,
-                 tc_arena_printf(arena, "-fdebug-prefix-map=%s=/include/tilecheck",
-                                 m->recipe->cache->folder));
+    tc_words_add(
+        &command, arena,
+        tc_arena_printf(arena, "-fdebug-prefix-map=%s=" TC_GLUE_FOLDER, m->recipe->cache->folder));
     if (unit->glued)
         tc_words_split(&command, arena, "-x c++-cpp-output");
     tc_words_add(&command, arena, as_operand(input, arena));
@@ -272,18 +287,20 @@ static bool are_cached(const char *const *paths, uint64_t *present)
     return true;
 }
 
-static void hash_build(const maker *m, tc_build build, tc_hasher *hasher)
+static const char *text_of(const tc_unit *unit)
 {
-    for (size_t i = 0; i < m->recipe->n_units; i++) {
-        const tc_unit *unit = &m->recipe->units[i];
-        const tc_words command = start_compiling(m, unit, build);
-        for (size_t j = 0; j < command.n_items; j++)
-            tc_hasher_string(hasher, command.items[j]);
-        const char *const texts[] = {unit->toolchain->version, unit->toolchain->renames[build],
-                                     unit->glued ? unit->glued : unit->preprocessed};
-        for (size_t j = 0; j < TC_COUNT(texts); j++)
-            tc_hasher_string(hasher, texts[j]);
-    }
+    return unit->glued ? unit->glued : unit->preprocessed;
+}
+
+static void hash_unit(const maker *m, const tc_unit *unit, tc_build build, tc_hasher *hasher)
+{
+    const tc_words command = start_compiling(m, unit, build);
+    for (size_t i = 0; i < command.n_items; i++)
+        tc_hasher_string(hasher, command.items[i]);
+    const char *const texts[] = {unit->toolchain->version, unit->toolchain->renames[build],
+                                 text_of(unit)};
+    for (size_t i = 0; i < TC_COUNT(texts); i++)
+        tc_hasher_string(hasher, texts[i] ? texts[i] : "");
 }
 
 static bool name_libraries(const maker *m, const char **paths)
@@ -293,11 +310,35 @@ static bool name_libraries(const maker *m, const char **paths)
     if (!hasher)
         return false;
     for (tc_build build = 0; build < count_builds(m->recipe); build++)
-        hash_build(m, build, hasher);
+        for (size_t i = 0; i < m->recipe->n_units; i++)
+            hash_unit(m, &m->recipe->units[i], build, hasher);
     for (size_t i = 0; i < TC_LIBRARIES_MAX; i++)
         paths[i] = tc_cache_path(m->recipe->cache, tc_hasher_digest(hasher), endings[i], m->arena);
     tc_hasher_free(hasher);
     return !m->arena->failed;
+}
+
+/* The entry has the error, on one line, and then the compiler's messages. */
+static bool has_failed_before(const maker *m, const char *path)
+{
+    const char *entry = m->recipe->held_messages && path ? tc_cache_get_text(path, m->arena) : NULL;
+    if (!entry)
+        return false;
+    tc_fail(m->err, m->recipe->at, "%.*s", (int)strcspn(entry, "\n"), entry);
+    tc_text_puts(m->recipe->held_messages, entry + strcspn(entry, "\n") + (*entry != '\0'));
+    return true;
+}
+
+/* Only a fault that the compiler found in the text is sure to come again. */
+static void remember_failure(const maker *m, const char *path)
+{
+    const tc_text *held = m->recipe->held_messages;
+    if (!held || !path || m->err->is_system || !strstr(tc_text_string(held), "error: "))
+        return;
+    tc_text entry = {0};
+    tc_text_printf(&entry, "%s\n%s", m->err->msg, tc_text_string(held));
+    tc_cache_publish(&entry, 0, path, NULL);
+    tc_text_free(&entry);
 }
 
 bool tc_recipe_make(const tc_recipe *recipe, const char *paths[TC_LIBRARIES_MAX], tc_arena *arena,
@@ -308,16 +349,62 @@ bool tc_recipe_make(const tc_recipe *recipe, const char *paths[TC_LIBRARIES_MAX]
         return tc_fail_memory(err);
     uint64_t present;
     if (!are_cached(paths, &present)) {
-        m.workshop = tc_cache_workshop(recipe->cache, arena, err);
-        if (!m.workshop)
+        const char *failure = tc_arena_printf(arena, "%s.failed", paths[TC_BUILD_CHECKED]);
+        if (has_failed_before(&m, failure) ||
+            !(m.workshop = tc_cache_workshop(recipe->cache, arena, err)))
             return false;
         const bool is_made = make_libraries(&m, paths, &present);
         tc_file_remove_tree(m.workshop, NULL);
-        if (!is_made)
+        if (!is_made) {
+            remember_failure(&m, failure);
             return false;
+        }
     }
     for (size_t i = TC_BUILD_PATTERN; i < TC_LIBRARIES_MAX; i++)
         if (!(present >> i & 1))
             paths[i] = NULL;
     return true;
+}
+
+static bool compile_to_ir(const maker *m, const tc_unit *unit, const char *path)
+{
+    const char *input = write_in_workshop(m, "unit", text_of(unit));
+    const char *output = tc_arena_printf(m->arena, "%s/unit.ll", m->workshop);
+    tc_words command = start_compiling(m, unit, TC_BUILD_CHECKED);
+    tc_words_split(&command, m->arena, unit->is_cxx ? "-x c++-cpp-output" : "-x cpp-output");
+    tc_words_add(&command, m->arena, input);
+    tc_words_split(&command, m->arena, "-S -emit-llvm -o");
+    tc_words_add(&command, m->arena, output);
+    tc_text ir = {0};
+    const bool ok =
+        input &&
+        tc_recipe_run_tool(m->recipe, command, "compile", unit->path, NULL, m->arena, m->err) &&
+        tc_file_read(output, INT_MAX, &ir, m->err) && tc_cache_publish(&ir, 0, path, m->err);
+    tc_text_free(&ir);
+    return ok;
+}
+
+const char *tc_recipe_make_ir(const tc_recipe *recipe, const tc_unit *unit, tc_arena *arena,
+                              tc_error *err)
+{
+    maker m = {recipe, arena, NULL, err};
+    tc_hasher *hasher = tc_hasher_new();
+    if (hasher)
+        hash_unit(&m, unit, TC_BUILD_CHECKED, hasher);
+    const char *path =
+        hasher ? tc_cache_path(recipe->cache, tc_hasher_digest(hasher), ".ll", arena) : NULL;
+    tc_hasher_free(hasher);
+    const char *ir = path ? tc_cache_get_text(path, arena) : NULL;
+    if (!ir && path && !arena->failed) {
+        if (!(m.workshop = tc_cache_workshop(recipe->cache, arena, err)))
+            return NULL;
+        const bool is_made = compile_to_ir(&m, unit, path);
+        tc_file_remove_tree(m.workshop, NULL);
+        if (!is_made)
+            return NULL;
+        ir = tc_cache_get_text(path, arena);
+    }
+    if (!ir)
+        tc_fail_memory(err);
+    return ir;
 }

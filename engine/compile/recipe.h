@@ -5,6 +5,9 @@
 
 #include "engine/compile/toolchain.h"
 
+/* Findings pass over lines of files in this folder. */
+#define TC_GLUE_FOLDER "/include/tilecheck"
+
 typedef struct {
     const char *path;
     const tc_toolchain *toolchain;
@@ -20,6 +23,8 @@ typedef struct {
     tc_unit *units;
     tc_loc at;        /* where the spec names the sources */
     bool is_replayed; /* it needs every tc_build, and not just the checked one */
+    /* If set, a failing compiler's messages go here, and the cache remembers that it fails. */
+    tc_text *held_messages;
 } tc_recipe;
 
 /* One library for each tc_build, and one that refill.h makes. */
@@ -30,6 +35,11 @@ bool tc_recipe_preprocess(tc_recipe *recipe, tc_arena *arena, tc_error *err);
 /* Makes the libraries, unless the cache has them. The path of one that is not needed is NULL. */
 bool tc_recipe_make(const tc_recipe *recipe, const char *paths[TC_LIBRARIES_MAX], tc_arena *arena,
                     tc_error *err);
+/* For the IPU path: a preprocessed unit's IR, from the cache if it is there. NULL on error. */
+const char *tc_recipe_make_ir(const tc_recipe *recipe, const tc_unit *unit, tc_arena *arena,
+                              tc_error *err);
+/* A symbol as its source spells it, if that can be found out. */
+const char *tc_recipe_demangle(const tc_recipe *recipe, const char *name, tc_arena *arena);
 /* Runs a tool on a file. A failure says that it failed to `what` it. `output` may be NULL. */
 bool tc_recipe_run_tool(const tc_recipe *recipe, tc_words command, const char *what,
                         const char *path, const char **output, tc_arena *arena, tc_error *err);

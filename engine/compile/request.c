@@ -3,8 +3,6 @@
 
 #include "engine/compile/assembly.h"
 
-#define IDENTIFIER_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
-
 size_t tc_paths_count(const tc_value *paths)
 {
     return !paths->is_set ? 0 : paths->node->kind == TC_NODE_LIST ? paths->node->n_items : 1;
@@ -44,14 +42,14 @@ static bool add_defines(const tc_value *defines, tc_arena *arena, tc_words *flag
         return tc_fail(err, defines->at, "'defines' must be a mapping, such as {N: 4}");
     for (size_t i = 0; defines->is_set && i < defines->node->n_items; i++) {
         const tc_node *name = defines->node->keys[i], *value = defines->node->items[i];
-        if (!name->text[0] || name->text[strspn(name->text, IDENTIFIER_CHARACTERS)] ||
+        if (!name->text[0] || name->text[strspn(name->text, TC_IDENTIFIER_CHARACTERS)] ||
             !value->text || strchr(value->text, '\n'))
             return tc_fail(err, name->at,
                            "a define is a macro's name and one line of text, such as {N: 4}");
         if (strcmp(name->text, "__IPU__") == 0)
             return tc_fail(err, name->at,
-                           "assembly gets __IPU__ without asking, and of C and C++ only the "
-                           "portable path runs here, so remove this define");
+                           "assembly gets __IPU__ without asking, and C and C++ get it with "
+                           "'path: ipu', so remove this define");
         const bool is_bare = tc_node_is_null(value) && strcmp(value->text, "NULL") != 0; /* C's */
         tc_words_add(flags, arena,
                      tc_arena_printf(arena, "-D%s%s%s", name->text, is_bare ? "" : "=",
@@ -72,6 +70,15 @@ bool tc_request_add_flags(const tc_kernel_request *request, tc_arena *arena, tc_
     }
     return add_defines(request->defines, arena, flags, err) &&
            (!arena->failed || tc_fail_memory(err));
+}
+
+bool tc_request_fail_entry(const tc_kernel_request *request, tc_error *err)
+{
+    const char *name = request->name->text;
+    return tc_fail(err, request->name->at,
+                   "%s defines no function '%.80s'; it must not be static, and has the form void "
+                   "%.80s(const struct ... *v, unsigned worker, unsigned workers)",
+                   request->source->text, name, name);
 }
 
 uint64_t tc_request_hash(const tc_kernel_request *request, const char *name, uint64_t seed)

@@ -6,6 +6,8 @@
 #include "engine/ipu/device.h"
 #include "engine/support/value.h"
 
+#define TC_IDENTIFIER_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
 typedef struct {
     const char *dir;        /* the spec's folder, to which paths are relative */
     const tc_value *source; /* a path, or a list of them */
@@ -13,8 +15,9 @@ typedef struct {
     bool is_class;
     bool is_reference; /* if both C and assembly define the name, C is meant; of a class, its
                           compute() */
+    bool is_for_ipu;   /* `path: ipu`, which a reference stands beside but does not take */
     const tc_value *defines, *include; /* never NULL, but they may be unset */
-    const tc_device *device;           /* only a class and assembly need one */
+    const tc_device *device;           /* portable C functions need none */
 } tc_kernel_request;
 
 /* Of a value that is one path or a list of them. A node that is no path has no text. */
@@ -28,6 +31,8 @@ const char *tc_request_path(const tc_kernel_request *request, const tc_node *nod
 /* Adds the -I and -D words of `include` and `defines`. */
 bool tc_request_add_flags(const tc_kernel_request *request, tc_arena *arena, tc_words *flags,
                           tc_error *err);
+/* Says that the sources lack the function. Always false. */
+bool tc_request_fail_entry(const tc_kernel_request *request, tc_error *err);
 /* A hash of the sources and flags, and of `name`, which may be NULL. */
 uint64_t tc_request_hash(const tc_kernel_request *request, const char *name, uint64_t seed);
 

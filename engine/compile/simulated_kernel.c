@@ -3,14 +3,13 @@
 
 #include "engine/isa/state/state.h"
 #include "engine/support/hash.h"
+#include "engine/support/map.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-typedef struct made_kernel {
+typedef struct {
     tc_simulated_code code; /* first, so that a pointer to it is one to the whole */
-    struct made_kernel *next;
-    uint64_t key;
     tc_kernel kernel;
     const tc_linked *linked;
 } made_kernel;
@@ -18,7 +17,7 @@ typedef struct made_kernel {
 struct tc_simulated_kernels {
     tc_arena arena;
     tc_assemblies *assemblies;
-    made_kernel *made;
+    tc_map made;
 };
 
 tc_simulated_kernels *tc_simulated_kernels_new(tc_assemblies *assemblies)
@@ -36,17 +35,21 @@ void tc_simulated_kernels_free(tc_simulated_kernels *kernels)
     free(kernels);
 }
 
-static bool list_paths(const tc_kernel_request *request, tc_arena *arena, tc_words *paths,
-                       tc_error *err)
+static bool read_request(const tc_kernel_request *request, const char *symbol, tc_arena *arena,
+                         tc_assembly_request *wanted, tc_error *err)
 {
+    *wanted = (tc_assembly_request){.device = request->device,
+                                    .entry = symbol,
+                                    .sources_at = request->source->at,
+                                    .entry_at = request->name->at};
     for (size_t i = 0; i < tc_paths_count(request->source); i++) {
         const char *path = tc_request_path(request, tc_paths_node(request->source, i), arena, err);
         if (!path)
             return false;
         if (tc_assembly_is_source(path))
-            tc_words_add(paths, arena, path);
+            tc_words_add(&wanted->paths, arena, path);
     }
-    return true;
+    return tc_request_add_flags(request, arena, &wanted->flags, err);
 }
 
 static const tc_linked *link_from(const tc_simulated_kernels *kernels,
@@ -54,16 +57,25 @@ static const tc_linked *link_from(const tc_simulated_kernels *kernels,
                                   tc_error *err)
 {
     tc_arena scratch = {0};
-    tc_assembly_request wanted = {.device = request->device,
-                                  .entry = symbol,
-                                  .sources_at = request->source->at,
-                                  .entry_at = request->name->at};
-    const tc_linked *linked = list_paths(request, &scratch, &wanted.paths, err) &&
-                                      tc_request_add_flags(request, &scratch, &wanted.flags, err)
+    tc_assembly_request wanted;
+    const tc_linked *linked = read_request(request, symbol, &scratch, &wanted, err)
                                   ? tc_assemblies_link(kernels->assemblies, &wanted, err)
                                   : NULL;
     tc_arena_free(&scratch);
     return linked;
+}
+
+bool tc_simulated_objects(tc_assemblies *assemblies, const tc_kernel_request *request,
+                          tc_arena *arena, const tc_object *const **objects, size_t *n_objects,
+                          tc_error *err)
+{
+    tc_assembly_request wanted;
+    if (!read_request(request, NULL, arena, &wanted, err))
+        return false;
+    const tc_object **made = TC_NEW(arena, const tc_object *, wanted.paths.n_items);
+    *objects = made;
+    *n_objects = wanted.paths.n_items;
+    return made ? tc_assemblies_assemble(assemblies, &wanted, made, err) : tc_fail_memory(err);
 }
 
 bool tc_simulated_kernels_lack(tc_simulated_kernels *kernels, const tc_kernel_request *request,
@@ -122,12 +134,31 @@ static const char *note_for(const tc_device *device)
                                      : NULL;
 }
 
+tc_kernel *tc_simulated_kernel_new(const tc_linked *linked, bool is_users, tc_arena *arena,
+                                   tc_error *err)
+{
+    const tc_decoded *decoded = tc_simulator_decode(linked, arena);
+    made_kernel *made = TC_NEW(arena, made_kernel, 1);
+    if (!decoded || !made) {
+        tc_fail_memory(err);
+        return NULL;
+    }
+    *made = (made_kernel){.kernel = {.name = linked->entry->name,
+                                     .executor = &tc_simulator,
+                                     .code = &made->code,
+                                     .is_users = is_users,
+                                     .is_compiled_for_ipu = linked->is_compiled,
+                                     .note = note_for(linked->device),
+                                     .footprint = measure(linked, decoded),
+                                     .adapt = adapt},
+                          .code = {.decoded = decoded, .bind = tc_state_bind},
+                          .linked = linked};
+    return &made->kernel;
+}
+
 static const tc_kernel *find(const tc_simulated_kernels *kernels, uint64_t key)
 {
-    for (const made_kernel *it = kernels->made; it; it = it->next)
-        if (it->key == key)
-            return &it->kernel;
-    return NULL;
+    return tc_map_get(&kernels->made, (tc_map_key){NULL, &key, sizeof key});
 }
 
 /* `linked` is NULL after an error. */
@@ -136,25 +167,13 @@ static const tc_kernel *make(tc_simulated_kernels *kernels, uint64_t key, const 
 {
     if (!linked)
         return NULL;
-    const tc_decoded *decoded = tc_simulator_decode(linked, &kernels->arena);
-    made_kernel *made = TC_NEW(&kernels->arena, made_kernel, 1);
-    if (!decoded || !made) {
+    void **kept =
+        tc_map_place(&kernels->made, (tc_map_key){NULL, &key, sizeof key}, &kernels->arena);
+    if (!kept) {
         tc_fail_memory(err);
         return NULL;
     }
-    *made = (made_kernel){.next = kernels->made,
-                          .key = key,
-                          .kernel = {.name = linked->entry->name,
-                                     .executor = &tc_simulator,
-                                     .code = &made->code,
-                                     .is_users = is_users,
-                                     .note = note_for(linked->device),
-                                     .footprint = measure(linked, decoded),
-                                     .adapt = adapt},
-                          .code = {.decoded = decoded, .bind = tc_state_bind},
-                          .linked = linked};
-    kernels->made = made;
-    return &made->kernel;
+    return *kept = tc_simulated_kernel_new(linked, is_users, &kernels->arena, err);
 }
 
 const tc_kernel *tc_simulated_kernels_get(tc_simulated_kernels *kernels,

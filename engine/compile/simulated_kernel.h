@@ -28,6 +28,14 @@ const tc_kernel *tc_simulated_kernels_built_in(tc_simulated_kernels *kernels,
 bool tc_simulated_kernels_lack(tc_simulated_kernels *kernels, const tc_kernel_request *request,
                                const char *symbol);
 
+/* Assembles the assembly among the request's sources, and lists the objects in `arena`. */
+bool tc_simulated_objects(tc_assemblies *assemblies, const tc_kernel_request *request,
+                          tc_arena *arena, const tc_object *const **objects, size_t *n_objects,
+                          tc_error *err);
+/* A kernel for code that is linked already. NULL: out of memory. */
+tc_kernel *tc_simulated_kernel_new(const tc_linked *linked, bool is_users, tc_arena *arena,
+                                   tc_error *err);
+
 /* Of one of these kernels, or a copy of it. */
 const tc_linked *tc_simulated_linked(const tc_kernel *kernel);
 bool tc_simulated_is_supervisor(const tc_kernel *kernel);

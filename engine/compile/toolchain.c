@@ -56,6 +56,14 @@ void tc_words_split(tc_words *words, tc_arena *arena, const char *text)
         tc_words_add(words, arena, tc_arena_string(arena, text, length = strcspn(text, " \t\n")));
 }
 
+void tc_words_add_command(tc_words *words, tc_arena *arena, const char *command)
+{
+    if (strchr(command, '/') && access(command, X_OK) == 0)
+        tc_words_add(words, arena, command);
+    else
+        tc_words_split(words, arena, command + strspn(command, " \t\n"));
+}
+
 bool tc_words_start(tc_words words, tc_arena *arena, tc_process *process, tc_error *err)
 {
     const char **argv = TC_NEW(arena, const char *, words.n_items + 1);
@@ -172,11 +180,7 @@ bool tc_toolchain_find(tc_language language, const tc_cache *cache, tc_arena *ar
     if (!name || !name[strspn(name, " \t\n")])
         name = languages[language].fallback;
     *toolchain = (tc_toolchain){.variable = languages[language].variable, .name = name};
-    /* It may be "ccache gcc", or one path that has spaces. */
-    if (strchr(name, '/') && access(name, X_OK) == 0)
-        tc_words_add(&toolchain->driver, arena, name);
-    else
-        tc_words_split(&toolchain->driver, arena, name + strspn(name, " \t\n"));
+    tc_words_add_command(&toolchain->driver, arena, name);
     if (!ask(toolchain, cache, "--version", &toolchain->version, arena, err))
         return false;
     toolchain->is_clang = strstr(toolchain->version, "clang") != NULL;

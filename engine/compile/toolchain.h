@@ -15,6 +15,8 @@ typedef struct {
 void tc_words_add(tc_words *words, tc_arena *arena, const char *word);
 void tc_words_add_all(tc_words *words, tc_arena *arena, tc_words more);
 void tc_words_split(tc_words *words, tc_arena *arena, const char *text);
+/* It may be "ccache gcc", or one path that has spaces. */
+void tc_words_add_command(tc_words *words, tc_arena *arena, const char *command);
 /* Runs them, never through a shell. `output` gets all that they print. */
 bool tc_words_run(tc_words words, tc_arena *arena, tc_text *output, int *status, tc_error *err);
 bool tc_words_start(tc_words words, tc_arena *arena, tc_process *process, tc_error *err);

@@ -9,7 +9,7 @@
 #include "engine/compile/probe.h"
 #include "engine/compile/study.h"
 #include "engine/host/kernel.h"
-#include "engine/isa/assembler/text.h"
+#include "engine/support/escape.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,7 +18,8 @@ typedef struct named_kernel {
     struct named_kernel *next;
     tc_kernel kernel;
     tc_host_code code;
-    tc_callees callees; /* `items` is NULL until they are asked for */
+    tc_callees callees;    /* `items` is NULL until they are asked for */
+    bool is_beside_device; /* it is only the reference, for assembly or for the IPU path */
 } named_kernel;
 
 typedef struct built {
@@ -26,7 +27,9 @@ typedef struct built {
     uint64_t key;
     const tc_error *failure;
     tc_library library;
-    bool is_glued, has_ipu_code, may_need_ipu;
+    const char *held_messages; /* the compiler's on that failure */
+    bool has_printed;
+    bool is_glued, tests_for_ipu, has_ipu_code, may_need_ipu;
     tc_poplar_class *poplar_class;
     named_kernel *kernels;
     tc_study study;
@@ -46,6 +49,8 @@ typedef struct {
     tc_user_kernels *all;
     const tc_kernel_request *request;
     bool is_for_device; /* only the class's layout is wanted */
+    bool is_optional;   /* a failure may be no error, so the compiler's messages are held back */
+    tc_text held_messages;
     tc_arena scratch;
     tc_recipe recipe;
     built *result;
@@ -75,28 +80,39 @@ const char *tc_user_kernels_compilers(const tc_user_kernels *kernels)
     return kernels->compilers;
 }
 
+void tc_user_kernels_note_compiler(tc_user_kernels *kernels, const char *version)
+{
+    const size_t used = strlen(kernels->compilers);
+    snprintf(kernels->compilers + used, sizeof kernels->compilers - used, "%s%s", used ? "; " : "",
+             version);
+}
+
+const tc_cache *tc_user_kernels_cache(tc_user_kernels *kernels, tc_error *err)
+{
+    kernels->has_cache = kernels->has_cache || tc_cache_open(&kernels->cache, &kernels->arena, err);
+    return kernels->has_cache ? &kernels->cache : NULL;
+}
+
 static const tc_toolchain *prepare_toolchain(maker *m, tc_language language)
 {
     tc_user_kernels *all = m->all;
     tc_toolchain *toolchain = &all->toolchains[language];
     if (toolchain->is_proven)
         return toolchain;
-    all->has_cache = all->has_cache || tc_cache_open(&all->cache, &all->arena, m->err);
-    if (!all->has_cache ||
+    if (!tc_user_kernels_cache(all, m->err) ||
         !tc_toolchain_find(language, &all->cache, &all->arena, toolchain, m->err) ||
         !tc_probe_toolchain(&all->cache, toolchain, language, m->request->source->at, m->err))
         return NULL;
     toolchain->is_proven = true;
-    const size_t used = strlen(all->compilers);
-    snprintf(all->compilers + used, sizeof all->compilers - used, "%s%s", used ? "; " : "",
-             toolchain->version);
+    tc_user_kernels_note_compiler(all, toolchain->version);
     return toolchain;
 }
 
-static void look_for_ipu_code(built *in, const char *text)
+static void look_for_ipu_code(void *library, const char *text)
 {
-    in->has_ipu_code |=
-        strstr(text, "__IPU__") || strstr(text, "__builtin_ipu") || strstr(text, "<ipu");
+    built *in = library;
+    in->tests_for_ipu |= strstr(text, "__IPU__") || strstr(text, "__IPU_ARCH_VERSION__");
+    in->has_ipu_code |= in->tests_for_ipu || strstr(text, "__builtin_ipu") || strstr(text, "<ipu");
     in->may_need_ipu |= in->has_ipu_code;
     static const char *const signs[] = {"asm(",  "asm volatile", "__asm",
                                         "half2", "half4",        "float2"};
@@ -129,7 +145,8 @@ static bool write_recipe(maker *m)
     *recipe = (tc_recipe){.cache = &m->all->cache,
                           .units = TC_NEW(&m->scratch, tc_unit, tc_paths_count(source)),
                           .at = source->at,
-                          .is_replayed = !m->is_for_device};
+                          .is_replayed = !m->is_for_device,
+                          .held_messages = m->is_optional ? &m->held_messages : NULL};
     if (!recipe->units)
         return tc_fail_memory(m->err);
     for (size_t i = 0; i < tc_paths_count(source); i++)
@@ -145,22 +162,6 @@ static bool write_recipe(maker *m)
     return tc_request_add_flags(m->request, &m->scratch, &recipe->flags, m->err);
 }
 
-/* So that the run records the hashes of the user's headers too. */
-static bool load_headers(maker *m, const char *preprocessed)
-{
-    for (const char *line = preprocessed; (line = tc_asm_next_include(line, false));) {
-        const char *path = tc_asm_marker_path(line, &m->scratch);
-        if (!path)
-            return tc_fail_memory(m->err);
-        const tc_loaded_file *file =
-            tc_files_load(m->all->files, path, TC_SOURCE_BYTES_MAX, m->request->source->at, m->err);
-        if (!file)
-            return false;
-        look_for_ipu_code(m->result, file->bytes);
-    }
-    return true;
-}
-
 static bool make_library(maker *m)
 {
     tc_arena *lasting = &m->all->arena;
@@ -170,7 +171,8 @@ static bool make_library(maker *m)
         !tc_recipe_preprocess(&m->recipe, &m->scratch, m->err))
         return false;
     for (size_t i = 0; i < m->recipe.n_units; i++)
-        if (!load_headers(m, m->recipe.units[i].preprocessed))
+        if (!tc_files_load_headers(m->all->files, m->recipe.units[i].preprocessed, m->recipe.at,
+                                   look_for_ipu_code, m->result, m->err))
             return false;
     if (m->is_for_device) {
         m->result->poplar_class = tc_poplar_device_class(&m->recipe, m->request->name, &m->scratch,
@@ -222,9 +224,13 @@ static const char *advice_on_failure(const maker *m)
     if (m->request->is_class && tc_paths_count_assembly(m->request->source))
         return ". The class's compute(), compiled without __IPU__, is the reference for its "
                "assembly unless 'reference' names a function";
+    if (m->request->is_for_ipu)
+        return ". A reference is compiled without __IPU__, and unless the test has 'reference' or "
+               "'expect', it is the kernel's own portable half; keep the code that needs an IPU "
+               "under #ifdef __IPU__";
     return m->result->may_need_ipu
-               ? ". Only the portable path runs here: __IPU__ is undefined, and there is no IPU "
-                 "assembly, built-in, vector type or header"
+               ? ". On the portable path __IPU__ is undefined, and there is no IPU assembly, "
+                 "built-in or header; add 'path: ipu' to run code that needs them"
                : "";
 }
 
@@ -251,30 +257,27 @@ static built *find_library(maker *m)
                                  : m->request->source->at,
                     "%s%s", m->err->msg, advice);
         made->failure = tc_arena_copy(&m->all->arena, m->err, sizeof *m->err);
+        made->held_messages =
+            m->held_messages.length ? tc_text_take(&m->held_messages, &m->all->arena) : NULL;
     }
+    tc_text_free(&m->held_messages);
     tc_arena_free(&m->scratch);
     return made;
 }
 
-/* Beside assembly, C and C++ are only the reference. */
-static const char *note_for(const built *from, bool has_assembly, tc_arena *arena)
+static const char *note_for(const built *from, bool is_beside_device, tc_arena *arena)
 {
     const char *const notes[] = {
-        from->library.uses_maths
-            ? "the source calls <math.h>, so its results depend on the host's libm"
-            : NULL,
-        from->has_ipu_code && !has_assembly
-            ? "only the portable path runs: the source's code under __IPU__ was not tested"
+        from->library.uses_maths ? TC_MATHS_NOTE : NULL,
+        from->has_ipu_code && !is_beside_device
+            ? "only the portable path runs: the source's code under __IPU__ was not tested; add "
+              "'path: ipu' to test it"
             : NULL,
         from->library.hides_unset_locals
             ? "a local variable that is never set may go unseen with this compiler; use clang, or "
               "gcc 12 or later"
             : NULL};
-    const char *all = NULL;
-    for (size_t i = 0; i < TC_COUNT(notes); i++)
-        if (notes[i])
-            all = all ? tc_arena_printf(arena, "%s; %s", all, notes[i]) : notes[i];
-    return all;
+    return tc_kernel_join_notes(notes, TC_COUNT(notes), arena);
 }
 
 /* NULL if the library has no such kernel. */
@@ -288,15 +291,14 @@ static const char *name_entry(const built *from, const char *name)
 static const tc_kernel *find_kernel(const maker *m, built *from)
 {
     const char *name = m->request->name->text;
+    const bool is_beside_device =
+        m->request->is_for_ipu || tc_paths_count_assembly(m->request->source);
     for (const named_kernel *it = from->kernels; it; it = it->next)
-        if (strcmp(it->kernel.name, name) == 0)
+        if (strcmp(it->kernel.name, name) == 0 && it->is_beside_device == is_beside_device)
             return &it->kernel;
     const char *entry = name_entry(from, name);
     if (!entry) {
-        tc_fail(m->err, m->request->name->at,
-                "%s defines no function '%.80s'; it must not be static, and has the form void "
-                "%.80s(const struct ... *v, unsigned worker, unsigned workers)",
-                m->request->source->text, name, name);
+        tc_request_fail_entry(m->request, m->err);
         return NULL;
     }
     named_kernel *added = TC_NEW(&m->all->arena, named_kernel, 1);
@@ -306,16 +308,16 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
         return NULL;
     }
     const bool is_class = m->request->is_class;
-    const bool has_assembly = tc_paths_count_assembly(m->request->source) > 0;
     *added = (named_kernel){.next = from->kernels,
+                            .is_beside_device = is_beside_device,
                             .kernel = {.name = kept_name,
                                        .executor = &tc_host_executor,
                                        .code = &added->code,
                                        .is_users = true,
-                                       .note = note_for(from, has_assembly, &m->all->arena),
-                                       .adapt = !is_class      ? tc_c_struct_adapt
-                                                : has_assembly ? tc_poplar_adapt_reference
-                                                               : tc_poplar_adapt,
+                                       .note = note_for(from, is_beside_device, &m->all->arena),
+                                       .adapt = !is_class          ? tc_c_struct_adapt
+                                                : is_beside_device ? tc_poplar_adapt_reference
+                                                                   : tc_poplar_adapt,
                                        .context = from->poplar_class},
                             .code = tc_library_code(&from->library, entry, &m->all->arena)};
     added->code.bind = is_class ? tc_poplar_bind : NULL;
@@ -328,12 +330,16 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
 static built *find_sound_library(maker *m)
 {
     built *library = find_library(m);
-    if (!library || m->all->arena.failed)
+    if (!library || m->all->arena.failed) {
         tc_fail_memory(m->err);
-    else if (library->failure)
-        *m->err = *library->failure;
-    else
+        return NULL;
+    }
+    if (!library->failure)
         return library;
+    if (library->held_messages && !library->has_printed)
+        tc_print(stderr, "%s", library->held_messages);
+    library->has_printed = true;
+    *m->err = *library->failure;
     return NULL;
 }
 
@@ -362,6 +368,21 @@ bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *req
         return false;
     return request->is_class ? library->library.lacks_compute
                              : !library->failure && !name_entry(library, request->name->text);
+}
+
+tc_portable_half tc_user_kernels_portable_half(tc_user_kernels *kernels,
+                                               const tc_kernel_request *request)
+{
+    tc_error ignored;
+    maker m = {.all = kernels, .request = request, .is_optional = true, .err = &ignored};
+    const built *library = find_library(&m);
+    if (!library || kernels->arena.failed || (library->failure && library->failure->is_system))
+        return TC_HALF_DIFFERS;
+    if (library->failure)
+        return library->held_messages && library->tests_for_ipu ? TC_HALF_DIFFERS : TC_HALF_ABSENT;
+    if (!name_entry(library, request->name->text))
+        return TC_HALF_ABSENT;
+    return library->tests_for_ipu ? TC_HALF_DIFFERS : TC_HALF_SAME;
 }
 
 bool tc_user_kernels_callees(tc_user_kernels *kernels, const tc_kernel *kernel, tc_callees *callees,

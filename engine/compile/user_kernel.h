@@ -23,9 +23,24 @@ tc_poplar_class *tc_user_kernels_device_class(tc_user_kernels *kernels,
                                               const tc_kernel_request *request, tc_error *err);
 /* Whether the sources compile, but do not define the function, or the class's compute(). */
 bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *request);
+
+typedef enum {
+    TC_HALF_DIFFERS, /* or it is meant to, and asking for it gives the error that it has */
+    TC_HALF_SAME,    /* the sources never ask whether they are compiled for an IPU */
+    TC_HALF_ABSENT,  /* the kernel exists or compiles only for an IPU */
+} tc_portable_half;
+/* What the sources of a kernel on the IPU path are without __IPU__. It prints nothing. */
+tc_portable_half tc_user_kernels_portable_half(tc_user_kernels *kernels,
+                                               const tc_kernel_request *request);
+
 /* The functions that a kernel runs; none if it is not one of these. */
 bool tc_user_kernels_callees(tc_user_kernels *kernels, const tc_kernel *kernel, tc_callees *callees,
                              tc_error *err);
+
+/* The versions of the compilers that have been used, and a way to add one. */
 const char *tc_user_kernels_compilers(const tc_user_kernels *kernels);
+void tc_user_kernels_note_compiler(tc_user_kernels *kernels, const char *version);
+/* Opens it at its first use. NULL on error. */
+const tc_cache *tc_user_kernels_cache(tc_user_kernels *kernels, tc_error *err);
 
 #endif

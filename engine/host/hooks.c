@@ -2,6 +2,7 @@
  * checker's fast path. Whatever that declines goes to pointer.c. */
 #include "engine/host/hooks.h"
 
+#include "engine/check/fault.h"
 #include "engine/check/quick.h"
 #include "engine/host/fp_traps.h"
 #include "engine/host/launch.h"
@@ -95,10 +96,8 @@ void *tc_memcpy(void *dst, const void *src, size_t size)
     const uintptr_t distance =
         TC_MAX((uintptr_t)dst, (uintptr_t)src) - TC_MIN((uintptr_t)dst, (uintptr_t)src);
     if (distance && distance < size && !tc_host_repeats(TC_UNDEFINED_BEHAVIOUR, TC_CALLER))
-        tc_host_report(TC_UNDEFINED_BEHAVIOUR, TC_CALLER,
-                       "copies %zu bytes, by memcpy or by assigning a struct, between ranges that "
-                       "overlap by %zu; the result depends on the order of copying, so use memmove",
-                       size, size - distance);
+        tc_host_report(TC_UNDEFINED_BEHAVIOUR, TC_CALLER, "%s",
+                       tc_fault_name_overlap(size, distance).text);
     return move(dst, src, size, TC_CALLER);
 }
 
@@ -120,9 +119,8 @@ static tc_fp_mode fp_mode(void)
 
 static void require_convertible(tc_conversion how, const void *caller)
 {
-    if (how.from >= TC_TYPE_COUNT || how.to >= TC_TYPE_COUNT || tc_type_size(how.from) == 8)
-        tc_launch_fail("a conversion needs two element types, and a source of at most 32 bits",
-                       caller);
+    if (!tc_convert_is_offered(how))
+        tc_launch_fail(TC_CONVERT_REFUSAL, caller);
 }
 
 static void convert(void *dst, const void *src, uint32_t n_elems, tc_conversion how,

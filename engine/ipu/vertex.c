@@ -75,3 +75,12 @@ const tc_field *tc_vertex_find_field(const tc_vertex *vertex, const char *name)
             return f;
     return NULL;
 }
+
+const char *tc_kernel_join_notes(const char *const *notes, size_t count, tc_arena *arena)
+{
+    const char *all = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (notes[i])
+            all = all ? tc_arena_printf(arena, "%s; %s", all, notes[i]) : notes[i];
+    return all;
+}

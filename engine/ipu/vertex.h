@@ -119,6 +119,9 @@ struct tc_kernel {
     const tc_executor *executor;
     const void *code; /* what the executor runs */
     bool is_users;    /* rather than built in */
+    /* The simulator runs it, but some of it is C or C++, whose cycles and size are not the card's.
+     */
+    bool is_compiled_for_ipu;
     const char *note; /* for every case that runs it; may be NULL */
     tc_footprint footprint;
 
@@ -128,6 +131,9 @@ struct tc_kernel {
     tc_case_state (*adapt)(tc_vertex *vertex, tc_program *program, tc_error *err);
     void *context; /* for `adapt` */
 };
+
+/* One note from those that are not NULL; NULL if there are none. */
+const char *tc_kernel_join_notes(const char *const *notes, size_t count, tc_arena *arena);
 
 static inline bool tc_kernel_is_simulated(const tc_kernel *kernel)
 {

@@ -20,11 +20,14 @@ static bool has_found(const tc_findings *findings, size_t n_earlier, tc_kind kin
            TC_KIND_BIT(kind);
 }
 
-static bool was_simulated(const tc_outcome *outcome)
+static bool is_simulated(const tc_program *program)
 {
-    for (size_t i = 0; i < outcome->n_steps; i++)
-        if (outcome->steps[i].n_simulated)
-            return true;
+    for (size_t i = 0; i < program->n_steps; i++) {
+        const tc_step *step = program->steps[i];
+        for (size_t k = 0; step->vertices && k < step->n_vertices; k++)
+            if (tc_kernel_is_simulated(step->vertices[k].kernel))
+                return true;
+    }
     return false;
 }
 
@@ -34,7 +37,7 @@ bool tc_second_look_run(tc_model *model, tc_program *program, tc_outcome *outcom
     const size_t n_earlier = findings->n_items;
     tc_model_run(model, outcome);
     if (!has_found(findings, n_earlier, TC_WORKER_RACE) || outcome->was_stopped ||
-        !was_simulated(outcome))
+        !is_simulated(program))
         return true;
     const bool has_doubts = tc_doubts_exist(model->checker);
     program->runs_in_lockstep = true;

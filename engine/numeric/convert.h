@@ -21,6 +21,13 @@ static inline bool tc_convert_goes_via_half(tc_conversion how, tc_fp_mode mode)
            tc_type_size(how.to) == 1;
 }
 
+/* Whether a kernel may ask for it, and what it is told otherwise. */
+static inline bool tc_convert_is_offered(tc_conversion how)
+{
+    return how.from < TC_TYPE_COUNT && how.to < TC_TYPE_COUNT && tc_type_size(how.from) < 8;
+}
+#define TC_CONVERT_REFUSAL "a conversion needs two element types, and a source of at most 32 bits"
+
 /* Each ORs what it raises into *flags. Any two types convert. */
 uint64_t tc_convert_bits(uint64_t bits, tc_conversion how, tc_fp_mode mode, uint32_t *flags);
 /* Packed arrays of any alignment. Equal to tc_convert_bits on each element, flags included. */

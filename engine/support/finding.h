@@ -31,7 +31,10 @@
     X(MEMORY_CLASH, "memory-clash", "two accesses at once to one memory element")           \
     X(STACK_OVERFLOW, "stack-overflow", "an access past the stack or a worker's scratch")   \
     X(BAD_RETURN, "bad-return", "a supervisor vertex breaks the calling convention")        \
-    X(UNDEFINED_BEHAVIOUR, "undefined-behaviour", "C or C++ whose result depends on the processor")
+    X(UNDEFINED_BEHAVIOUR, "undefined-behaviour",                                           \
+      "C or C++ whose result depends on the processor")                                     \
+    X(UNDECLARED_CLOBBER, "undeclared-clobber",                                             \
+      "inline assembly changes a register that it does not declare")
 
 #define TC_FINDING_AS_ENUM(id, name, meaning) TC_##id,
 typedef enum { TC_FINDING_KINDS(TC_FINDING_AS_ENUM) TC_KIND_COUNT } tc_kind;

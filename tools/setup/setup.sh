@@ -8,6 +8,7 @@ need_header() { echo "#include <$1>" | ${CC:-cc} -E - >/dev/null 2>&1 || missing
 
 need_program cc gcc
 need_program c++ g++
+need_program clang clang # for `path: ipu`
 need_program objcopy binutils
 need_program python3 python3
 need_header stdio.h libc6-dev

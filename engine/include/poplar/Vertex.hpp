@@ -17,6 +17,7 @@
 
 #include <poplar/Loops.hpp>
 #include <poplar/TileConstants.hpp>
+#include <tilecheck/run.hpp>
 #include <tilecheck/vertex_classes.hpp>
 
 #ifdef TC_IPU_PATH

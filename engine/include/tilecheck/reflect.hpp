@@ -1,10 +1,10 @@
-// What the generated glue calls to describe a vertex class and to run it.
+// What the generated glue calls to describe a vertex class.
 #pragma once
 
 #include <array>
 #include <utility>
 
-#include <tilecheck/vertex_classes.hpp>
+#include <tilecheck/run.hpp>
 
 namespace tilecheck::reflect
 {
@@ -164,8 +164,6 @@ void add_member(tc_class_sink *sink, const char *name, V_ *vertex, M_ Owner::*po
     sink->add_member(sink, &member);
 }
 
-template <class V_> constexpr bool is_multi_vertex = std::is_base_of_v<poplar::MultiVertex, V_>;
-
 template <class V_> void named()
 {
 }
@@ -188,28 +186,6 @@ template <class V_> V_ *start(tc_class_sink *sink)
     sink->is_supervisor = std::is_base_of_v<poplar::SupervisorVertex, V_>;
     sink->named = named<V_>;
     return (V_ *)room;
-}
-
-template <class V_, class = void> constexpr bool takes_worker = false;
-template <class V_>
-constexpr bool takes_worker<V_, std::void_t<decltype(std::declval<V_ &>().V_::compute(0u))>> = true;
-
-template <class V_> TC_ALWAYS_INLINE auto compute(V_ *vertex, unsigned worker)
-{
-    static_assert(takes_worker<V_> || !is_multi_vertex<V_>,
-                  "a MultiVertex needs compute(unsigned workerId)");
-    if constexpr (is_multi_vertex<V_>)
-        return vertex->V_::compute(worker);
-    else
-        return vertex->V_::compute();
-}
-
-template <class V_> void run(V_ *vertex, unsigned worker)
-{
-    if constexpr (std::is_void_v<decltype(reflect::compute(vertex, worker))>)
-        reflect::compute(vertex, worker);
-    else if (!reflect::compute(vertex, worker))
-        tc_kernel_fail("compute() returned false");
 }
 
 } // namespace tilecheck::reflect

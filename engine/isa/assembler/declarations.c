@@ -48,6 +48,15 @@ static bool read_binding(tc_assembler *as, int binding)
 static bool read_context(tc_assembler *as, int is_supervisor)
 {
     as->is_supervisor = is_supervisor;
+    as->is_for_both = false;
+    return true;
+}
+
+static bool read_both(tc_assembler *as, int variant)
+{
+    (void)variant;
+    as->is_supervisor = false;
+    as->is_for_both = true;
     return true;
 }
 
@@ -126,6 +135,7 @@ const tc_asm_directive tc_asm_declaration_directives[] = {
     {".local", read_binding, TC_ASM_LOCAL},
     {".worker", read_context, false},
     {".supervisor", read_context, true},
+    {".any_context", read_both, 0},
     {".allow_invalid_repeat", read_allowance, true},
     {".allow_optimizations", read_allowance, false},
     {".allow_invalid_operands", refuse_allowance, 0},

@@ -57,6 +57,7 @@ static tc_asm_instruction *make(tc_assembler *as, const char *name, const tc_asm
         .operands =
             tc_arena_copy(as->arena, operands->items, operands->count * sizeof *operands->items),
         .is_supervisor = as->is_supervisor,
+        .is_for_both = as->is_for_both,
 
         .place = tc_asm_place(as, as->name)};
     tc_asm_instruction *kept = tc_arena_copy(as->arena, &made, sizeof made);

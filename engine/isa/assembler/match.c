@@ -93,7 +93,7 @@ static verdict judge(const tc_asm_instruction *instruction, const tc_form *form,
     if (!tc_flags_fit_device(form->flags, device))
         return (verdict){DEVICE, 0};
     const uint32_t context = instruction->is_supervisor ? TC_ON_SUPERVISOR : TC_ON_WORKER;
-    return (verdict){form->flags & context ? FITS : CONTEXT, 0};
+    return (verdict){instruction->is_for_both || form->flags & context ? FITS : CONTEXT, 0};
 }
 
 static tc_phrase list_forms(const tc_asm_mnemonic *mnemonic)

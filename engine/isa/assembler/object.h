@@ -63,7 +63,7 @@ typedef struct {
     const tc_form *form;             /* NULL for data, and until the file has been read */
     size_t n_operands;
     tc_asm_operand *operands;
-    bool is_supervisor, starts_bundle;
+    bool is_supervisor, is_for_both, starts_bundle;
     const char *bare_name; /* "nop" or "fnop", if it was written so */
     tc_code_place place;
 } tc_asm_instruction;

@@ -67,6 +67,23 @@ bool tc_asm_register_find(tc_asm_word name, tc_asm_operand *operand)
     return false;
 }
 
+uint32_t tc_asm_registers_named(const char *text, const char **end)
+{
+    const tc_asm_word name = tc_asm_name_at(text);
+    tc_asm_operand found = {0};
+    *end = text + name.length;
+    if (!tc_asm_register_find(name, &found))
+        return 0;
+    const tc_asm_word ending = tc_asm_name_at(*end + (**end == ':'));
+    const unsigned first = found.first_register % FILE_SIZE;
+    const unsigned last = small_number(ending.start, ending.length);
+    if (**end == ':' && last > first && last < FILE_SIZE) {
+        found.n_registers = (uint8_t)(last + 1 - first);
+        *end = ending.start + ending.length;
+    }
+    return ((1u << found.n_registers) - 1) << found.first_register;
+}
+
 static bool read_group(tc_assembler *as, tc_asm_word name, tc_asm_word ending,
                        tc_asm_operand *operand)
 {
@@ -144,7 +161,8 @@ const tc_csr_info *tc_asm_read_csr(tc_assembler *as)
     as->next += name.length;
     if (csr == tc_csrs + TC_CSR_COUNT)
         refuse_name(as, name);
-    else if (!(csr->flags & (as->is_supervisor ? TC_ON_SUPERVISOR : TC_ON_WORKER)))
+    else if (!as->is_for_both &&
+             !(csr->flags & (as->is_supervisor ? TC_ON_SUPERVISOR : TC_ON_WORKER)))
         tc_asm_complain(as->err, tc_asm_place(as, name.start),
                         "only %s has $%s, but this code is under '%s'",
                         as->is_supervisor ? "a worker" : "the supervisor", csr->name,

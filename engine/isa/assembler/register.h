@@ -6,6 +6,8 @@
 
 /* Fills in the registers that a name such as "$m3", "$azeros" or "$aq1" means. False: none. */
 bool tc_asm_register_find(tc_asm_word name, tc_asm_operand *operand);
+/* A bit for each register of a name or group, such as "$a0:1", that starts the text; else 0. */
+uint32_t tc_asm_registers_named(const char *text, const char **end);
 /* Reads what follows the name of a register: ":1", ":BL", "+=" and the like. */
 bool tc_asm_read_register_ending(tc_assembler *as, tc_asm_word name, tc_asm_operand *operand);
 

@@ -42,7 +42,7 @@ typedef struct {
     tc_asm_names originals, symbols, numeric_labels, sections, macros, mnemonics, directives;
     tc_asm_section *section, *previous_section;
     tc_asm_saved_section *saved_sections;
-    bool is_supervisor;
+    bool is_supervisor, is_for_both;
     tc_asm_allowances allowed;
 
     bool is_in_bundle;

@@ -4,6 +4,7 @@
 #define TC_ISA_CODE_LINKED_H
 
 #include "engine/ipu/device.h"
+#include "engine/isa/code/action.h"
 #include "engine/isa/code/form.h"
 #include "engine/support/error.h"
 
@@ -27,6 +28,10 @@ typedef struct {
     const char *undefined; /* a symbol that it needs and that no file defines; or NULL */
     const char *text;      /* as the listing prints it: "ld32step $a0, $mzero, $m1+=, 1" */
     tc_code_place place;
+    const tc_action *action; /* if it was compiled from C or C++; otherwise NULL */
+    /* If it is inline assembly: where its statement starts, and its line in that, from 1. */
+    const tc_loc *statement;
+    uint32_t line_in_statement;
 } tc_linked_instruction;
 
 /* A section of data, or a stretch of data among the code. */
@@ -60,6 +65,9 @@ typedef struct {
     const tc_code_symbol *symbols; /* likewise */
     const tc_code_symbol *entry;   /* NULL if it was linked without one, for a listing */
     uint32_t end_address;
+    bool is_compiled; /* in part from C or C++, so its cycles are not the card's */
+    /* Worker code that gives static variables their values before each run; may be NULL. */
+    const tc_code_symbol *start_up;
 } tc_linked;
 
 #endif

@@ -37,6 +37,7 @@ struct tc_op {
     uint32_t next_place;               /* of what follows it, or its bundle */
     uint32_t plain_target;             /* flow.h */
     const tc_form *form;
+    const tc_op *carried; /* in compiled code, the instruction that the action is wrapped around */
 };
 
 /* Where unknown bits first came from, for messages. */
@@ -47,13 +48,27 @@ typedef struct {
         TC_FROM_MEMORY,
         TC_FROM_FP_FLAGS,
         TC_FROM_WEIGHT,
+        TC_FROM_VARIABLE,
     } kind;
     uint32_t where; /* the number of a register or a weight, or an address */
-    uint32_t place; /* of the load */
+    uint32_t place; /* of the load, or of the action that names the variable */
 } tc_unknown_origin;
 
 /* What a word was computed from; see lineage.h. */
 typedef uint64_t tc_lineage;
+
+/* A word of compiled code that is in no register; see action.h. */
+typedef struct {
+    tc_word word;
+    tc_lineage lineage;
+    tc_unknown_origin origin;
+} tc_slot;
+
+/* The slots of each compiled function that a context is in. */
+typedef struct {
+    tc_slot *all, *current;
+    uint32_t n_used, capacity;
+} tc_slot_stack;
 
 /* Cycles that the supervisor takes for a jump, or until it can use a register that it has written.
  * The manual gives none; this is what the comments of poplibs count. */
@@ -103,7 +118,16 @@ struct tc_core {
     /* Only AMP and SLIC keep these. The second is for what the running instruction reads besides
      * its operands. */
     tc_unknown_origin accumulator_origins[TC_ACCUMULATORS], implicit_origin;
+
+    tc_slot_stack slots;
 };
+
+/* A signalling NaN as a float and as two halves, and far outside memory as an address. Each
+ * register has its own, so that restoring the wrong one shows. */
+static inline tc_word tc_unwritten_register(uint32_t number)
+{
+    return (tc_word){0x7d857d80 + number, UINT32_MAX};
+}
 
 /* A bit for each register that an instruction uses in that way. */
 static inline uint32_t tc_op_registers(const tc_op *op, uint8_t use)

@@ -296,6 +296,8 @@ void tc_core_store_slowly(tc_core *core, const tc_op *op, tc_address address, si
     memcpy(core->unknown_memory + address.bits, &data.unknown, size);
     if (size == 4)
         tc_lineage_store(core, op->from[source], address.bits);
+    else if (size < 4)
+        tc_unknown_note_narrow_store(address.bits, size);
     for (uint32_t offset = 0; offset < size; offset++) {
         core->context.shadow->store_cycles[(address.bits + offset) / 4] = core->context.cycle;
         if (data.unknown >> 8 * offset & 0xff)

@@ -82,7 +82,8 @@ TC_ALWAYS_INLINE bool tc_core_store_quickly(tc_core *core, const tc_op *op, tc_a
     return true;
 }
 
-/* `size` is 4 or 8. `source` is the operand that the data comes from. */
+/* `size` is 4 or 8, or for compiled code also 1 or 2. `source` is the operand that the data comes
+ * from. */
 TC_ALWAYS_INLINE void tc_core_store(tc_core *core, const tc_op *op, tc_address address, size_t size,
                                     size_t source, tc_double_word data)
 {

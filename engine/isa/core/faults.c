@@ -38,11 +38,13 @@ void tc_core_refuse(tc_core *core, const tc_op *op, const char *why)
 
 static tc_phrase name_sources(const tc_core *core, const tc_op *op)
 {
+    const bool is_compiled = core->tile->linked->instructions[op->place].action != NULL;
     tc_phrase list = {""};
     for (uint32_t read = tc_op_registers(op, TC_READS); read; read &= read - 1) {
         const int number = __builtin_ctz(read);
         tc_phrase_add(&list, "%s%s = 0x%08x", list.text[0] ? ", " : ", with ",
-                      tc_register_names[number], (unsigned)core->registers[number].bits);
+                      is_compiled ? "an operand" : tc_register_names[number],
+                      (unsigned)core->registers[number].bits);
     }
     return list;
 }

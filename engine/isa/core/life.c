@@ -6,13 +6,6 @@
 #include "engine/isa/core/lineage.h"
 #include "engine/isa/core/unknown.h"
 
-/* A signalling NaN as a float and as two halves, and far outside memory as an address. Each
- * register has its own, so that restoring the wrong one shows. */
-static tc_word unwritten(uint32_t number)
-{
-    return (tc_word){0x7d857d80 + number, UINT32_MAX};
-}
-
 static uint32_t initial_fp_control(const tc_program *program)
 {
     return (program->traps ? TC_FP_TRAPS : 0u) | (program->fp_mode.nanoo ? TC_FP_NANOO : 0u) |
@@ -32,11 +25,11 @@ static void reset(tc_tile_run *tile, tc_core *core)
     for (uint32_t i = 0; i < TC_REGISTER_COUNT; i++) {
         const bool is_constant =
             i == TC_MWORKER_BASE || i == TC_MVERTEX_BASE || i == TC_MZERO || i >= TC_AZEROS;
-        core->registers[i] = is_constant ? (tc_word){0} : unwritten(i);
+        core->registers[i] = is_constant ? (tc_word){0} : tc_unwritten_register(i);
         core->origins[i] = (tc_unknown_origin){TC_FROM_REGISTER, i, 0};
     }
     for (uint32_t i = 0; i < TC_ACCUMULATORS; i++)
-        core->accumulators[i] = unwritten(0);
+        core->accumulators[i] = tc_unwritten_register(0);
     tc_lineage_reset(core);
 }
 
@@ -72,7 +65,7 @@ void tc_life_start_worker(tc_tile_run *tile, uint32_t worker, tc_worker_start ho
     core->csrs[TC_CSR_FP_STS].bits = core->unknown_fp_flags = 0;
     core->csrs[TC_CSR_FP_CTL].bits = initial_fp_control(tile->turn->program);
     core->csrs[TC_CSR_TAS] = core->csrs[TC_CSR_REPEAT_FIRST] = core->csrs[TC_CSR_REPEAT_END] =
-        unwritten(0);
+        tc_unwritten_register(0);
     tc_generator_load(core);
     if (!how.supervisor)
         return;
@@ -116,7 +109,7 @@ void tc_life_return(tc_core *core, const tc_op *op)
     const uint32_t first_sp = tile->stacks->tops[TC_SUPERVISOR];
     const uint32_t control = core->csrs[TC_CSR_FP_ICTL].bits;
     tc_phrase faults = {""};
-    if (core->registers[TC_FP].bits != unwritten(TC_FP).bits)
+    if (core->registers[TC_FP].bits != tc_unwritten_register(TC_FP).bits)
         tc_phrase_add(&faults, ", and without restoring $m9");
     if (sp.unknown)
         tc_phrase_add(&faults, ", and without restoring $sp");

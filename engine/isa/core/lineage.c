@@ -109,6 +109,12 @@ TC_ALWAYS_INLINE void set(tc_core *core, size_t number, tc_lineage lineage)
     core->with_lineage = lineage ? core->with_lineage | bit : core->with_lineage & ~bit;
 }
 
+void tc_lineage_set_slowly(tc_core *core, size_t number, tc_lineage lineage)
+{
+    set_slot(core, tc_lineage_third(number), 0);
+    set(core, number, lineage);
+}
+
 static void set_packed(tc_core *core, size_t pair, const tc_lineage addresses[3])
 {
     set(core, pair, addresses[0]);

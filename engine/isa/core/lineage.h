@@ -40,6 +40,15 @@ TC_ALWAYS_INLINE bool tc_lineage_exists(const tc_core *core, size_t number)
     return core->with_lineage >> number & 1;
 }
 
+void tc_lineage_set_slowly(tc_core *core, size_t number, tc_lineage lineage);
+
+/* After a main register has been given a word that was kept elsewhere, with its lineage. */
+TC_ALWAYS_INLINE void tc_lineage_set(tc_core *core, size_t number, tc_lineage lineage)
+{
+    if (lineage || tc_lineage_exists(core, number))
+        tc_lineage_set_slowly(core, number, lineage);
+}
+
 void tc_lineage_load_slowly(tc_core *core, size_t number, uint32_t address, size_t size);
 
 /* After a load into a main register. */

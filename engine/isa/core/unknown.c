@@ -49,6 +49,11 @@ void tc_unknown_note_store(tc_core *core, const tc_op *op, size_t operand, size_
     stores->end = TC_MAX(stores->end, address + 4);
 }
 
+void tc_unknown_note_narrow_store(uint32_t address, size_t size)
+{
+    words[address / 4].put_back &= (uint8_t) ~(((1u << size) - 1) << address % 4);
+}
+
 uint8_t tc_unknown_put_back(uint32_t address, size_t size)
 {
     uint32_t bytes = 0;
@@ -118,7 +123,9 @@ static tc_phrase name_memory(const tc_core *core, uint32_t address)
     const tc_tile_run *tile = core->tile;
     tc_phrase name = {""};
     if (address >= tile->stacks->whole.start && address < tile->stacks->whole.end)
-        tc_phrase_add(&name, "stack or scratch memory at 0x%" PRIx32 " that nothing had written",
+        tc_phrase_add(&name, "%s at 0x%" PRIx32 " that nothing had written",
+                      tile->linked->is_compiled ? "a local variable or other stack memory"
+                                                : "stack or scratch memory",
                       address);
     else if (address >= tile->state.start && address < tile->state.end)
         tc_phrase_add(&name, "%s, which no field sets%s",
@@ -132,14 +139,21 @@ static tc_phrase name_memory(const tc_core *core, uint32_t address)
 }
 
 /* "$m3, which nothing has written", or "$a0, which depends on ...". */
-static void describe(const tc_core *core, size_t number, tc_unknown_origin origin, char *text,
-                     size_t size)
+static void describe(const tc_core *core, uint32_t place, size_t number, tc_unknown_origin origin,
+                     char *text, size_t size)
 {
+    const tc_linked_instruction *code = core->tile->linked->instructions;
     tc_phrase subject = {""};
-    if (number < TC_REGISTER_COUNT && (origin.kind != TC_FROM_REGISTER || origin.where != number))
+    if (code[place].action)
+        tc_phrase_add(&subject, "a value whose bits come from ");
+    else if (number < TC_REGISTER_COUNT &&
+             (origin.kind != TC_FROM_REGISTER || origin.where != number))
         tc_phrase_add(&subject, "%s, whose bits come from ", tc_register_names[number]);
-    if (origin.kind == TC_FROM_MEMORY) {
-        const tc_loc at = core->tile->linked->instructions[origin.place].place.at;
+    if (origin.kind == TC_FROM_VARIABLE) {
+        snprintf(text, size, "%s%s, which was never set", subject.text,
+                 code[origin.place].action->text);
+    } else if (origin.kind == TC_FROM_MEMORY) {
+        const tc_loc at = code[origin.place].place.at;
         snprintf(text, size, "%sa load at %s:%u of %s", subject.text, at.file, at.line,
                  name_memory(core, origin.where).text);
     } else if (origin.kind == TC_FROM_FP_FLAGS) {
@@ -165,7 +179,7 @@ static void report(tc_core *core, const tc_op *op, const char *verb, size_t numb
     if (tc_core_repeats(core, op, TC_UNINITIALISED_READ, TC_NO_ADDRESS))
         return;
     char source[1000];
-    describe(core, number, origin_of(core, number), source, sizeof source);
+    describe(core, op->place, number, origin_of(core, number), source, sizeof source);
     tc_core_report(core, op, TC_UNINITIALISED_READ, TC_NO_ADDRESS, "%s %s", verb, source);
 }
 
@@ -213,7 +227,7 @@ static void report_output(const tc_tile_run *tile, uint32_t address)
     if (tc_fault_repeat(&then, TC_UNINITIALISED_READ, site, address))
         return;
     char source[1000], what[1400];
-    describe(core, word->number, word->origin, source, sizeof source);
+    describe(core, word->place, word->number, word->origin, source, sizeof source);
     snprintf(what, sizeof what, "stores to %s from %s", tc_fault_name_element(&then, address).text,
              source);
     tc_fault_report(&then, TC_UNINITIALISED_READ, site, address, what);

@@ -18,6 +18,8 @@ void tc_unknown_note_load(tc_core *core, const tc_op *op, uint32_t address, bool
  * bit for each of its bytes that a merge has left as it was, which is no fault in an output. */
 void tc_unknown_note_store(tc_core *core, const tc_op *op, size_t operand, size_t part,
                            uint32_t address, uint8_t put_back);
+/* After a store to part of a word, whose bytes are then no longer as a merge left them. */
+void tc_unknown_note_narrow_store(uint32_t address, size_t size);
 /* Those bits, for up to eight bytes of memory. */
 uint8_t tc_unknown_put_back(uint32_t address, size_t size);
 

@@ -1,6 +1,7 @@
 /* Works out, once, all that does not change from one run of an instruction to the next. */
 #include "engine/isa/simulator/decode.h"
 
+#include "engine/isa/actions/actions.h"
 #include "engine/isa/core/flow.h"
 #include "engine/isa/core/lineage.h"
 
@@ -101,6 +102,8 @@ static tc_issue_group decode_group(const tc_linked *linked, uint32_t place, tc_a
     }
     for (; written; written &= written - 1)
         group.writes[group.n_writes++] = (uint8_t)__builtin_ctz(written);
+    if (first->action)
+        tc_actions_wrap(&group.first, first->action, arena);
     group.is_simple = !group.second.execute && group.n_writes <= 2;
     group.worker_cycles = TC_WORKERS_MAX * group.cycles;
     return group;
@@ -146,6 +149,9 @@ tc_phrase tc_decode_explain(const tc_decoded *decoded, uint32_t place, tc_run_mo
             "has %s in the body of a `rpt` loop, which may hold only bundles of other instructions",
             first->starts_bundle ? "a control or system instruction"
                                  : "an instruction outside a bundle");
+    else if (mode == TC_SUPERVISING && first->action)
+        tc_phrase_add(&why, "computes with floats or uses a built-in that only a worker has; if "
+                            "the card runs assembly for this class, add that file to 'source'");
     else if (mode == TC_SUPERVISING)
         tc_phrase_add(&why, "reaches %s that only a worker can run",
                       first->starts_bundle ? "a bundle" : "an instruction");

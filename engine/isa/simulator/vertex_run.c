@@ -15,17 +15,25 @@
 static tc_source find_line(const void *code, uint32_t place, bool may_guess)
 {
     (void)may_guess;
-    const tc_loc at = ((const tc_decoded *)code)->linked->instructions[place].place.at;
+    const tc_linked_instruction *it = &((const tc_decoded *)code)->linked->instructions[place];
+    const tc_loc at = it->action && it->action->is_in_library ? TC_NOWHERE : it->place.at;
     return (tc_source){at.file, at.line, false};
 }
 
 static void describe(const void *code, uint32_t place, uint64_t cycle, tc_phrase *clause)
 {
     const tc_decoded *decoded = code;
+    const tc_linked_instruction *it = &decoded->linked->instructions[place];
     const char *calls = decoded->groups[place].calls;
-    tc_phrase_add(clause, " (`%s` at cycle %" PRIu64 "%s%s)",
-                  decoded->linked->instructions[place].text, cycle, calls ? ", " : "",
-                  calls ? calls : "");
+    if (it->action)
+        return;
+    tc_phrase_add(clause, " (`%s`", it->text);
+    if (it->statement)
+        tc_phrase_add(clause, ", line %" PRIu32 " of the asm statement at %s:%u",
+                      it->line_in_statement, it->statement->file, it->statement->line);
+    else if (!decoded->linked->is_compiled)
+        tc_phrase_add(clause, " at cycle %" PRIu64, cycle);
+    tc_phrase_add(clause, "%s%s)", calls ? ", " : "", calls ? calls : "");
 }
 
 /* The stacks and the state. */
@@ -98,10 +106,24 @@ static tc_tile_run *new_tile_run(const tc_turn *turn, const tc_decoded *decoded,
     return call->kept ? memset(call->kept, 0, sizeof(tc_tile_run)) : NULL;
 }
 
+static uint32_t place_of(const tc_tile_run *tile, const tc_code_symbol *symbol)
+{
+    return (symbol->address - tile->linked->code_address) / 4;
+}
+
+static void run_start_up(tc_tile_run *tile, tc_recorder *recorder)
+{
+    const uint32_t worker = tile->turn->first_worker;
+    tc_life_start_worker(tile, worker,
+                         (tc_worker_start){.place = place_of(tile, tile->linked->start_up)});
+    tc_issue_all(tile, recorder);
+    tc_checker_order(tile->turn->checker, (uint8_t)(1u << worker));
+}
+
 static void start_contexts(tc_tile_run *tile)
 {
     const tc_code_symbol *entry = tile->linked->entry;
-    const uint32_t place = (entry->address - tile->linked->code_address) / 4;
+    const uint32_t place = place_of(tile, entry);
     if (entry->is_supervisor) {
         tc_life_start_supervisor(tile, place);
         return;
@@ -136,7 +158,10 @@ tc_tile_run *tc_vertex_run_start(const tc_turn *turn, tc_recorder *recorder)
     tile->state = (tc_interval){state_address, state_address + state.size_bytes};
     load_own_memory(tile, &state);
     grant_own_memory(tile, areas);
-    start_contexts(tile);
+    if (tile->linked->start_up)
+        run_start_up(tile, recorder);
+    if (!tile->was_stopped)
+        start_contexts(tile);
     return tile;
 }
 
@@ -168,6 +193,14 @@ static void keep_if_waiting(const tc_tile_run *tile)
                own.end - own.start);
 }
 
+/* The card's compiler would have made other instructions. */
+static void forget_timing(tc_turn_result *result)
+{
+    result->simulation = NULL;
+    for (size_t i = 0; i < result->n_activities; i++)
+        result->activities[i].start_cycle = result->activities[i].cycles = 0;
+}
+
 void tc_vertex_run_finish(tc_tile_run *tile, const tc_recorder *recorder, tc_turn_result *result)
 {
     const tc_row_call *call = tile->turn->vertex->row_call;
@@ -179,10 +212,12 @@ void tc_vertex_run_finish(tc_tile_run *tile, const tc_recorder *recorder, tc_tur
     for (uint32_t context = 0; context < TC_CONTEXTS_MAX; context++)
         if (tile->started >> context & 1 && (tile->activities[context].cycles || !is_resumed))
             result->activities[result->n_activities++] = tile->activities[context];
-    result->has_cycles = true;
+    result->has_cycles = !tile->linked->is_compiled;
     result->was_stopped = tile->was_stopped;
     result->has_tainted_process = tile->was_stopped && tc_alarm_has_rung;
     result->simulation = tc_recorder_finish(recorder, tile->turn->vertex);
+    if (tile->linked->is_compiled)
+        forget_timing(result);
 }
 
 static void reset(const tc_kernel *kernel)
