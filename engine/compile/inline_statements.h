@@ -4,7 +4,7 @@
 #ifndef TC_COMPILE_INLINE_STATEMENTS_H
 #define TC_COMPILE_INLINE_STATEMENTS_H
 
-#include "engine/isa/lowering/lowering.h"
+#include "engine/isa/lowering/request.h"
 
 /* Returns the new text, whose lines are where they were. NULL on error. */
 const char *tc_inline_statements_list(const char *preprocessed, tc_lowering_unit *unit,

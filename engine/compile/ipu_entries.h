@@ -4,7 +4,7 @@
 #define TC_COMPILE_IPU_ENTRIES_H
 
 #include "engine/compile/recipe.h"
-#include "engine/isa/lowering/lowering.h"
+#include "engine/isa/lowering/request.h"
 
 bool tc_ipu_entries_define(const tc_object *const *objects, size_t n_objects, const char *name);
 

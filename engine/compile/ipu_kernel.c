@@ -6,6 +6,7 @@
 #include "engine/compile/ipu_toolchain.h"
 #include "engine/compile/poplar_assembly.h"
 #include "engine/compile/poplar_glue.h"
+#include "engine/isa/lowering/lowering.h"
 #include "engine/support/map.h"
 
 #include <inttypes.h>

@@ -114,6 +114,7 @@ static void read_call(reader r)
     r.made->type = type->kind == TC_IR_FUNCTION ? type->element : type;
     if (tc_ir_accept(s, "asm")) {
         tc_ir_read_attributes(s, &(tc_ir_value){0});
+        r.made->opcode = "asm";
         r.made->assembly = tc_ir_read_word(s, NULL);
         tc_ir_expect(s, ",");
         r.made->constraints = tc_ir_read_word(s, NULL);

@@ -57,7 +57,7 @@ typedef struct {
     size_t n_operands;
     tc_ir_value *operands; /* with labels and constant indices, in the order written */
     tc_ir_value callee;
-    const char *assembly, *constraints; /* if it calls inline assembly */
+    const char *assembly, *constraints; /* of inline assembly, whose opcode here is "asm" */
     uint32_t align;
     const char *location; /* for tc_ir_locate; may be NULL */
 } tc_ir_instruction;

@@ -41,7 +41,7 @@ static bool grow(tc_core *core, uint32_t n_needed)
 {
     tc_slot_stack *slots = &core->slots;
     const uint32_t capacity = TC_MAX(2 * n_needed, FIRST_CAPACITY);
-    tc_slot *all = tc_arena_bytes(core->tile->turn->program->arena, capacity * sizeof *all);
+    tc_kept_word *all = tc_arena_bytes(core->tile->turn->program->arena, capacity * sizeof *all);
     if (!all)
         return false;
     if (slots->n_used)
@@ -114,7 +114,7 @@ void tc_do_unset(tc_core *core, const tc_op *op, const tc_action *action)
 {
     for (size_t i = 0; i < action->n_given; i++)
         *tc_given(core, action, i) =
-            (tc_slot){{tc_unwritten_register(0).bits & action->number, action->number},
+            (tc_kept_word){{tc_unwritten_register(0).bits & action->number, action->number},
                       .origin = {TC_FROM_VARIABLE, .place = op->place}};
 }
 

@@ -8,7 +8,7 @@
 
 #include <inttypes.h>
 
-TC_ALWAYS_INLINE tc_address point(tc_core *core, tc_slot base, uint32_t distance)
+TC_ALWAYS_INLINE tc_address point(tc_core *core, tc_kept_word base, uint32_t distance)
 {
     base.word = tc_word_add(base.word, tc_word_known(distance));
     tc_slot_to_register(core, TC_CARRIER_ADDRESS, base);
@@ -53,7 +53,7 @@ void tc_do_store(tc_core *core, const tc_op *op, const tc_action *action)
     BY_SIZE(store, action->size_bytes, core, op, address);
 }
 
-static uint32_t decide(tc_core *core, const tc_op *op, tc_slot slot, const char *verb)
+static uint32_t decide(tc_core *core, const tc_op *op, tc_kept_word slot, const char *verb)
 {
     tc_slot_to_register(core, TC_CARRIER_ADDRESS, slot);
     return tc_unknown_decide(core, op, 1, UINT32_MAX, verb);
@@ -76,7 +76,7 @@ static void check_alignment(tc_core *core, const tc_op *op, const tc_action *act
 
 static void move(tc_core *core, const tc_op *op, const tc_action *action, uint32_t size_bytes)
 {
-    const tc_slot to = tc_taken(core, action, 0), from = tc_taken(core, action, 1);
+    const tc_kept_word to = tc_taken(core, action, 0), from = tc_taken(core, action, 1);
     const uint32_t step = (to.word.bits | from.word.bits | size_bytes) % 4 ? 1 : 4;
     const bool goes_down =
         to.word.bits - from.word.bits < size_bytes && size_bytes < TC_ADDRESS_END;
@@ -109,10 +109,10 @@ void tc_do_memcpy(tc_core *core, const tc_op *op, const tc_action *action)
 
 void tc_do_memset(tc_core *core, const tc_op *op, const tc_action *action)
 {
-    const tc_slot to = tc_taken(core, action, 0);
+    const tc_kept_word to = tc_taken(core, action, 0);
     const uint32_t size_bytes = take_size(core, op, action);
     const uint32_t step = (to.word.bits | size_bytes) % 4 ? 1 : 4;
-    tc_slot bytes = tc_taken(core, action, 1);
+    tc_kept_word bytes = tc_taken(core, action, 1);
     bytes.word = tc_data_broadcast(
         (tc_double_word){bytes.word.bits & UINT8_MAX, bytes.word.unknown & UINT8_MAX}, 1);
     tc_slot_to_register(core, TC_CARRIER_DATA, bytes);
@@ -122,7 +122,7 @@ void tc_do_memset(tc_core *core, const tc_op *op, const tc_action *action)
         BY_SIZE(store, step, core, op, point(core, to, done));
 }
 
-static uint32_t compare_byte(tc_core *core, const tc_op *op, tc_slot base, uint32_t distance)
+static uint32_t compare_byte(tc_core *core, const tc_op *op, tc_kept_word base, uint32_t distance)
 {
     load(core, op, point(core, base, distance), 1);
     return decide(core, op, tc_slot_of_register(core, TC_CARRIER_DATA), "compares");

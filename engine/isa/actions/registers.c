@@ -10,7 +10,7 @@ void tc_registers_spoil(tc_core *core, uint32_t set)
         const uint32_t number = (uint32_t)__builtin_ctz(set);
         tc_slot_to_register(
             core, number,
-            (tc_slot){tc_unwritten_register(number), .origin = {TC_FROM_REGISTER, number, 0}});
+            (tc_kept_word){tc_unwritten_register(number), .origin = {TC_FROM_REGISTER, number, 0}});
     }
 }
 

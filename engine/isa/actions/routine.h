@@ -18,12 +18,12 @@ uint32_t tc_frames_caller(const tc_core *core);
 /* Gives each register in the set the value of one that nothing has written. */
 void tc_registers_spoil(tc_core *core, uint32_t set);
 
-TC_ALWAYS_INLINE tc_slot tc_slot_known(uint32_t bits)
+TC_ALWAYS_INLINE tc_kept_word tc_slot_known(uint32_t bits)
 {
-    return (tc_slot){.word.bits = bits};
+    return (tc_kept_word){.word.bits = bits};
 }
 
-TC_ALWAYS_INLINE tc_slot tc_taken(const tc_core *core, const tc_action *action, size_t index)
+TC_ALWAYS_INLINE tc_kept_word tc_taken(const tc_core *core, const tc_action *action, size_t index)
 {
     const tc_action_word it = action->taken[index];
     return it.is_constant ? tc_slot_known(it.value) : core->slots.current[it.value];
@@ -35,13 +35,13 @@ TC_ALWAYS_INLINE uint64_t tc_taken_pair(const tc_core *core, const tc_action *ac
            (uint64_t)tc_taken(core, action, index + 1).word.bits << 32;
 }
 
-TC_ALWAYS_INLINE tc_slot *tc_given(const tc_core *core, const tc_action *action, size_t index)
+TC_ALWAYS_INLINE tc_kept_word *tc_given(const tc_core *core, const tc_action *action, size_t index)
 {
     return &core->slots.current[action->given[index].value];
 }
 
 /* The first word that an action takes which has unknown bits, or else a known one. */
-static inline tc_slot tc_first_unknown(const tc_core *core, const tc_action *action)
+static inline tc_kept_word tc_first_unknown(const tc_core *core, const tc_action *action)
 {
     for (size_t i = 0; i < action->n_taken; i++)
         if (tc_taken(core, action, i).word.unknown)
@@ -53,14 +53,14 @@ static inline tc_slot tc_first_unknown(const tc_core *core, const tc_action *act
 static inline void tc_give(const tc_core *core, const tc_action *action, size_t first,
                            size_t n_words, uint64_t bits)
 {
-    const tc_slot doubt = tc_first_unknown(core, action);
+    const tc_kept_word doubt = tc_first_unknown(core, action);
     for (size_t i = 0; i < n_words; i++)
         *tc_given(core, action, first + i) =
-            (tc_slot){{(uint32_t)(bits >> 32 * i), doubt.word.unknown ? UINT32_MAX : 0},
+            (tc_kept_word){{(uint32_t)(bits >> 32 * i), doubt.word.unknown ? UINT32_MAX : 0},
                       .origin = doubt.origin};
 }
 
-TC_ALWAYS_INLINE void tc_slot_to_register(tc_core *core, size_t number, tc_slot slot)
+TC_ALWAYS_INLINE void tc_slot_to_register(tc_core *core, size_t number, tc_kept_word slot)
 {
     core->registers[number] = slot.word;
     if (slot.word.unknown)
@@ -69,9 +69,9 @@ TC_ALWAYS_INLINE void tc_slot_to_register(tc_core *core, size_t number, tc_slot 
         tc_lineage_set(core, number, slot.lineage);
 }
 
-TC_ALWAYS_INLINE tc_slot tc_slot_of_register(const tc_core *core, size_t number)
+TC_ALWAYS_INLINE tc_kept_word tc_slot_of_register(const tc_core *core, size_t number)
 {
-    return (tc_slot){core->registers[number], number < TC_A0 ? core->lineages[number] : 0,
+    return (tc_kept_word){core->registers[number], number < TC_A0 ? core->lineages[number] : 0,
                      core->origins[number]};
 }
 

@@ -62,11 +62,11 @@ typedef struct {
     tc_word word;
     tc_lineage lineage;
     tc_unknown_origin origin;
-} tc_slot;
+} tc_kept_word;
 
 /* The slots of each compiled function that a context is in. */
 typedef struct {
-    tc_slot *all, *current;
+    tc_kept_word *all, *current;
     uint32_t n_used, capacity;
 } tc_slot_stack;
 

@@ -5,7 +5,6 @@
 #include "engine/isa/lowering/integers.h"
 #include "engine/isa/lowering/library.h"
 #include "engine/isa/lowering/memory.h"
-#include "engine/isa/lowering/statement.h"
 #include "engine/isa/lowering/symbols.h"
 
 enum {
@@ -202,8 +201,6 @@ static void call_through_pointer(tc_lowering *l, const tc_ir_instruction *it, tc
 
 tc_low_value tc_low_call(tc_lowering *l, const tc_ir_instruction *it)
 {
-    if (it->assembly)
-        return tc_low_statement(l, it);
     const char *name = it->callee.kind == TC_IR_NUMBER ? it->callee.name : NULL;
     tc_low_symbol *compiled = name ? tc_low_want(l, name) : NULL;
     tc_low_value result;

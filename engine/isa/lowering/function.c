@@ -6,7 +6,9 @@
 #include "engine/isa/lowering/calls.h"
 #include "engine/isa/lowering/floats.h"
 #include "engine/isa/lowering/integers.h"
+#include "engine/isa/lowering/lanes.h"
 #include "engine/isa/lowering/memory.h"
+#include "engine/isa/lowering/statement.h"
 
 typedef struct {
     const tc_ir_block *ir;
@@ -113,6 +115,7 @@ static const struct {
     {" getelementptr ", tc_low_element_address, NULL},
     {" bitcast freeze ", tc_low_reinterpret, NULL},
     {" call ", tc_low_call, NULL},
+    {" asm ", tc_low_statement, NULL},
     {" ret ", tc_low_return, NULL},
     {" br ", branch, NULL},
     {" switch ", choose_case, NULL},

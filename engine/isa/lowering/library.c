@@ -2,41 +2,12 @@
  * work lane by lane. */
 #include "engine/isa/lowering/library.h"
 
+#include "engine/isa/lowering/failures.h"
 #include "engine/isa/lowering/floats.h"
 #include "engine/isa/lowering/integers.h"
 #include "engine/isa/lowering/memory.h"
 
-#include <fnmatch.h>
-
 #define INTRINSIC "llvm."
-
-/* `patterns` are parted by '|'. */
-static bool matches(const char *patterns, const char *name)
-{
-    char group[256];
-    snprintf(group, sizeof group, "@(%s)", patterns);
-    return fnmatch(group, name, FNM_EXTMATCH) == 0;
-}
-
-const char *tc_low_find_failure(const char *name)
-{
-    static const char *const failures[][2] = {
-        {"tc_kernel_fail", "*"},
-        {"__assert_fail", "assert(*) failed"},
-        {"abort|_ZSt9terminatev", "it called abort()"},
-        {"exit|_exit|_Exit|quick_exit", "it called exit()"},
-        {"llvm.*trap",
-         "it hit a trap, as __builtin_trap and the end of a function that must return "
-         "a value do"},
-        {"_ZSt*__throw_*|_ZSt*assert_fail*", "the C++ library refused its arguments"},
-        {"__cxa_pure_virtual", "it called a pure virtual function"},
-        {"_ZdlPv*", "it deleted an object, but a tile has no heap"},
-    };
-    for (size_t i = 0; i < TC_COUNT(failures); i++)
-        if (matches(failures[i][0], name))
-            return failures[i][1];
-    return NULL;
-}
 
 static tc_low_word word_of(tc_lowering *l, const tc_ir_instruction *it, size_t index)
 {
@@ -303,13 +274,13 @@ bool tc_low_call_library(tc_lowering *l, const tc_ir_instruction *it, tc_low_val
         return true;
     }
     for (size_t i = 0; i < TC_COUNT(of_wholes); i++) {
-        if (matches(of_wholes[i].patterns, name)) {
+        if (tc_low_matches(of_wholes[i].patterns, name)) {
             *result = of_wholes[i].rule(l, it);
             return true;
         }
     }
     for (size_t i = 0; i < TC_COUNT(of_lanes); i++) {
-        if (matches(of_lanes[i].patterns, name)) {
+        if (tc_low_matches(of_lanes[i].patterns, name)) {
             *result = tc_low_each_lane(l, it, of_lanes[i].rule);
             return true;
         }

@@ -7,7 +7,5 @@
 
 /* Lowers a call in place. False if the callee is none of these. */
 bool tc_low_call_library(tc_lowering *l, const tc_ir_instruction *it, tc_low_value *result);
-/* If the function only stops the kernel, the text of its TC_DO_FAIL; otherwise NULL. */
-const char *tc_low_find_failure(const char *name);
 
 #endif

@@ -5,7 +5,7 @@
 #include "engine/isa/lowering/data.h"
 #include "engine/isa/lowering/emit.h"
 #include "engine/isa/lowering/function.h"
-#include "engine/isa/lowering/library.h"
+#include "engine/isa/lowering/failures.h"
 #include "engine/isa/lowering/places.h"
 #include "engine/isa/lowering/statement.h"
 #include "engine/isa/lowering/symbols.h"

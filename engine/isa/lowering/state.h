@@ -3,7 +3,7 @@
 #define TC_ISA_LOWERING_STATE_H
 
 #include "engine/ir/ir.h"
-#include "engine/isa/lowering/lowering.h"
+#include "engine/isa/lowering/request.h"
 #include "engine/support/text.h"
 
 /* A word that the code will compute: `number`, added to a slot or to a symbol's address if there

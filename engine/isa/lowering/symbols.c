@@ -4,7 +4,7 @@
 #include "engine/isa/assembler/object.h"
 #include "engine/isa/assembler/text.h"
 #include "engine/isa/lowering/emit.h"
-#include "engine/isa/lowering/library.h"
+#include "engine/isa/lowering/failures.h"
 
 enum { RECURSION_BYTES = 4096 };
 

@@ -30,7 +30,5 @@ tc_low_value tc_low_each_lane(tc_lowering *l, const tc_ir_instruction *it, tc_lo
 
 /* What an instruction does. The result of one that has none is zeroed. */
 typedef tc_low_value tc_low_rule(tc_lowering *l, const tc_ir_instruction *it);
-tc_low_rule tc_low_reinterpret, tc_low_extract_element, tc_low_insert_element, tc_low_shuffle,
-    tc_low_extract_member, tc_low_insert_member;
 
 #endif
