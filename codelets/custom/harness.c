@@ -214,11 +214,13 @@ static bool find_portable_half(const tc_case *c, const tc_kernel *kernel, tc_pro
         wanted != TC_NOTE && wanted != TC_MISMATCH && wanted != TC_OUTPUT_UNWRITTEN;
     if (c->values[REFERENCE].is_set || wants_fault || expects_every_output(c, kernel))
         return true;
-    const tc_portable_half found = tc_loader_portable_half(c->loader, &request);
+    tc_phrase why = {""};
+    const tc_portable_half found = tc_loader_portable_half(c->loader, &request, &why);
     if (found == TC_HALF_ABSENT)
         tc_findings_add(program->findings, TC_NOTE,
-                        "the kernel has no portable half that compiles without __IPU__, so it has "
-                        "no reference; add 'reference' or 'expect'");
+                        "the kernel has no portable half to be compared with, as it does not "
+                        "compile without __IPU__ (%s); add 'reference' or 'expect'",
+                        why.text);
     else if (found == TC_HALF_SAME && !tc_paths_count_assembly(request.source))
         tc_findings_add(
             program->findings, TC_NOTE,
@@ -258,6 +260,7 @@ static bool add_reference(const tc_case *c, tc_vertex vertex, tc_program *progra
                        tested->name);
     vertex.named_at = request.name->at;
     vertex.n_workers = 1;
+    vertex.is_portable_half = request.is_for_ipu && !c->values[REFERENCE].is_set;
     vertex.fields =
         tc_arena_copy(program->arena, vertex.fields, vertex.n_fields * sizeof *vertex.fields);
     program->reference = tc_arena_copy(program->arena, &vertex, sizeof vertex);

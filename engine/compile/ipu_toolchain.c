@@ -9,7 +9,7 @@
 
 #define VERSION_WORDS "clang version "
 
-enum { FIRST_CLANG = 14, FIRST_WITH_NATIVE_HALF_ARGUMENTS = 16 };
+enum { FIRST_CLANG = 14, LAST_TRIED_CLANG = 22, FIRST_WITH_NATIVE_HALF_ARGUMENTS = 16 };
 
 /* XCore's sizes are the IPU's, but for the alignment of long long. */
 static const char target_flags[] =
@@ -24,7 +24,8 @@ static const char *const language_flags[TC_LANGUAGE_COUNT] = {
                         "-fno-access-control -w",
 };
 
-static const char *choose_compiler(void)
+/* NULL if the user has not chosen. */
+static const char *find_chosen(void)
 {
     static const char *const variables[] = {"CLANG", "CXX", "CC"};
     for (size_t i = 0; i < TC_COUNT(variables); i++) {
@@ -32,13 +33,16 @@ static const char *choose_compiler(void)
         if (name && name[strspn(name, " \t\n")] && (i == 0 || strstr(name, "clang")))
             return name;
     }
-    return "clang";
+    return NULL;
 }
 
 /* NULL if it cannot be run; then `err` is set if that is the machine's fault. */
-static const char *ask(const tc_toolchain *clang, const tc_cache *cache, tc_arena *arena,
-                       tc_error *err)
+static const char *ask(tc_toolchain *clang, const char *name, const tc_cache *cache,
+                       tc_arena *arena, tc_error *err)
 {
+    *clang = (tc_toolchain){.variable = "CLANG", .name = name, .is_clang = true};
+    tc_words_add_command(&clang->driver, arena, name);
+    *err = (tc_error){0};
     tc_words command = {0};
     tc_words_add_all(&command, arena, clang->driver);
     tc_words_split(&command, arena, "-v -fsyntax-only -x c++ /dev/null");
@@ -84,10 +88,16 @@ static void add_flags(tc_toolchain *clang, tc_language language, long release, t
 bool tc_ipu_toolchain_find(const tc_cache *cache, tc_arena *arena, tc_ipu_toolchain *toolchain,
                            tc_error *err)
 {
-    tc_toolchain clang = {.variable = "CLANG", .name = choose_compiler(), .is_clang = true};
-    tc_words_add_command(&clang.driver, arena, clang.name);
-    *err = (tc_error){0};
-    const char *answer = ask(&clang, cache, arena, err);
+    const char *chosen = find_chosen(), *name = chosen ? chosen : "clang";
+    tc_toolchain clang;
+    const char *answer = ask(&clang, name, cache, arena, err);
+    /* Distributions install their releases side by side, and not always one under the plain name.
+     */
+    for (int tried = LAST_TRIED_CLANG;
+         !chosen && !answer && !err->is_system && tried >= FIRST_CLANG; tried--) {
+        const char *numbered = tc_arena_printf(arena, "clang-%d", tried);
+        answer = ask(&clang, numbered ? numbered : name, cache, arena, err);
+    }
     if (!answer && err->is_system)
         return false;
     const char *version = answer ? strstr(answer, VERSION_WORDS) : NULL;
@@ -97,7 +107,7 @@ bool tc_ipu_toolchain_find(const tc_cache *cache, tc_arena *arena, tc_ipu_toolch
                        "'path: ipu' needs clang %d or later, and '%s' %s. gcc cannot serve this "
                        "path, since tilecheck runs the IR that clang writes; install clang, as "
                        "'make setup' does, or name one in $CLANG",
-                       FIRST_CLANG, clang.name, answer ? "is none" : "cannot be run");
+                       FIRST_CLANG, name, answer ? "is none" : "cannot be run");
     clang.version = tc_arena_string(arena, answer, strcspn(answer, "\n"));
     *toolchain = (tc_ipu_toolchain){0};
     list_folders(answer, cache, arena, &toolchain->library_folders);

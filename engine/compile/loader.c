@@ -128,9 +128,10 @@ bool tc_loader_lacks_compute(tc_loader *loader, const tc_kernel_request *request
     return tc_user_kernels_lack(loader->kernels, request);
 }
 
-tc_portable_half tc_loader_portable_half(tc_loader *loader, const tc_kernel_request *request)
+tc_portable_half tc_loader_portable_half(tc_loader *loader, const tc_kernel_request *request,
+                                         tc_phrase *why)
 {
-    return tc_user_kernels_portable_half(loader->kernels, request);
+    return tc_user_kernels_portable_half(loader->kernels, request, why);
 }
 
 const char *tc_loader_compilers(const tc_loader *loader)

@@ -35,7 +35,8 @@ bool tc_loader_note_overlap(tc_loader *loader, const tc_kernel *kernel, const tc
                             tc_program *program, tc_error *err);
 /* Whether the request's class declares compute(), and its sources do not define it. */
 bool tc_loader_lacks_compute(tc_loader *loader, const tc_kernel_request *request);
-tc_portable_half tc_loader_portable_half(tc_loader *loader, const tc_kernel_request *request);
+tc_portable_half tc_loader_portable_half(tc_loader *loader, const tc_kernel_request *request,
+                                         tc_phrase *why);
 /* The versions of the compilers used so far; "" if none was. */
 const char *tc_loader_compilers(const tc_loader *loader);
 /* The version of the preprocessor that has read assembly; NULL if none has. */

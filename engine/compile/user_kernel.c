@@ -370,19 +370,32 @@ bool tc_user_kernels_lack(tc_user_kernels *kernels, const tc_kernel_request *req
                              : !library->failure && !name_entry(library, request->name->text);
 }
 
+/* The compiler's first error, or else ours. */
+static void name_failure(const built *library, tc_phrase *why)
+{
+    const char *messages = library->held_messages;
+    const char *error = messages ? strcasestr(messages, "error: ") : NULL;
+    const char *text = error ? error + strlen("error: ") : library->failure->msg;
+    tc_phrase_add(why, "%.*s", (int)strcspn(text, error ? "\n" : ";"), text);
+}
+
 tc_portable_half tc_user_kernels_portable_half(tc_user_kernels *kernels,
-                                               const tc_kernel_request *request)
+                                               const tc_kernel_request *request, tc_phrase *why)
 {
     tc_error ignored;
     maker m = {.all = kernels, .request = request, .is_optional = true, .err = &ignored};
     const built *library = find_library(&m);
-    if (!library || kernels->arena.failed || (library->failure && library->failure->is_system))
+    if (!library || kernels->arena.failed)
         return TC_HALF_DIFFERS;
-    if (library->failure)
-        return library->held_messages && library->tests_for_ipu ? TC_HALF_DIFFERS : TC_HALF_ABSENT;
-    if (!name_entry(library, request->name->text))
-        return TC_HALF_ABSENT;
-    return library->tests_for_ipu ? TC_HALF_DIFFERS : TC_HALF_SAME;
+    if (!library->failure && name_entry(library, request->name->text))
+        return library->tests_for_ipu ? TC_HALF_DIFFERS : TC_HALF_SAME;
+    if (!library->failure)
+        tc_phrase_add(why, "it is not defined");
+    else if (library->failure->is_system || (library->held_messages && library->tests_for_ipu))
+        return TC_HALF_DIFFERS;
+    else
+        name_failure(library, why);
+    return TC_HALF_ABSENT;
 }
 
 bool tc_user_kernels_callees(tc_user_kernels *kernels, const tc_kernel *kernel, tc_callees *callees,

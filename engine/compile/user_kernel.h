@@ -8,6 +8,7 @@
 #include "engine/compile/poplar_class.h"
 #include "engine/compile/request.h"
 #include "engine/ipu/vertex.h"
+#include "engine/support/phrase.h"
 
 typedef struct tc_user_kernels tc_user_kernels;
 
@@ -29,9 +30,10 @@ typedef enum {
     TC_HALF_SAME,    /* the sources never ask whether they are compiled for an IPU */
     TC_HALF_ABSENT,  /* the kernel exists or compiles only for an IPU */
 } tc_portable_half;
-/* What the sources of a kernel on the IPU path are without __IPU__. It prints nothing. */
+/* What the sources of a kernel on the IPU path are without __IPU__. It prints nothing, and adds
+ * to `why` if the half is absent. */
 tc_portable_half tc_user_kernels_portable_half(tc_user_kernels *kernels,
-                                               const tc_kernel_request *request);
+                                               const tc_kernel_request *request, tc_phrase *why);
 
 /* The functions that a kernel runs; none if it is not one of these. */
 bool tc_user_kernels_callees(tc_user_kernels *kernels, const tc_kernel *kernel, tc_callees *callees,

@@ -58,6 +58,7 @@ static const char *const harmless[] = {
     "div",
     "ldiv",
     "lldiv",
+    "__popcount?i2",
     "raise",
     "kill",
     "getpid",

@@ -158,6 +158,7 @@ struct tc_vertex {
     size_t n_fields;
     tc_field *fields;
     bool has_users_fields; /* a spec declares them, rather than a built-in codelet */
+    bool is_portable_half; /* it is a reference, and the kernel is the same source's IPU path */
     tc_row_call *row_call; /* lets a simulated supervisor call an exchange row; may be NULL */
     size_t n_unbound;      /* set by `adapt`; in the order of their offsets */
     tc_unbound *unbound;

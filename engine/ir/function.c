@@ -129,20 +129,24 @@ static void read_call(reader r)
 static const struct {
     const char *opcodes;
     void (*read)(reader r);
+    size_t least_operands;
 } grammar[] = {
-    {" load alloca getelementptr ", read_type_then_list},
-    {" store br fneg freeze extractelement insertelement shufflevector ", read_list},
-    {" select ", read_select},
-    {" call ", read_call},
+    {" load getelementptr ", read_type_then_list, 1},
+    {" alloca ", read_type_then_list, 0},
+    {" br fneg freeze ", read_list, 1},
+    {" store extractelement ", read_list, 2},
+    {" insertelement shufflevector ", read_list, 3},
+    {" select ", read_select, 3},
+    {" call ", read_call, 0},
     {" add sub mul udiv sdiv urem srem shl lshr ashr and or xor fadd fsub fmul fdiv frem ",
-     read_pair},
-    {" icmp fcmp ", read_comparison},
+     read_pair, 2},
+    {" icmp fcmp ", read_comparison, 2},
     {" bitcast ptrtoint inttoptr trunc zext sext fptrunc fpext fptoui fptosi uitofp sitofp ",
-     read_cast},
-    {" extractvalue insertvalue ", read_with_indices},
-    {" phi ", read_phi},
-    {" switch ", read_switch},
-    {" ret ", read_return},
+     read_cast, 1},
+    {" extractvalue insertvalue ", read_with_indices, 2},
+    {" phi ", read_phi, 2},
+    {" switch ", read_switch, 2},
+    {" ret ", read_return, 0},
 };
 
 static void read_instruction(reader r)
@@ -158,10 +162,13 @@ static void read_instruction(reader r)
     while (row < TC_COUNT(grammar) && !tc_ir_is_among(s, grammar[row].opcodes))
         row++;
     r.made->opcode = tc_ir_read_word(s, NULL);
-    if (tc_ir_is_among(s, " atomic "))
+    if (tc_ir_is_among(s, " atomic ")) {
         r.made->opcode = "atomic";
-    else if (row < TC_COUNT(grammar))
+    } else if (row < TC_COUNT(grammar)) {
         grammar[row].read(r);
+        if (r.made->n_operands < grammar[row].least_operands)
+            tc_ir_refuse(s);
+    }
     const char *align = tc_ir_find_on_line(s, "align ");
     r.made->align = align ? (uint32_t)strtoul(align, NULL, 10) : 1;
     r.made->location = tc_ir_find_on_line(s, "!dbg !");

@@ -26,12 +26,14 @@ static bool call_function(const tc_case *c, tc_program *program, bool *has_faile
 
 /* A reference runs on the host, one worker after another, so neither alignment nor a word that two
  * workers share is a concern of its. Returns whether it is sound. */
-static bool report_faults(const tc_findings *own, const tc_kernel *kernel, tc_findings *findings)
+static bool report_faults(const tc_findings *own, const tc_vertex *reference, tc_findings *findings)
 {
+    const tc_kernel *kernel = reference->kernel;
     const char *name = kernel->name;
     /* The kernel may have the same source, and then the same constructors. */
-    const char *blame =
-        tc_constructors_are_pending(kernel) ? " could not run" : ", not the kernel, is at fault";
+    const char *blame = tc_constructors_are_pending(kernel) ? " could not run"
+                        : reference->is_portable_half ? ", which is the portable half, has a fault"
+                                                      : ", not the kernel, is at fault";
     bool is_sound = true;
     for (const tc_finding *it = own->items; it < own->items + own->n_items; it++) {
         if (it->kind == TC_NOTE)
@@ -82,7 +84,7 @@ static bool run_kernel(tc_program *program, tc_model *model)
     tc_outcome outcome;
     tc_model_run(model, &outcome);
     const bool is_sound =
-        report_faults(&findings, kernel, program->findings) && !outcome.was_stopped;
+        report_faults(&findings, program->reference, program->findings) && !outcome.was_stopped;
     for (size_t i = 0; is_sound && i < program->n_tensors; i++)
         if (tc_role_has_result(program->tensors[i]->role))
             take_results(model->machine, program->tensors[i], program->arena);

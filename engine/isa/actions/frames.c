@@ -115,7 +115,7 @@ void tc_do_unset(tc_core *core, const tc_op *op, const tc_action *action)
     for (size_t i = 0; i < action->n_given; i++)
         *tc_given(core, action, i) =
             (tc_kept_word){{tc_unwritten_register(0).bits & action->number, action->number},
-                      .origin = {TC_FROM_VARIABLE, .place = op->place}};
+                           .origin = {TC_FROM_VARIABLE, .place = op->place}};
 }
 
 void tc_do_fence(tc_core *core, const tc_op *op, const tc_action *action)

@@ -71,7 +71,7 @@ static uint32_t find_writer(const tc_linked *linked, uint32_t check, uint32_t nu
 static const char *advise(const tc_action *action, uint32_t number)
 {
     if (number == TC_SP)
-        return "and does not restore it";
+        return "which is $sp, and does not restore it";
     return registers_taken(action) >> number & 1
                ? "which holds an operand that the asm statement declares only as an input; declare "
                  "that operand with \"+r\", among the outputs"

@@ -57,7 +57,7 @@ static inline void tc_give(const tc_core *core, const tc_action *action, size_t 
     for (size_t i = 0; i < n_words; i++)
         *tc_given(core, action, first + i) =
             (tc_kept_word){{(uint32_t)(bits >> 32 * i), doubt.word.unknown ? UINT32_MAX : 0},
-                      .origin = doubt.origin};
+                           .origin = doubt.origin};
 }
 
 TC_ALWAYS_INLINE void tc_slot_to_register(tc_core *core, size_t number, tc_kept_word slot)
@@ -72,7 +72,7 @@ TC_ALWAYS_INLINE void tc_slot_to_register(tc_core *core, size_t number, tc_kept_
 TC_ALWAYS_INLINE tc_kept_word tc_slot_of_register(const tc_core *core, size_t number)
 {
     return (tc_kept_word){core->registers[number], number < TC_A0 ? core->lineages[number] : 0,
-                     core->origins[number]};
+                          core->origins[number]};
 }
 
 #endif

@@ -186,7 +186,8 @@ bool tc_linker_refuse_undefined(const tc_linker *linker, const char *name, tc_co
     if (best && nearest[0].n_edits == 0 && best->binding == TC_ASM_LOCAL)
         tc_phrase_add(&hint, "%s defines it, but not as '.global'", best->place.at.file);
     else if (strncmp(name, "_Z", 2) == 0)
-        tc_phrase_add(&hint, "it names a C++ function, and assembly can call only assembly here");
+        tc_phrase_add(&hint, "it names a C++ function, so the test needs 'path: ipu', and a file "
+                             "in 'source' that defines it");
     else if (best && nearest[0].n_edits <= TC_MIN((strlen(name) + 1) / 3, 3))
         tc_phrase_add(&hint, "did you mean '%.200s'?", best->name);
     else
