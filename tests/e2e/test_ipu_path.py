@@ -372,7 +372,7 @@ class Compilers(IpuPathTest):
         env = {"XDG_CACHE_HOME": str(self.dir / "cache")}
         for variable, compiler in [("CLANG", "clang"), ("CXX", "c++")]:
             script = self.write(compiler, f'#!/bin/sh\necho " $* " >>{self.dir}/log\n'
-                                          f'exec {compiler} "$@";\n')
+                                          f'exec {compiler} "$@"\n')
             os.chmod(script, 0o755)
             env[variable] = str(script)
 
@@ -384,7 +384,7 @@ class Compilers(IpuPathTest):
 
         for body in ["*y = VALUE;", '*y = VALUE; asm("" ::: "$m0");']:
             self.write("value.h", "#define VALUE 1\n")
-            self.vertex('#include "value.h";\nstruct V : Vertex { Output<int> y; '
+            self.vertex('#include "value.h"\nstruct V : Vertex { Output<int> y; '
                         f"void compute() {{ {body} }} }};", "[{name: y}]")
             self.assertGreater(count_compilations(), 0)
             self.assertEqual(count_compilations(), 0)

@@ -291,6 +291,6 @@ class RoundingTest(AssemblyTest):
 
     def test_a_c_kernel_never_passes_as_stochastic(self):
         self.spec("source: ref.c, entry: in_c, stochastic-rounding: true", NARROWED)
-        self.assertRegex(self.refusal(), r"k.yaml:2:\d+: .*only assembly can round stochastically")
+        self.assertRegex(self.refusal(), r"k.yaml:2:\d+: .*only assembly and the IPU path can round")
         self.spec("source: [k.s, ref.c], entry: in_c, stochastic-rounding: true", NARROWED)
         self.assertRegex(self.refusal(), r"k.yaml:2:\d+: .*'in_c' is a C function")

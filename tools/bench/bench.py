@@ -26,6 +26,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "sweep": peer_rows.sweep,
     "checker": kernel_rows.checker,
     "simulator": kernel_rows.simulator,
+    "ipu-path": kernel_rows.ipu_path,
     "device": scale_rows.device,
     "million": scale_rows.million,
     "exclude": growth_rows.exclude,

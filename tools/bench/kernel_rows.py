@@ -98,3 +98,19 @@ def simulator(bench: Bench) -> Iterator[Row]:
     yield row("An element of axpy, simulated in a scalar loop", AXPY, "scalar", 6, 10_000, 1)
     yield row("An element of axpy, simulated in a bundled `rpt` loop", AXPY, "bundled", 1.5, 10_000, 2)
     yield row("An element of a matrix product, simulated in an AMP loop", PRODUCT, "on_amp", 1, 2_000, 1)
+
+
+def ipu_path(bench: Bench) -> Iterator[Row]:
+    bench.write("inline.c", (HERE / "axpy_inline.h").read_text())
+    inline = {"source": "inline.c", "entry": "axpy", "path": "ipu"}
+    time_kernel(bench, AXPY, 3, **inline, **{"reference": "axpy", "reference-source": "axpy.c"})
+    in_statement, in_file, compiled, portable = time_elements(
+        checked(bench, AXPY, 5_000, **inline),
+        checked(bench, AXPY, 5_000, source="axpy.S", entry="scalar"),
+        checked(bench, AXPY, 500, source="axpy.c", entry="axpy", path="ipu"),
+        checked(bench, AXPY, 10_000, source="axpy.c", entry="axpy"),
+    )
+    against = f"in an assembly file: {duration(in_file)}"
+    yield at_most("An element of axpy, in inline assembly", duration(in_statement), against, in_statement / in_file, 1.2)
+    against = f"the portable path: {duration(portable)}"
+    yield at_most("An element of axpy, in C on the IPU path", duration(compiled), against, compiled / portable, 30)
