@@ -3,6 +3,8 @@
 #define TILECHECK_PRELUDE_H
 
 #ifdef __cplusplus
+#include <stdint.h> /* in the vendor's C++ library, even <array> brings it in */
+
 extern "C" {
 #endif
 void *tc_memcpy(void *dst, const void *src, __SIZE_TYPE__ size);
