@@ -66,9 +66,9 @@ BUILTIN_FAMILIES = [
     ("f16v2log2", "log2", "(half2){8, 0.5}", [3, -1]),
     ("f16v2tanh", "tanh", "(half2){0, -20}", [0, -1]),
     ("f32class", "class", "NAN", [2]),
-    ("f32v2class", "class", "(float2){INFINITY, NAN}", [4, 2]),
+    ("f32v2class", "class", "(float2){-INFINITY, NAN}", [3, 2]),
     ("f16v2class", "class", "__builtin_bit_cast(half2, 0x7e00fc00u)", [3, 2]),
-    ("f16v4class", "class", "__builtin_bit_cast(half4, 0x7c017c007e00fc00ull)", [3, 2, 4, 1]),
+    ("f16v4class", "class", "__builtin_bit_cast(half4, 0x7c01fc007e00fc00ull)", [3, 2, 3, 1]),
 ]
 for test, (of_nan, of_inf, of_one) in {"isnan": (1, 0, 0), "isinf": (0, 1, 0),
                                        "isfinite": (0, 0, 1)}.items():

@@ -44,27 +44,22 @@ TC_IPU_DERIVED(unsigned long long, urand64(void), (unsigned long long)tc_ipu_ura
 TC_IPU_DERIVED(float, urand_f32(void), tc_ipu_f32sufromui(tc_ipu_urand32()))
 TC_IPU_DERIVED(half, urand_f16(void), tc_ipu_f16v2sufromui(tc_ipu_urand32())[0])
 
-/* A lane gives 1 or 0. Classes 1 and 2 are the NaNs, and 3 and 4 the infinities. */
-#define TC_IPU_CLASS_TEST(name, Result, Operand, first, last) \
-    TC_IPU_FUNCTION Result name(Operand tc_a)                 \
-    {                                                         \
-        const Result tc_class = tc_ipu_classes(tc_a);         \
-        return (tc_class >= first) & (tc_class <= last) & 1;  \
+/* A lane gives 1 or 0, by comparing its magnitude's bits with infinity's. That raises no flag. */
+#define TC_IPU_CLASS_TEST(name, Result, Operand, magnitude, infinity, comparison)        \
+    TC_IPU_FUNCTION Result name(Operand tc_a)                                            \
+    {                                                                                    \
+        return ((__builtin_bit_cast(Result, tc_a) & magnitude) comparison infinity) & 1; \
     }
-#define TC_IPU_CLASS_TESTS_OF(X, test, ...)    \
-    X(test, f32, int, float, __VA_ARGS__)      \
-    X(test, v2f32, int2, float2, __VA_ARGS__)  \
-    X(test, v2f16, short2, half2, __VA_ARGS__) \
-    X(test, v4f16, short4, half4, __VA_ARGS__)
-#define TC_IPU_CLASS_TESTS(X)             \
-    TC_IPU_CLASS_TESTS_OF(X, isnan, 1, 2) \
-    TC_IPU_CLASS_TESTS_OF(X, isinf, 3, 4) \
-    TC_IPU_CLASS_TESTS_OF(X, isfinite, 5, 10)
+#define TC_IPU_CLASS_TESTS_OF(X, test, comparison)                   \
+    X(test, f32, int, float, 0x7fffffff, 0x7f800000, comparison)     \
+    X(test, v2f32, int2, float2, 0x7fffffff, 0x7f800000, comparison) \
+    X(test, v2f16, short2, half2, 0x7fff, 0x7c00, comparison)        \
+    X(test, v4f16, short4, half4, 0x7fff, 0x7c00, comparison)
+#define TC_IPU_CLASS_TESTS(X)           \
+    TC_IPU_CLASS_TESTS_OF(X, isnan, >)  \
+    TC_IPU_CLASS_TESTS_OF(X, isinf, ==) \
+    TC_IPU_CLASS_TESTS_OF(X, isfinite, <)
 
-TC_IPU_CLASS1(tc_ipu_classes, "f32class", float)
-TC_IPU_CLASS(tc_ipu_classes, "f32v2class", int2, float2, tc_bytes[0], tc_bytes[1])
-TC_IPU_CLASS2(tc_ipu_classes, "f16v2class", half2)
-TC_IPU_CLASS4(tc_ipu_classes, "f16v4class", half4)
 #define TC_IPU_AS_TEST(test, suffix, ...) \
     TC_IPU_CLASS_TEST(__builtin_ipu_##test##_##suffix, __VA_ARGS__)
 TC_IPU_CLASS_TESTS(TC_IPU_AS_TEST)
