@@ -10,7 +10,7 @@
 
 struct tc_poplar_types {
     const char *library_path, *function;
-    const tc_debug_data *debug; /* NULL: it is read when it is needed */
+    tc_debug_data *debug; /* NULL: it is not kept */
     tc_arena *arena;
     const tc_shape *shape;
 };
@@ -115,11 +115,12 @@ const tc_shape *tc_poplar_shape(const tc_poplar_class *described, tc_loc at, tc_
 {
     tc_poplar_types *types = described->types;
     tc_arena scratch = {0};
-    tc_debug_data read;
+    tc_debug_data own = {0}, *debug = types->debug ? types->debug : &own;
     if (!types->shape &&
-        (types->debug || tc_study_cached_data(types->library_path, &scratch, &read, err))) {
-        const tc_debug_entry *type =
-            find_class(types->debug ? types->debug : &read, types->function);
+        (debug->entries ||
+         tc_study_cached_data(types->library_path, types->debug ? types->arena : &scratch, debug,
+                              err))) {
+        const tc_debug_entry *type = find_class(debug, types->function);
         if (!type || type->is_declaration)
             tc_fail(err, at,
                     "the compiler does not describe the members of %s, so only plain numbers can "
@@ -158,7 +159,7 @@ tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name
 }
 
 tc_poplar_class *tc_poplar_class_from(const tc_library *library, const char *function,
-                                      const tc_debug_data *debug, const char *name, tc_arena *arena)
+                                      tc_debug_data *debug, const char *name, tc_arena *arena)
 {
     tc_poplar_class *described = TC_NEW(arena, tc_poplar_class, 1);
     if (!described)

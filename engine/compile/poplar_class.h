@@ -33,11 +33,10 @@ typedef struct {
 /* Asks a library with class glue. It lives as long as the library and the arena do. NULL: out of
  * memory. */
 tc_poplar_class *tc_poplar_class_new(const tc_library *library, const char *name, tc_arena *arena);
-/* Likewise for one of a library's several classes. `function` describes it, and `debug` is the
- * library's, which must live as long as the class; or NULL. */
+/* Likewise for one of a library's several classes. `function` describes it, and they share `debug`,
+ * which starts zeroed and is read at its first use; or it is NULL. */
 tc_poplar_class *tc_poplar_class_from(const tc_library *library, const char *function,
-                                      const tc_debug_data *debug, const char *name,
-                                      tc_arena *arena);
+                                      tc_debug_data *debug, const char *name, tc_arena *arena);
 /* The class with all that its members hold. The first call reads the debug data. NULL on error. */
 const tc_shape *tc_poplar_shape(const tc_poplar_class *described, tc_loc at, tc_error *err);
 /* The class that a kernel runs; NULL for a C function. */

@@ -172,10 +172,10 @@ static int by_text(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-static void write_class_glue(rewriter *r, const char *name, bool has_entry)
+/* Leaves tilecheck::reflect open. */
+static void write_describe(rewriter *r)
 {
     tc_text *out = &r->out;
-    tc_text_printf(out, CLASS_ALIAS, name);
     size_t n_tries = 0;
     if (r->names.n_items)
         qsort(r->names.items, r->names.n_items, sizeof *r->names.items, by_text);
@@ -207,9 +207,16 @@ static void write_class_glue(rewriter *r, const char *name, bool has_entry)
                       "TcV *v = reflect::start<TcV>(s);\n");
     for (size_t i = 0; i < n_tries; i++)
         tc_text_printf(out, "reflect::try_%zu(s, v);\n", i);
-    tc_text_puts(out,
-                 "}\n" EXPORT "void " TC_GLUE_DESCRIBE "(tc_class_sink *s, tc_vertex_class *v) "
-                 "{ reflect::describe<tc_vertex_class>(s); }\n");
+    tc_text_puts(out, "}\n");
+}
+
+static void write_class_glue(rewriter *r, const char *name, bool has_entry)
+{
+    tc_text *out = &r->out;
+    tc_text_printf(out, CLASS_ALIAS, name);
+    write_describe(r);
+    tc_text_puts(out, EXPORT "void " TC_GLUE_DESCRIBE "(tc_class_sink *s, tc_vertex_class *v) "
+                             "{ reflect::describe<tc_vertex_class>(s); }\n");
     if (has_entry)
         tc_text_puts(out, CLASS_ENTRY);
     tc_text_puts(out, "}\n");
@@ -324,6 +331,15 @@ static bool glue_unit(const tc_recipe *recipe, tc_unit *unit, const char *name, 
     return unit->glued != NULL;
 }
 
+bool tc_poplar_check_name(const char *name, tc_loc at, tc_error *err)
+{
+    const char *end = name + strcspn(name, "<");
+    while (end > name && end[-1] == ' ')
+        end--;
+    return (end > name && end[-1] != ':' && !name[strspn(name, NAME_CHARACTERS)]) ||
+           tc_fail(err, at, "'%.80s' is not a C++ name, such as popops::Cast1D<half,float>", name);
+}
+
 bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, tc_glue_kind kind, tc_arena *arena,
                     tc_error *err)
 {
@@ -331,9 +347,8 @@ bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, tc_glue_kind kind, 
     const char *bare = bare_name(name->text, arena);
     if (!bare)
         return tc_fail_memory(err);
-    if (!bare[0] || name->text[strspn(name->text, NAME_CHARACTERS)])
-        return tc_fail(err, name->at,
-                       "'%.80s' is not a C++ name, such as popops::Cast1D<half,float>", name->text);
+    if (!tc_poplar_check_name(name->text, name->at, err))
+        return false;
     tc_unit *unit = find_unit(recipe, bare, is_class);
     if (!unit)
         return !is_class || fail_unknown_class(recipe, name, bare, arena, err);
@@ -344,6 +359,58 @@ bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, tc_glue_kind kind, 
                        unit->path);
 
     return glue_unit(recipe, unit, name->text, kind, arena) || tc_fail_memory(err);
+}
+
+/* In the class's own namespaces, where its arguments have their meaning. */
+static void write_mention_glue(tc_text *out, const tc_class_mention *mention, const char *name,
+                               size_t index)
+{
+    for (size_t i = 0; i < mention->namespaces.n_items; i++)
+        tc_text_printf(out, "namespace %s {", mention->namespaces.items[i]);
+    tc_text_printf(
+        out,
+        "\n# 1 \"the class\"\nusing tc_class_%zu = %s;" OUR_LINES EXPORT "void " TC_GLUE_DESCRIBE
+        "_%zu(tc_class_sink *s, tc_class_%zu *v) { ::tilecheck::reflect::survey(s, v); }\n" EXPORT
+        "const char *" TC_GLUE_SPELL
+        "_%zu() { return ::tilecheck::reflect::class_name<tc_class_%zu>(); }\n",
+        index, name, index, index, index, index);
+    for (size_t i = 0; i < mention->namespaces.n_items; i++)
+        tc_text_puts(out, "}");
+}
+
+static const char *prune_for_census(const char *text, const tc_census *census, tc_arena *arena)
+{
+    tc_text names = {0};
+    for (size_t i = 0; i < census->n_mentions; i++)
+        tc_text_printf(&names, "%s ", census->mentions[i].text);
+    const char *all = tc_text_take(&names, arena);
+    return all ? tc_poplar_prune(text, all, arena) : NULL;
+}
+
+bool tc_poplar_glue_census(tc_recipe *recipe, const tc_census *census, bool is_for_device,
+                           tc_arena *arena)
+{
+    tc_unit *unit = recipe->units;
+    if (is_for_device &&
+        !(unit->preprocessed = prune_for_census(unit->preprocessed, census, arena)))
+        return false;
+    rewriter r = {.arena = arena, .copied = unit->preprocessed};
+    rewrite(&r, recipe, unit);
+    /* Each class tries each name, so the fewer the better. */
+    r.names = census->members;
+    r.n_marked = 0;
+    tc_text_puts(&r.out, OUR_LINES);
+    if (!arena->failed)
+        write_describe(&r);
+    tc_text_puts(&r.out, "template <class TcV> void survey(tc_class_sink *s, TcV *) "
+                         "{ if constexpr (is_vertex<TcV>) reflect::describe<TcV>(s); }\n}\n");
+    for (size_t i = 0; i < census->n_mentions; i++) {
+        const char *name = census->mentions[i].text;
+        if (!is_for_device || (name = tc_poplar_prune_name(name, arena)))
+            write_mention_glue(&r.out, &census->mentions[i], name, i);
+    }
+    unit->glued = tc_text_take(&r.out, arena);
+    return !arena->failed;
 }
 
 bool tc_poplar_glue_spellings(tc_unit *unit, tc_words values, tc_arena *arena)

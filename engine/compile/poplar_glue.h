@@ -7,6 +7,7 @@
 #define TC_COMPILE_POPLAR_GLUE_H
 
 #include "engine/compile/library.h"
+#include "engine/compile/poplar_census.h"
 #include "engine/support/value.h"
 
 #define TC_GLUE_ENTRY "tc_glue_entry" /* a tc_entry */
@@ -29,6 +30,13 @@ typedef enum {
  * unit needs no glue, and gets none. */
 bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, tc_glue_kind kind, tc_arena *arena,
                     tc_error *err);
+/* Glues a recipe's one unit for all the classes of a census. They get no entry. Class N has
+ * TC_GLUE_DESCRIBE "_N", which does nothing unless it is a vertex, and TC_GLUE_SPELL "_N", which
+ * takes nothing and returns a text that ends in "= CLASS]". False: out of memory. */
+bool tc_poplar_glue_census(tc_recipe *recipe, const tc_census *census, bool is_for_device,
+                           tc_arena *arena);
+/* Whether a user's text may go into glue as a name. */
+bool tc_poplar_check_name(const char *name, tc_loc at, tc_error *err);
 /* Adds TC_GLUE_SPELL to a glued unit. For each of the constant expressions, it returns a text that
  * ends in "= VALUE]", with the value as the compiler writes it. False: out of memory. */
 bool tc_poplar_glue_spellings(tc_unit *unit, tc_words values, tc_arena *arena);

@@ -1,8 +1,8 @@
 /* `tilecheck asm` assembles and links files, and lists the result. */
 #include "engine/compile/assembly.h"
-#include "engine/support/suggest.h"
 #include "tools/asm/listing.h"
 #include "tools/asm/manual.h"
+#include "tools/asm/options.h"
 #include "tools/cli/command.h"
 
 static const tc_option options[] = {
@@ -12,21 +12,6 @@ static const tc_option options[] = {
     {"--instructions", NULL, "print the list of instructions, in Markdown", false},
     {0},
 };
-
-static const tc_device *choose_device(const tc_args *args, tc_error *err)
-{
-    const char *name = tc_args_value(args, "--device");
-    const tc_device *device = tc_device_find(name ? name : "ipu2");
-    if (device)
-        return device;
-    tc_suggest suggest;
-    tc_suggest_start(&suggest, name);
-    for (size_t i = 0; i < TC_DEVICE_COUNT; i++)
-        if (tc_devices[i].arch_version)
-            tc_suggest_offer(&suggest, tc_devices[i].name);
-    tc_fail(err, TC_NOWHERE, "unknown device '%.80s'; %s", name, tc_suggest_hint(&suggest));
-    return NULL;
-}
 
 static bool make_request(const tc_args *args, tc_assembly_request *request, tc_error *err)
 {
@@ -39,15 +24,9 @@ static bool make_request(const tc_args *args, tc_assembly_request *request, tc_e
                            "preprocessor");
         tc_words_add(&request->paths, args->arena, args->operands[i]);
     }
-    for (const tc_parsed_option *it = args->options; it < args->options + args->n_options; it++) {
-        const bool is_folder = strcmp(it->name, "-I") == 0;
-        if (is_folder || strcmp(it->name, "-D") == 0)
-            tc_words_add(&request->flags, args->arena,
-                         tc_arena_printf(args->arena, "%s%s%s", it->name,
-                                         is_folder && it->value[0] != '/' ? "./" : "", it->value));
-    }
+    request->flags = tc_source_flags(args);
     return (!args->arena->failed || tc_fail_memory(err)) &&
-           (request->device = choose_device(args, err));
+           (request->device = tc_source_device(args, err));
 }
 
 static bool list_files(const tc_args *args, tc_error *err)

@@ -1,8 +1,9 @@
-/* `tilecheck init` makes a new workspace with a working example. */
+/* `tilecheck init` makes a new workspace with a working example, or drafts a spec for sources. */
 #include "engine/support/embed.h"
 #include "engine/support/escape.h"
 #include "engine/support/file.h"
 #include "tools/describe/describe.h"
+#include "tools/init/draft.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -18,6 +19,12 @@ TC_EMBED(assembly_golden, "golden/gain.golden");
 
 static const tc_option options[] = {
     {"--assembly", NULL, "make the example's kernel IPU assembly instead of C", false},
+    {"--from", "FILE", "instead, print a spec for the kernels of this C, C++ or assembly file",
+     true},
+    {"--class", "NAME", "with --from: only this class, template or function", false},
+    {"-I", "DIR", "with --from: look for included files in this folder", true},
+    {"-D", "NAME[=VALUE]", "with --from: define a macro", true},
+    {"--device", "NAME", "with --from: compile for ipu1, ipu2 (the default) or ipu21", false},
     {0},
 };
 
@@ -139,7 +146,7 @@ static size_t list_assembly_example(new_file *files, tc_arena *arena)
     return 4;
 }
 
-static int init(const tc_args *args)
+static int make_workspace(const tc_args *args)
 {
     tc_error err;
     const char *dir = args->n_operands && args->operands[0][0] ? args->operands[0] : ".";
@@ -164,12 +171,39 @@ static int init(const tc_args *args)
     return TC_EXIT_OK;
 }
 
+static bool check_usage(const tc_args *args, bool is_draft, tc_error *err)
+{
+    for (const tc_parsed_option *it = args->options; it < args->options + args->n_options; it++) {
+        if (is_draft && strcmp(it->name, "--assembly") == 0)
+            return tc_fail(
+                err, TC_NOWHERE,
+                "--assembly chooses an example, and --from needs none; remove one of them");
+        if (!is_draft && strcmp(it->name, "--assembly") != 0)
+            return tc_fail(err, TC_NOWHERE, "%s needs --from FILE, the source to draft a spec for",
+                           it->name);
+    }
+    return is_draft || args->n_operands <= 1 ||
+           tc_fail(err, TC_NOWHERE, "unexpected argument '%s'; usage: tilecheck init [DIR]",
+                   args->operands[1]);
+}
+
+static int init(const tc_args *args)
+{
+    tc_error err;
+    const bool is_draft = tc_args_has(args, "--from");
+    if (!check_usage(args, is_draft, &err) || (is_draft && !tc_draft_print(args, &err)))
+        return tc_command_fail(&err);
+    return is_draft ? TC_EXIT_OK : make_workspace(args);
+}
+
 const tc_command tc_command_init = {
     .name = "init",
     .operands = "[DIR]",
     .summary = "make a workspace with a small kernel, its reference and its spec",
-    .details = "DIR is the current folder by default. No file is overwritten.",
-    .max_operands = 1,
+    .details = "DIR is the current folder by default. No file is overwritten. With --from, init "
+               "writes no file, and prints a spec with the fields of each kernel filled in. Any "
+               "other arguments are then further source files.",
+    .max_operands = SIZE_MAX,
     .options = {options},
     .run = init,
 };

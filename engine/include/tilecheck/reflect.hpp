@@ -164,6 +164,15 @@ void add_member(tc_class_sink *sink, const char *name, V_ *vertex, M_ Owner::*po
     sink->add_member(sink, &member);
 }
 
+template <class V_>
+constexpr bool is_vertex = is_multi_vertex<V_> || std::is_base_of_v<poplar::Vertex, V_> ||
+                           std::is_base_of_v<poplar::SupervisorVertex, V_>;
+
+template <class V_> const char *class_name()
+{
+    return __PRETTY_FUNCTION__;
+}
+
 template <class V_> void named()
 {
 }
@@ -176,8 +185,7 @@ template <auto Value> const char *spelling()
 // Returns room for a vertex, to measure offsets in. Vertices are never constructed.
 template <class V_> V_ *start(tc_class_sink *sink)
 {
-    static_assert(is_multi_vertex<V_> || std::is_base_of_v<poplar::Vertex, V_> ||
-                      std::is_base_of_v<poplar::SupervisorVertex, V_>,
+    static_assert(is_vertex<V_>,
                   "'class' must derive from poplar::Vertex, MultiVertex or SupervisorVertex");
     alignas(V_) static const char room[sizeof(V_)] = {};
     sink->size_bytes = sizeof(V_);
