@@ -361,19 +361,43 @@ bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, tc_glue_kind kind, 
     return glue_unit(recipe, unit, name->text, kind, arena) || tc_fail_memory(err);
 }
 
-/* In the class's own namespaces, where its arguments have their meaning. */
+/* Of a name such as "Cast<float, Pair<int, int>>". */
+static void write_argument_names(tc_text *out, const char *name)
+{
+    const char *start = strchr(name, '<');
+    size_t depth = 0, count = 0;
+    for (const char *at = start; at && *at; at++) {
+        const bool is_shift = at[0] == '<' && (at[1] == '<' || at[-1] == '<');
+        depth += (size_t)((strchr("<({", *at) && !is_shift) - (strchr(">)}", *at) != NULL));
+        if ((*at != ',' || depth != 1) && depth != 0)
+            continue;
+        if (start + 1 + strspn(start + 1, " ") < at)
+            tc_text_printf(out,
+                           "tc_index == %zu ? ::tilecheck::reflect::spelling<%.*s>() : ", ++count,
+                           (int)(at - start - 1), start + 1);
+        start = at;
+    }
+}
+
+/* In the class's own namespaces, where its arguments have their meaning. clang spells a full
+ * specialisation as it was written there, so it is asked for each argument too. */
 static void write_mention_glue(tc_text *out, const tc_class_mention *mention, const char *name,
-                               size_t index)
+                               size_t index, bool is_clang)
 {
     for (size_t i = 0; i < mention->namespaces.n_items; i++)
         tc_text_printf(out, "namespace %s {", mention->namespaces.items[i]);
-    tc_text_printf(
-        out,
-        "\n# 1 \"the class\"\nusing tc_class_%zu = %s;" OUR_LINES EXPORT "void " TC_GLUE_DESCRIBE
-        "_%zu(tc_class_sink *s, tc_class_%zu *v) { ::tilecheck::reflect::survey(s, v); }\n" EXPORT
-        "const char *" TC_GLUE_SPELL
-        "_%zu() { return ::tilecheck::reflect::class_name<tc_class_%zu>(); }\n",
-        index, name, index, index, index, index);
+    tc_text_printf(out, "\n# 1 \"the class\"\nusing tc_class_%zu = %s;" OUR_LINES, index, name);
+    tc_text_printf(out,
+                   EXPORT "void " TC_GLUE_DESCRIBE "_%zu(tc_class_sink *s, tc_class_%zu *v) "
+                          "{ ::tilecheck::reflect::survey(s, v); }\n",
+                   index, index);
+    tc_text_printf(out,
+                   EXPORT "const char *" TC_GLUE_SPELL "_%zu(unsigned tc_index) { return "
+                          "tc_index == 0 ? ::tilecheck::reflect::spelling<tc_class_%zu>() : ",
+                   index, index);
+    if (is_clang)
+        write_argument_names(out, name);
+    tc_text_puts(out, "nullptr; }\n");
     for (size_t i = 0; i < mention->namespaces.n_items; i++)
         tc_text_puts(out, "}");
 }
@@ -407,7 +431,7 @@ bool tc_poplar_glue_census(tc_recipe *recipe, const tc_census *census, bool is_f
     for (size_t i = 0; i < census->n_mentions; i++) {
         const char *name = census->mentions[i].text;
         if (!is_for_device || (name = tc_poplar_prune_name(name, arena)))
-            write_mention_glue(&r.out, &census->mentions[i], name, i);
+            write_mention_glue(&r.out, &census->mentions[i], name, i, unit->toolchain->is_clang);
     }
     unit->glued = tc_text_take(&r.out, arena);
     return !arena->failed;

@@ -32,7 +32,8 @@ bool tc_poplar_glue(tc_recipe *recipe, const tc_value *name, tc_glue_kind kind, 
                     tc_error *err);
 /* Glues a recipe's one unit for all the classes of a census. They get no entry. Class N has
  * TC_GLUE_DESCRIBE "_N", which does nothing unless it is a vertex, and TC_GLUE_SPELL "_N", which
- * takes nothing and returns a text that ends in "= CLASS]". False: out of memory. */
+ * spells the class at index 0. If further indices are not NULL, they spell its arguments, and
+ * replace those of the first. False: out of memory. */
 bool tc_poplar_glue_census(tc_recipe *recipe, const tc_census *census, bool is_for_device,
                            tc_arena *arena);
 /* Whether a user's text may go into glue as a name. */

@@ -49,21 +49,37 @@ static bool starts_with_word(const char *at, const char *word)
            !(is_in_word(at[length - 1]) && is_in_word(at[length]));
 }
 
-/* From a function's signature, which ends in "= CLASS]". */
-static const char *respell(const char *signature, tc_arena *arena)
+/* From a function's signature, which ends in "= TEXT]". Numbers lose their suffixes. */
+static void respell(const char *signature, tc_text *name)
 {
-    tc_text name = {0};
     for (const char *at = strstr(signature, "= ") + strlen("= "); at[1];) {
         size_t i = 0;
         while (i < TC_COUNT(respellings) && !starts_with_word(at, respellings[i][0]))
             i++;
-        if (i == TC_COUNT(respellings)) {
-            tc_text_append(&name, at++, 1);
-        } else {
-            tc_text_puts(&name, respellings[i][1]);
+        const size_t n_digits = is_in_word(at[-1]) ? 0 : strspn(at, "0123456789");
+        if (i < TC_COUNT(respellings)) {
+            tc_text_puts(name, respellings[i][1]);
             at += strlen(respellings[i][0]);
+        } else if (n_digits) {
+            tc_text_append(name, at, n_digits);
+            at += n_digits + strspn(at + n_digits, "UL");
+        } else {
+            tc_text_append(name, at++, 1);
         }
     }
+}
+
+static const char *ask_name(const char *(*spell)(unsigned), tc_arena *arena)
+{
+    tc_text name = {0};
+    respell(spell(0), &name);
+    if (spell(1))
+        tc_text_truncate(&name, strcspn(tc_text_string(&name), "<"));
+    for (unsigned i = 1; spell(i); i++) {
+        tc_text_puts(&name, i == 1 ? "<" : ", ");
+        respell(spell(i), &name);
+    }
+    tc_text_puts(&name, spell(1) ? ">" : "");
     return tc_text_take(&name, arena);
 }
 
@@ -176,7 +192,7 @@ static bool describe(const surveyor *s, tc_unit *unit, const tc_census *chosen)
         const char *speller = tc_arena_printf(s->arena, TC_GLUE_SPELL "_%zu", i);
         const tc_function spell =
             describer && speller ? tc_library_function(library, speller) : NULL;
-        const char *name = spell ? respell(((const char *(*)(void))spell)(), s->arena) : NULL;
+        const char *name = spell ? ask_name((const char *(*)(unsigned))spell, s->arena) : NULL;
         const tc_poplar_class *described =
             name ? tc_poplar_class_from(library, describer, debug, name, s->arena) : NULL;
         if (described && described->size_bytes)

@@ -112,7 +112,8 @@ static void add_class(tc_shape *shape, const tc_debug_entry *type, depth level, 
     /* std::array and the stand-ins for vector types wrap an array, whose name no user knows. */
     if (level != AS_WHOLE && shape->n_members == 1 &&
         shape->members->shape->kind == TC_SHAPE_ARRAY &&
-        (is_instance_of(type, "array") || is_instance_of(type, "lanes"))) {
+        (is_instance_of(type, "array") || is_instance_of(type, "lanes") ||
+         is_instance_of(type, "halves"))) {
         const uint64_t size_bytes = shape->size_bytes;
         *shape = *shape->members->shape;
         shape->size_bytes = size_bytes;

@@ -74,8 +74,8 @@ class TranscriptTest(WorkspaceTest):
     def test_the_reference_pages(self):
         for folder in "spec", "golden", "codelets", "tests/known_bugs", "tests/assembly_bugs":
             shutil.copytree(ROOT / folder, self.dir / folder)
-        for page in ["amp", "assembler", "casts", "codelets", "cycles", "exchange", "known-bugs",
-                     "poplar", "specs"]:
+        for page in ["amp", "assembler", "casts", "codelets", "cycles", "drafting", "exchange",
+                     "known-bugs", "poplar", "specs"]:
             with self.subTest(page):
                 self.replay(f"docs/{page}.md", self.dir)
 

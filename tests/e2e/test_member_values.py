@@ -5,6 +5,7 @@ from workspace import kinds
 
 CLASSES = """
     #include <array>
+    #include <ipudef.h>
     #include <poplar/Vertex.hpp>
     using namespace poplar;
     enum class Mode : signed char { ADD, SUB = 5, BACK = -2 };
@@ -47,6 +48,7 @@ CLASSES = """
     #else
         float lanes[2];
     #endif
+        half4 four;
         void compute()
         {
             out[0] = pair.first; out[1] = pair.high; out[2] = taps[1].at; out[3] = b;
@@ -111,7 +113,8 @@ ALL = {"on": True, "small": -8, "params": PARAMS, "taps": [[1, 2], {"at": -3, "g
        "table": [[1, 2], [3, 4]], "grid": [[1, 2, 3], [4, 5, 6]], "mode": "Mode::SUB",
        "more": [{"gain": 1}, {"gain": 8}], "modes": ["ADD", "BACK"]}
 FOUND = [1, -8, 3, -70000, 1.5, -2, -2, 7, -64, 9, -3, 0.25, 3, 4, 5, 8, -2]
-DEVICE = {"pair": {"first": -9, "high": -200}, "taps": [None, {"at": -4}], "b": 13, "lanes": [1, 2]}
+DEVICE = {"pair": {"first": -9, "high": -200}, "taps": [None, {"at": -4}], "b": 13, "lanes": [1, 2],
+          "four": [1, 2, 3, 4]}
 STATE = {"before": 1, "tap": {"at": 2, "gain": 0.5}, "after": 3, "grid": [[1, 2], [4, 8]],
          "mode": "SUB", "low": 5, "high": -32, "n": -6, "wide": -7}
 

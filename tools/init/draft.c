@@ -40,8 +40,9 @@ static bool has_any(const char *text, const char *const *words)
 
 static bool add_source(drafter *d, const char *path)
 {
-    static const char *const sure[] = {"__IPU__", "__builtin_ipu", "<ipu", NULL};
-    static const char *const likely[] = {"asm", "half2", "half4", "float2", "__IPU", NULL};
+    static const char *const sure[] = {"__IPU__", "__builtin_ipu", "<ipu_", "asm(",
+                                       "asm (",   "asm volatile",  "__asm", NULL};
+    static const char *const likely[] = {"ipu::", "half2", "half4", "float2", "__IPU", NULL};
     tc_draft *draft = &d->draft;
     for (size_t i = 0; i < draft->sources.n_items; i++)
         if (strcmp(draft->sources.items[i], path) == 0)

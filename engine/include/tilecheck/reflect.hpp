@@ -168,16 +168,21 @@ template <class V_>
 constexpr bool is_vertex = is_multi_vertex<V_> || std::is_base_of_v<poplar::Vertex, V_> ||
                            std::is_base_of_v<poplar::SupervisorVertex, V_>;
 
-template <class V_> const char *class_name()
-{
-    return __PRETTY_FUNCTION__;
-}
-
 template <class V_> void named()
 {
 }
 
 template <auto Value> const char *spelling()
+{
+    return __PRETTY_FUNCTION__;
+}
+
+template <class T_> const char *spelling()
+{
+    return __PRETTY_FUNCTION__;
+}
+
+template <template <class...> class T_> const char *spelling()
 {
     return __PRETTY_FUNCTION__;
 }
