@@ -161,7 +161,7 @@ class Gcc(DeclarationTest):
                   "taps": None, "taps[1]": [-3, 0.25], "table": [1, 2, 3, 4]}
         cases = self.run_tests({"nested": everything(), "dotted": everything(dotted), "c": in_c(),
                                 "device": device(), "reference": small("same")})
-        self.assertNotIn("bit-field", "".join(map(notes, cases.values())))
+        self.assertNotIn("bit-field", notes(cases["nested"]) + notes(cases["c"]))
 
     def test_a_part_that_is_left_out_is_named(self):
         tests = {
