@@ -2,6 +2,7 @@
  * describe and name them all at once. */
 #include "engine/compile/poplar_device.h"
 #include "engine/compile/poplar_glue.h"
+#include "engine/compile/poplar_symbol.h"
 #include "engine/compile/survey.h"
 #include "engine/support/suggest.h"
 
@@ -87,7 +88,7 @@ static const char *ask_name(const char *(*spell)(unsigned), tc_arena *arena)
  * compared. A compiler leaves default arguments out of a name, so some may be left. */
 static const char *match_symbol(const char *symbol, const char *name)
 {
-    for (symbol += strlen("__runCodelet_");; symbol++, name++) {
+    for (symbol += strlen(TC_RUN_CODELET);; symbol++, name++) {
         const bool has_break = *name && !isalnum((unsigned char)*name);
         if ((has_break || !*name) && isalnum((unsigned char)*symbol))
             return NULL;

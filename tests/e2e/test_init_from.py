@@ -1,11 +1,12 @@
 """`init --from` prints a spec that can be run as it is."""
 
 import re
+import shutil
 import subprocess
 
 from declarations import DeclarationTest, UnderClang
 from test_member_values import ASSEMBLY, CLASSES, KERNEL
-from workspace import TILECHECK, last_line
+from workspace import ROOT, TILECHECK, last_line
 
 FUNCTIONS = """
     #include <tilecheck/half.h>
@@ -147,11 +148,21 @@ class Gcc(DeclarationTest):
             "mentions.cpp": "#ifdef __IPU__\n#define N 1\n#else\n#define N (2 - 1)\n#endif\n" + body % "*out = N;",
             "needs.cpp": body % 'unsigned n; asm("setzi %0, 1" : "=r"(n)); *out = n;',
             "version.cpp": "constexpr int N = __IPU_ARCH_VERSION__;\n" + body % "*out = N;",
-            "mentions.c": "#ifdef __IPU__\n#endif\n" + KERNEL}
+            "mentions.c": "#ifdef __IPU__\n#endif\nstruct s { int *out; int pair[2]; };\n"
+                          "void k(const struct s *v, unsigned worker, unsigned workers)\n"
+                          "{ for (int i = 0; i < 8; i++) v->out[i] = v->pair[1]; }\n"}
         for name, text in sources.items():
             with self.subTest(name):
                 self.write(name, ("" if name.endswith(".c") else "#include <poplar/Vertex.hpp>\n") + text)
                 self.assertEqual(values_of("path", self.draft(name)), ["ipu"])
+                self.assertEqual("skipped" in self.tilecheck("run", "s.yaml").stdout, name == "version.cpp")
+
+    def test_a_reference_in_c_gives_the_fields_of_assembly(self):
+        for name in "gain.S", "gain_reference.c", "axpy.c":
+            shutil.copy(ROOT / "spec/examples" / name, self.dir)
+        self.assertIn("entry: gain\n    reference: gain_reference", self.draft("gain.S", "gain_reference.c"))
+        self.tilecheck("list", "s.yaml")
+        self.assertIn("either NAME or NAME_reference", self.refused("--from", "gain.S", "axpy.c"))
 
     def test_many_instantiations_stop_at_the_limit(self):
         self.write("k.cpp", "#include <poplar/Vertex.hpp>\n"
@@ -190,4 +201,4 @@ class Gcc(DeclarationTest):
 
 
 class Clang(UnderClang, Gcc):
-    pass
+    test_many_instantiations_stop_at_the_limit = None  # slow, and the same under any compiler

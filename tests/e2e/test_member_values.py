@@ -52,7 +52,7 @@ CLASSES = """
         void compute()
         {
             out[0] = pair.first; out[1] = pair.high; out[2] = taps[1].at; out[3] = b;
-            __builtin_memcpy(&out[4], &lanes[1], 4);
+            out[4] = lanes[1] == 2 ? 0x40000000 : 0;
         }
     };
 
@@ -160,7 +160,8 @@ class Gcc(DeclarationTest):
         dotted = {"params": None, **{f"params.{name}": given for name, given in PARAMS.items()},
                   "taps": None, "taps[1]": [-3, 0.25], "table": [1, 2, 3, 4]}
         cases = self.run_tests({"nested": everything(), "dotted": everything(dotted), "c": in_c(),
-                                "device": device(), "reference": small("same")})
+                                "device": device(), "reference": small("same"),
+                                "ipu": {**everything(), "path": "ipu"}})
         self.assertNotIn("bit-field", notes(cases["nested"]) + notes(cases["c"]))
 
     def test_a_part_that_is_left_out_is_named(self):
@@ -174,6 +175,7 @@ class Gcc(DeclarationTest):
             "tap.gain": in_c({**STATE, "tap": {"at": 2}}),
             "pair.high": device({"pair": {"first": -9, "low": 1}}),
             "taps[1].at": device({"taps": [None, {"gain": 1}]}),
+            "taps[1].gain": {**everything({"taps": [[1, 2], {"at": -3}]}), "path": "ipu"},
             "b": device({"a": 1, "b": None}),
         }
         cases = self.run_tests({f"t{i}": test for i, test in enumerate(tests.values())}, status=1)
@@ -230,6 +232,7 @@ class Gcc(DeclarationTest):
             (small("untyped", **{"reference-source": "k.c"}), '"flag"', "declare its struct"),
             (small("plain", **{"reference-source": "k.S"}), '"flag"', "has no struct or class"),
             (device({"pair": None}, reference="lacking"), '"taps"', "is a Vector of structs"),
+            (in_c({"tap": {"at": 1}}, source="k.S", entry="plain"), "{", "a field of its own, with a 'type'"),
             (in_c(swapped), '"tap"', "the field 'tap' stands before 'before'"),
             (in_c({**STATE, "hihg": 1}), '"hihg"', "did you mean 'high'?"),
         ]:

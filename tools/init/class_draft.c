@@ -103,7 +103,7 @@ bool tc_draft_class(tc_draft *draft, const tc_found_kernel *found, const tc_foun
 {
     const tc_poplar_class *described = found->described;
     tc_draft_start_test(draft, "class", found->name);
-    if (draft->has_assembly && (!portable || portable->lacks_compute))
+    if (draft->has_broken_half || (draft->has_assembly && (!portable || portable->lacks_compute)))
         tc_text_puts(&draft->out, "    skip: no compute() can be its reference, so give it a "
                                   "'reference' or results under 'expect'\n");
     else if (!draft->has_assembly && found->lacks_compute)

@@ -2,12 +2,11 @@
 #include "tools/init/draft.h"
 
 #include "engine/compile/assembly.h"
+#include "engine/compile/poplar_symbol.h"
 #include "engine/support/escape.h"
 #include "tools/asm/options.h"
 
 #include <ctype.h>
-
-#define SYMBOL_START "__runCodelet_"
 
 enum { MANY_TESTS = 20 };
 
@@ -15,6 +14,8 @@ typedef struct {
     tc_draft draft;
     tc_loaded_files files;
     tc_words assembly, by_language[TC_LANGUAGE_COUNT];
+    tc_words labels; /* of the assembly, other than those of classes */
+    bool tests_for_ipu;
     bool may_need_ipu; /* a source has words that only the device's compiler may know */
     tc_survey_request request;
     tc_survey survey, portable;
@@ -58,6 +59,7 @@ static bool add_source(drafter *d, const char *path)
     } else {
         tc_words_add(&d->by_language[tc_language_of(path)], draft->arena, path);
         draft->takes_ipu_path |= has_any(file->bytes, sure);
+        d->tests_for_ipu |= strstr(file->bytes, "__IPU") != NULL;
         d->may_need_ipu |= has_any(file->bytes, likely);
     }
     return !draft->arena->failed || tc_fail_memory(d->err);
@@ -107,9 +109,12 @@ static bool list_symbols(drafter *d)
                                          .keeps_paths = true};
     const tc_linked *linked = tc_assemblies_link(assemblies, &request, d->err);
     for (size_t i = 0; linked && i < linked->n_symbols; i++) {
-        const char *name = linked->symbols[i].name;
-        if (strncmp(name, SYMBOL_START, strlen(SYMBOL_START)) == 0)
-            tc_words_add(&d->request.symbols, arena, tc_arena_string(arena, name, strlen(name)));
+        const char *name = tc_arena_printf(arena, "%s", linked->symbols[i].name);
+        if (name)
+            tc_words_add(strncmp(name, TC_RUN_CODELET, strlen(TC_RUN_CODELET)) == 0
+                             ? &d->request.symbols
+                             : &d->labels,
+                         arena, name);
     }
     tc_assemblies_free(assemblies);
     return linked && (!arena->failed || tc_fail_memory(d->err));
@@ -120,13 +125,14 @@ static bool complete_assembly(drafter *d)
 {
     const tc_loc at = TC_IN_FILE(d->assembly.items[0]);
     const bool has_cxx = d->by_language[TC_LANGUAGE_CXX].n_items > 0;
-    if (!has_cxx && d->by_language[TC_LANGUAGE_C].n_items)
-        return true;
     if (!list_symbols(d))
         return false;
+    if (!has_cxx && d->by_language[TC_LANGUAGE_C].n_items)
+        return true;
     if (!d->request.symbols.n_items)
         return tc_fail(d->err, at,
-                       "no label here starts with " SYMBOL_START ", so no class gives the fields; "
+                       "no label here starts with " TC_RUN_CODELET
+                       ", so no class gives the fields; "
                        "add --from FILE.c, with a C function of the kernel's name and form");
     if (has_cxx)
         return true;
@@ -148,6 +154,13 @@ static bool draft_functions(drafter *d)
     d->request.paths = d->by_language[TC_LANGUAGE_C];
     if (!tc_survey_functions(&d->request, &d->survey, d->err))
         return false;
+    if (d->draft.has_assembly) {
+        tc_draft_labels(&d->draft, &d->survey, d->labels, d->request.wanted);
+        return d->draft.test_names.n_items ||
+               tc_fail(d->err, TC_IN_FILE(d->assembly.items[0]),
+                       "no C function gives the fields of a label here; call the reference for the "
+                       "label NAME either NAME or NAME_reference");
+    }
     tc_draft_functions(&d->draft, &d->survey, d->request.wanted);
     return d->survey.n_kernels ||
            tc_fail(d->err, TC_IN_FILE(d->request.paths.items[0]),
@@ -230,6 +243,7 @@ static bool draft_classes(drafter *d)
         return false;
     if (!survey->n_kernels)
         return fail_no_class(d);
+    d->draft.has_broken_half = d->tests_for_ipu && d->unshown.length;
     for (const tc_found_kernel *it = survey->kernels; it < survey->kernels + survey->n_kernels;
          it++)
         if (!tc_draft_class(&d->draft, it, tc_survey_find(&d->portable, it->name), d->err))

@@ -14,6 +14,7 @@ typedef struct {
     const tc_device *device;
     tc_words sources;
     bool has_assembly, takes_ipu_path;
+    bool has_broken_half; /* the sources test for the IPU, but do not compile without it */
     tc_words test_names;
     tc_text out;
 } tc_draft;
@@ -39,6 +40,9 @@ void tc_draft_number(tc_draft *draft, tc_type type, const char *name);
 void tc_draft_range(tc_draft *draft, tc_type type);
 
 void tc_draft_functions(tc_draft *draft, const tc_survey *survey, const char *wanted);
+/* The assembly at each label that one of the functions is named after, with that as its reference.
+ */
+void tc_draft_labels(tc_draft *draft, const tc_survey *survey, tc_words labels, const char *wanted);
 /* `portable` is the class without __IPU__, if `found` is the device's; it may be NULL. */
 bool tc_draft_class(tc_draft *draft, const tc_found_kernel *found, const tc_found_kernel *portable,
                     tc_error *err);

@@ -4,14 +4,25 @@
 
 #include <inttypes.h>
 
-/* Whether `other` has the kernel's struct and its name, with "ref" or "reference" added. */
+/* Whether it is the kernel's name with "ref" or "reference" added. */
+static bool names_reference_of(const char *name, const char *kernel)
+{
+    const char *own = strstr(name, kernel);
+    const char *rest = own == name ? own + strlen(kernel) : name;
+    return own && strcmp(name, kernel) != 0 &&
+           strncasecmp(rest + strspn(rest, "_"), "ref", strlen("ref")) == 0;
+}
+
 static bool is_reference_of(const tc_found_kernel *other, const tc_found_kernel *kernel)
 {
-    const char *own = strstr(other->name, kernel->name);
-    if (!own || other == kernel || strcmp(other->state->name, kernel->state->name) != 0)
-        return false;
-    const char *rest = own == other->name ? own + strlen(kernel->name) : other->name;
-    return strncasecmp(rest + strspn(rest, "_"), "ref", strlen("ref")) == 0;
+    return names_reference_of(other->name, kernel->name) &&
+           strcmp(other->state->name, kernel->state->name) == 0;
+}
+
+/* The simulator's state is the fields in order, as it has no struct to look names up in. */
+static bool is_simulated(const tc_draft *draft)
+{
+    return draft->has_assembly || draft->takes_ipu_path;
 }
 
 static bool suggests_output(const char *name)
@@ -39,10 +50,10 @@ static void write_tensor(tc_draft *draft, const char *name, const tc_c_member *m
                          bool has_rows)
 {
     const bool is_typed = member->pointee_number != TC_TYPE_COUNT;
-    const tc_type type = !is_typed                          ? TC_FLOAT
-                         : !member->pointee.is_long         ? member->pointee_number
-                         : member->pointee_number == TC_INT ? TC_LONGLONG
-                                                            : TC_ULONGLONG;
+    const tc_type type = !is_typed                                         ? TC_FLOAT
+                         : !member->pointee.is_long || is_simulated(draft) ? member->pointee_number
+                         : member->pointee_number == TC_INT                ? TC_LONGLONG
+                                                                           : TC_ULONGLONG;
     const bool is_input = has_rows ? !suggests_output(name) : member->points_to_const;
     const bool is_output = !is_input && suggests_output(name);
     tc_draft_start_field(draft, name);
@@ -94,8 +105,9 @@ static size_t write_flat(tc_draft *draft, const tc_c_member *member)
     } else {
         tc_draft_start_field(draft, name);
         tc_text_printf(&draft->out, ", type: %s, value: ",
-                       member->type.is_long ? member->number == TC_INT ? "longlong" : "ulonglong"
-                                            : tc_types[member->number].name);
+                       member->type.is_long && !is_simulated(draft)
+                           ? member->number == TC_INT ? "longlong" : "ulonglong"
+                           : tc_types[member->number].name);
         tc_draft_number(draft, member->number, name);
         tc_text_puts(&draft->out, "}\n");
     }
@@ -123,7 +135,8 @@ static void write_fields(tc_draft *draft, const tc_c_struct *state)
     for (const tc_shape_member *m = whole->members; m < whole->members + whole->n_members; m++) {
         if (m->is_alternative)
             continue;
-        const bool is_flat = m->shape->has_pointer || m->shape->kind == TC_SHAPE_OPAQUE;
+        const bool is_flat =
+            is_simulated(draft) || m->shape->has_pointer || m->shape->kind == TC_SHAPE_OPAQUE;
         if (!is_flat)
             write_state(draft, m);
         while (flat < end && 8 * flat->offset < m->offset_bits + tc_shape_bits(m->shape))
@@ -131,26 +144,41 @@ static void write_fields(tc_draft *draft, const tc_c_struct *state)
     }
 }
 
+static void write_test(tc_draft *draft, const char *entry, const char *reference,
+                       const tc_c_struct *state)
+{
+    tc_draft_start_test(draft, "entry", entry);
+    if (reference) {
+        tc_text_puts(&draft->out, "    reference: ");
+        tc_draft_text(draft, reference);
+        tc_text_puts(&draft->out, "  # guessed from its name\n");
+    }
+    tc_text_puts(&draft->out,
+                 "    workers: 1  # a guess; write all if the workers share the work\n");
+    write_fields(draft, state);
+}
+
 void tc_draft_functions(tc_draft *draft, const tc_survey *survey, const char *wanted)
 {
     const tc_found_kernel *const first = survey->kernels, *const end = first + survey->n_kernels;
     for (const tc_found_kernel *kernel = first; kernel < end; kernel++) {
-        const tc_found_kernel *reference = NULL;
+        const char *reference = NULL;
         bool is_reference = false;
         for (const tc_found_kernel *other = first; other < end; other++) {
-            reference = is_reference_of(other, kernel) ? other : reference;
+            reference = is_reference_of(other, kernel) ? other->name : reference;
             is_reference |= is_reference_of(kernel, other);
         }
-        if (wanted ? strcmp(kernel->name, wanted) != 0 : is_reference)
-            continue;
-        tc_draft_start_test(draft, "entry", kernel->name);
-        if (reference) {
-            tc_text_puts(&draft->out, "    reference: ");
-            tc_draft_text(draft, reference->name);
-            tc_text_puts(&draft->out, "  # guessed from its name\n");
-        }
-        tc_text_puts(&draft->out,
-                     "    workers: 1  # a guess; write all if the workers share the work\n");
-        write_fields(draft, kernel->state);
+        if (wanted ? strcmp(kernel->name, wanted) == 0 : !is_reference)
+            write_test(draft, kernel->name, reference, kernel->state);
     }
+}
+
+void tc_draft_labels(tc_draft *draft, const tc_survey *survey, tc_words labels, const char *wanted)
+{
+    for (const tc_found_kernel *it = survey->kernels; it < survey->kernels + survey->n_kernels;
+         it++)
+        for (size_t i = 0; i < labels.n_items && (!wanted || strcmp(it->name, wanted) == 0); i++)
+            if (strcmp(it->name, labels.items[i]) == 0 ||
+                names_reference_of(it->name, labels.items[i]))
+                write_test(draft, labels.items[i], it->name, it->state);
 }

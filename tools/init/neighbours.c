@@ -1,6 +1,7 @@
 /* Looks for the C++ file that belongs to assembly, by the class names in its symbols. */
 #include "engine/compile/cxx_tokens.h"
 #include "engine/compile/files.h"
+#include "engine/compile/poplar_symbol.h"
 #include "engine/support/file.h"
 #include "tools/init/draft.h"
 
@@ -10,7 +11,7 @@
 /* "Cast" is in __runCodelet_popops__Cast___float, as the last name before the arguments. */
 static bool is_class_of(const char *symbol, tc_token name)
 {
-    const char *start = symbol + strlen("__runCodelet_"), *arguments = strstr(start, "___");
+    const char *start = symbol + strlen(TC_RUN_CODELET), *arguments = strstr(start, "___");
     const size_t length = arguments ? (size_t)(arguments - start) : strlen(start);
     return name.length <= length &&
            memcmp(start + length - name.length, name.text, name.length) == 0 &&
