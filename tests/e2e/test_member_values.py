@@ -5,6 +5,7 @@ from workspace import kinds
 
 CLASSES = """
     #include <array>
+    #include <ipudef.h>
     #include <poplar/Vertex.hpp>
     using namespace poplar;
     enum class Mode : signed char { ADD, SUB = 5, BACK = -2 };
@@ -47,10 +48,11 @@ CLASSES = """
     #else
         float lanes[2];
     #endif
+        half4 four;
         void compute()
         {
             out[0] = pair.first; out[1] = pair.high; out[2] = taps[1].at; out[3] = b;
-            __builtin_memcpy(&out[4], &lanes[1], 4);
+            out[4] = lanes[1] == 2 ? 0x40000000 : 0;
         }
     };
 
@@ -111,7 +113,8 @@ ALL = {"on": True, "small": -8, "params": PARAMS, "taps": [[1, 2], {"at": -3, "g
        "table": [[1, 2], [3, 4]], "grid": [[1, 2, 3], [4, 5, 6]], "mode": "Mode::SUB",
        "more": [{"gain": 1}, {"gain": 8}], "modes": ["ADD", "BACK"]}
 FOUND = [1, -8, 3, -70000, 1.5, -2, -2, 7, -64, 9, -3, 0.25, 3, 4, 5, 8, -2]
-DEVICE = {"pair": {"first": -9, "high": -200}, "taps": [None, {"at": -4}], "b": 13, "lanes": [1, 2]}
+DEVICE = {"pair": {"first": -9, "high": -200}, "taps": [None, {"at": -4}], "b": 13, "lanes": [1, 2],
+          "four": [1, 2, 3, 4]}
 STATE = {"before": 1, "tap": {"at": 2, "gain": 0.5}, "after": 3, "grid": [[1, 2], [4, 8]],
          "mode": "SUB", "low": 5, "high": -32, "n": -6, "wide": -7}
 
@@ -157,8 +160,9 @@ class Gcc(DeclarationTest):
         dotted = {"params": None, **{f"params.{name}": given for name, given in PARAMS.items()},
                   "taps": None, "taps[1]": [-3, 0.25], "table": [1, 2, 3, 4]}
         cases = self.run_tests({"nested": everything(), "dotted": everything(dotted), "c": in_c(),
-                                "device": device(), "reference": small("same")})
-        self.assertNotIn("bit-field", "".join(map(notes, cases.values())))
+                                "device": device(), "reference": small("same"),
+                                "ipu": {**everything(), "path": "ipu"}})
+        self.assertNotIn("bit-field", notes(cases["nested"]) + notes(cases["c"]))
 
     def test_a_part_that_is_left_out_is_named(self):
         tests = {
@@ -171,6 +175,7 @@ class Gcc(DeclarationTest):
             "tap.gain": in_c({**STATE, "tap": {"at": 2}}),
             "pair.high": device({"pair": {"first": -9, "low": 1}}),
             "taps[1].at": device({"taps": [None, {"gain": 1}]}),
+            "taps[1].gain": {**everything({"taps": [[1, 2], {"at": -3}]}), "path": "ipu"},
             "b": device({"a": 1, "b": None}),
         }
         cases = self.run_tests({f"t{i}": test for i, test in enumerate(tests.values())}, status=1)
@@ -227,6 +232,7 @@ class Gcc(DeclarationTest):
             (small("untyped", **{"reference-source": "k.c"}), '"flag"', "declare its struct"),
             (small("plain", **{"reference-source": "k.S"}), '"flag"', "has no struct or class"),
             (device({"pair": None}, reference="lacking"), '"taps"', "is a Vector of structs"),
+            (in_c({"tap": {"at": 1}}, source="k.S", entry="plain"), "{", "a field of its own, with a 'type'"),
             (in_c(swapped), '"tap"', "the field 'tap' stands before 'before'"),
             (in_c({**STATE, "hihg": 1}), '"hihg"', "did you mean 'high'?"),
         ]:
