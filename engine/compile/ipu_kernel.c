@@ -4,9 +4,12 @@
 #include "engine/compile/inline_statements.h"
 #include "engine/compile/ipu_entries.h"
 #include "engine/compile/ipu_toolchain.h"
+#include "engine/compile/old_inputs.h"
 #include "engine/compile/poplar_assembly.h"
 #include "engine/compile/poplar_glue.h"
+#include "engine/compile/poplar_prune.h"
 #include "engine/isa/lowering/lowering.h"
+#include "engine/support/escape.h"
 #include "engine/support/map.h"
 
 #include <inttypes.h>
@@ -38,6 +41,8 @@ typedef struct {
     tc_lowering_unit *units;
     tc_lowering_request lowering;
     tc_lowering_entry entry;
+    bool has_old_inputs;
+    tc_text held_messages;
     tc_error *err;
 } maker;
 
@@ -76,7 +81,10 @@ static bool write_recipe(maker *m)
     const tc_kernel_request *request = m->request;
     tc_recipe *recipe = &m->recipe;
     const size_t n_paths = tc_paths_count(request->source);
-    recipe->at = request->source->at;
+    *recipe =
+        (tc_recipe){recipe->cache, .at = request->source->at, .held_messages = &m->held_messages};
+    if (m->has_old_inputs)
+        tc_words_add(&recipe->flags, &m->scratch, TC_OLD_INPUTS_FLAG);
     /* One more is for the names that assembly uses. */
     if (!(recipe->units = TC_NEW(&m->scratch, tc_unit, n_paths + 1)) ||
         !(m->units = TC_NEW(&m->scratch, tc_lowering_unit, n_paths)))
@@ -108,6 +116,9 @@ static bool preprocess(maker *m)
             !(unit->preprocessed = tc_inline_statements_list(unit->preprocessed, &m->units[i],
                                                              &m->scratch, &m->all->arena, m->err)))
             return false;
+        if (unit->is_cxx &&
+            !(unit->preprocessed = tc_poplar_align_lists(unit->preprocessed, &m->scratch)))
+            return tc_fail_memory(m->err);
     }
     return true;
 }
@@ -115,6 +126,24 @@ static bool preprocess(maker *m)
 static bool is_identifier(const char *name)
 {
     return name[0] && !name[strspn(name, TC_IDENTIFIER_CHARACTERS)];
+}
+
+/* The state is built by the layout that the host's compiler worked out, so clang must agree. */
+static const char *assert_layout(const char *glued, const tc_poplar_class *described,
+                                 tc_arena *arena)
+{
+    tc_text text = {0};
+    tc_text_printf(&text, "%sstatic_assert(sizeof(tc_vertex_class) == %" PRIu32, glued,
+                   described->size_bytes);
+    for (const tc_member *it = described->members; it < described->members + described->n_members;
+         it++)
+        if (it->role != TC_MEMBER_STATE)
+            tc_text_printf(&text, " && __builtin_offsetof(tc_vertex_class, %s) == %" PRIu32,
+                           it->name, it->offset);
+    tc_text_puts(&text,
+                 ", \"tilecheck cannot work out how the device lays out this class; give its "
+                 "members plain types\");\n");
+    return tc_text_take(&text, arena);
 }
 
 /* Chooses the entry, and unless assembly has it, adds the C++ that leads to the class or function.
@@ -143,18 +172,14 @@ static bool glue(maker *m, const char *named_by_assembly)
             continue;
         m->entry.function = TC_GLUE_ENTRY;
         if (m->described)
-            unit->glued = tc_arena_printf(
-                &m->scratch,
-                "%sstatic_assert(sizeof(tc_vertex_class) == %" PRIu32
-                ", \"tilecheck cannot work out "
-                "how the device lays out this class; give its members plain types\");\n",
-                unit->glued, m->described->size_bytes);
+            unit->glued = assert_layout(unit->glued, m->described, &m->scratch);
     }
     return !m->scratch.failed || tc_fail_memory(m->err);
 }
 
-static bool compile(maker *m)
+static bool compile(void *context)
 {
+    maker *m = context;
     tc_lowering_request *lowering = &m->lowering;
     if (!tc_simulated_objects(m->all->assemblies, m->request, &m->scratch, &lowering->objects,
                               &lowering->n_objects, m->err) ||
@@ -205,6 +230,7 @@ static const char *write_note(const maker *m, const tc_lowered *lowered, const c
             strstr(m->units[i].ir, "\n@" TC_GLUE_EXTERNAL " = dso_local constant i8 1") != NULL;
     const char *const notes[] = {
         own, lowered->uses_maths ? TC_MATHS_NOTE : NULL,
+        m->has_old_inputs ? TC_OLD_INPUTS_NOTE : NULL,
         is_external ? "the class says isExternalCodelet, so the card runs its assembly and not the "
                       "compute() that ran here; add that file to 'source'"
                     : NULL};
@@ -227,7 +253,9 @@ static const tc_kernel *make(maker *m)
                                         .named_at = request->name->at};
     tc_lowered lowered = {0};
     const bool ok =
-        compile(m) && tc_lower(&m->lowering, &m->scratch, &all->arena, &lowered, m->err);
+        (m->described ? tc_old_inputs_try(compile, m, &m->has_old_inputs, &m->held_messages, m->err)
+                      : compile(m)) &&
+        tc_lower(&m->lowering, &m->scratch, &all->arena, &lowered, m->err);
     m->lowering.current_folder = NULL;
     if (lowered.undefined)
         explain_undefined(m, lowered.undefined, &m->scratch);
@@ -257,6 +285,8 @@ const tc_kernel *tc_ipu_kernels_get(tc_ipu_kernels *kernels, const tc_kernel_req
             tc_fail(err, request->source->at, "%s", err->msg);
         made.failure = made.kernel ? NULL : tc_arena_copy(&kernels->arena, err, sizeof *err);
         *known = tc_arena_copy(&kernels->arena, &made, sizeof made);
+        tc_print(stderr, "%s", tc_text_string(&m.held_messages));
+        tc_text_free(&m.held_messages);
         tc_arena_free(&m.scratch);
     }
     if (!known || kernels->arena.failed) {

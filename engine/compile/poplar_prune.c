@@ -162,16 +162,26 @@ static void write_pointer(writer *w, const tc_cxx_declaration *d)
     tc_text_puts(&w->out, ";");
 }
 
+static bool is_data_member(const tc_cxx_declaration *d)
+{
+    return d->kind == TC_CXX_DATA && !d->is_class;
+}
+
+/* A list may have 6 bytes and start with a word, which no C++ type can say of itself. */
+static void align_list(writer *w, const tc_cxx_declaration *d)
+{
+    if (is_data_member(d) && has_word(d, "VectorList"))
+        tc_text_puts(&w->out, "alignas(4) ");
+}
+
 static void write_kept(writer *w, const tc_cxx_declaration *d)
 {
-    const bool is_data = d->kind == TC_CXX_DATA && !d->is_class;
+    const bool is_data = is_data_member(d);
     if (is_data && d->is_pointer && d->names.n_items == 1) {
         write_pointer(w, d);
         return;
     }
-    /* A list may have 6 bytes and start with a word, which no C++ type can say of itself. */
-    if (is_data && has_word(d, "VectorList"))
-        tc_text_puts(&w->out, "alignas(4) ");
+    align_list(w, d);
     write_resized(w, d->first, kept_end(d), is_data || has_word(d, "typedef"));
     if (kept_end(d) != d->end)
         tc_text_puts(&w->out, ";");
@@ -189,6 +199,18 @@ const char *tc_poplar_prune(const char *preprocessed, const char *class_name, tc
         if (d->is_kept)
             write_kept(&w, d);
         drop_up_to(&w, d->end);
+    }
+    tc_text_puts(&w.out, w.copied);
+    return tc_text_take(&w.out, arena);
+}
+
+const char *tc_poplar_align_lists(const char *preprocessed, tc_arena *arena)
+{
+    writer w = {.copied = preprocessed};
+    for (const tc_cxx_declaration *d = tc_cxx_outline(preprocessed, arena); d && !arena->failed;
+         d = d->next) {
+        copy_up_to(&w, d->first.text);
+        align_list(&w, d);
     }
     tc_text_puts(&w.out, w.copied);
     return tc_text_take(&w.out, arena);

@@ -13,5 +13,7 @@
 const char *tc_poplar_prune(const char *preprocessed, const char *class_name, tc_arena *arena);
 /* A class's name with the same types replaced. NULL: out of memory. */
 const char *tc_poplar_prune_name(const char *class_name, tc_arena *arena);
+/* Only aligns each member that is a VectorList, as pruning does. NULL: out of memory. */
+const char *tc_poplar_align_lists(const char *preprocessed, tc_arena *arena);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "engine/compile/disarm.h"
 #include "engine/compile/hidden_copy.h"
+#include "engine/compile/old_inputs.h"
 #include "engine/compile/refill.h"
 #include "engine/compile/shortage.h"
 #include "engine/support/escape.h"
@@ -253,9 +254,15 @@ static bool publish(const maker *m, const char *made, uint64_t present, const ch
     return ok;
 }
 
-/* `present` gets a bit for each library that the recipe has. */
-static bool make_libraries(const maker *m, const char *const *paths, uint64_t *present)
+typedef struct {
+    const char *const *paths;
+    uint64_t present; /* a bit for each library that the recipe has */
+} libraries;
+
+static bool make_libraries(const maker *m, void *wanted)
 {
+    const char *const *paths = ((libraries *)wanted)->paths;
+    uint64_t *present = &((libraries *)wanted)->present;
     const tc_recipe *recipe = m->recipe;
     const char *made[TC_LIBRARIES_MAX];
     for (size_t i = 0; i < TC_LIBRARIES_MAX; i++)
@@ -329,16 +336,34 @@ static bool has_failed_before(const maker *m, const char *path)
     return true;
 }
 
-/* Only a fault that the compiler found in the text is sure to come again. */
-static void remember_failure(const maker *m, const char *path)
+/* So that a run which goes on after the failure need not compile again. Only a fault that the
+ * compiler found in the text is sure to come again. */
+static void remember_failure(const maker *m, const char *path, const char *messages)
 {
-    const tc_text *held = m->recipe->held_messages;
-    if (!held || !path || m->err->is_system || !strstr(tc_text_string(held), "error: "))
+    if (!path || m->err->is_system || !strstr(messages, "error: ") ||
+        !(m->recipe->may_fail || tc_old_inputs_may_help(messages)))
         return;
     tc_text entry = {0};
-    tc_text_printf(&entry, "%s\n%s", m->err->msg, tc_text_string(held));
+    tc_text_printf(&entry, "%s\n%s", m->err->msg, messages);
     tc_cache_publish(&entry, 0, path, NULL);
     tc_text_free(&entry);
+}
+
+/* Calls `make` in a new workshop, for the cache's entry at `path`. */
+static bool make_entry(maker *m, const char *path, bool (*make)(const maker *m, void *context),
+                       void *context)
+{
+    const char *failure = tc_arena_printf(m->arena, "%s.failed", path);
+    const tc_text *held = m->recipe->held_messages;
+    const size_t n_earlier = held ? held->length : 0;
+    if (has_failed_before(m, failure) ||
+        !(m->workshop = tc_cache_workshop(m->recipe->cache, m->arena, m->err)))
+        return false;
+    const bool is_made = make(m, context);
+    tc_file_remove_tree(m->workshop, NULL);
+    if (!is_made && held)
+        remember_failure(m, failure, tc_text_string(held) + n_earlier);
+    return is_made;
 }
 
 bool tc_recipe_make(const tc_recipe *recipe, const char *paths[TC_LIBRARIES_MAX], tc_arena *arena,
@@ -347,27 +372,25 @@ bool tc_recipe_make(const tc_recipe *recipe, const char *paths[TC_LIBRARIES_MAX]
     maker m = {recipe, arena, NULL, err};
     if (!name_libraries(&m, paths))
         return tc_fail_memory(err);
-    uint64_t present;
-    if (!are_cached(paths, &present)) {
-        const char *failure = tc_arena_printf(arena, "%s.failed", paths[TC_BUILD_CHECKED]);
-        if (has_failed_before(&m, failure) ||
-            !(m.workshop = tc_cache_workshop(recipe->cache, arena, err)))
-            return false;
-        const bool is_made = make_libraries(&m, paths, &present);
-        tc_file_remove_tree(m.workshop, NULL);
-        if (!is_made) {
-            remember_failure(&m, failure);
-            return false;
-        }
-    }
+    libraries wanted = {.paths = paths};
+    if (!are_cached(paths, &wanted.present) &&
+        !make_entry(&m, paths[TC_BUILD_CHECKED], make_libraries, &wanted))
+        return false;
     for (size_t i = TC_BUILD_PATTERN; i < TC_LIBRARIES_MAX; i++)
-        if (!(present >> i & 1))
+        if (!(wanted.present >> i & 1))
             paths[i] = NULL;
     return true;
 }
 
-static bool compile_to_ir(const maker *m, const tc_unit *unit, const char *path)
+typedef struct {
+    const tc_unit *unit;
+    const char *path;
+} ir_file;
+
+static bool compile_to_ir(const maker *m, void *wanted)
 {
+    const tc_unit *unit = ((ir_file *)wanted)->unit;
+    const char *path = ((ir_file *)wanted)->path;
     const char *input = write_in_workshop(m, "unit", text_of(unit));
     const char *output = tc_arena_printf(m->arena, "%s/unit.ll", m->workshop);
     tc_words command = start_compiling(m, unit, TC_BUILD_CHECKED);
@@ -396,11 +419,7 @@ const char *tc_recipe_make_ir(const tc_recipe *recipe, const tc_unit *unit, tc_a
     tc_hasher_free(hasher);
     const char *ir = path ? tc_cache_get_text(path, arena) : NULL;
     if (!ir && path && !arena->failed) {
-        if (!(m.workshop = tc_cache_workshop(recipe->cache, arena, err)))
-            return NULL;
-        const bool is_made = compile_to_ir(&m, unit, path);
-        tc_file_remove_tree(m.workshop, NULL);
-        if (!is_made)
+        if (!make_entry(&m, path, compile_to_ir, &(ir_file){unit, path}))
             return NULL;
         ir = tc_cache_get_text(path, arena);
     }

@@ -21,10 +21,10 @@ typedef struct {
     tc_words flags; /* the spec's -D and -I */
     size_t n_units;
     tc_unit *units;
-    tc_loc at;        /* where the spec names the sources */
-    bool is_replayed; /* it needs every tc_build, and not just the checked one */
-    /* If set, a failing compiler's messages go here, and the cache remembers that it fails. */
-    tc_text *held_messages;
+    tc_loc at;              /* where the spec names the sources */
+    bool is_replayed;       /* it needs every tc_build, and not just the checked one */
+    tc_text *held_messages; /* a failing compiler's; if NULL, they are printed at once */
+    bool may_fail;          /* without that being an error, so the cache remembers a failure too */
 } tc_recipe;
 
 /* One library for each tc_build, and one that refill.h makes. */

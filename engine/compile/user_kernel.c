@@ -4,6 +4,7 @@
 #include "engine/compile/assembly.h"
 #include "engine/compile/c_struct.h"
 #include "engine/compile/library.h"
+#include "engine/compile/old_inputs.h"
 #include "engine/compile/poplar_device.h"
 #include "engine/compile/poplar_glue.h"
 #include "engine/compile/probe.h"
@@ -29,7 +30,7 @@ typedef struct built {
     tc_library library;
     const char *held_messages; /* the compiler's on that failure */
     bool has_printed;
-    bool is_glued, tests_for_ipu, has_ipu_code, may_need_ipu;
+    bool is_glued, has_old_inputs, tests_for_ipu, has_ipu_code, may_need_ipu;
     tc_poplar_class *poplar_class;
     named_kernel *kernels;
     tc_study study;
@@ -49,7 +50,7 @@ typedef struct {
     tc_user_kernels *all;
     const tc_kernel_request *request;
     bool is_for_device; /* only the class's layout is wanted */
-    bool is_optional;   /* a failure may be no error, so the compiler's messages are held back */
+    bool is_optional;   /* a failure may be no error */
     tc_text held_messages;
     tc_arena scratch;
     tc_recipe recipe;
@@ -146,7 +147,8 @@ static bool write_recipe(maker *m)
                           .units = TC_NEW(&m->scratch, tc_unit, tc_paths_count(source)),
                           .at = source->at,
                           .is_replayed = !m->is_for_device,
-                          .held_messages = m->is_optional ? &m->held_messages : NULL};
+                          .held_messages = &m->held_messages,
+                          .may_fail = m->is_optional};
     if (!recipe->units)
         return tc_fail_memory(m->err);
     for (size_t i = 0; i < tc_paths_count(source); i++)
@@ -159,11 +161,14 @@ static bool write_recipe(maker *m)
         tc_words_add(
             &recipe->flags, &m->scratch,
             tc_arena_printf(&m->scratch, "-DTC_WORKERS=%" PRIu32, m->request->device->n_workers));
+    if (m->result->has_old_inputs)
+        tc_words_add(&recipe->flags, &m->scratch, TC_OLD_INPUTS_FLAG);
     return tc_request_add_flags(m->request, &m->scratch, &recipe->flags, m->err);
 }
 
-static bool make_library(maker *m)
+static bool make_library(void *context)
 {
+    maker *m = context;
     tc_arena *lasting = &m->all->arena;
     if (!write_recipe(m) ||
         (m->is_for_device &&
@@ -249,7 +254,9 @@ static built *find_library(maker *m)
                     .is_glued = is_glued,
                     .study = {&made->library, &m->all->arena, .is_kept = !is_glued}};
     m->all->libraries = made;
-    if (!make_library(m)) {
+    if (!(m->request->is_class
+              ? tc_old_inputs_try(make_library, m, &made->has_old_inputs, &m->held_messages, m->err)
+              : make_library(m))) {
         const char *advice = advice_on_failure(m);
         if (!m->err->is_system && (advice[0] || !m->err->file[0]))
             tc_fail(m->err,
@@ -269,6 +276,7 @@ static const char *note_for(const built *from, bool is_beside_device, tc_arena *
 {
     const char *const notes[] = {
         from->library.uses_maths ? TC_MATHS_NOTE : NULL,
+        from->has_old_inputs ? TC_OLD_INPUTS_NOTE : NULL,
         from->has_ipu_code && !is_beside_device
             ? "only the portable path runs: the source's code under __IPU__ was not tested; add "
               "'path: ipu' to test it"

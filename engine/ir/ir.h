@@ -28,12 +28,14 @@ struct tc_ir_type {
 };
 
 typedef enum {
-    TC_IR_LOCAL,  /* `name` */
-    TC_IR_NUMBER, /* `bits`, added to the address of the global `name` if there is one */
-    TC_IR_ZEROS,  /* of any type; also what is undefined */
-    TC_IR_ITEMS,  /* one for each lane, element or member */
+    TC_IR_LOCAL,      /* `name` */
+    TC_IR_NUMBER,     /* `bits`, added to the address of the global `name` if there is one */
+    TC_IR_ZEROS,      /* of any type; also what is undefined */
+    TC_IR_ITEMS,      /* one for each lane, element or member */
+    TC_IR_EXPRESSION, /* a constant that must be computed, such as an address with bits masked */
 } tc_ir_value_kind;
 
+typedef struct tc_ir_instruction tc_ir_instruction;
 typedef struct tc_ir_value tc_ir_value;
 struct tc_ir_value {
     tc_ir_value_kind kind;
@@ -41,13 +43,14 @@ struct tc_ir_value {
     const char *name;
     uint64_t bits;
     const tc_ir_value *items;
+    const tc_ir_instruction *expression;
     /* What an argument or a parameter says of itself. */
     const tc_ir_type *copied; /* it points to this, which is passed by value */
     uint32_t align;
     bool is_signed;
 };
 
-typedef struct {
+struct tc_ir_instruction {
     const char *result; /* may be NULL */
     const char *opcode;
     const char *predicate; /* of a comparison */
@@ -60,7 +63,7 @@ typedef struct {
     const char *assembly, *constraints; /* of inline assembly, whose opcode here is "asm" */
     uint32_t align;
     const char *location; /* for tc_ir_locate; may be NULL */
-} tc_ir_instruction;
+};
 
 typedef struct {
     const char *name;

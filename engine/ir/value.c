@@ -1,12 +1,17 @@
-/* Reads operands, and folds constant expressions into a number and a global's name. */
+/* Reads operands, and folds constant expressions where that gives a number and a global's name. */
 #include "engine/ir/scanner.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
-static const char value_words[] = " true false null undef poison zeroinitializer c splat asm "
-                                  "getelementptr bitcast ptrtoint inttoptr add sub ";
+#define CASTS "bitcast ptrtoint inttoptr trunc zext sext uitofp sitofp "
+#define EXPRESSIONS                                                                      \
+    CASTS "getelementptr add sub mul udiv sdiv urem srem shl lshr ashr and or xor icmp " \
+          "extractelement "
+
+static const char value_words[] =
+    " true false null undef poison zeroinitializer c splat asm " EXPRESSIONS;
 static const char predicates[] = " eq ne ugt uge ult ule sgt sge slt sle oeq ogt oge olt ole one "
                                  "ord ueq une uno ";
 
@@ -108,60 +113,65 @@ static tc_ir_value read_splat(tc_ir_scanner *s, const tc_ir_type *type)
     return (tc_ir_value){TC_IR_ITEMS, type, .items = items};
 }
 
-static tc_ir_value read_scalar(tc_ir_scanner *s)
+static bool is_number(const tc_ir_value *value)
 {
-    tc_ir_value value = tc_ir_read_typed(s);
-    if (value.kind != TC_IR_NUMBER && value.kind != TC_IR_ZEROS)
-        tc_ir_refuse(s);
-    value.kind = TC_IR_NUMBER;
-    return value;
+    return value->type->kind == TC_IR_INTEGER &&
+           (value->kind == TC_IR_NUMBER || value->kind == TC_IR_ZEROS);
 }
 
-static tc_ir_value read_address(tc_ir_scanner *s)
+static bool fold_address(const tc_ir_instruction *it, uint64_t *bits)
 {
-    tc_ir_read_attributes(s, &(tc_ir_value){0});
-    tc_ir_expect(s, "(");
-    const tc_ir_type *type =
-        tc_ir_sequence_type(s->module->job, TC_IR_ARRAY, 0, tc_ir_read_type(s));
-    tc_ir_expect(s, ",");
-    tc_ir_value address = read_scalar(s);
-    while (tc_ir_accept(s, ",")) {
-        const tc_ir_value index = read_scalar(s);
-        if (index.name || (type->kind == TC_IR_STRUCT ? index.bits >= type->count : !type->element))
-            tc_ir_refuse(s);
-        address.bits = (uint32_t)address.bits + tc_ir_item_offset(type, (uint32_t)index.bits);
-        type = tc_ir_item_type(type, (uint32_t)index.bits);
+    const tc_ir_type *type = &(tc_ir_type){TC_IR_ARRAY, .element = it->type};
+    for (size_t i = 1; i < it->n_operands; i++) {
+        const uint32_t index = (uint32_t)it->operands[i].bits;
+        if (type->kind == TC_IR_STRUCT ? index >= type->count : !type->element)
+            return false;
+        *bits += tc_ir_item_offset(type, index);
+        type = tc_ir_item_type(type, index);
     }
-    tc_ir_expect(s, ")");
-    return address;
+    return true;
 }
 
-static tc_ir_value read_cast(tc_ir_scanner *s)
+/* A variable's first value must be a number that is added to at most one address. */
+static bool fold(const tc_ir_instruction *it, const tc_ir_type *type, tc_ir_value *folded)
 {
-    tc_ir_read_word(s, NULL);
-    tc_ir_expect(s, "(");
-    tc_ir_value value = read_scalar(s);
-    tc_ir_expect(s, "to");
-    value.type = tc_ir_read_type(s);
-    if (value.type->kind != TC_IR_INTEGER || value.type->bits < 32)
-        tc_ir_refuse(s);
-    tc_ir_expect(s, ")");
-    return value;
+    uint64_t bits = it->operands[0].bits;
+    for (size_t i = 0; i < it->n_operands; i++)
+        if (!is_number(&it->operands[i]) || (i && it->operands[i].name))
+            return false;
+    if (type->kind != TC_IR_INTEGER || type->bits != it->operands[0].type->bits)
+        return false;
+    if (strcmp(it->opcode, "add") == 0 || strcmp(it->opcode, "sub") == 0)
+        bits += it->opcode[0] == 'a' ? it->operands[1].bits : -it->operands[1].bits;
+    else if (strcmp(it->opcode, "getelementptr") == 0 ? !fold_address(it, &bits)
+                                                      : it->n_operands > 1)
+        return false;
+    *folded = number(type, bits);
+    folded->name = it->operands[0].name;
+    return true;
 }
 
-static tc_ir_value read_sum(tc_ir_scanner *s, bool subtracts)
+static tc_ir_value read_expression(tc_ir_scanner *s, const tc_ir_type *type)
 {
+    tc_ir_job *job = s->module->job;
+    tc_ir_instruction *it = TC_IR_NEW(job, tc_ir_instruction, 1);
+    const bool has_pair = !tc_ir_is_among(s, " getelementptr " CASTS);
+    it->opcode = tc_ir_read_word(s, NULL);
     tc_ir_read_attributes(s, &(tc_ir_value){0});
+    it->predicate = tc_ir_peek(s) == '(' ? NULL : tc_ir_read_word(s, NULL);
     tc_ir_expect(s, "(");
-    const tc_ir_value a = read_scalar(s);
-    tc_ir_expect(s, ",");
-    const tc_ir_value b = read_scalar(s);
-    if (b.name)
-        tc_ir_refuse(s);
+    const bool is_address = strcmp(it->opcode, "getelementptr") == 0;
+    it->type = is_address ? tc_ir_read_type(s) : type;
+    for (bool is_first = !is_address; is_first || tc_ir_accept(s, ","); is_first = false)
+        *TC_IR_APPEND(job, it->operands, it->n_operands) = tc_ir_read_typed(s);
+    if (tc_ir_accept(s, "to"))
+        it->type = type = tc_ir_read_type(s);
     tc_ir_expect(s, ")");
-    tc_ir_value sum = number(a.type, subtracts ? a.bits - b.bits : a.bits + b.bits);
-    sum.name = a.name;
-    return sum;
+    if (it->n_operands <= has_pair)
+        tc_ir_refuse(s);
+    tc_ir_value value = {TC_IR_EXPRESSION, type, .expression = it};
+    fold(it, type, &value);
+    return value;
 }
 
 static tc_ir_value read_constant(tc_ir_scanner *s, const tc_ir_type *type)
@@ -176,12 +186,8 @@ static tc_ir_value read_constant(tc_ir_scanner *s, const tc_ir_type *type)
         return read_string(s, type);
     if (tc_ir_accept(s, "splat"))
         return read_splat(s, type);
-    if (tc_ir_accept(s, "getelementptr"))
-        return read_address(s);
-    if (tc_ir_is_among(s, " bitcast ptrtoint inttoptr "))
-        return read_cast(s);
-    if (tc_ir_is_among(s, " add sub "))
-        return read_sum(s, strcmp(tc_ir_read_word(s, NULL), "sub") == 0);
+    if (tc_ir_is_among(s, " " EXPRESSIONS))
+        return read_expression(s, type);
     return number(type,
                   type->kind == TC_IR_FLOAT ? read_float(s, type->bits) : tc_ir_read_integer(s));
 }

@@ -336,6 +336,6 @@ class Fields(IpuPathTest):
         self.write("old.cpp", OLD_STYLE)
         fields = {"in": {}, "rows": {}, "one": {}, "sum": {}, "stores": {"value": 1}}
         case = self.run_tests(status=1, t=vertex_test(
-            "old.cpp", "Old", fields, path="ipu", defines={"TC_NON_CONST_INPUTS": 1},
+            "old.cpp", "Old", fields, path="ipu",
             inputs={"in": [1, 2], "rows": [[10], [20]], "one": [300]}, expect={"sum": [322]}))["t"]
         self.assertEqual(kinds(case), {"input-modified"})

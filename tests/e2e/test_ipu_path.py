@@ -147,6 +147,15 @@ class Operations(IpuPathTest):
         """, before="#include <stddef.h>", n=4, keys="expect: {y: [1, 2, 441, 1]},")
         self.case()
 
+    def test_constants_that_must_be_computed(self):
+        self.kernel("""
+            static const unsigned table[4] __attribute__((aligned(16))) = {5, 6, 7, 8};
+            v->y[0] = *(const unsigned *)((unsigned)&table[3] & ~7u);
+            v->y[1] = (unsigned char)(unsigned)&table[1] % 16 + ((unsigned)table < 9);
+            v->y[2] = ((half2)0x42003c00u)[v->n - 2];
+        """, n=3, keys="expect: {y: [7, 4, 3]},")
+        self.case()
+
     def test_the_device_decides_the_predefined_names(self):
         self.vertex(HALVES % ("__IPU_ARCH_VERSION__", 0), "[{name: y}]",
                     "matrix: {d: [1, 2, 21]}, device: ipu$d, expect: {y: [$d]},")

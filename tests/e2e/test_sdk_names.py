@@ -62,11 +62,12 @@ class SdkNames(PoplarTest):
 
         def test(stores):
             fields = {"in": {}, "rows": {}, "one": {}, "sum": {}, "stores": {"value": stores}}
-            return vertex_test("old.cpp", "Old", fields, defines={"TC_NON_CONST_INPUTS": 1},
+            return vertex_test("old.cpp", "Old", fields,
                                inputs={"in": [1, 2], "rows": [[10], [20]], "one": [300]},
                                expect={"sum": [322]})
         cases = self.run_tests(status=1, reads=test(0), writes=test(1))
         self.assertEqual(cases["reads"]["status"], "pass")
+        self.assertIn("a newer SDK refuses it", cases["reads"]["notes"][0]["message"])
         self.assertEqual(kinds(cases["writes"]), {"input-modified"})
 
     def test_headers_of_the_ipu_say_which_key_they_need(self):

@@ -19,6 +19,10 @@ static void write_value(tc_lowering *l, const tc_ir_value *value)
 {
     const tc_ir_type *type = value->type;
     uint32_t done = 0;
+    if (value->kind == TC_IR_EXPRESSION)
+        tc_ir_give_up(l->job, TC_IN_FILE(l->request->units[l->unit].path),
+                      "a static variable starts with a value that is computed from an address, "
+                      "other than by adding to it; compute that value in a function");
     if (value->name) {
         const char *label = tc_low_address_of(l, value->name);
         tc_text_printf(&l->data, ".word %s + %" PRId32 "\n", label, (int32_t)value->bits);

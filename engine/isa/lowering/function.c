@@ -148,17 +148,22 @@ static const char *name_construct(const char *opcode)
                : opcode;
 }
 
-static void write_instruction(tc_lowering *l, const tc_ir_instruction *it)
+static tc_low_value compute(tc_lowering *l, const tc_ir_instruction *it)
 {
-    tc_low_move_to(l, it->location);
     const char *word = TC_IR_PRINTF(l->job, " %s ", it->opcode);
     size_t row = 0;
     while (row < TC_COUNT(rules) && !strstr(rules[row].opcodes, word))
         row++;
     if (row == TC_COUNT(rules))
         TC_LOW_REFUSE(l, "this cannot run here, since it uses %s", name_construct(it->opcode));
-    const tc_low_value result = rules[row].of_whole ? rules[row].of_whole(l, it)
-                                                    : tc_low_each_lane(l, it, rules[row].of_lane);
+    return rules[row].of_whole ? rules[row].of_whole(l, it)
+                               : tc_low_each_lane(l, it, rules[row].of_lane);
+}
+
+static void write_instruction(tc_lowering *l, const tc_ir_instruction *it)
+{
+    tc_low_move_to(l, it->location);
+    const tc_low_value result = compute(l, it);
     if (it->result && result.type)
         tc_low_define(l, it->result, result);
 }
@@ -200,6 +205,7 @@ void tc_low_write_function(tc_lowering *l, tc_low_symbol *symbol)
 {
     l->function = (tc_low_function){
         symbol, tc_ir_read_function(l->modules[l->unit], symbol->global), .n_slots = TC_FIRST_SLOT};
+    l->compute = compute;
     l->is_in_library = true;
     tc_low_move_to(l, l->function.ir.location);
     if (l->function.ir.is_variadic)

@@ -59,7 +59,8 @@ typedef struct {
     tc_low_jump last_jump;
 } tc_low_function;
 
-typedef struct {
+typedef struct tc_lowering tc_lowering;
+struct tc_lowering {
     tc_ir_job *job;
     tc_ir_job *keeper; /* the same way out, but the arena that outlives the lowering */
     const tc_lowering_request *request;
@@ -83,7 +84,9 @@ typedef struct {
     tc_low_function function;
     tc_loc at; /* of the code that is being written */
     bool is_in_library;
-} tc_lowering;
+    /* Applies an instruction's rule; the rules themselves need this for constant expressions. */
+    tc_low_value (*compute)(tc_lowering *l, const tc_ir_instruction *it);
+};
 
 /* The files that the assembler's text names in its line markers. */
 #define TC_LOW_COMPILED_FILE "<compiled>"

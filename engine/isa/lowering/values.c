@@ -104,6 +104,8 @@ tc_low_value tc_low_operand(tc_lowering *l, const tc_ir_value *operand)
             keep(l, known, tc_low_new_slots(l, operand->type));
         return (tc_low_value){operand->type, (*known)->words};
     }
+    if (operand->kind == TC_IR_EXPRESSION)
+        return l->compute(l, operand->expression);
     if (operand->kind == TC_IR_ITEMS) {
         tc_low_value *items = TC_IR_NEW(l->job, tc_low_value, operand->type->count);
         for (uint32_t i = 0; i < operand->type->count; i++)

@@ -37,7 +37,7 @@ template <class T, Layout Outer, Layout Inner> struct Nested : Vertex {
 };
 
 template <class T, ListLayout L, unsigned Align> struct Listed : Vertex {
-    unsigned first;
+    unsigned short first;
     Input<VectorList<T, L, Align>> in;
     unsigned short step;
     Output<VectorList<T, L, Align>> out;
