@@ -3,11 +3,15 @@
 
 #include <string.h>
 
-/* A store to an input was wrong under either rule. */
+/* A source that only stores to an input is wrong under either rule, so it stays an error. */
 bool tc_old_inputs_may_help(const char *messages)
 {
-    return strstr(messages, "const ") && !strstr(messages, "read-only") &&
-           !strstr(messages, "cannot assign");
+    static const char *const complaints[] = {"qualifier", "value of type 'const", "conversion from",
+                                             "conflicting types"};
+    for (size_t i = 0; i < TC_COUNT(complaints); i++)
+        if (strstr(messages, complaints[i]) && strstr(messages, "const "))
+            return true;
+    return false;
 }
 
 bool tc_old_inputs_try(bool (*compile)(void *context), void *context, bool *are_old, tc_text *held,
