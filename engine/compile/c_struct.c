@@ -16,98 +16,6 @@ typedef struct {
     tc_c_struct *to;
 } flattener;
 
-static bool is_called(const tc_debug_entry *type, const char *name)
-{
-    return type->name && strcmp(type->name, name) == 0;
-}
-
-/* Whether the type, or a typedef on the way to it, has `part` in its name. */
-static bool has_in_name(const tc_debug_entry *type, const char *part)
-{
-    for (const tc_debug_entry *plain = tc_debug_plain(type); type;
-         type = type == plain ? NULL : type->type)
-        if (type->name && strstr(type->name, part))
-            return true;
-    return false;
-}
-
-/* The size of our half or quarter, in C or C++; else 0. */
-static uint64_t narrow_float_bytes(const tc_debug_entry *type)
-{
-    const uint64_t size_bytes = tc_debug_size_bytes(type);
-    for (const tc_debug_entry *plain = tc_debug_plain(type); type;
-         type = type == plain ? NULL : type->type)
-        if ((size_bytes == 2 && (is_called(type, "half") || is_called(type, "IeeeHalf"))) ||
-            (size_bytes == 1 && is_called(type, "quarter")))
-            return size_bytes;
-    return 0;
-}
-
-static tc_c_type classify(const tc_debug_entry *type)
-{
-    const tc_debug_entry *plain = tc_debug_plain(type);
-    if (!plain)
-        return (tc_c_type){0};
-    if (narrow_float_bytes(type))
-        return (tc_c_type){.kind = TC_DEBUG_FLOAT, .size_bytes = narrow_float_bytes(type)};
-    if (plain->kind == TC_DEBUG_ARRAY) {
-        tc_c_type element = classify(plain->type);
-        element.is_in_array = true;
-        return element;
-    }
-    if (plain->kind == TC_DEBUG_COMPLEX)
-        return (tc_c_type){TC_DEBUG_FLOAT, plain->size_bytes / 2, .is_in_array = true};
-    const bool is_integer = tc_debug_is_integer(plain->kind);
-    return (tc_c_type){.kind = plain->kind,
-                       .size_bytes = plain->size_bytes,
-                       .is_long = is_integer && has_in_name(plain, "long") &&
-                                  !has_in_name(plain, "long long") && !has_in_name(type, "64"),
-                       .is_address = is_integer && has_in_name(type, "intptr_t"),
-                       .is_byte = is_called(plain, "char") || is_called(plain, "unsigned char") ||
-                                  is_called(plain, "byte")};
-}
-
-tc_type tc_c_type_number(const tc_debug_entry *type)
-{
-    static const tc_type by_size[][9] = {
-        [TC_DEBUG_BOOL] = {[1] = TC_BOOL},
-        [TC_DEBUG_SIGNED] = {[1] = TC_SCHAR, [2] = TC_SHORT, [4] = TC_INT, [8] = TC_LONGLONG},
-        [TC_DEBUG_UNSIGNED] = {[1] = TC_UCHAR, [2] = TC_USHORT, [4] = TC_UINT, [8] = TC_ULONGLONG},
-        [TC_DEBUG_FLOAT] = {[1] = TC_QUARTER, [2] = TC_HALF, [4] = TC_FLOAT}};
-    const tc_debug_entry *plain = tc_debug_plain(type);
-    if (plain && (plain->kind == TC_DEBUG_ENUM || plain->kind == TC_DEBUG_ARRAY))
-        return tc_c_type_number(plain->type);
-    const tc_c_type its = classify(type);
-    const uint64_t size_bytes = its.is_long && !its.is_address ? 4 : its.size_bytes;
-    const bool is_number = its.kind == TC_DEBUG_FLOAT
-                               ? size_bytes <= 4 && !its.is_in_array
-                               : tc_debug_is_integer(its.kind) && size_bytes <= 8;
-    return !plain || !is_number       ? TC_TYPE_COUNT
-           : is_called(plain, "char") ? TC_CHAR
-                                      : by_size[its.kind][size_bytes];
-}
-
-const char *tc_c_type_spell(const tc_debug_entry *type, tc_arena *arena)
-{
-    if (!type)
-        return "void";
-    if (type->name)
-        return type->kind == TC_DEBUG_STRUCT && !narrow_float_bytes(type)
-                   ? tc_arena_printf(arena, "struct %s", type->name)
-                   : tc_arena_printf(arena, "%s",
-                                     is_called(type, "IeeeHalf") ? "half" : type->name);
-    if (type->kind == TC_DEBUG_QUALIFIER)
-        return tc_c_type_spell(type->type, arena);
-    if (type->kind != TC_DEBUG_POINTER && type->kind != TC_DEBUG_ARRAY)
-        return type->kind == TC_DEBUG_ENUM     ? "enum"
-               : type->kind == TC_DEBUG_UNION  ? "union"
-               : type->kind == TC_DEBUG_STRUCT ? "struct"
-                                               : "function";
-    const char *inner = tc_c_type_spell(type->type, arena);
-    return inner ? tc_arena_printf(arena, type->kind == TC_DEBUG_ARRAY ? "%s[]" : "%s *", inner)
-                 : NULL;
-}
-
 /* Such as "_pad0" and "reserved". */
 static bool is_filler_name(const char *name)
 {
@@ -132,7 +40,7 @@ static const tc_debug_entry *next_member(const tc_debug_entry *entry)
 
 static void describe_pointee(tc_c_member *member, const tc_debug_entry *pointee)
 {
-    member->pointee = classify(pointee);
+    member->pointee = tc_c_type_classify(pointee);
     member->pointee_number = tc_c_type_number(pointee);
     for (const tc_debug_entry *it = pointee; it != tc_debug_plain(pointee); it = it->type)
         member->points_to_const |= it->is_const;
@@ -144,7 +52,7 @@ static void describe_pointee(tc_c_member *member, const tc_debug_entry *pointee)
         data && data->kind == TC_DEBUG_POINTER && row->size_bytes == sizeof(tc_row);
     if (!member->points_to_rows)
         return;
-    member->row_element = classify(data->type);
+    member->row_element = tc_c_type_classify(data->type);
     member->pointee_number = tc_c_type_number(data->type);
 }
 
@@ -217,7 +125,7 @@ static void flatten_array(const flattener *f, const tc_debug_entry *element, uin
 static void add_scalar(const flattener *f, const tc_debug_entry *type, tc_c_member at)
 {
     const tc_debug_entry *plain = tc_debug_plain(type);
-    at.type = classify(type);
+    at.type = tc_c_type_classify(type);
     at.number = tc_c_type_number(type);
     if (plain->kind == TC_DEBUG_ARRAY || plain->kind == TC_DEBUG_COMPLEX)
         at.type = (tc_c_type){.kind = TC_DEBUG_UNION, .size_bytes = tc_debug_size_bytes(type)};
@@ -236,7 +144,7 @@ static void flatten(const flattener *f, const tc_debug_entry *type, tc_c_member 
         f->to->why_unknown = "has a member whose type the compiler does not describe";
         return;
     }
-    if (plain->kind == TC_DEBUG_STRUCT && !narrow_float_bytes(type)) {
+    if (plain->kind == TC_DEBUG_STRUCT && !tc_c_type_narrow_float_bytes(type)) {
         flatten_struct(f, plain, at);
     } else if (plain->kind == TC_DEBUG_ARRAY && !at.is_filler) {
         flatten_array(f, plain->type, size_bytes, tc_debug_size_bytes(plain->type), at);
@@ -247,7 +155,7 @@ static void flatten(const flattener *f, const tc_debug_entry *type, tc_c_member 
     if (f->to->n_members < first + 2)
         return;
     f->to->members[first].is_rows_count |=
-        type->kind != TC_DEBUG_ARRAY && has_in_name(type, "tc_rows");
+        type->kind != TC_DEBUG_ARRAY && tc_c_type_has_in_name(type, "tc_rows");
     if (size_bytes == 2 || size_bytes == 4 || size_bytes == 8)
         f->to->members[first].word_sizes |= (uint8_t)size_bytes;
 }
@@ -280,7 +188,7 @@ static const tc_debug_entry *complete(const tc_debug_data *data, const tc_debug_
     const tc_debug_entry *found = NULL;
     for (const tc_debug_entry *it = data->entries; it < data->entries + data->n_entries; it++) {
         if (it->kind != TC_DEBUG_STRUCT || it->is_declaration || !type->name ||
-            !is_called(it, type->name))
+            !tc_c_type_is_called(it, type->name))
             continue;
         if (found && (found->line != it->line || found->size_bytes != it->size_bytes))
             return NULL;

@@ -3,18 +3,9 @@
 #ifndef TC_COMPILE_C_STRUCT_H
 #define TC_COMPILE_C_STRUCT_H
 
+#include "engine/compile/c_type.h"
 #include "engine/compile/shape.h"
 #include "engine/ipu/program.h"
-
-/* half and quarter are floats, however they are declared. */
-typedef struct {
-    tc_debug_kind kind; /* TC_DEBUG_OTHER for void */
-    uint64_t size_bytes;
-    bool is_long;     /* long or size_t: 64 bits here, 32 on the device */
-    bool is_address;  /* intptr_t or uintptr_t */
-    bool is_byte;     /* char or unsigned char */
-    bool is_in_array; /* or in a vector */
-} tc_c_type;
 
 /* A number or a pointer. A union, a run of bit-fields and an array of filler are each one member of
  * kind TC_DEBUG_UNION, which any fields may fill. */
@@ -49,12 +40,6 @@ tc_c_struct *tc_c_struct_new(const tc_debug_data *data, const tc_debug_entry *fu
 
 /* The shape of the struct that a kernel takes; NULL if it is unknown, or the kernel is no C. */
 const tc_shape *tc_c_struct_shape(const tc_kernel *kernel);
-
-/* The element type that stands for a type, or for its elements if it is an array; else
- * TC_TYPE_COUNT. As on the device, a long is an int. */
-tc_type tc_c_type_number(const tc_debug_entry *type);
-/* NULL: out of memory. */
-const char *tc_c_type_spell(const tc_debug_entry *type, tc_arena *arena);
 
 /* The `adapt` of a kernel whose `context` is its struct. */
 tc_case_state tc_c_struct_adapt(tc_vertex *vertex, tc_program *program, tc_error *err);

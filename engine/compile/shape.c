@@ -1,7 +1,7 @@
 /* Builds shapes from debug data, and finds parts in them. */
 #include "engine/compile/shape.h"
 
-#include "engine/compile/c_struct.h"
+#include "engine/compile/c_type.h"
 #include "engine/numeric/element.h"
 #include "engine/support/suggest.h"
 
