@@ -8,7 +8,6 @@
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <tilecheck/kernel.h>
 
 /* A field as the state holds it. One with rows takes two slots: a count, and a pointer. */
 typedef struct {
@@ -31,13 +30,14 @@ typedef struct {
 
 static void list_slots(comparison *c)
 {
+    const size_t pointer_bytes = c->declared->pointer_bytes;
     size_t end = 0;
     for (const tc_field *f = c->vertex->fields; f < c->vertex->fields + c->vertex->n_fields; f++) {
-        const size_t offset = tc_c_state_member_offset(f, end);
-        end = tc_c_state_end(f, end);
+        const size_t offset = tc_c_state_member_offset(f, end, pointer_bytes);
+        end = tc_c_state_end(f, end, pointer_bytes);
         if (f->kind == TC_FIELD_PARTS)
             continue;
-        const size_t own = f->kind == TC_FIELD_ROWS ? offset + offsetof(tc_rows, row) : offset;
+        const size_t own = f->kind == TC_FIELD_ROWS ? offset + pointer_bytes : offset;
         if (f->kind == TC_FIELD_ROWS)
             c->slots[c->n_slots++] = (slot){f, offset, sizeof(unsigned), .is_count = true};
         c->slots[c->n_slots++] = (slot){.field = f, .offset = own, .size_bytes = end - own};
@@ -431,8 +431,7 @@ static bool compare(comparison *c)
 
 const tc_shape *tc_c_struct_shape(const tc_kernel *kernel)
 {
-    return kernel->adapt == tc_c_struct_adapt ? ((const tc_c_struct *)kernel->context)->shape
-                                              : NULL;
+    return kernel->takes_struct ? ((const tc_c_struct *)kernel->context)->shape : NULL;
 }
 
 tc_case_state tc_c_struct_adapt(tc_vertex *vertex, tc_program *program, tc_error *err)

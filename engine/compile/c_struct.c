@@ -6,7 +6,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <strings.h>
-#include <tilecheck/kernel.h>
 
 /* More than any list of fields can fill. */
 enum { MEMBERS_MAX = 4096, FLEXIBLE_ELEMS = 256 };
@@ -49,7 +48,7 @@ static void describe_pointee(tc_c_member *member, const tc_debug_entry *pointee)
         row && row->kind == TC_DEBUG_STRUCT ? next_member(row->child) : NULL;
     const tc_debug_entry *data = first ? tc_debug_plain(first->type) : NULL;
     member->points_to_rows =
-        data && data->kind == TC_DEBUG_POINTER && row->size_bytes == sizeof(tc_row);
+        data && data->kind == TC_DEBUG_POINTER && row->size_bytes == 2 * data->size_bytes;
     if (!member->points_to_rows)
         return;
     member->row_element = tc_c_type_classify(data->type);
@@ -186,7 +185,8 @@ static const tc_debug_entry *complete(const tc_debug_data *data, const tc_debug_
     if (!type->is_declaration)
         return type;
     const tc_debug_entry *found = NULL;
-    for (const tc_debug_entry *it = data->entries; it < data->entries + data->n_entries; it++) {
+    for (size_t i = 0; i < data->n_entries; i++) {
+        const tc_debug_entry *it = &data->entries[i];
         if (it->kind != TC_DEBUG_STRUCT || it->is_declaration || !type->name ||
             !tc_c_type_is_called(it, type->name))
             continue;
@@ -203,6 +203,7 @@ tc_c_struct *tc_c_struct_new(const tc_debug_data *data, const tc_debug_entry *fu
     const flattener f = {arena, TC_NEW(arena, tc_c_struct, 1)};
     if (!f.to)
         return NULL;
+    f.to->pointer_bytes = sizeof(void *);
     const tc_debug_entry *state = function ? tc_functions_state(function) : NULL;
     f.to->why_wrong = function ? find_wrong_parameter(function, arena) : NULL;
     if (!state) {

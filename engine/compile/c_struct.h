@@ -28,6 +28,7 @@ typedef struct {
     const char *name;        /* "struct axpy" */
     const char *why_wrong;   /* the function's parameters are not a kernel's; else NULL */
     const char *why_unknown; /* the debug data does not give the struct; else NULL */
+    size_t pointer_bytes;    /* the host's, unless it is compiled for the IPU */
     size_t n_members;
     tc_c_member *members;  /* in the order of their offsets */
     const tc_shape *shape; /* NULL if the struct is unknown */

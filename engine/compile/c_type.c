@@ -43,15 +43,15 @@ tc_c_type tc_c_type_classify(const tc_debug_entry *type)
     if (plain->kind == TC_DEBUG_COMPLEX)
         return (tc_c_type){TC_DEBUG_FLOAT, plain->size_bytes / 2, .is_in_array = true};
     const bool is_integer = tc_debug_is_integer(plain->kind);
-    return (tc_c_type){.kind = plain->kind,
-                       .size_bytes = plain->size_bytes,
-                       .is_long = is_integer && tc_c_type_has_in_name(plain, "long") &&
-                                  !tc_c_type_has_in_name(plain, "long long") &&
-                                  !tc_c_type_has_in_name(type, "64"),
-                       .is_address = is_integer && tc_c_type_has_in_name(type, "intptr_t"),
-                       .is_byte = tc_c_type_is_called(plain, "char") ||
-                                  tc_c_type_is_called(plain, "unsigned char") ||
-                                  tc_c_type_is_called(plain, "byte")};
+    return (tc_c_type){
+        .kind = plain->kind,
+        .size_bytes = plain->size_bytes,
+        .is_long = is_integer && plain->size_bytes == 8 && tc_c_type_has_in_name(plain, "long") &&
+                   !tc_c_type_has_in_name(plain, "long long") && !tc_c_type_has_in_name(type, "64"),
+        .is_address = is_integer && tc_c_type_has_in_name(type, "intptr_t"),
+        .is_byte = tc_c_type_is_called(plain, "char") ||
+                   tc_c_type_is_called(plain, "unsigned char") ||
+                   tc_c_type_is_called(plain, "byte")};
 }
 
 tc_type tc_c_type_number(const tc_debug_entry *type)

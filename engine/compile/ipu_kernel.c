@@ -4,6 +4,7 @@
 #include "engine/compile/inline_statements.h"
 #include "engine/compile/ipu_entries.h"
 #include "engine/compile/ipu_toolchain.h"
+#include "engine/compile/ir_struct.h"
 #include "engine/compile/old_inputs.h"
 #include "engine/compile/poplar_assembly.h"
 #include "engine/compile/poplar_glue.h"
@@ -41,7 +42,7 @@ typedef struct {
     tc_lowering_unit *units;
     tc_lowering_request lowering;
     tc_lowering_entry entry;
-    bool has_old_inputs;
+    bool starts_in_assembly, has_old_inputs;
     tc_text held_messages;
     tc_error *err;
 } maker;
@@ -156,7 +157,7 @@ static bool glue(maker *m, const char *named_by_assembly)
             ? (tc_lowering_entry){m->described->symbol, TC_GLUE_ENTRY, m->described->is_supervisor}
             : (tc_lowering_entry){is_identifier(name->text) ? name->text : "tc_start", name->text,
                                   false};
-    const bool is_assembly =
+    const bool is_assembly = m->starts_in_assembly =
         tc_ipu_entries_define(m->lowering.objects, m->lowering.n_objects, m->entry.symbol);
     /* The glue keeps the instantiations that another unit names. */
     tc_recipe with_names = m->recipe;
@@ -192,6 +193,8 @@ static bool compile(void *context)
         return tc_fail_memory(m->err);
     if (!glue(m, named))
         return false;
+    if (!m->described)
+        tc_words_split(&m->recipe.flags, &m->scratch, TC_IR_STRUCT_FLAGS);
     /* Otherwise clang leaves out a compute() that no C++ calls. */
     const bool starts_vertices = tc_ipu_entries_name_vertices(named);
     if (starts_vertices)
@@ -237,6 +240,19 @@ static const char *write_note(const maker *m, const tc_lowered *lowered, const c
     return tc_kernel_join_notes(notes, TC_COUNT(notes), &m->all->arena);
 }
 
+/* A function in assembly keeps the state that any other has. */
+static bool give_state(maker *m, tc_kernel *kernel)
+{
+    if (m->described)
+        return tc_poplar_assembly_adopt(m->described, kernel, m->request->name->at, m->err);
+    if (m->starts_in_assembly)
+        return true;
+    kernel->adapt = tc_ir_struct_adapt;
+    kernel->takes_struct = true;
+    kernel->context = tc_ir_struct_read(&m->lowering, &m->scratch, &m->all->arena, m->err);
+    return kernel->context != NULL;
+}
+
 static const tc_kernel *make(maker *m)
 {
     const tc_kernel_request *request = m->request;
@@ -265,10 +281,7 @@ static const tc_kernel *make(maker *m)
         return NULL;
     kernel->name = tc_arena_printf(&all->arena, "%s", request->name->text);
     kernel->note = write_note(m, &lowered, kernel->note);
-    return !m->described ||
-                   tc_poplar_assembly_adopt(m->described, kernel, request->name->at, m->err)
-               ? kernel
-               : NULL;
+    return give_state(m, kernel) ? kernel : NULL;
 }
 
 const tc_kernel *tc_ipu_kernels_get(tc_ipu_kernels *kernels, const tc_kernel_request *request,

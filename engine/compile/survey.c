@@ -1,6 +1,10 @@
 /* What surveys of C and C++ share, and the survey of C functions. */
 #include "engine/compile/survey.h"
 
+#include "engine/compile/assembly.h"
+#include "engine/compile/inline_statements.h"
+#include "engine/compile/ipu_toolchain.h"
+#include "engine/compile/ir_struct.h"
 #include "engine/compile/study.h"
 #include "engine/support/suggest.h"
 
@@ -86,17 +90,21 @@ static bool fail_unknown_function(const tc_survey *survey, const char *wanted, t
                    tc_suggest_hint(&suggest));
 }
 
-/* All are listed even if one is wanted, since another may be its reference. */
-bool tc_survey_functions(const tc_survey_request *request, tc_survey *survey, tc_error *err)
+static void add_function(void *survey, const char *name, const tc_c_struct *state)
+{
+    if (state && state->shape && !state->why_wrong)
+        tc_survey_add(survey, (tc_found_kernel){name, .state = state});
+}
+
+static bool survey_portable(const tc_survey_request *request, tc_survey *survey, tc_recipe *recipe,
+                            tc_error *err)
 {
     tc_arena *arena = &survey->arena;
-    tc_recipe recipe;
-    if (!tc_survey_start(request, survey, &recipe, err) ||
-        !tc_recipe_preprocess(&recipe, arena, err))
+    if (!tc_recipe_preprocess(recipe, arena, err))
         return false;
     tc_library *library = &survey->libraries[survey->n_libraries++];
     tc_debug_data debug;
-    if (!tc_library_load(&recipe, arena, arena, library, err) ||
+    if (!tc_library_load(recipe, arena, arena, library, err) ||
         !tc_study_cached_data(library->path, arena, &debug, err))
         return false;
     const tc_debug_entry **functions = TC_NEW(arena, const tc_debug_entry *, debug.n_entries);
@@ -107,12 +115,41 @@ bool tc_survey_functions(const tc_survey_request *request, tc_survey *survey, tc
         if (is_kernel(library, &debug, it, request->wanted))
             functions[count++] = it;
     qsort(functions, count, sizeof *functions, by_line);
-    for (size_t i = 0; i < count; i++) {
-        const tc_c_struct *state = tc_c_struct_new(&debug, functions[i], arena);
-        if (state && state->shape && !state->why_wrong)
-            tc_survey_add(survey, (tc_found_kernel){functions[i]->name, .state = state});
+    for (size_t i = 0; i < count; i++)
+        add_function(survey, functions[i]->name, tc_c_struct_new(&debug, functions[i], arena));
+    return true;
+}
+
+static bool survey_for_ipu(const tc_survey_request *request, tc_survey *survey, tc_recipe *recipe,
+                           tc_error *err)
+{
+    tc_arena *arena = &survey->arena;
+    tc_ipu_toolchain *clang = TC_NEW(arena, tc_ipu_toolchain, 1);
+    if (!(clang || tc_fail_memory(err)) || !tc_ipu_toolchain_find(recipe->cache, arena, clang, err))
+        return false;
+    for (size_t i = 0; i < recipe->n_units; i++)
+        recipe->units[i].toolchain = &clang->languages[TC_LANGUAGE_C];
+    tc_assembly_add_device_flags(&recipe->flags, request->device, arena);
+    tc_words_split(&recipe->flags, arena, TC_IR_STRUCT_FLAGS);
+    bool ok = tc_recipe_preprocess(recipe, arena, err);
+    for (tc_unit *it = recipe->units; ok && it < recipe->units + recipe->n_units; it++) {
+        tc_lowering_unit unit = {.path = it->path};
+        ok = (it->preprocessed =
+                  tc_inline_statements_list(it->preprocessed, &unit, arena, arena, err)) &&
+             (unit.ir = tc_recipe_make_ir(recipe, it, arena, err)) &&
+             tc_ir_struct_visit_kernels(&unit, arena, add_function, survey, err);
     }
-    if (arena->failed)
+    return ok;
+}
+
+/* All are listed even if one is wanted, since another may be its reference. */
+bool tc_survey_functions(const tc_survey_request *request, tc_survey *survey, tc_error *err)
+{
+    tc_recipe recipe;
+    if (!tc_survey_start(request, survey, &recipe, err) ||
+        !(request->is_for_device ? survey_for_ipu : survey_portable)(request, survey, &recipe, err))
+        return false;
+    if (survey->arena.failed)
         return tc_fail_memory(err);
     return !request->wanted || !survey->n_kernels || tc_survey_find(survey, request->wanted) ||
            fail_unknown_function(survey, request->wanted, err);

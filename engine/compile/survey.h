@@ -15,7 +15,7 @@ typedef struct {
     const tc_device *device;
     const char *wanted; /* one function or class, or a template's instantiations; NULL: all */
     tc_words symbols;   /* if there are any, only classes that start at one of them are wanted */
-    bool is_for_device; /* classes are laid out as the device has them */
+    bool is_for_device; /* classes and structs are laid out as the device has them */
     tc_text *held_messages; /* gets a failing compiler's messages; NULL: they are printed */
 } tc_survey_request;
 

@@ -326,7 +326,8 @@ static const tc_kernel *find_kernel(const maker *m, built *from)
                                        .adapt = !is_class          ? tc_c_struct_adapt
                                                 : is_beside_device ? tc_poplar_adapt_reference
                                                                    : tc_poplar_adapt,
-                                       .context = from->poplar_class},
+                                       .context = from->poplar_class,
+                                       .takes_struct = !is_class},
                             .code = tc_library_code(&from->library, entry, &m->all->arena)};
     added->code.bind = is_class ? tc_poplar_bind : NULL;
     if (!is_class && !(added->kernel.context = tc_study_struct(&from->study, &added->code, m->err)))

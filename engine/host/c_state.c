@@ -3,27 +3,27 @@
 
 #include <tilecheck/kernel.h>
 
-size_t tc_c_state_member_bytes(const tc_field *field)
+size_t tc_c_state_member_bytes(const tc_field *field, size_t pointer_bytes)
 {
     if (field->kind == TC_FIELD_PARTS)
         return field->packed->size_bytes;
     if (field->kind == TC_FIELD_VALUE)
         return tc_type_size(field->type);
-    return field->kind == TC_FIELD_ROWS ? sizeof(tc_rows) : sizeof(void *);
+    return field->kind == TC_FIELD_ROWS ? 2 * pointer_bytes : pointer_bytes;
 }
 
-size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes)
+size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes, size_t pointer_bytes)
 {
     if (field->kind == TC_FIELD_PARTS)
         return field->packed->offset;
-    const size_t align = TC_MIN(tc_c_state_member_bytes(field), 8);
+    const size_t align = field->kind == TC_FIELD_VALUE ? tc_type_size(field->type) : pointer_bytes;
     return (struct_bytes + align - 1) & ~(align - 1);
 }
 
-size_t tc_c_state_end(const tc_field *field, size_t struct_bytes)
+size_t tc_c_state_end(const tc_field *field, size_t struct_bytes, size_t pointer_bytes)
 {
-    const size_t end =
-        tc_c_state_member_offset(field, struct_bytes) + tc_c_state_member_bytes(field);
+    const size_t end = tc_c_state_member_offset(field, struct_bytes, pointer_bytes) +
+                       tc_c_state_member_bytes(field, pointer_bytes);
     return TC_MAX(end, struct_bytes);
 }
 
@@ -74,7 +74,7 @@ bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, 
     const tc_field *const end = vertex->fields + vertex->n_fields;
     size_t struct_bytes = 0, extra_bytes = 0;
     for (const tc_field *field = vertex->fields; field < end; field++) {
-        struct_bytes = tc_c_state_end(field, struct_bytes);
+        struct_bytes = tc_c_state_end(field, struct_bytes, sizeof(void *));
         extra_bytes += pointee_bytes(field);
     }
     struct_bytes = tc_round_up(struct_bytes, 8);
@@ -84,8 +84,9 @@ bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, 
     uint8_t *pointee = bytes + struct_bytes;
     size_t offset = 0;
     for (const tc_field *field = vertex->fields; field < end; field++) {
-        write_member(field, origin, bytes + tc_c_state_member_offset(field, offset), pointee);
-        offset = tc_c_state_end(field, offset);
+        write_member(field, origin, bytes + tc_c_state_member_offset(field, offset, sizeof(void *)),
+                     pointee);
+        offset = tc_c_state_end(field, offset, sizeof(void *));
         pointee += pointee_bytes(field);
     }
     *state = (tc_extent){(uintptr_t)bytes, (uintptr_t)pointee};

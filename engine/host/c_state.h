@@ -6,10 +6,10 @@
 #include "engine/host/views.h"
 
 /* The bytes of a field's member, and its offset if the members before it take `struct_bytes`. */
-size_t tc_c_state_member_bytes(const tc_field *field);
-size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes);
+size_t tc_c_state_member_bytes(const tc_field *field, size_t pointer_bytes);
+size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes, size_t pointer_bytes);
 /* The bytes that the members take with this one. */
-size_t tc_c_state_end(const tc_field *field, size_t struct_bytes);
+size_t tc_c_state_end(const tc_field *field, size_t struct_bytes, size_t pointer_bytes);
 /* Into zeroed bytes, which other bit-fields may share. */
 void tc_c_state_put_packed(const tc_packed *packed, uint8_t *member);
 

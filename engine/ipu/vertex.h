@@ -129,7 +129,8 @@ struct tc_kernel {
      * elements) to a vertex and its tensors, and says in `err` why they do not fit. NULL if the
      * kernel declares nothing. */
     tc_case_state (*adapt)(tc_vertex *vertex, tc_program *program, tc_error *err);
-    void *context; /* for `adapt` */
+    void *context;     /* for `adapt` */
+    bool takes_struct; /* it is a function of C or C++, and `context` describes its state */
 };
 
 /* One note from those that are not NULL; NULL if there are none. */

@@ -111,6 +111,9 @@ const tc_ir_global *tc_ir_module_find(const tc_ir_module *module, const char *na
 tc_ir_function tc_ir_read_function(tc_ir_module *module, const tc_ir_global *global);
 tc_ir_variable tc_ir_read_variable(tc_ir_module *module, const tc_ir_global *global);
 
+/* The text after `key` in a node of metadata; NULL if either is missing. A node is named by the
+ * text after the '!' that refers to it, which may be NULL. */
+const char *tc_ir_node_field(tc_ir_module *module, const char *node, const char *key);
 /* The line of a location, which is 0 if it has none. `*location` becomes that of the call into
  * which the code was inlined, or NULL. */
 tc_loc tc_ir_locate(tc_ir_module *module, const char **location);

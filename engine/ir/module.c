@@ -131,6 +131,11 @@ static const char *find_field(tc_ir_scanner node, const char *key)
     return node.at ? tc_ir_find_on_line(&node, key) : NULL;
 }
 
+const char *tc_ir_node_field(tc_ir_module *module, const char *node, const char *key)
+{
+    return find_field(find_node(module, node), key);
+}
+
 static const char *name_file(tc_ir_scanner scope)
 {
     tc_ir_module *module = scope.module;

@@ -198,6 +198,74 @@ class Operations(IpuPathTest):
         self.case()
 
 
+class Structs(IpuPathTest):
+    SOURCE = """
+        #include <stddef.h>
+        #ifndef __cplusplus
+        #include <tilecheck/half.h>
+        #endif
+        enum mode { FIRST, SECOND };
+        struct s {
+            const quarter *q;
+            char tag;
+            size_t count;
+            struct { short taps[2]; int shift : 3; enum mode mode; } how;
+            long long wide;
+            const int *list;
+            half2 gains;
+            int *y;
+        };
+        void kernel(const struct s *v, unsigned worker, unsigned workers) {
+            const int all[] = {((const char *)v->q)[1], v->tag, (int)v->count, v->how.taps[1],
+                               v->how.shift, v->how.mode, (int)(v->wide >> 32), v->list[1],
+                               (int)v->gains[1]};
+            for (int i = 0; i < 8; i++)
+                v->y[i] = all[i + 1] + all[0];
+        }
+    """
+
+    def write_test(self, ending, count="{name: count, type: uint, value: 3}"):
+        self.write(f"k.{ending}", self.SOURCE)
+        self.write("k.yaml", f"""
+            tests:
+              - name: t
+                codelet: custom
+                source: k.{ending}
+                entry: kernel
+                path: ipu
+                fields:
+                  - {{name: q, role: in, type: quarter, layout: span}}
+                  - {{name: tag, type: char, value: 2}}
+                  - {count}
+                  - {{name: how, value: {{taps: [0, 4], shift: -3, mode: SECOND}}}}
+                  - {{name: wide, type: longlong, value: 0x700000000}}
+                  - {{name: list, type: int, value: [0, 8]}}
+                  - {{name: gains, value: [0, 9]}}
+                  - {{name: y, role: out, type: int}}
+                inputs: {{q: {{bits: [0, 10]}}}}
+                expect: {{y: [12, 13, 14, 7, 11, 17, 18, 19]}}
+        """)
+
+    def test_a_function_gets_its_struct_with_the_cards_sizes(self):
+        for ending in ["c", "cpp"]:
+            self.write_test(ending)
+            self.assertEqual(notes(self.case()), "")
+
+    def test_fields_are_compared_with_that_struct(self):
+        for ending in ["c", "cpp"]:
+            self.write_test(ending, count="{name: count, type: float, value: 3}")
+            self.assertIn("k.yaml:10:16: error: the field 'count' is a value of type float, but "
+                          "the member 'count' has type size_t", self.refusal())
+
+    def test_c_that_needs_an_ipu_can_be_drafted(self):
+        self.write("k.c", self.SOURCE)
+        draft = self.tilecheck("init", "--from", "k.c").stdout
+        self.assertIn("path: ipu", draft)
+        self.assertIn("{name: count, type: uint, value: 8}", draft)
+        self.write("k.yaml", draft.encode())
+        self.case()
+
+
 class Findings(IpuPathTest):
     def test_each_names_its_line(self):
         for kind, body, message in [

@@ -152,6 +152,10 @@ static bool complete_assembly(drafter *d)
 static bool draft_functions(drafter *d)
 {
     d->request.paths = d->by_language[TC_LANGUAGE_C];
+    /* Portable C has no vector types. */
+    d->draft.takes_ipu_path |=
+        d->may_need_ipu && !d->draft.has_assembly && d->draft.device->arch_version;
+    d->request.is_for_device = d->draft.takes_ipu_path;
     if (!tc_survey_functions(&d->request, &d->survey, d->err))
         return false;
     if (d->draft.has_assembly) {

@@ -19,12 +19,6 @@ static bool is_reference_of(const tc_found_kernel *other, const tc_found_kernel 
            strcmp(other->state->name, kernel->state->name) == 0;
 }
 
-/* The simulator's state is the fields in order, as it has no struct to look names up in. */
-static bool is_simulated(const tc_draft *draft)
-{
-    return draft->has_assembly || draft->takes_ipu_path;
-}
-
 static bool suggests_output(const char *name)
 {
     static const char *const words[] = {"out", "dst", "dest", "result"};
@@ -51,7 +45,7 @@ static void write_tensor(tc_draft *draft, const char *name, const tc_c_member *m
 {
     const bool is_typed = member->pointee_number != TC_TYPE_COUNT;
     const tc_type type = !is_typed                                         ? TC_FLOAT
-                         : !member->pointee.is_long || is_simulated(draft) ? member->pointee_number
+                         : !member->pointee.is_long || draft->has_assembly ? member->pointee_number
                          : member->pointee_number == TC_INT                ? TC_LONGLONG
                                                                            : TC_ULONGLONG;
     const bool is_input = has_rows ? !suggests_output(name) : member->points_to_const;
@@ -105,7 +99,7 @@ static size_t write_flat(tc_draft *draft, const tc_c_member *member)
     } else {
         tc_draft_start_field(draft, name);
         tc_text_printf(&draft->out, ", type: %s, value: ",
-                       member->type.is_long && !is_simulated(draft)
+                       member->type.is_long && !draft->has_assembly
                            ? member->number == TC_INT ? "longlong" : "ulonglong"
                            : tc_types[member->number].name);
         tc_draft_number(draft, member->number, name);
@@ -126,7 +120,8 @@ static void write_state(tc_draft *draft, const tc_shape_member *member)
     tc_text_puts(&draft->out, "}\n");
 }
 
-/* A member that holds a pointer takes a field for each pointer and number in it. */
+/* A member that holds a pointer takes a field for each pointer and number in it. So does any in
+ * the state of assembly, which is the fields in order. */
 static void write_fields(tc_draft *draft, const tc_c_struct *state)
 {
     const tc_shape *whole = state->shape;
@@ -136,7 +131,7 @@ static void write_fields(tc_draft *draft, const tc_c_struct *state)
         if (m->is_alternative)
             continue;
         const bool is_flat =
-            is_simulated(draft) || m->shape->has_pointer || m->shape->kind == TC_SHAPE_OPAQUE;
+            draft->has_assembly || m->shape->has_pointer || m->shape->kind == TC_SHAPE_OPAQUE;
         if (!is_flat)
             write_state(draft, m);
         while (flat < end && 8 * flat->offset < m->offset_bits + tc_shape_bits(m->shape))
