@@ -52,7 +52,6 @@ WRONG = [
     ("tc_rows a;", [N, X], "n", "member 'a' has type tc_rows"),
     ("unsigned n; struct own_row *r;", [tensor("x", "half", rows=[1])], "x", "rows of half"),
     ("unsigned t[2];", [value("a", "uint", [1, 2])], "a", r"list of values .* 't\[0\]'"),
-    ("unsigned t[2], n;", [value("a", "uint", [1, 2]), N], "a", r"list of values .* 't\[0\]'"),
     ("unsigned t[3];", [value("a"), value("b")], "b", r"before the member 't\[2\]'"),
     ("struct pair c;", [K, N], "n", "member 'c.im' has type float"),
     ("char c; unsigned n __attribute__((packed));", [value("c", "char"), N], "n", "be packed"),
@@ -62,6 +61,7 @@ WRONG = [
 
 # Members and fields.
 RIGHT = [
+    ("unsigned t[2], n;", [value("t", "uint", [1, 2]), N]),
     ("const float *__restrict x; volatile float *const y; count n;", [X, Y, N]),
     ("const float *source; unsigned length;", [X, N]),
     ("enum mode m; bool on; int n;", [value("m", "int", 1), value("on", "bool", True), N]),

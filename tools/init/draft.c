@@ -131,9 +131,10 @@ static bool complete_assembly(drafter *d)
         return true;
     if (!d->request.symbols.n_items)
         return tc_fail(d->err, at,
-                       "no label here starts with " TC_RUN_CODELET
-                       ", so no class gives the fields; "
-                       "add --from FILE.c, with a C function of the kernel's name and form");
+                       "on %s, no label here starts with " TC_RUN_CODELET
+                       ", so no class gives the fields; choose another --device, or add --from "
+                       "FILE.c, with a C function of the kernel's name and form",
+                       d->draft.device->name);
     if (has_cxx)
         return true;
     const tc_words found = tc_draft_find_classes(d->assembly, d->request.symbols, d->draft.arena);
