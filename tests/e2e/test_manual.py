@@ -75,7 +75,7 @@ class TranscriptTest(WorkspaceTest):
         for folder in "spec", "golden", "codelets", "tests/known_bugs", "tests/assembly_bugs":
             shutil.copytree(ROOT / folder, self.dir / folder)
         for page in ["amp", "assembler", "casts", "codelets", "cycles", "drafting", "exchange",
-                     "known-bugs", "poplar", "specs"]:
+                     "ipu-path", "known-bugs", "poplar", "specs"]:
             with self.subTest(page):
                 self.replay(f"docs/{page}.md", self.dir)
 

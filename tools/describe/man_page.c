@@ -56,6 +56,7 @@ void tc_describe_man_page(FILE *out, tc_codelets codelets)
 {
     static const char *const variables[][2] = {
         {"CC, CXX", "the compilers of users' kernels: gcc or clang, g++ or clang++"},
+        {"CLANG", "the clang that compiles kernels with path: ipu"},
         {"XDG_CACHE_HOME", "compiled kernels are kept in its folder tilecheck (default: ~/.cache)"},
         {"TILECHECK_SIMD", "scalar, avx2 or avx512 forces that conversion path"},
         {"TMPDIR", "where large runs are sorted"},
