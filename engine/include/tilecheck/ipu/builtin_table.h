@@ -83,7 +83,7 @@
     X(R_R, f16v2maxc, maxc, "f16v2maxc", half, half2)                        \
     X(R_R, f16v4maxc, maxc, "f16v4maxc", half2, half4)                       \
     X(V_RRI, f32v2aop, aop, "f32v2aop", float2)                              \
-    X(R_RR, f32v2axpy, axpy, "f32v2axpy", float2, float2, float2)            \
+    X(SWAPPED, f32v2axpy, axpy, "f32v2axpy", float2)                         \
     X(R, f16v2grand, f16v2grand, "f16v2grand", half2)                        \
     X(R, f32v2grand, f32v2grand, "f32v2grand", float2)
 

@@ -45,6 +45,10 @@
 #define TC_IPU_V_RRI(name, op, A) \
     TC_IPU_DOING(name(A tc_a, A tc_b, int tc_k), op " %0, %1, %2", "r"(tc_a), "r"(tc_b), "i"(tc_k))
 
+/* The card's compiler gives the instruction the two arguments in the other order. */
+#define TC_IPU_SWAPPED(name, op, A) \
+    TC_IPU_GIVING(A, name(A tc_a, A tc_b), op " %0, %1, %2", "r"(tc_b), "r"(tc_a))
+
 /* The function takes the value first, and the instruction takes the register's index first. */
 #define TC_IPU_PUT(name, op, Value, InRegister)                       \
     TC_IPU_DOING(name(Value tc_a, int tc_k), op " %0, %1", "i"(tc_k), \

@@ -1,0 +1,16 @@
+"""Habits of real device code that the card's compiler accepts, on the IPU path."""
+
+from ipu_path import IpuPathTest
+
+
+class Idioms(IpuPathTest):
+    def test_the_axpy_builtin_scales_its_second_argument(self):
+        self.kernel("""
+            float2 *pairs = (float2 *)v->y;
+            asm volatile("uput $TAS, %0" : : "r"(100.f));
+            __builtin_ipu_f32v2axpy(float2{1, 2}, float2{3, 4});
+            pairs[0] = ipu::axpy(float2{5, 6}, float2{7, 8});
+            pairs[1] = ipu::axpy(float2{0, 0}, float2{0, 0});
+        """, before="#include <ipu_intrinsics>", keys="expect: {y: [301, 402, 705, 806]},", n=4,
+                    type="float", ending="cpp")
+        self.case()
