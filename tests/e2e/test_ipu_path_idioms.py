@@ -14,3 +14,21 @@ class Idioms(IpuPathTest):
         """, before="#include <ipu_intrinsics>", keys="expect: {y: [301, 402, 705, 806]},", n=4,
                     type="float", ending="cpp")
         self.case()
+
+    def test_a_supervisor_reads_the_cycle_counter(self):
+        self.vertex("""
+            class V : public SupervisorVertex {
+            public:
+                Output<bool> advanced;
+            #ifdef __IPU__
+                __attribute__((target("supervisor"))) void compute() {
+                    const unsigned before = __builtin_ipu_get_scount_l();
+                    *advanced = __builtin_ipu_get_scount_l() > before &&
+                                !__builtin_ipu_get_scount_u();
+                }
+            #else
+                void compute() { *advanced = true; }
+            #endif
+            };
+        """, "[{name: advanced}]")
+        self.case()

@@ -8,7 +8,8 @@
 enum { TC_CSR_UPPER = 256 };
 
 /* The manual leaves out $CR, whose index is our own, and the exchange's two bases, whose indices
- * are those that the ipu-stack project uses. `writable` masks the bits that a write sets.
+ * are those that the ipu-stack project uses. It gives the cycle counter only to workers, but real
+ * supervisors read it too. `writable` masks the bits that a write sets.
  *
  *    name         index  contexts and devices              writable */
 #define TC_CSRS(X)                                           \
@@ -24,8 +25,8 @@ enum { TC_CSR_UPPER = 256 };
     X(FP_INFMT, 0x31, TC_ON_SUPERVISOR | TC_IPU21_ONLY, 0x3) \
     X(FP_ISCL, 0x33, TC_ON_SUPERVISOR | TC_IPU21_ONLY, 0x3f) \
     X(CCCSLOAD, 0x50, TC_ON_SUPERVISOR, 0xfffff)             \
-    X(COUNT_L, 0x60, TC_ON_WORKER, 0)                        \
-    X(COUNT_U, 0x61, TC_ON_WORKER, 0)                        \
+    X(COUNT_L, 0x60, TC_ON_BOTH, 0)                          \
+    X(COUNT_U, 0x61, TC_ON_BOTH, 0)                          \
     X(DBG_DATA, 0x70, TC_ON_BOTH, 0xffffffff)                \
     X(DBG_BRK_ID, 0x71, TC_ON_WORKER, 0)                     \
     X(CTXT_STS, 0x72, TC_ON_SUPERVISOR, 0)                   \

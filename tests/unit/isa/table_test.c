@@ -71,7 +71,8 @@ static const listing worker_csrs = {
 
 static const listing supervisor_csrs = {
     "FP_ICTL=20 CCCSLOAD=50 CTXT_STS=72 "
-    "CR=f DBG_DATA=70 INCOMING_BASE=a4 OUTGOING_BASE=a7 ", /* which the manual leaves out */
+    /* The manual leaves these out. */
+    "CR=f COUNT_L=60 COUNT_U=61 DBG_DATA=70 INCOMING_BASE=a4 OUTGOING_BASE=a7 ",
     "", "FP_INFMT=31 FP_ISCL=33 "};
 
 static bool has_name(const char *names, const char *name, size_t length)
