@@ -248,14 +248,24 @@ class Refusals(PoplarTest):
                            f"poplar::Output<unsigned> out; void compute() {{ {body} }} }};\n")
                 self.write("v.cpp", '#include "v.hpp"\n')
                 said = self.refusal(vertex_test("v.cpp", "V", {"out": {}}))
-                self.assertIn("only the portable path runs", said.lower())
+                self.assertIn("'path: ipu'", said)
 
 
 class Sources(PoplarTest):
+    def test_unqualified_maths_functions_take_floats(self):
+        self.write("v.cpp", """
+            #include <poplar/Vertex.hpp>
+            static constexpr float root(float x) { return sqrt(x); }
+            static_assert(sizeof(exp(1.0f)) == sizeof(float));
+            struct V : poplar::Vertex { poplar::InOut<float> x; void compute() { x = root(abs(*x)); } };
+            """)
+        test = vertex_test("v.cpp", "V", {"x": {}}, inputs={"x": [-0.25]}, expect={"x": [0.5]})
+        self.run_tests(portable=test, ipu={**test, "path": "ipu"})
+
     def test_constexpr_function_that_calls_libm_is_sent_to_clang(self):
         source = """
             #include <poplar/Vertex.hpp>
-            static constexpr float root(float x) { return sqrt(x); }
+            static constexpr float root(double x) { return sqrt(x); }
             struct V : poplar::Vertex { poplar::InOut<float> x; void compute() { x = root(x); } };
             """
         test = vertex_test("v.cpp", "V", {"x": {}}, inputs={"x": [9]}, expect={"x": [3]})

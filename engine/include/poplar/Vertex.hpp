@@ -15,6 +15,9 @@
 #include <type_traits>
 #include <utility>
 
+// The vendor's <cmath> gives the global names their float overloads, so abs(0.5f) is not 0.
+#include <math.h>
+
 #include <poplar/Loops.hpp>
 #include <poplar/TileConstants.hpp>
 #include <tilecheck/run.hpp>
