@@ -73,16 +73,18 @@ uint32_t tc_fp_choose_beside_nan(tc_fpu *fpu, unsigned width, uint32_t x, uint32
 }
 
 /* The manual names the classes without numbering them. Graphcore's code shows the numbers of the
- * NaNs, and the rest follow in the order of IEEE 754. */
+ * NaNs and of -0, and that the infinities come between them. So each pair has its negative first.
+ */
 uint32_t tc_fp_classify(tc_fpu *fpu, unsigned width, uint32_t x)
 {
-    enum { SIGNALLING = 1, QUIET = 2, MINUS_ZERO = 6, PLUS_ZERO = 7 };
+    enum { SIGNALLING = 1, QUIET = 2, INFINITE = 3, ZERO = 5, SUBNORMAL = 7, NORMAL = 9 };
     if (tc_fp_is_nan(width, x))
         return tc_fp_is_signalling(width, x) ? SIGNALLING : QUIET;
     fpu->met |= TC_MET_CLASS_CODE;
     const uint32_t code = tc_fp_abs(width, tc_fp_flush(width, x));
-    const int steps_from_zero =
-        (code != 0) + (code >= tc_fp_smallest_normal(width)) + (code == tc_fp_infinity(width));
-    return (uint32_t)(x & tc_fp_sign(width) ? MINUS_ZERO - steps_from_zero
-                                            : PLUS_ZERO + steps_from_zero);
+    const uint32_t if_negative = code == tc_fp_infinity(width)         ? INFINITE
+                                 : code == 0                           ? ZERO
+                                 : code < tc_fp_smallest_normal(width) ? SUBNORMAL
+                                                                       : NORMAL;
+    return if_negative + !(x & tc_fp_sign(width));
 }

@@ -16,8 +16,8 @@ static const struct {
      "`f32oorx` gave the nearest float; an IPU's result may be up to 1.5 ulp away"},
     {TC_MET_TWO_NANS, "the minimum or maximum of two quiet NaNs gave the IPU's fixed NaN; the ISA "
                       "manual gives both that and one of the operands"},
-    {TC_MET_CLASS_CODE, "a `class` instruction gave a code from 3 to 10, in the order of IEEE 754; "
-                        "the ISA manual does not give these codes"},
+    {TC_MET_CLASS_CODE, "a `class` instruction gave a code from 3 to 10; the ISA manual does not "
+                        "give these codes, so they are inferred from Graphcore's code"},
     {TC_MET_SECOND_SET, "bit 1 of the last operand of `gina` chose the second set of accumulators, "
                         "and higher bits were ignored; the text of the ISA manual names no bit"},
     {TC_MET_FLOAT_FUNCTION,

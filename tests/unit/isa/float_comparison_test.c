@@ -106,13 +106,13 @@ TEST_EXAMPLES(float_clamps)
 static const tc_example float_classes[] = {
     {"f32class $a4, $a0", "a0=0x7f800001 FP_CTL=7", "a4=1"},
     {"f32class $a4, $a0", "a0=0xffc00000", "a4=2"},
-    {"f32class $a4, $a0", "a0=0x80000001", "a4=6 note=yes"},
+    {"f32class $a4, $a0", "a0=0x80000001", "a4=5 note=yes"},
     {"f32class $a4, $a0", "FP_CTL=7", "a4=0x000000??"},
-    {"f32v2class $a4, $a0:1", "a0=0xff800000 a1=0x00800000", "a4=0x0903 note=yes"},
+    {"f32v2class $a4, $a0:1", "a0=0xff800000 a1=0x00800000", "a4=0x0a03 note=yes"},
     {"f16v2class $a4, $a0", "a0=0x7e007c01", "a4=0x0201"},
     {"f16v2class $a4, $a0", "a0=0x7e00????", "a4=0x000002??"},
-    {"f16v4class $a4, $a0:1", "a0=0x8400fc00 a1=0x800083ff", "a4=0x06050403 note=yes"},
-    {"f16v4class $a4, $a0:1", "a0=0x00010000 a1=0x7c007bff", "a4=0x0a090807 note=yes"},
+    {"f16v4class $a4, $a0:1", "a0=0x8400fc00 a1=0x800083ff", "a4=0x05070903 note=yes"},
+    {"f16v4class $a4, $a0:1", "a0=0x00010000 a1=0x7c007bff", "a4=0x040a0806 note=yes"},
 };
 TEST_EXAMPLES(float_classes)
 /* clang-format on */

@@ -56,8 +56,8 @@ TEST_EXAMPLES(quarters_to_halves)
 
 static const tc_example quarter_classes[] = {
     {"f8v4class $a4, $a0", "a0=0x80808080 FP_CTL=7", "a4=0x01010101 cycles=1"},
-    {"f8v4class $a4, $a0", "a0=0x84830300", "a4=0x04050807 note=yes"},
-    {"f8v4class $a4, $a0", "a0=0x??870807 FP_NFMT=2 FP_CTL=7", "a4=0x??050908 note=yes"},
+    {"f8v4class $a4, $a0", "a0=0x84830300", "a4=0x09070806 note=yes"},
+    {"f8v4class $a4, $a0", "a0=0x??870807 FP_NFMT=2 FP_CTL=7", "a4=0x??070a08 note=yes"},
 };
 TEST_EXAMPLES(quarter_classes)
 /* clang-format on */
