@@ -175,7 +175,10 @@ static void add_vertex(tc_program *program, const cast_case *cast, const tc_kern
     tc_field fields[8] = {tc_field_of_tensor(src, program->arena),
                           tc_field_of_tensor(dst, program->arena)};
     size_t n_fields = 2;
-    fields[0].overread_bytes = OVERREAD_BYTES;
+    /* Without the FP8 instructions, upstream counts from the end of a row's last word. */
+    const bool reads_words = cast->vertex == TC_CAST_1D && how.from == TC_QUARTER &&
+                             how.to == TC_HALF && !program->device->has_fp8_instructions;
+    fields[0].overread_bytes = OVERREAD_BYTES + (reads_words ? (uint32_t)(-src->n_elems % 4) : 0);
     if (cast->vertex != TC_CAST_2D)
         fields[n_fields++] = TC_VALUE_FIELD("numElems", TC_UINT, dst->n_elems);
     fields[n_fields++] = optional_field("from", TC_UCHAR, how.from);

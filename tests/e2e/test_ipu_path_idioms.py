@@ -1,6 +1,7 @@
 """Habits of real device code that the card's compiler accepts, on the IPU path."""
 
 from ipu_path import IpuPathTest
+from workspace import kinds
 
 
 class Idioms(IpuPathTest):
@@ -32,3 +33,17 @@ class Idioms(IpuPathTest):
             };
         """, "[{name: advanced}]")
         self.case()
+
+    def test_a_cast_of_quarters_may_load_a_whole_word_one_round_ahead(self):
+        self.write("k.c", """
+            struct s { const volatile unsigned *src; void *dst; unsigned n; };
+            void kernel(const struct s *v, unsigned worker, unsigned workers) { v->src[WORD]; }
+        """)
+        self.write("k.yaml", """
+            tests:
+              - {name: t, codelet: cast, vertex: Cast1D, from: quarter, to: half, size: 1, path: ipu,
+                 source: k.c, entry: kernel, defines: {WORD: $word},
+                 matrix: {device: [ipu2, ipu21], word: [6, 7]}}
+        """)
+        self.assertEqual([case["id"] for case in self.cases(status=1)
+                          if "out-of-bounds-read" not in kinds(case)], ["k/t/device=ipu2,word=6"])
