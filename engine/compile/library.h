@@ -8,7 +8,7 @@
 /* These hold on both paths. */
 #define TC_CALLABLE                                                                        \
     "a kernel may call <math.h>, memcpy, memmove, memset, memcmp, strlen, printf, assert " \
-    "and what its sources define"
+    "and what its sources define, so list the file that has it if it is yours"
 #define TC_MATHS_NOTE "the source calls <math.h>, so its results depend on the host's libm"
 
 typedef struct tc_library {

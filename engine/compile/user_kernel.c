@@ -12,6 +12,7 @@
 #include "engine/host/kernel.h"
 #include "engine/support/escape.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -227,15 +228,16 @@ static const char *advice_on_failure(const maker *m)
     if (m->is_for_device)
         return "";
     if (m->request->is_class && tc_paths_count_assembly(m->request->source))
-        return ". The class's compute(), compiled without __IPU__, is the reference for its "
+        return "The class's compute(), compiled without __IPU__, is the reference for its "
                "assembly unless 'reference' names a function";
     if (m->request->is_for_ipu)
-        return ". A reference is compiled without __IPU__, and unless the test has 'reference' or "
-               "'expect', it is the kernel's own portable half; keep the code that needs an IPU "
+        return "A reference is compiled without __IPU__, and unless the test has 'reference' or "
+               "'expect', it is the kernel's own portable half; if the fault is in code that needs "
+               "an IPU, put that "
                "under #ifdef __IPU__";
     return m->result->may_need_ipu
-               ? ". On the portable path __IPU__ is undefined, and there is no IPU assembly, "
-                 "built-in or header; add 'path: ipu' to run code that needs them"
+               ? "On the portable path __IPU__ is undefined, and there is no IPU assembly, "
+                 "built-in or header; if the code needs them, add 'path: ipu'"
                : "";
 }
 
@@ -258,11 +260,12 @@ static built *find_library(maker *m)
               ? tc_old_inputs_try(make_library, m, &made->has_old_inputs, &m->held_messages, m->err)
               : make_library(m))) {
         const char *advice = advice_on_failure(m);
+        const char *gap = !advice[0] ? "" : fnmatch("*[?]", m->err->msg, 0) == 0 ? " " : ". ";
         if (!m->err->is_system && (advice[0] || !m->err->file[0]))
             tc_fail(m->err,
                     m->err->line ? (tc_loc){m->err->file, m->err->line, m->err->col}
                                  : m->request->source->at,
-                    "%s%s", m->err->msg, advice);
+                    "%s%s%s", m->err->msg, gap, advice);
         made->failure = tc_arena_copy(&m->all->arena, m->err, sizeof *m->err);
         made->held_messages =
             m->held_messages.length ? tc_text_take(&m->held_messages, &m->all->arena) : NULL;

@@ -119,7 +119,7 @@ WITH_STATE = [
     ("(__builtin_ipu_uput(0x40400000u, 8), __builtin_ipu_ugetf(8))", [3]),
     ("(__builtin_ipu_uputf(2, 8), __builtin_ipu_uget(8))", [Bits(0x40000000)]),
     (f"(__builtin_ipu_uput(8u, 1), __builtin_ipu_f32v2axpy({PAIRS}))", [0, 0]),
-    ("__builtin_ipu_f32v2gina((float2){0, 0}, 0)", [5, 8]),
+    ("__builtin_ipu_f32v2gina((float2){0, 0}, 0)", [7, 10]),
     ("(__builtin_ipu_f16v2cmac((half2){1, 2}, (half2){3, 4}), "
      "__builtin_ipu_f16v4cmac((half4){1, 1, 2, 2}, (half4){1, 2, 3, 4}), "
      "__builtin_ipu_f16v2gina((half2){0, 0}, 0))", [14, 14]),

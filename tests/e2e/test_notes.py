@@ -62,6 +62,11 @@ class NotesTest(WorkspaceTest):
                       "the reference does not judge it", "rows are not verified", "golden judge was off"):
             self.assertIn(words, done.stdout)
 
+    def test_a_missing_portable_half_is_never_folded(self):
+        self.write("k.c", 'void kernel(int **y) { asm("" ::: "$m0"); **y = 1; }\n')
+        done = self.summary(skipped(20) + [{**CUSTOM, "path": "ipu"}])
+        self.assertIn("no portable half", done.stdout)
+
     def test_a_limit_that_external_results_cannot_show_is_never_folded(self):
         self.summary(skipped(4) + [{**CAST, "expect": {"max-cycles": 9999}}])
         self.tilecheck("export", "r", "out")

@@ -27,7 +27,7 @@ class SetupTest(WorkspaceTest):
         self.write("calls", "")
         self.provide("cc", 'read -r line; [ "$line" != "#include <yaml.h>" ]')
         self.provide("id", "echo 1000")
-        for name in ("objcopy", "python3"):
+        for name in ("clang", "objcopy", "python3"):
             self.provide(name)
         (self.dir / "bin/env").symlink_to(shutil.which("env"))
 

@@ -152,9 +152,12 @@ TEST(a_described_state_widens_values_and_leaves_unset_members_unknown)
     tc_vertex vertex = {.fields = fields, .n_fields = 2};
     tc_device_state state = {0};
     tc_state_append(&state, (tc_state_member){.type = TC_FLOAT, .layout = LAYOUT(ONE_PTR)}, &arena);
-    tc_state_append(&state, (tc_state_member){&fields[0], .size_bytes = 4, .type = TC_INT}, &arena);
+    tc_state_append(&state, (tc_state_member){.field = &fields[0], .size_bytes = 4, .type = TC_INT},
+                    &arena);
     tc_state_append(&state,
-                    (tc_state_member){&fields[1], .type = TC_FLOAT, .layout = LAYOUT(ONE_PTR),
+                    (tc_state_member){.field = &fields[1],
+                                      .type = TC_FLOAT,
+                                      .layout = LAYOUT(ONE_PTR),
                                       .row_layout = LAYOUT(ONE_PTR)},
                     &arena);
     REQUIRE(tc_state_adopt(&vertex, &state, &program, &err) == TC_CASE_OK);
