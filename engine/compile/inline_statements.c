@@ -69,7 +69,7 @@ static void count_lines(walker *w, tc_inline_statement *statement, tc_token stri
     const bool is_raw = is_raw_string(string);
     const char *start = (is_raw ? strchrnul(string.text, '(') : string.text) + 1;
     const char *end = string.text + string.length - (is_raw ? start - string.text - 1 : 1);
-    for (const char *at = start; at < end && !w->lasting->failed;) {
+    for (const char *at = start; at < end && statement->lines;) {
         char character = *at;
         const char *here = at++;
         if (!is_raw && character == '\\' && (at = here, !tc_asm_read_character(&at, &character)))

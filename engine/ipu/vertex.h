@@ -62,6 +62,7 @@ typedef struct {
     tc_type type;     /* of bits or values */
     uint8_t metadata; /* of quarter values */
     bool is_optional; /* only the C form has it, as the types that a class takes as arguments */
+    bool is_vector;   /* `parts` belong to `n_values` elements of a Vector */
     tc_span span;
     const tc_span *rows;
     size_t n_rows;
@@ -70,7 +71,6 @@ typedef struct {
     size_t n_values;
     size_t n_parts;
     tc_part *parts;
-    bool is_vector;          /* the parts belong to `n_values` elements of a Vector */
     const tc_packed *packed; /* set by `adapt` */
     /* How assembly finds it, and each of its rows; NULL: the default. */
     const tc_layout *layout, *row_layout;

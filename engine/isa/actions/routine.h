@@ -54,10 +54,9 @@ static inline void tc_give(const tc_core *core, const tc_action *action, size_t 
                            size_t n_words, uint64_t bits)
 {
     const tc_kept_word doubt = tc_first_unknown(core, action);
-    for (size_t i = 0; i < n_words; i++)
-        *tc_given(core, action, first + i) =
-            (tc_kept_word){{(uint32_t)(bits >> 32 * i), doubt.word.unknown ? UINT32_MAX : 0},
-                           .origin = doubt.origin};
+    for (size_t i = 0; i < n_words; i++, bits >>= 32)
+        *tc_given(core, action, first + i) = (tc_kept_word){
+            {(uint32_t)bits, doubt.word.unknown ? UINT32_MAX : 0}, .origin = doubt.origin};
 }
 
 TC_ALWAYS_INLINE void tc_slot_to_register(tc_core *core, size_t number, tc_kept_word slot)
