@@ -16,6 +16,7 @@ static const char target_flags[] =
     "--target=xcore -Xclang -malign-double -fsigned-char -Xclang -fnative-half-type -O0 "
     "-ffp-contract=off -fno-stack-protector -gline-tables-only -fdebug-compilation-dir=. "
     "-fno-discard-value-names -fno-color-diagnostics -Wno-unused-command-line-argument -nostdinc "
+    "-Xclang -fsanitize=array-bounds -Xclang -fsanitize-trap=array-bounds "
     "-D__POPC__ -DTC_IPU_PATH -include tilecheck/ipu/prelude.h";
 
 static const char *const language_flags[TC_LANGUAGE_COUNT] = {

@@ -166,6 +166,10 @@ void tc_do_wide(tc_core *core, const tc_op *op, const tc_action *action)
     if (!fits && !unknown_a)
         tc_core_report(core, op, TC_UNDEFINED_BEHAVIOUR, TC_NO_ADDRESS,
                        "converts %g to an integer type that cannot hold it", double_of(a));
+    if (operation == TC_WIDE_CHECK_SHIFT && !unknown_a && a >= b)
+        tc_core_report(core, op, TC_UNDEFINED_BEHAVIOUR, TC_NO_ADDRESS,
+                       "shifts an integer of %d bits by %d; the count must be from 0 to %d", (int)b,
+                       (int)a, (int)b - 1);
     /* A shift moves unknown bits, and does not spread them. */
     if (unknown_a && knows_b && operation >= TC_WIDE_SHIFT_LEFT &&
         operation <= TC_WIDE_SHIFT_SIGNED)

@@ -57,8 +57,8 @@ static bool place_data(const tc_linker *linker, tc_linked *linked)
             linked->end_address, TC_MAX(part->section->align_bytes, TC_ASM_INSTRUCTION_BYTES));
         if (part->section->size_bytes == 0)
             continue;
-        linked->end_address = part->address + part->section->size_bytes;
-
+        linked->end_address = part->address + part->section->size_bytes +
+                              linker->objects[part->object]->data_gap_bytes;
         if (linked->end_address > linked->device->end_address)
             return tc_asm_fail_at(linker->err, part->section->place,
                                   "with '%.200s', code and data do not fit in the %u KiB of a tile",

@@ -191,6 +191,7 @@ bool tc_linker_refuse_undefined(const tc_linker *linker, const char *name, tc_co
     else if (best && nearest[0].n_edits <= TC_MIN((strlen(name) + 1) / 3, 3))
         tc_phrase_add(&hint, "did you mean '%.200s'?", best->name);
     else
-        tc_phrase_add(&hint, "define it, or add the file that does to the sources");
+        tc_phrase_add(&hint, "define it, or add the file that does to the sources; if that is C or "
+                             "C++, the test needs 'path: ipu'");
     return tc_asm_fail_at(linker->err, place, "undefined symbol '%.200s'; %s", name, hint.text);
 }

@@ -112,6 +112,7 @@ struct tc_object {
     tc_asm_section **sections;
     tc_asm_symbol **symbols; /* those with names, in the order of their first mention */
     tc_asm_stack_size *stack_sizes;
+    uint32_t data_gap_bytes; /* the linker leaves these after each section of data */
 };
 
 static inline size_t tc_asm_count_instructions(const tc_asm_section *section)

@@ -73,6 +73,7 @@ typedef enum {
     TC_WIDE_COUNT_ONES,
     TC_WIDE_SWAP_BYTES,
     TC_WIDE_REVERSE_BITS,
+    TC_WIDE_CHECK_SHIFT, /* the first operand is a count, which must be less than the width */
 } tc_wide_operation;
 
 enum { TC_ORDER_EQUAL = 1, TC_ORDER_ABOVE = 2, TC_ORDER_BELOW = 4, TC_ORDER_NONE = 8 };

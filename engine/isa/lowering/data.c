@@ -42,14 +42,14 @@ static void write_value(tc_lowering *l, const tc_ir_value *value)
 
 void tc_low_write_variable(tc_lowering *l, const tc_low_symbol *symbol)
 {
-    enum { GAP_BYTES = 8 };
+    enum { LEAST_ALIGN = 8 };
     const tc_ir_variable variable = tc_ir_read_variable(l->modules[l->unit], symbol->global);
     if (variable.value.type->size_bytes > TC_ADDRESS_END)
         tc_ir_give_up(l->job, TC_IN_FILE(l->request->units[l->unit].path),
                       "the variable '%s' is larger than a tile's memory", symbol->global->name);
     tc_text_printf(&l->data, ".section %s%s%s\n.align %" PRIu32 "\n%s:\n",
                    variable.is_constant ? ".rodata" : ".data", symbol->label[0] == '.' ? "" : ".",
-                   symbol->label, TC_MAX(variable.align, GAP_BYTES), symbol->label);
+                   symbol->label, TC_MAX(variable.align, LEAST_ALIGN), symbol->label);
     write_value(l, &variable.value);
 }
 

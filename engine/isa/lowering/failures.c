@@ -18,6 +18,7 @@ const char *tc_low_find_failure(const char *name)
         {"__assert_fail", "assert(*) failed"},
         {"abort|_ZSt9terminatev", "it called abort()"},
         {"exit|_exit|_Exit|quick_exit", "it called exit()"},
+        {"llvm.ubsantrap", "it indexes outside an array or a vector"},
         {"llvm.*trap",
          "it hit a trap, as __builtin_trap and the end of a function that must return "
          "a value do"},

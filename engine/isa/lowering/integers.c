@@ -175,7 +175,10 @@ tc_low_value tc_low_logic(tc_lowering *l, const tc_ir_instruction *it)
 tc_low_value tc_low_integer_arithmetic(tc_lowering *l, const tc_ir_instruction *it,
                                        const tc_ir_type *type, const tc_low_value *operands)
 {
-    (void)type;
+    const tc_low_word count = operands[1].words[0];
+    if (strstr(it->opcode, "sh") && it->type->kind != TC_IR_VECTOR &&
+        !(tc_low_is_constant(count) && count.number < type->bits))
+        tc_low_wide_by(l, TC_WIDE_CHECK_SHIFT, type, operands[1], type->bits);
     return tc_low_arithmetic(l, it->opcode, operands[0], operands[1]);
 }
 

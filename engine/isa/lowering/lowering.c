@@ -1,6 +1,7 @@
 /* Lowers all that the kernel can reach, adds the code at which contexts start, and links it. */
 #include "engine/isa/lowering/lowering.h"
 
+#include "engine/isa/assembler/object.h"
 #include "engine/isa/core/stacks.h"
 #include "engine/isa/lowering/data.h"
 #include "engine/isa/lowering/emit.h"
@@ -9,6 +10,9 @@
 #include "engine/isa/lowering/places.h"
 #include "engine/isa/lowering/statement.h"
 #include "engine/isa/lowering/symbols.h"
+
+/* So that an access just past one static variable does not land in the next. */
+enum { VARIABLE_GAP_BYTES = 32 };
 
 /* What follows has no line of the user's, and no slots. */
 static void leave_source(tc_lowering *l)
@@ -141,12 +145,15 @@ static void link_text(tc_lowering *l)
     const tc_object **objects = TC_IR_NEW(l->job, const tc_object *, request->n_objects + 1);
     for (size_t i = 0; i < request->n_objects; i++)
         objects[i + 1] = request->objects[i];
-    objects[0] = tc_assemble(l->code.bytes, l->code.length, TC_LOW_COMPILED_FILE, request->device,
-                             lasting, l->job->err);
-    const tc_linked *linked =
-        objects[0] ? tc_link(objects, request->n_objects + 1, request->entries->symbol,
-                             request->named_at, lasting, l->job->err)
-                   : NULL;
+    const tc_object *compiled = tc_assemble(l->code.bytes, l->code.length, TC_LOW_COMPILED_FILE,
+                                            request->device, lasting, l->job->err);
+    if (!compiled)
+        tc_low_pass_on_error(l);
+    tc_object spaced = *compiled;
+    spaced.data_gap_bytes = VARIABLE_GAP_BYTES;
+    objects[0] = &spaced;
+    const tc_linked *linked = tc_link(objects, request->n_objects + 1, request->entries->symbol,
+                                      request->named_at, lasting, l->job->err);
     if (!linked)
         tc_low_pass_on_error(l);
     tc_linked *completed = TC_IR_NEW(l->keeper, tc_linked, 1);
