@@ -2,7 +2,9 @@
 #include "tools/init/draft.h"
 
 #include "engine/compile/assembly.h"
+#include "engine/compile/ipu_entries.h"
 #include "engine/compile/poplar_symbol.h"
+#include "engine/isa/assembler/object.h"
 #include "engine/support/escape.h"
 #include "tools/asm/options.h"
 
@@ -16,7 +18,8 @@ typedef struct {
     tc_words assembly, by_language[TC_LANGUAGE_COUNT];
     tc_words labels; /* of the assembly, other than those of classes */
     bool tests_for_ipu;
-    bool may_need_ipu; /* a source has words that only the device's compiler may know */
+    bool mixes_languages; /* there are calls between assembly and C++ */
+    bool may_need_ipu;    /* a source has words that only the device's compiler may know */
     tc_survey_request request;
     tc_survey survey, portable;
     tc_text unshown; /* what the compiler says of a portable half that need not compile */
@@ -97,6 +100,40 @@ static bool read_arguments(drafter *d)
     return d->draft.device != NULL;
 }
 
+static bool is_named_in_cxx(drafter *d, const char *name)
+{
+    const tc_words paths = d->by_language[TC_LANGUAGE_CXX];
+    for (size_t i = 0; i < paths.n_items; i++) {
+        const tc_loaded_file *file =
+            tc_files_load(&d->files, paths.items[i], TC_SOURCE_BYTES_MAX, TC_NOWHERE, d->err);
+        if (file && (strstr(file->bytes, name) || strncmp(name, "_Z", 2) == 0))
+            return true;
+    }
+    return false;
+}
+
+static bool calls_cxx(drafter *d, const tc_object *const *objects, size_t n_objects)
+{
+    for (size_t i = 0; i < n_objects; i++) {
+        for (size_t k = 0; k < objects[i]->n_symbols; k++) {
+            const tc_asm_symbol *it = objects[i]->symbols[k];
+            if (it->kind == TC_ASM_UNDEFINED &&
+                !tc_ipu_entries_define(objects, n_objects, it->name) &&
+                is_named_in_cxx(d, it->name))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_called_by_cxx(drafter *d)
+{
+    for (size_t i = 0; i < d->labels.n_items; i++)
+        if (is_named_in_cxx(d, d->labels.items[i]))
+            return true;
+    return false;
+}
+
 static bool list_symbols(drafter *d)
 {
     tc_arena *arena = d->draft.arena;
@@ -108,6 +145,9 @@ static bool list_symbols(drafter *d)
                                          .device = d->draft.device,
                                          .keeps_paths = true};
     const tc_linked *linked = tc_assemblies_link(assemblies, &request, d->err);
+    const tc_object **objects = TC_NEW(arena, const tc_object *, d->assembly.n_items);
+    if (linked && objects && tc_assemblies_assemble(assemblies, &request, objects, d->err))
+        d->mixes_languages = calls_cxx(d, objects, d->assembly.n_items);
     for (size_t i = 0; linked && i < linked->n_symbols; i++) {
         const char *name = tc_arena_printf(arena, "%s", linked->symbols[i].name);
         if (name)
@@ -129,6 +169,11 @@ static bool complete_assembly(drafter *d)
         return false;
     if (!has_cxx && d->by_language[TC_LANGUAGE_C].n_items)
         return true;
+    if (!d->request.symbols.n_items && is_called_by_cxx(d)) {
+        d->mixes_languages = true;
+        d->draft.has_assembly = false; /* no kernel starts in it */
+        return true;
+    }
     if (!d->request.symbols.n_items)
         return tc_fail(d->err, at,
                        "on %s, no label here starts with " TC_RUN_CODELET
@@ -275,6 +320,7 @@ bool tc_draft_print(const tc_args *args, tc_error *err)
     bool ok = read_arguments(&d) && (!d.draft.has_assembly || complete_assembly(&d));
     if (ok) {
         d.draft.takes_ipu_path &= !d.draft.has_assembly && d.draft.device->arch_version;
+        d.draft.takes_ipu_path |= d.mixes_languages;
         ok = (d.by_language[TC_LANGUAGE_CXX].n_items ? draft_classes : draft_functions)(&d) &&
              (!(d.draft.out.failed || args->arena->failed) || tc_fail_memory(err));
     }
