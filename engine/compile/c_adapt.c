@@ -275,14 +275,15 @@ static bool check_place(const comparison *c, const slot *s)
         return true;
     const tc_c_member *before = s > c->slots ? s[-1].member : m;
     const bool is_long = m->type.is_long || before->type.is_long;
-    return tc_fail(
-        c->err, s->field->at,
-        "%s lies at byte %" PRIu64 " of the state, but the member '%s' lies at byte %" PRIu64
-        " of %s; %s",
-        name_field(c, s->field).text, s->offset, m->path, m->offset, name_struct(c).text,
-        is_long ? "long and size_t have 64 bits on this host, so declare them as int and unsigned"
-                : "each field lies at its type's own alignment, so the struct must not be "
-                  "packed, or padded any further");
+    return tc_fail(c->err, s->field->at,
+                   "%s lies at byte %" PRIu64
+                   " of the state, but the member '%s' lies at byte %" PRIu64 " of %s; %s",
+                   name_field(c, s->field).text, s->offset, m->path, m->offset, name_struct(c).text,
+                   is_long
+                       ? "long and size_t have 64 bits on this host, so declare them as int and "
+                         "unsigned, or leave out their fields' types"
+                       : "each field lies at its type's own alignment, so the struct must not be "
+                         "packed, or padded any further");
 }
 
 static bool check_order_of_parts(const comparison *c, const slot *s)
@@ -405,6 +406,21 @@ static bool pack_fields(const comparison *c)
     return true;
 }
 
+/* The fields are typed for the kernel, whose longs may have the device's 32 bits. */
+static void widen_longs(const comparison *c)
+{
+    const tc_c_member *const members = c->declared->members;
+    for (tc_field *f = c->vertex->fields; f < c->vertex->fields + c->vertex->n_fields; f++) {
+        for (const tc_c_member *m = members; m < members + c->declared->n_members; m++) {
+            if (f->kind != TC_FIELD_VALUE || (f->type != TC_INT && f->type != TC_UINT) ||
+                !m->type.is_long || strcmp(m->path, f->name) != 0)
+                continue;
+            f->bits = f->type == TC_INT ? (uint64_t)(int32_t)f->bits : f->bits;
+            f->type = f->type == TC_INT ? TC_LONGLONG : TC_ULONGLONG;
+        }
+    }
+}
+
 static bool compare(comparison *c)
 {
     const char *function = c->vertex->kernel->name;
@@ -424,6 +440,8 @@ static bool compare(comparison *c)
     }
     if (!(c->slots = TC_NEW(c->program->arena, slot, 2 * c->vertex->n_fields)))
         return tc_fail_memory(c->err);
+    if (is_reference(c))
+        widen_longs(c);
     list_slots(c);
     pair_up(c);
     return check_names(c) && check_slots(c);

@@ -220,9 +220,16 @@ static bool explain_undefined(const maker *m, const char *name, tc_arena *scratc
                        "%s declares compute(), but 'source' does not define it for the IPU; define "
                        "it, or add the assembly that has %s",
                        kernel->text, m->described->symbol);
+    const char *readable = tc_recipe_demangle(&m->recipe, name, scratch);
+    const char *plain = tc_arena_string(scratch, readable, strcspn(readable, "("));
+    const bool is_in_assembly =
+        plain && tc_ipu_entries_define(m->lowering.objects, m->lowering.n_objects, plain) &&
+        strcmp(plain, name) != 0;
     return tc_fail(m->err, (tc_loc){where.file, where.line, where.col},
-                   "this uses '%s', which 'source' does not define; " TC_CALLABLE,
-                   tc_recipe_demangle(&m->recipe, name, scratch));
+                   "this uses '%s', which 'source' does not define; %s", readable,
+                   is_in_assembly
+                       ? "the assembly has that name, so declare the function extern \"C\""
+                       : TC_CALLABLE);
 }
 
 static const char *write_note(const maker *m, const tc_lowered *lowered, const char *own)

@@ -114,7 +114,7 @@ static void look_for_ipu_code(void *library, const char *text)
 {
     built *in = library;
     in->tests_for_ipu |= strstr(text, "__IPU__") || strstr(text, "__IPU_ARCH_VERSION__");
-    in->has_ipu_code |= in->tests_for_ipu || strstr(text, "__builtin_ipu") || strstr(text, "<ipu");
+    in->has_ipu_code |= in->tests_for_ipu || strstr(text, "__builtin_ipu") || strstr(text, "<ipu_");
     in->may_need_ipu |= in->has_ipu_code;
     static const char *const signs[] = {"asm(",  "asm volatile", "__asm",
                                         "half2", "half4",        "float2"};

@@ -148,7 +148,7 @@ class ShowTest(AssemblyTest):
 
     def test_a_case_without_assembly_says_so(self):
         self.tilecheck("try", "cast", "--vertex", "Cast1D", "--from", "int", "--to", "half", "--size", 3, "--out", "c")
-        self.assertIn("it ran no assembly", self.tilecheck("show", "c", "--instructions", status=2).stderr)
+        self.assertIn("its kernel is C or C++", self.tilecheck("show", "c", "--instructions", status=2).stderr)
 
     def test_a_reference_in_assembly_is_not_traced(self):
         self.write("spec/reference.S", KERNEL.replace("ids", "model").encode())

@@ -183,6 +183,20 @@ class Calls(IpuPathTest):
         self.call_back(after="brz $m4, 1f; 1:")
         self.assertIn("v.S:10 branches on $m4", self.finding("uninitialised-read"))
 
+    def test_drafts_of_calls_in_either_direction_can_be_run(self):
+        def run_draft(*sources):
+            self.write("k.yaml", self.tilecheck("init", "--from", *sources).stdout.encode())
+            self.case()
+
+        self.call_back()
+        run_draft("v.cpp", "v.S")
+        self.write("f.S", ".text\n.globl next\nnext: add $m0, $m0, 1\n br $lr\n")
+        source = "%s int next(int); struct V : Vertex { InOut<int> y; void compute() { *y = next(*y); } };"
+        self.vertex(source % 'extern "C"', "[]")
+        run_draft("v.cpp", "f.S")
+        self.vertex(source % "", "[{name: y}]", sources=["f.S"])
+        self.assertIn('the assembly has that name, so declare the function extern "C"', self.refusal())
+
     def test_without_the_key_the_error_names_it(self):
         self.call_back()
         self.assertIn("'path: ipu'", self.refusal("--set", "path=portable"))

@@ -257,6 +257,19 @@ class Structs(IpuPathTest):
             self.assertIn("k.yaml:10:16: error: the field 'count' is a value of type float, but "
                           "the member 'count' has type size_t", self.refusal())
 
+    def test_a_reference_takes_a_size_t_that_another_member_follows(self):
+        self.write("k.c", """
+            struct s { int *y; __SIZE_TYPE__ n; long k; int last; };
+            void kernel(const struct s *v, unsigned w, unsigned ws) { *v->y = v->n + (v->k < 0) + v->last; }
+        """)
+        self.write("k.yaml", """
+            tests:
+              - {name: t, codelet: custom, source: k.c, entry: kernel, path: ipu, fields: [
+                  {name: y, role: out, type: int, shape: 1}, {name: n, type: uint, value: 10},
+                  {name: k, type: int, value: -3}, {name: last, type: int, value: 100}]}
+        """)
+        self.assertIn("the same code", notes(self.case()))
+
     def test_c_that_needs_an_ipu_can_be_drafted(self):
         self.write("k.c", self.SOURCE)
         draft = self.tilecheck("init", "--from", "k.c").stdout
@@ -273,10 +286,15 @@ class Findings(IpuPathTest):
              "k.c:6 branches on a value whose bits come from the local variable 'sum'"),
             ("uninitialised-read", "unsigned t[2]; t[0] = 1; " + COPY + "\nv->y[0] = t[1];",
              "k.c:6 stores to y[0] from a value whose bits come from a load at k.c:6 of a local"),
-            ("out-of-bounds-write", "char t[3];\nt[v->n - 5] = 0;",
+            ("out-of-bounds-write", "char t[3], *p = t;\np[v->n - 5] = 0;",
              "k.c:6 stores just past the end of the local array 't'"),
-            ("out-of-bounds-write", "int t[3];\nt[v->n - 9] = 0;",
+            ("out-of-bounds-write", "int t[3], *p = t;\np[v->n - 9] = 0;",
              "k.c:6 stores just before the local array 't'"),
+            ("out-of-bounds-write", "static int t[2], u[2] = {1}; int *p = t;\np[v->n - 6] = u[0];",
+             "k.c:6 stores 4 bytes"),
+            ("crash", "int t[2][4];\nt[0][v->n - 4] = 0;", "k.c:6 stops: it indexes outside an array"),
+            ("undefined-behaviour", ";\nv->y[0] = 1u << 4 * v->n;",
+             "k.c:6 shifts an integer of 32 bits by 32"),
             ("input-modified", ";\n*(unsigned *)v->x = 1;", "k.c:6 stores 4 bytes to x[0]"),
             ("out-of-bounds-read", ";\nv->y[0] = *(volatile unsigned *)0;", "k.c:6 "),
             ("out-of-bounds-write", ";\nmemset(v->y, 0, 4 * v->n + 1);", "k.c:6 "),
@@ -289,7 +307,7 @@ class Findings(IpuPathTest):
             ("crash", ";\nassert(v->n * 2 < 3);", "k.c:6 stops: assert(v->n * 2 < 3) failed"),
             ("crash", ";\n__builtin_trap();", "k.c:6 stops: it hit a trap"),
             ("crash", ";\n__builtin_assume(v->n == 1);", "k.c:6 stops: __builtin_assume"),
-            ("crash", "uint2 p = {1, 2};\nv->y[0] = p[v->n];",
+            ("crash", "uint2 p = {1, 2};\np[v->n] = 0;",
              "k.c:6 stops: it indexes outside a vector of 2 lanes"),
             ("crash", ";\ntc_convert_value(0, (tc_conversion){99, 0, 0, 0});", "two element types"),
             ("stack-overflow", "unsigned t[99] = {0};\nkernel(v, t[0], workers);",
@@ -342,6 +360,11 @@ class References(IpuPathTest):
     def test_the_portable_path_names_the_key_that_tests_the_rest(self):
         self.vertex(HALVES % (1, 2), "[{name: y}]")
         self.assertIn("was not tested; add 'path: ipu'", notes(self.case("--set", "path=portable")))
+
+    def test_a_header_of_both_paths_is_no_ipu_half(self):
+        self.vertex("#include <ipudef.h>\nstruct V : Vertex { Output<int> y; void compute() { *y = 1; } };",
+                    "[{name: y}]", "expect: {y: [1]},")
+        self.assertEqual(notes(self.case("--set", "path=portable")), "")
 
     def test_a_reference_or_a_whole_expect_replaces_it(self):
         source = HALVES % (1, "no such code")

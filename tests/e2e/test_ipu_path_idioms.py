@@ -47,3 +47,18 @@ class Idioms(IpuPathTest):
         """)
         self.assertEqual([case["id"] for case in self.cases(status=1)
                           if "out-of-bounds-read" not in kinds(case)], ["k/t/device=ipu2,word=6"])
+
+    def test_maths_functions_take_halves_on_both_paths(self):
+        self.vertex("""
+            struct V : Vertex {
+                Input<half> x;
+                Output<Vector<half>> y;
+                void compute() {
+                    const half h = *x;
+                    y[0] = std::abs(h), y[1] = sqrt(half(-h)), y[2] = std::fmax(h, half(1));
+                    y[3] = std::isnan(h) ? h : half(std::pow(h, 2.0f));
+                }
+            };
+        """, "[{name: x}, {name: y}]", "inputs: {x: [-4]}, expect: {y: [4, 2, 1, 16]},")
+        self.case()
+        self.case("--set", "path=portable")

@@ -151,7 +151,8 @@ static bool check_instructions(const tc_args *args, const tc_run *run, const tc_
                                 err);
     return tc_fail(err, TC_IN_FILE(tc_run_folder(run)), "%s has no instructions: %s", record->id,
                    record->outcome.n_steps
-                       ? "it ran no assembly, as its 'source' names no .S or .s file; leave out "
+                       ? "its kernel is C or C++, and instructions are kept only for a kernel that "
+                         "is all assembly; leave out "
                          "--instructions to see its loads and stores"
                        : "it was skipped, never started, lost or run elsewhere");
 }

@@ -24,6 +24,8 @@
 #include <tilecheck/vertex_classes.hpp>
 
 #ifdef TC_IPU_PATH
+#include <tilecheck/ipu/half_maths.hpp>
+
 using std::is_integral_v; // poplibs uses it unqualified, so the vendor's headers must allow that
 #else
 #include <tilecheck/reflect.hpp>
