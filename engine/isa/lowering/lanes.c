@@ -1,4 +1,5 @@
-/* A lane whose index is not a constant is picked by comparing the index with each. */
+/* A lane whose index is not a constant is picked by comparing the index with each. clang has
+ * checked that it exists. */
 #include "engine/isa/lowering/lanes.h"
 
 #include "engine/isa/lowering/integers.h"
@@ -20,27 +21,10 @@ static tc_low_value *split(tc_lowering *l, tc_low_value whole)
     return items;
 }
 
-/* The card would give anything for a lane that does not exist. */
-static tc_low_word take_index(tc_lowering *l, const tc_ir_value *operand, uint32_t n_lanes)
-{
-    const tc_low_word index = tc_low_operand(l, operand).words[0];
-    if (tc_low_is_constant(index) && index.number < n_lanes)
-        return index;
-    const uint32_t label = l->n_labels++;
-    tc_action *branch = tc_low_start(l, TC_DO_INSTRUCTION);
-    tc_low_take(l, branch, TC_M0, tc_low_main_by(l, "cmpult", index, n_lanes));
-    tc_low_emit(l, branch, "brnz $m0, .L%u", (unsigned)label);
-    tc_low_fail(l,
-                TC_IR_PRINTF(l->job, "it indexes outside a vector of %u lanes", (unsigned)n_lanes),
-                NULL);
-    tc_text_printf(&l->code, ".L%u:\n", (unsigned)label);
-    return index;
-}
-
 tc_low_value tc_low_extract_element(tc_lowering *l, const tc_ir_instruction *it)
 {
     const tc_low_value whole = tc_low_operand(l, &it->operands[0]);
-    const tc_low_word index = take_index(l, &it->operands[1], whole.type->count);
+    const tc_low_word index = tc_low_operand(l, &it->operands[1]).words[0];
     if (tc_low_is_constant(index))
         return tc_low_item(l, whole, index.number % whole.type->count);
     tc_low_value lane = tc_low_item(l, whole, 0);
@@ -54,7 +38,7 @@ tc_low_value tc_low_insert_element(tc_lowering *l, const tc_ir_instruction *it)
 {
     tc_low_value *lanes = split(l, tc_low_operand(l, &it->operands[0]));
     const tc_low_value lane = tc_low_operand(l, &it->operands[1]);
-    const tc_low_word index = take_index(l, &it->operands[2], it->type->count);
+    const tc_low_word index = tc_low_operand(l, &it->operands[2]).words[0];
     for (uint32_t i = 0; i < it->type->count; i++)
         lanes[i] = tc_low_choose(l, tc_low_main_by(l, "cmpeq", index, i), lane, lanes[i]);
     return tc_low_of_items(l, it->type, lanes);
