@@ -3,6 +3,7 @@
 
 #include "engine/compile/assembly.h"
 #include "engine/compile/c_struct.h"
+#include "engine/compile/ipu_signs.h"
 #include "engine/compile/library.h"
 #include "engine/compile/old_inputs.h"
 #include "engine/compile/poplar_device.h"
@@ -31,7 +32,8 @@ typedef struct built {
     tc_library library;
     const char *held_messages; /* the compiler's on that failure */
     bool has_printed;
-    bool is_glued, has_old_inputs, tests_for_ipu, has_ipu_code, may_need_ipu;
+    bool is_glued, has_old_inputs;
+    unsigned ipu_signs;
     tc_poplar_class *poplar_class;
     named_kernel *kernels;
     tc_study study;
@@ -112,14 +114,7 @@ static const tc_toolchain *prepare_toolchain(maker *m, tc_language language)
 
 static void look_for_ipu_code(void *library, const char *text)
 {
-    built *in = library;
-    in->tests_for_ipu |= strstr(text, "__IPU__") || strstr(text, "__IPU_ARCH_VERSION__");
-    in->has_ipu_code |= in->tests_for_ipu || strstr(text, "__builtin_ipu") || strstr(text, "<ipu_");
-    in->may_need_ipu |= in->has_ipu_code;
-    static const char *const signs[] = {"asm(",  "asm volatile", "__asm",
-                                        "half2", "half4",        "float2"};
-    for (size_t i = 0; i < TC_COUNT(signs); i++)
-        in->may_need_ipu |= strstr(text, signs[i]) != NULL;
+    ((built *)library)->ipu_signs |= tc_ipu_signs_in(text);
 }
 
 static bool add_unit(maker *m, const tc_node *node)
@@ -235,7 +230,7 @@ static const char *advice_on_failure(const maker *m)
                "'expect', it is the kernel's own portable half; if the fault is in code that needs "
                "an IPU, put that "
                "under #ifdef __IPU__";
-    return m->result->may_need_ipu
+    return m->result->ipu_signs
                ? "On the portable path __IPU__ is undefined, and there is no IPU assembly, "
                  "built-in or header; if the code needs them, add 'path: ipu'"
                : "";
@@ -280,7 +275,7 @@ static const char *note_for(const built *from, bool is_beside_device, tc_arena *
     const char *const notes[] = {
         from->library.uses_maths ? TC_MATHS_NOTE : NULL,
         from->has_old_inputs ? TC_OLD_INPUTS_NOTE : NULL,
-        from->has_ipu_code && !is_beside_device
+        from->ipu_signs & (TC_SIGN_OF_HALVES | TC_SIGN_OF_BUILTINS) && !is_beside_device
             ? "only the portable path runs: the source's code under __IPU__ was not tested; add "
               "'path: ipu' to test it"
             : NULL,
@@ -400,10 +395,11 @@ tc_portable_half tc_user_kernels_portable_half(tc_user_kernels *kernels,
     if (!library || kernels->arena.failed)
         return TC_HALF_DIFFERS;
     if (!library->failure && name_entry(library, request->name->text))
-        return library->tests_for_ipu ? TC_HALF_DIFFERS : TC_HALF_SAME;
+        return library->ipu_signs & TC_SIGN_OF_HALVES ? TC_HALF_DIFFERS : TC_HALF_SAME;
     if (!library->failure)
         tc_phrase_add(why, "it is not defined");
-    else if (library->failure->is_system || (library->held_messages && library->tests_for_ipu))
+    else if (library->failure->is_system ||
+             (library->held_messages && library->ipu_signs & TC_SIGN_OF_HALVES))
         return TC_HALF_DIFFERS;
     else
         name_failure(library, why);

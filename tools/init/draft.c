@@ -3,6 +3,7 @@
 
 #include "engine/compile/assembly.h"
 #include "engine/compile/ipu_entries.h"
+#include "engine/compile/ipu_signs.h"
 #include "engine/compile/poplar_symbol.h"
 #include "engine/isa/assembler/object.h"
 #include "engine/support/escape.h"
@@ -17,9 +18,8 @@ typedef struct {
     tc_loaded_files files;
     tc_words assembly, by_language[TC_LANGUAGE_COUNT];
     tc_words labels; /* of the assembly, other than those of classes */
-    bool tests_for_ipu;
+    unsigned ipu_signs;
     bool mixes_languages; /* there are calls between assembly and C++ */
-    bool may_need_ipu;    /* a source has words that only the device's compiler may know */
     tc_survey_request request;
     tc_survey survey, portable;
     tc_text unshown; /* what the compiler says of a portable half that need not compile */
@@ -35,18 +35,8 @@ static const char heading[] =
     "  golden: false  # remove this when the tests are real, and run tilecheck regen\n"
     "tests:\n";
 
-static bool has_any(const char *text, const char *const *words)
-{
-    while (*words && !strstr(text, *words))
-        words++;
-    return *words != NULL;
-}
-
 static bool add_source(drafter *d, const char *path)
 {
-    static const char *const sure[] = {"__IPU__", "__builtin_ipu", "<ipu_", "asm(",
-                                       "asm (",   "asm volatile",  "__asm", NULL};
-    static const char *const likely[] = {"ipu::", "half2", "half4", "float2", "__IPU", NULL};
     tc_draft *draft = &d->draft;
     for (size_t i = 0; i < draft->sources.n_items; i++)
         if (strcmp(draft->sources.items[i], path) == 0)
@@ -61,9 +51,8 @@ static bool add_source(drafter *d, const char *path)
         draft->has_assembly = true;
     } else {
         tc_words_add(&d->by_language[tc_language_of(path)], draft->arena, path);
-        draft->takes_ipu_path |= has_any(file->bytes, sure);
-        d->tests_for_ipu |= strstr(file->bytes, "__IPU") != NULL;
-        d->may_need_ipu |= has_any(file->bytes, likely);
+        d->ipu_signs |= tc_ipu_signs_in(file->bytes);
+        draft->takes_ipu_path |= (d->ipu_signs & ~(unsigned)TC_SIGN_OF_VECTORS) != 0;
     }
     return !draft->arena->failed || tc_fail_memory(d->err);
 }
@@ -200,7 +189,7 @@ static bool draft_functions(drafter *d)
     d->request.paths = d->by_language[TC_LANGUAGE_C];
     /* Portable C has no vector types. */
     d->draft.takes_ipu_path |=
-        d->may_need_ipu && !d->draft.has_assembly && d->draft.device->arch_version;
+        d->ipu_signs && !d->draft.has_assembly && d->draft.device->arch_version;
     d->request.is_for_device = d->draft.takes_ipu_path;
     if (!tc_survey_functions(&d->request, &d->survey, d->err))
         return false;
@@ -240,7 +229,7 @@ static bool survey_classes(drafter *d)
     if (draft->has_assembly || draft->takes_ipu_path)
         return survey_both(d);
     tc_survey_request request = d->request;
-    request.held_messages = d->may_need_ipu && draft->device->arch_version ? &d->unshown : NULL;
+    request.held_messages = d->ipu_signs && draft->device->arch_version ? &d->unshown : NULL;
     if (tc_survey_classes(&request, &d->survey, d->err))
         return true;
     if (!request.held_messages || d->err->is_system)
@@ -293,7 +282,7 @@ static bool draft_classes(drafter *d)
         return false;
     if (!survey->n_kernels)
         return fail_no_class(d);
-    d->draft.has_broken_half = d->tests_for_ipu && d->unshown.length;
+    d->draft.has_broken_half = d->ipu_signs & TC_SIGN_OF_HALVES && d->unshown.length;
     for (const tc_found_kernel *it = survey->kernels; it < survey->kernels + survey->n_kernels;
          it++)
         if (!tc_draft_class(&d->draft, it, tc_survey_find(&d->portable, it->name), d->err))
