@@ -1,5 +1,6 @@
 /* Reads operands, and folds constant expressions where that gives a number and a global's name. */
 #include "engine/ir/scanner.h"
+#include "engine/numeric/real.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -49,8 +50,7 @@ void tc_ir_read_attributes(tc_ir_scanner *s, tc_ir_value *value)
 /* A float is written as the double of the same value. Casting a NaN would make it quiet. */
 static uint64_t narrow_to_float(uint64_t bits)
 {
-    double wide;
-    memcpy(&wide, &bits, sizeof wide);
+    const double wide = tc_f64_value(bits);
     if (isnan(wide))
         return (bits >> 32 & 0x80000000) | 0x7f800000 | (bits >> 29 & 0x7fffff);
     const float narrow = (float)wide;
@@ -62,13 +62,9 @@ static uint64_t narrow_to_float(uint64_t bits)
 static uint64_t read_float(tc_ir_scanner *s, uint32_t width_bits)
 {
     char *end;
-    uint64_t bits;
-    if (strncmp(s->at, "0x", 2) == 0) {
-        bits = strtoull(s->at + (s->at[2] == 'H' ? 3 : 2), &end, 16);
-    } else {
-        const double value = strtod(s->at, &end);
-        memcpy(&bits, &value, sizeof bits);
-    }
+    const uint64_t bits = strncmp(s->at, "0x", 2) == 0
+                              ? strtoull(s->at + (s->at[2] == 'H' ? 3 : 2), &end, 16)
+                              : tc_f64_bits(strtod(s->at, &end));
     if (end == s->at || (width_bits == 16 && s->at[2] != 'H'))
         tc_ir_refuse(s);
     s->at = end;

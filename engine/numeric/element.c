@@ -69,10 +69,7 @@ double tc_element_to_double(tc_type type, uint8_t metadata, uint64_t bits)
     const uint64_t code = real.kind == TC_REAL_INFINITE
                               ? TC_DOUBLE_FORMAT.largest_code + 1
                               : tc_real_nearest_code(real, TC_DOUBLE_FORMAT);
-    const uint64_t double_bits = tc_format_pack(TC_DOUBLE_FORMAT, real.is_negative, code);
-    double value;
-    memcpy(&value, &double_bits, sizeof value);
-    return value;
+    return tc_f64_value(tc_format_pack(TC_DOUBLE_FORMAT, real.is_negative, code));
 }
 
 static bool floating_from_real(tc_format format, tc_real real, uint64_t *bits)

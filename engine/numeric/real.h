@@ -62,11 +62,23 @@ static inline tc_real tc_real_decode(tc_format format, uint64_t bits)
     return real;
 }
 
-static inline tc_real tc_real_from_double(double value)
+static inline uint64_t tc_f64_bits(double value)
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return tc_real_decode(TC_DOUBLE_FORMAT, bits);
+    return bits;
+}
+
+static inline double tc_f64_value(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline tc_real tc_real_from_double(double value)
+{
+    return tc_real_decode(TC_DOUBLE_FORMAT, tc_f64_bits(value));
 }
 
 /* The magnitude of a finite value in units of 2^exponent, rounded to nearest even or else toward

@@ -4,6 +4,7 @@
 #include "engine/isa/actions/routine.h"
 #include "engine/isa/core/faults.h"
 #include "engine/isa/instructions/float_math.h"
+#include "engine/numeric/real.h"
 
 #include <math.h>
 
@@ -95,19 +96,20 @@ static arguments take_arguments(const tc_core *core, const tc_action *action)
         else if (action->size_bytes == 4)
             *floats[i] = tc_f32_operand(bits);
         else
-            memcpy(floats[i], &(uint64_t){tc_taken_pair(core, action, word)}, sizeof(double));
+            *floats[i] = tc_f64_value(tc_taken_pair(core, action, word));
         word += action->size_bytes / 4;
     }
     return in;
 }
 
+uint32_t tc_maths_narrow(double value)
+{
+    return isnan(value) ? TC_FLOAT_NAN : tc_fp_flush(TC_F32, tc_f32_bits((float)value));
+}
+
 static uint64_t bits_of(double value, uint32_t size_bytes)
 {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return size_bytes == 8 ? bits
-           : isnan(value)  ? TC_FLOAT_NAN
-                           : tc_fp_flush(TC_F32, tc_f32_bits((float)value));
+    return size_bytes == 8 ? tc_f64_bits(value) : tc_maths_narrow(value);
 }
 
 static uint32_t flags_of(arguments in, double result)

@@ -15,5 +15,7 @@ typedef struct {
 
 /* By a name such as "expf" or "exp". */
 bool tc_maths_find(const char *name, tc_maths_function *found);
+/* The bits of the nearest float, with the IPU's NaN and without subnormals. */
+uint32_t tc_maths_narrow(double value);
 
 #endif

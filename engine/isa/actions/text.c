@@ -2,6 +2,7 @@
 #include "engine/support/text.h"
 #include "engine/isa/actions/routine.h"
 #include "engine/isa/core/faults.h"
+#include "engine/numeric/real.h"
 
 static const char *string_at(const tc_core *core, uint32_t address)
 {
@@ -46,10 +47,8 @@ static void print_argument(printer *p, tc_phrase format, const char *length, cha
                           : length[0] == 'j' || (length[0] == 'l' && length[1] == 'l') ? 64
                                                                                        : 32;
     if (strchr("aAeEfFgG", conversion)) {
-        double value;
-        memcpy(&value, &(uint64_t){next_argument(p, 2)}, sizeof value);
         tc_phrase_add(&format, "%c", conversion);
-        tc_text_printf(&p->out, format.text, value);
+        tc_text_printf(&p->out, format.text, tc_f64_value(next_argument(p, 2)));
     } else if (conversion == 's') {
         tc_phrase_add(&format, "s");
         tc_text_printf(&p->out, format.text, string_at(p->core, (uint32_t)next_argument(p, 1)));

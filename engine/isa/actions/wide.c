@@ -1,24 +1,11 @@
 /* What the card does in software: division, integers of 64 bits, and doubles. */
+#include "engine/isa/actions/maths.h"
 #include "engine/isa/actions/routine.h"
 #include "engine/isa/core/faults.h"
 #include "engine/isa/instructions/float_math.h"
 #include "engine/numeric/real.h"
 
 #include <math.h>
-
-static double double_of(uint64_t bits)
-{
-    double value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-static uint64_t bits_of(double value)
-{
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
 
 static uint64_t order_of(bool is_below, bool is_equal, bool is_above)
 {
@@ -114,26 +101,26 @@ static uint64_t to_integer(double value, uint64_t width, bool is_signed, bool *f
 
 static uint64_t compute_double(tc_wide_operation operation, uint64_t a, uint64_t b, bool *fits)
 {
-    const double x = double_of(a), y = double_of(b);
+    const double x = tc_f64_value(a), y = tc_f64_value(b);
     switch (operation) {
     case TC_DOUBLE_ORDER:
         return order_of(isless(x, y), x == y, isgreater(x, y));
     case TC_DOUBLE_ADD:
-        return bits_of(x + y);
+        return tc_f64_bits(x + y);
     case TC_DOUBLE_SUBTRACT:
-        return bits_of(x - y);
+        return tc_f64_bits(x - y);
     case TC_DOUBLE_MULTIPLY:
-        return bits_of(x * y);
+        return tc_f64_bits(x * y);
     case TC_DOUBLE_DIVIDE:
-        return bits_of(x / y);
+        return tc_f64_bits(x / y);
     case TC_DOUBLE_FROM_FLOAT:
-        return bits_of(tc_f32_operand((uint32_t)a));
+        return tc_f64_bits(tc_f32_operand((uint32_t)a));
     case TC_DOUBLE_TO_FLOAT:
-        return isnan(x) ? TC_FLOAT_NAN : tc_fp_flush(TC_F32, tc_f32_bits((float)x));
+        return tc_maths_narrow(x);
     case TC_WIDE_TO_FLOAT:
-        return b == 32 ? tc_f32_bits((float)a) : bits_of((double)a);
+        return b == 32 ? tc_f32_bits((float)a) : tc_f64_bits((double)a);
     case TC_WIDE_TO_FLOAT_SIGNED:
-        return b == 32 ? tc_f32_bits((float)(int64_t)a) : bits_of((double)(int64_t)a);
+        return b == 32 ? tc_f32_bits((float)(int64_t)a) : tc_f64_bits((double)(int64_t)a);
     default:
         return to_integer(x, b, operation == TC_DOUBLE_TO_WIDE_SIGNED, fits);
     }
@@ -165,7 +152,7 @@ void tc_do_wide(tc_core *core, const tc_op *op, const tc_action *action)
                 : compute_integer(operation, a, b));
     if (!fits && !unknown_a)
         tc_core_report(core, op, TC_UNDEFINED_BEHAVIOUR, TC_NO_ADDRESS,
-                       "converts %g to an integer type that cannot hold it", double_of(a));
+                       "converts %g to an integer type that cannot hold it", tc_f64_value(a));
     if (operation == TC_WIDE_CHECK_SHIFT && !unknown_a && a >= b)
         tc_core_report(core, op, TC_UNDEFINED_BEHAVIOUR, TC_NO_ADDRESS,
                        "shifts an integer of %d bits by %d; the count must be from 0 to %d", (int)b,

@@ -20,13 +20,6 @@ TC_ALWAYS_INLINE unsigned count_lanes(tc_dot_format format)
     return format == TC_AS_HALVES ? 4 : 8;
 }
 
-TC_ALWAYS_INLINE uint64_t bits_of(double value)
-{
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-}
-
 TC_ALWAYS_INLINE vector decode(tc_dot_format format, tc_word lower, tc_word upper)
 {
     if (lower.unknown | upper.unknown)
@@ -101,7 +94,7 @@ static double sum_in_parts(const tc_decoded_column *column, unsigned unit, const
     }
     const double sum = upper + lower, from_lower = sum - upper;
     const double lost = (upper - (sum - from_lower)) + (lower - from_lower);
-    if (lost != 0 && !(bits_of(sum) & 1))
+    if (lost != 0 && !(tc_f64_bits(sum) & 1))
         return nextafter(sum, copysign(INFINITY, lost));
     return sum == plain ? plain : sum; /* the plain sum has the right sign for a zero */
 }

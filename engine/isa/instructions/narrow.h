@@ -4,6 +4,7 @@
 #define TC_ISA_INSTRUCTIONS_NARROW_H
 
 #include "engine/isa/instructions/float_math.h"
+#include "engine/numeric/real.h"
 
 enum { TC_F8 = 8 };
 
@@ -21,18 +22,13 @@ extern const tc_narrow_format tc_narrow_quarters[2];
 /* `exponent` is from -1022 to 1023. */
 TC_ALWAYS_INLINE double tc_power_of_two(int exponent)
 {
-    const uint64_t bits = (uint64_t)(exponent + 1023) << 52;
-    double power;
-    memcpy(&power, &bits, sizeof power);
-    return power;
+    return tc_f64_value((uint64_t)(exponent + 1023) << 52);
 }
 
 /* That of the leading bit. It is -1023 for a zero, and 1024 for an infinity or a NaN. */
 TC_ALWAYS_INLINE int tc_exponent_of(double value)
 {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return (int)(bits >> 52 & 0x7ff) - 1023;
+    return (int)(tc_f64_bits(value) >> 52 & 0x7ff) - 1023;
 }
 
 /* A quarter as an operand, to which the error code is a signalling NaN. */
