@@ -112,12 +112,12 @@ bool tc_cache_is_whole(const char *path, uint64_t *remark)
     return is_whole;
 }
 
-const char *tc_cache_get_text(const char *path, tc_arena *arena)
+char *tc_cache_get_text(const char *path, tc_arena *arena)
 {
     tc_text sealed = {0};
-    const char *text = read_sealed(path, &sealed, &(seal){0})
-                           ? tc_arena_string(arena, sealed.bytes, sealed.length - sizeof(seal))
-                           : NULL;
+    char *text = read_sealed(path, &sealed, &(seal){0})
+                     ? tc_arena_string(arena, sealed.bytes, sealed.length - sizeof(seal))
+                     : NULL;
     tc_text_free(&sealed);
     return text;
 }

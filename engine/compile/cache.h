@@ -27,6 +27,6 @@ bool tc_cache_put_text(const char *folder, const char *name, const char *text, t
 bool tc_cache_publish(tc_text *bytes, uint64_t remark, const char *path, tc_error *err);
 bool tc_cache_is_whole(const char *path, uint64_t *remark);
 /* What was published there; NULL if it is missing or damaged, or if memory runs out. */
-const char *tc_cache_get_text(const char *path, tc_arena *arena);
+char *tc_cache_get_text(const char *path, tc_arena *arena);
 
 #endif

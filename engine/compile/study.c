@@ -2,9 +2,21 @@
 #include "engine/compile/study.h"
 
 #include "engine/compile/poplar_glue.h"
-#include "engine/support/file.h"
 
-#include <limits.h>
+/* NULL on error. */
+static char *list_into_cache(const char *library_path, const char *path, tc_arena *arena,
+                             tc_error *err)
+{
+    tc_text listing = {0};
+    char *kept = NULL;
+    if (tc_debug_data_list(library_path, &listing, err) &&
+        !(kept = tc_arena_string(arena, listing.bytes, listing.length)))
+        tc_fail_memory(err);
+    if (kept && !tc_cache_publish(&listing, listing.length, path, err))
+        kept = NULL;
+    tc_text_free(&listing);
+    return kept;
+}
 
 bool tc_study_cached_data(const char *library_path, tc_arena *arena, tc_debug_data *data,
                           tc_error *err)
@@ -12,20 +24,12 @@ bool tc_study_cached_data(const char *library_path, tc_arena *arena, tc_debug_da
     const char *path = tc_arena_printf(arena, "%s.types", library_path);
     if (!path)
         return tc_fail_memory(err);
-    tc_text listing = {0};
-    uint64_t length;
-    bool ok;
-    if (tc_cache_is_whole(path, &length)) {
-        ok = tc_file_read(path, INT_MAX, &listing, err);
-    } else {
-        ok = tc_debug_data_list(library_path, &listing, err);
-        length = listing.length;
-        ok = ok && tc_cache_publish(&listing, length, path, err);
-    }
-    if (ok && length < listing.length)
-        tc_text_truncate(&listing, length); /* without its seal */
-    ok = ok && tc_debug_data_parse(listing.bytes, arena, data, err);
-    tc_text_free(&listing);
+    tc_arena scratch = {0};
+    char *listing = tc_cache_get_text(path, &scratch);
+    if (!listing)
+        listing = list_into_cache(library_path, path, &scratch, err);
+    const bool ok = listing && tc_debug_data_parse(listing, arena, data, err);
+    tc_arena_free(&scratch);
     return ok;
 }
 
