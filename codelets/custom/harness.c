@@ -235,8 +235,7 @@ static bool find_compute(const tc_case *c, const tc_kernel *kernel, tc_program *
                          const tc_kernel **compute, tc_error *err)
 {
     const tc_kernel_request request = request_reference(c);
-    if (request.is_for_ipu &&
-        tc_paths_count_assembly(request.source) < tc_paths_count(request.source))
+    if (request.is_for_ipu && tc_paths_have_compiled(request.source))
         return find_portable_half(c, kernel, program, compute, err);
     if (!request.is_class || !tc_paths_count_assembly(request.source))
         return true;

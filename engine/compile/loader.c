@@ -82,14 +82,13 @@ const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *re
                                   tc_error *err)
 {
     const size_t n_assembly = tc_paths_count_assembly(request->source);
-    if (request->is_for_ipu && !request->is_reference &&
-        n_assembly < tc_paths_count(request->source))
+    if (request->is_for_ipu && !request->is_reference && tc_paths_have_compiled(request->source))
         return tc_ipu_kernels_get(loader->for_ipu, request, err);
     if (n_assembly == 0 || (request->is_class && request->is_reference))
         return tc_user_kernels_get(loader->kernels, request, err);
     if (request->is_class)
         return tc_poplar_assembly_kernel(loader->kernels, loader->simulated, request, err);
-    if (n_assembly < tc_paths_count(request->source))
+    if (tc_paths_have_compiled(request->source))
         return find_in_either(loader, request, err);
     return tc_simulated_kernels_get(loader->simulated, request, request->name->text, err);
 }

@@ -136,10 +136,7 @@ static bool is_instantiated(const surveyor *s, const char *bare)
 
 static void add_once(tc_words *words, const char *word, tc_arena *arena)
 {
-    for (size_t i = 0; word && i < words->n_items; i++)
-        if (strcmp(words->items[i], word) == 0)
-            return;
-    if (word)
+    if (word && !tc_words_has(*words, word))
         tc_words_add(words, arena, word);
 }
 

@@ -23,6 +23,11 @@ size_t tc_paths_count_assembly(const tc_value *paths)
     return count;
 }
 
+bool tc_paths_have_compiled(const tc_value *paths)
+{
+    return tc_paths_count_assembly(paths) < tc_paths_count(paths);
+}
+
 const char *tc_request_path(const tc_kernel_request *request, const tc_node *node, tc_arena *arena,
                             tc_error *err)
 {

@@ -24,6 +24,8 @@ typedef struct {
 size_t tc_paths_count(const tc_value *paths);
 const tc_node *tc_paths_node(const tc_value *paths, size_t index);
 size_t tc_paths_count_assembly(const tc_value *paths);
+/* Whether one of them is C or C++. */
+bool tc_paths_have_compiled(const tc_value *paths);
 
 /* The path that a node gives, from the current folder. NULL on error. */
 const char *tc_request_path(const tc_kernel_request *request, const tc_node *node, tc_arena *arena,

@@ -56,6 +56,14 @@ void tc_words_split(tc_words *words, tc_arena *arena, const char *text)
         tc_words_add(words, arena, tc_arena_string(arena, text, length = strcspn(text, " \t\n")));
 }
 
+bool tc_words_has(tc_words words, const char *word)
+{
+    for (size_t i = 0; i < words.n_items; i++)
+        if (strcmp(words.items[i], word) == 0)
+            return true;
+    return false;
+}
+
 void tc_words_add_command(tc_words *words, tc_arena *arena, const char *command)
 {
     if (strchr(command, '/') && access(command, X_OK) == 0)

@@ -14,6 +14,7 @@ typedef struct {
 } tc_words;
 void tc_words_add(tc_words *words, tc_arena *arena, const char *word);
 void tc_words_add_all(tc_words *words, tc_arena *arena, tc_words more);
+bool tc_words_has(tc_words words, const char *word);
 void tc_words_split(tc_words *words, tc_arena *arena, const char *text);
 /* It may be "ccache gcc", or one path that has spaces. */
 void tc_words_add_command(tc_words *words, tc_arena *arena, const char *command);

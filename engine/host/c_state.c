@@ -3,7 +3,7 @@
 
 #include <tilecheck/kernel.h>
 
-size_t tc_c_state_member_bytes(const tc_field *field, size_t pointer_bytes)
+static size_t member_bytes(const tc_field *field, size_t pointer_bytes)
 {
     if (field->kind == TC_FIELD_PARTS)
         return field->packed->size_bytes;
@@ -23,7 +23,7 @@ size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes, size
 size_t tc_c_state_end(const tc_field *field, size_t struct_bytes, size_t pointer_bytes)
 {
     const size_t end = tc_c_state_member_offset(field, struct_bytes, pointer_bytes) +
-                       tc_c_state_member_bytes(field, pointer_bytes);
+                       member_bytes(field, pointer_bytes);
     return TC_MAX(end, struct_bytes);
 }
 

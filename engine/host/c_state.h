@@ -5,8 +5,7 @@
 #include "engine/host/kernel.h"
 #include "engine/host/views.h"
 
-/* The bytes of a field's member, and its offset if the members before it take `struct_bytes`. */
-size_t tc_c_state_member_bytes(const tc_field *field, size_t pointer_bytes);
+/* The offset of a field's member, if the members before it take `struct_bytes`. */
 size_t tc_c_state_member_offset(const tc_field *field, size_t struct_bytes, size_t pointer_bytes);
 /* The bytes that the members take with this one. */
 size_t tc_c_state_end(const tc_field *field, size_t struct_bytes, size_t pointer_bytes);

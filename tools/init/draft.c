@@ -5,11 +5,10 @@
 #include "engine/compile/ipu_entries.h"
 #include "engine/compile/ipu_signs.h"
 #include "engine/compile/poplar_symbol.h"
+#include "engine/compile/request.h"
 #include "engine/isa/assembler/object.h"
 #include "engine/support/escape.h"
 #include "tools/asm/options.h"
-
-#include <ctype.h>
 
 enum { MANY_TESTS = 20 };
 
@@ -38,9 +37,8 @@ static const char heading[] =
 static bool add_source(drafter *d, const char *path)
 {
     tc_draft *draft = &d->draft;
-    for (size_t i = 0; i < draft->sources.n_items; i++)
-        if (strcmp(draft->sources.items[i], path) == 0)
-            return true;
+    if (tc_words_has(draft->sources, path))
+        return true;
     const tc_loaded_file *file =
         tc_files_load(&d->files, path, TC_SOURCE_BYTES_MAX, TC_NOWHERE, d->err);
     if (!file)
@@ -60,9 +58,7 @@ static bool add_source(drafter *d, const char *path)
 /* A spec's `defines` can hold no macro with parameters. */
 static bool check_define(const char *define, tc_error *err)
 {
-    const char *end = define;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
+    const char *end = define + strspn(define, TC_IDENTIFIER_CHARACTERS);
     if (strncmp(define, "__IPU__", strlen("__IPU__")) == 0)
         return tc_fail(err, TC_NOWHERE,
                        "a source that mentions __IPU__ gets it without asking; remove -D__IPU__");

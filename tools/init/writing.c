@@ -104,14 +104,6 @@ static void write_defines(tc_draft *draft)
     }
 }
 
-static bool is_taken(const tc_draft *draft, const char *name)
-{
-    for (size_t i = 0; i < draft->test_names.n_items; i++)
-        if (strcmp(draft->test_names.items[i], name) == 0)
-            return true;
-    return false;
-}
-
 /* "Cast-float-half" for "popops::Cast<float, half>". */
 static const char *name_test(tc_draft *draft, const char *kernel)
 {
@@ -123,7 +115,7 @@ static const char *name_test(tc_draft *draft, const char *kernel)
         at += TC_MAX(length, 1);
     }
     const char *stem = tc_text_take(&words, draft->arena), *name = stem;
-    for (unsigned number = 2; name && is_taken(draft, name); number++)
+    for (unsigned number = 2; name && tc_words_has(draft->test_names, name); number++)
         name = tc_arena_printf(draft->arena, "%s-%u", stem, number);
     if (name)
         tc_words_add(&draft->test_names, draft->arena, name);

@@ -24,10 +24,11 @@ typedef struct {
     uint32_t offset;      /* from $sp */
 } home;
 
-bool tc_low_is_for_aux(const tc_ir_type *type)
+uint32_t tc_low_registers_for(const tc_ir_type *type)
 {
     const tc_ir_type *lane = tc_ir_lane_type(type);
-    return lane->kind == TC_IR_FLOAT && lane->bits <= 32;
+    return lane->kind == TC_IR_FLOAT && lane->bits <= 32 ? ~(uint32_t)MAIN_REGISTERS
+                                                         : MAIN_REGISTERS;
 }
 
 /* Where each word of a value goes. A vector goes in aligned pairs. */
@@ -36,8 +37,7 @@ static const home *assign(tc_lowering *l, assigner *a, const tc_ir_type *type)
     const uint32_t n_words = tc_low_count_words(type);
     const uint32_t step = type->kind == TC_IR_VECTOR && n_words % 2 == 0 ? 2 : 1;
     const uint32_t piece = (1u << step) - 1;
-    const uint32_t allowed =
-        ARGUMENT_REGISTERS & (tc_low_is_for_aux(type) ? ~(uint32_t)MAIN_REGISTERS : MAIN_REGISTERS);
+    const uint32_t allowed = ARGUMENT_REGISTERS & tc_low_registers_for(type);
     home *homes = TC_IR_NEW(l->job, home, n_words);
     for (uint32_t word = 0; word < n_words; word += step) {
         uint32_t first = 0;

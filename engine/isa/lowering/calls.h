@@ -11,7 +11,7 @@ tc_low_rule tc_low_return, tc_low_call;
 /* An action that checks the registers after `watch`, of which those in `free` may have changed. */
 tc_action *tc_low_start_check(tc_lowering *l, tc_action_kind kind, const tc_action *watch,
                               uint32_t free);
-/* Whether the card keeps a value of this type in aux registers. */
-bool tc_low_is_for_aux(const tc_ir_type *type);
+/* A bit for each register of the kind, main or aux, that the card keeps this type in. */
+uint32_t tc_low_registers_for(const tc_ir_type *type);
 
 #endif

@@ -11,7 +11,6 @@
 
 enum {
     OPERAND_REGISTERS = TC_WRITABLE_REGISTERS & ~(1 << TC_SP),
-    MAIN_REGISTERS = (1 << TC_A0) - 1,
     GROUP_MAX = 4,
 };
 
@@ -90,8 +89,7 @@ static uint32_t find_named_registers(const char *text)
 
 static bool try_registers(operand *it, uint32_t free)
 {
-    const bool is_aux = tc_low_is_for_aux(it->value.type);
-    free &= OPERAND_REGISTERS & (is_aux ? ~(uint32_t)MAIN_REGISTERS : MAIN_REGISTERS);
+    free &= OPERAND_REGISTERS & tc_low_registers_for(it->value.type);
     for (it->first = 0; it->first < TC_REGISTER_COUNT; it->first += it->n_registers)
         if (!(registers_of(it) & ~free))
             return true;
