@@ -1,8 +1,8 @@
 /* Checks a vertex's fields against the struct that its kernel takes. It pairs fields and members in
  * order, and then compares first their names, which tell most about a slip, and then their types.
  */
+#include "engine/compile/c_parts.h"
 #include "engine/compile/c_struct.h"
-#include "engine/compile/packing.h"
 #include "engine/host/c_state.h"
 #include "engine/support/phrase.h"
 
@@ -63,23 +63,14 @@ static void note_filler(const comparison *c, const tc_c_member *member)
                       member->path, c->declared->name);
 }
 
-/* Such a field finds its member by name, so neither of them needs pairing. */
-static bool is_set_in_parts(const comparison *c, uint64_t offset, uint64_t end)
-{
-    for (const tc_field *f = c->vertex->fields; f < c->vertex->fields + c->vertex->n_fields; f++)
-        if (f->packed && offset < f->packed->offset + f->packed->size_bytes &&
-            f->packed->offset < end)
-            return true;
-    return false;
-}
-
 static void pair_up(comparison *c)
 {
     slot *s = c->slots, *const last = s + c->n_slots;
     const tc_c_member *const end = c->declared->members + c->declared->n_members;
     for (const tc_c_member *m = c->declared->members; m < end && !c->unfilled; m++) {
         const uint64_t member_end = m->offset + m->type.size_bytes;
-        if (is_set_in_parts(c, m->offset, member_end))
+        /* Such a field finds its member by name, so neither of them needs pairing. */
+        if (tc_c_parts_cover(c->vertex, m->offset, member_end))
             continue;
         if (m->is_filler && (s == last || s->offset >= member_end)) {
             note_filler(c, m);
@@ -103,10 +94,7 @@ static bool is_reference(const comparison *c)
 
 static tc_phrase name_struct(const comparison *c)
 {
-    tc_phrase name = {""};
-    tc_phrase_add(&name, "%.80s, which the %s '%.80s' takes", c->declared->name,
-                  is_reference(c) ? "reference" : "kernel", c->vertex->kernel->name);
-    return name;
+    return tc_c_struct_name(c->vertex, c->program);
 }
 
 static tc_phrase name_field(const comparison *c, const tc_field *field)
@@ -350,62 +338,6 @@ static bool check_slots(const comparison *c)
                    name_struct(c).text, advise_on_order(c));
 }
 
-static bool pack_field(const comparison *c, tc_field *field)
-{
-    const char *function = c->vertex->kernel->name;
-    if (field->is_vector)
-        return tc_fail(c->err, field->at,
-                       "the function '%.80s' cannot be given '%s', which is a Vector of structs or "
-                       "has gaps; remove 'reference', and give the results under 'expect'",
-                       function, field->name);
-    if (!c->declared->shape)
-        return tc_fail(c->err, field->at,
-                       "'%s' needs a member of that name, but '%.80s' %s; declare its struct",
-                       field->name, function, c->declared->why_unknown);
-    return tc_pack_field(c->declared->shape, field, c->program->arena, c->err) ||
-           (!c->err->is_system && is_reference(c) &&
-            tc_fail(c->err, (tc_loc){field->at.file, c->err->line, c->err->col}, "in %s: %s",
-                    name_struct(c).text, c->err->msg));
-}
-
-static void note_zeroed_bit_fields(const comparison *c)
-{
-    const tc_shape *whole = c->declared->shape;
-    for (const tc_c_member *run = c->declared->members;
-         run < c->declared->members + c->declared->n_members; run++) {
-        const uint64_t end = run->offset + run->type.size_bytes;
-        if (run->type.kind != TC_DEBUG_UNION || !is_set_in_parts(c, run->offset, end))
-            continue;
-        for (const tc_shape_member *m = whole->members; m < whole->members + whole->n_members; m++)
-            if (m->shape->width_bits && m->offset_bits / 8 - run->offset < run->type.size_bytes &&
-                !tc_vertex_find_field(c->vertex, m->name))
-                tc_pack_note_zeroed(m->name, c->declared->name, c->program);
-    }
-}
-
-static bool pack_fields(const comparison *c)
-{
-    tc_vertex *vertex = c->vertex;
-    tc_field *const end = vertex->fields + vertex->n_fields;
-    bool has_parts = false;
-    for (tc_field *f = vertex->fields; f < end; f++) {
-        has_parts |= f->kind == TC_FIELD_PARTS;
-        if (f->kind == TC_FIELD_PARTS && !pack_field(c, f))
-            return false;
-    }
-    if (!has_parts)
-        return true;
-    if (!(vertex->unbound = TC_NEW(c->program->arena, tc_unbound, tc_pack_count_gaps(vertex))))
-        return tc_fail_memory(c->err);
-    vertex->n_unbound = 0;
-    for (const tc_field *f = vertex->fields; f < end; f++)
-        if (f->packed)
-            tc_pack_watch_gaps(f->packed, f->packed->offset, vertex, c->program);
-    tc_pack_sort_unbound(vertex);
-    note_zeroed_bit_fields(c);
-    return true;
-}
-
 /* The fields are typed for the kernel, whose longs may have the device's 32 bits. */
 static void widen_longs(const comparison *c)
 {
@@ -429,7 +361,7 @@ static bool compare(comparison *c)
                        "'%.80s' %s; it must have the form void %.80s(const struct ... *v, unsigned "
                        "worker, unsigned workers)",
                        function, c->declared->why_wrong, function);
-    if (!pack_fields(c))
+    if (!tc_c_parts_pack(c->vertex, c->program, c->err))
         return false;
     if (c->declared->why_unknown) {
         if (c->vertex->n_fields)

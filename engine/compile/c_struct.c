@@ -219,3 +219,12 @@ tc_c_struct *tc_c_struct_new(const tc_debug_data *data, const tc_debug_entry *fu
     }
     return arena->failed ? NULL : f.to;
 }
+
+tc_phrase tc_c_struct_name(const tc_vertex *vertex, const tc_program *program)
+{
+    const tc_c_struct *declared = vertex->kernel->context;
+    tc_phrase name = {""};
+    tc_phrase_add(&name, "%.80s, which the %s '%.80s' takes", declared->name,
+                  vertex == program->reference ? "reference" : "kernel", vertex->kernel->name);
+    return name;
+}

@@ -6,6 +6,7 @@
 #include "engine/compile/c_type.h"
 #include "engine/compile/shape.h"
 #include "engine/ipu/program.h"
+#include "engine/support/phrase.h"
 
 /* A number or a pointer. A union, a run of bit-fields and an array of filler are each one member of
  * kind TC_DEBUG_UNION, which any fields may fill. */
@@ -42,6 +43,8 @@ tc_c_struct *tc_c_struct_new(const tc_debug_data *data, const tc_debug_entry *fu
 /* The shape of the struct that a kernel takes; NULL if it is unknown, or the kernel is no C. */
 const tc_shape *tc_c_struct_shape(const tc_kernel *kernel);
 
+/* "struct s, which the kernel 'k' takes", for a vertex whose kernel's `context` is its struct. */
+tc_phrase tc_c_struct_name(const tc_vertex *vertex, const tc_program *program);
 /* The `adapt` of a kernel whose `context` is its struct. */
 tc_case_state tc_c_struct_adapt(tc_vertex *vertex, tc_program *program, tc_error *err);
 
