@@ -265,7 +265,7 @@ bool tc_custom_field(const tc_case *c, const tc_value keys[TC_FIELD_KEY_COUNT], 
     *field = (tc_field){.name = keys[TC_KEY_NAME].text, .type = (tc_type)type->number};
     if (keys[TC_KEY_VALUE].is_set && keys[TC_KEY_VALUE].node->kind == TC_NODE_MAP)
         return tc_fail(err, keys[TC_KEY_VALUE].at,
-                       "only a class, or a struct of C that the host runs, can take a mapping as "
+                       "only a class, or a function of C or C++, can take a mapping as "
                        "its 'value'; give each number of '%.80s' a field of its own, with a 'type'",
                        field->name);
     if (!type->is_set)

@@ -13,9 +13,9 @@ const tc_data *tc_case_expected(const tc_case *c, const char *tensor);
 /* A path that the spec wrote, as a path from the current folder. NULL: out of memory. */
 const char *tc_case_path(const tc_case *c, const char *path, tc_arena *arena);
 
+bool tc_case_takes_ipu_path(const tc_case *c);
 /* What the test's own keys say of a kernel. A harness may change it for any vertex, and passes it
  * to tc_loader_kernel. */
-bool tc_case_takes_ipu_path(const tc_case *c);
 tc_kernel_request tc_case_kernel_request(const tc_case *c);
 /* The kernel to run: the user's if the case has `source`, else `built_in`. NULL on error. */
 const tc_kernel *tc_case_kernel(const tc_case *c, const tc_kernel *built_in, tc_error *err);

@@ -10,12 +10,10 @@
 #include "engine/compile/poplar_census.h"
 #include "engine/support/value.h"
 
-#define TC_GLUE_ENTRY "tc_glue_entry" /* a tc_entry */
-#define TC_GLUE_DESCRIBE                                                                       \
-    "tc_glue_describe"                    /* of a class: void (tc_class_sink *, Class *unused) \
-                                           */
-#define TC_GLUE_ADDRESS "tc_glue_address" /* of a function: tc_function (void) */
-#define TC_GLUE_SPELL "tc_glue_spell"     /* const char *(unsigned index) */
+#define TC_GLUE_ENTRY "tc_glue_entry"          /* a tc_entry */
+#define TC_GLUE_DESCRIBE "tc_glue_describe"    /* void (tc_class_sink *, Class *unused) */
+#define TC_GLUE_ADDRESS "tc_glue_address"      /* of a function: tc_function (void) */
+#define TC_GLUE_SPELL "tc_glue_spell"          /* const char *(unsigned index) */
 #define TC_GLUE_EXTERNAL "tc_glue_is_external" /* on the IPU path: a const bool */
 
 typedef enum {

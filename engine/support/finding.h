@@ -30,7 +30,7 @@
     X(BAD_INSTRUCTION, "bad-instruction", "an invalid operation or address in assembly")    \
     X(MEMORY_CLASH, "memory-clash", "two accesses at once to one memory element")           \
     X(STACK_OVERFLOW, "stack-overflow", "an access past the stack or a worker's scratch")   \
-    X(BAD_RETURN, "bad-return", "a supervisor vertex breaks the calling convention")        \
+    X(BAD_RETURN, "bad-return", "assembly breaks the calling convention")                   \
     X(UNDEFINED_BEHAVIOUR, "undefined-behaviour",                                           \
       "C or C++ whose result depends on the processor")                                     \
     X(UNDECLARED_CLOBBER, "undeclared-clobber",                                             \
