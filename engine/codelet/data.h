@@ -19,6 +19,7 @@ typedef struct {
     const tc_node *const *scalars; /* flat; NULL for a file */
     const uint8_t *file_bytes;     /* row-major, little-endian */
     char file_descr[8];
+    const char *archive; /* the .npz file, if the spec names it whole rather than this array */
 } tc_data;
 
 /* Whether it is a file of bytes of no stated type, as NumPy saves every 8-bit float. */

@@ -18,6 +18,12 @@ static bool fail_unknown_tensor(const tc_data *data, const tc_program *program, 
         if (is_input ? tc_role_has_input(role) : tc_role_has_result(role))
             tc_suggest_offer(&suggest, program->tensors[i]->name);
     }
+    if (data->archive)
+        return tc_fail(err, data->at,
+                       "'%s' has an array '%.80s', which is not an %s of this test (to take only "
+                       "some arrays, write NAME: {file: FILE, key: KEY} for each); %s",
+                       data->archive, data->tensor, is_input ? "input" : "output",
+                       tc_suggest_hint(&suggest));
     return tc_fail(err, data->at, "'%s' is not an %s of this test; %s", data->tensor,
                    is_input ? "input" : "output", tc_suggest_hint(&suggest));
 }
@@ -69,24 +75,83 @@ static bool encode(const tc_data *data, const tc_tensor *tensor, tc_arena *arena
     return tc_data_encode(data, tensor->type, tensor->metadata, all_values, all_wants, err);
 }
 
-static bool check_data(const tc_data *data, const tc_program *program, bool is_input, tc_error *err)
+/* The list of either `inputs` or `expect`. */
+typedef struct {
+    const tc_data *items;
+    size_t n_items;
+    bool are_inputs;
+} given;
+
+static given inputs_of(const tc_case *c)
 {
-    const tc_tensor *tensor = tc_program_find_tensor(program, data->tensor);
-    if (!tensor || !(is_input ? tc_role_has_input(tensor->role) : tc_role_has_result(tensor->role)))
-        return fail_unknown_tensor(data, program, is_input, err);
+    return (given){c->inputs, c->n_inputs, true};
+}
+
+static given expectations_of(const tc_case *c)
+{
+    return (given){c->expect->tensors, c->expect->n_tensors, false};
+}
+
+static bool takes(const tc_tensor *tensor, given list)
+{
+    return list.are_inputs ? tc_role_has_input(tensor->role) : tc_role_has_result(tensor->role);
+}
+
+static const tc_data *find_data(given list, const tc_tensor *tensor)
+{
+    for (size_t i = 0; i < list.n_items; i++)
+        if (tc_tensor_is_named(tensor, list.items[i].tensor) && takes(tensor, list))
+            return &list.items[i];
+    return NULL;
+}
+
+const tc_data *tc_spec_data_input(const tc_case *c, const tc_tensor *tensor)
+{
+    return find_data(inputs_of(c), tensor);
+}
+
+const tc_data *tc_spec_data_expectation(const tc_case *c, const tc_tensor *tensor)
+{
+    return find_data(expectations_of(c), tensor);
+}
+
+static bool check_data(given list, const tc_data *data, const tc_tensor *tensor, tc_arena *arena,
+                       tc_error *err)
+{
+    const tc_data *first = find_data(list, tensor);
+    if (first != data)
+        return tc_fail(err, data->at,
+                       "'%s' and '%s' are one tensor, so give data for only one of them",
+                       first->tensor, data->tensor);
     const uint8_t *values, *wants;
-    return encode(data, tensor, program->arena, &values, is_input ? NULL : &wants, err);
+    return encode(data, tensor, arena, &values, list.are_inputs ? NULL : &wants, err);
+}
+
+/* One .npz file may hold both the inputs and the results, so each list passes over the other's. */
+static bool check_list(given list, const tc_program *program, tc_error *err)
+{
+    const tc_data *passed_over = NULL;
+    bool uses_archive = false;
+    for (size_t i = 0; i < list.n_items; i++) {
+        const tc_data *data = &list.items[i];
+        const tc_tensor *tensor = tc_program_find_tensor(program, data->tensor);
+        if (tensor && takes(tensor, list)) {
+            uses_archive |= data->archive != NULL;
+            if (!check_data(list, data, tensor, program->arena, err))
+                return false;
+        } else if (tensor && data->archive && tensor->role != TC_ROLE_SCRATCH) {
+            passed_over = data;
+        } else {
+            return fail_unknown_tensor(data, program, list.are_inputs, err);
+        }
+    }
+    return uses_archive || !passed_over ||
+           fail_unknown_tensor(passed_over, program, list.are_inputs, err);
 }
 
 bool tc_spec_data_check(const tc_case *c, const tc_program *program, tc_error *err)
 {
-    for (size_t i = 0; i < c->n_inputs; i++)
-        if (!check_data(&c->inputs[i], program, true, err))
-            return false;
-    for (size_t i = 0; i < c->expect->n_tensors; i++)
-        if (!check_data(&c->expect->tensors[i], program, false, err))
-            return false;
-    return true;
+    return check_list(inputs_of(c), program, err) && check_list(expectations_of(c), program, err);
 }
 
 static bool generate(const tc_case *c, tc_tensor *tensor, tc_arena *arena, tc_error *err)
@@ -127,9 +192,9 @@ bool tc_spec_data_make_inputs(const tc_case *c, tc_program *program, tc_error *e
 {
     for (size_t i = 0; i < program->n_tensors; i++) {
         tc_tensor *tensor = program->tensors[i];
-        const tc_data *data = tc_case_input(c, tensor->name);
+        const tc_data *data = tc_spec_data_input(c, tensor);
         note_assumed_format(data, tensor, program->findings);
-        note_assumed_format(tc_case_expected(c, tensor->name), tensor, program->findings);
+        note_assumed_format(tc_spec_data_expectation(c, tensor), tensor, program->findings);
         if (!tc_role_has_input(tensor->role))
             continue;
         if (data && !encode(data, tensor, program->arena, &tensor->initial, NULL, err))

@@ -4,6 +4,10 @@
 
 #include "engine/codelet/codelet.h"
 
+/* What the spec gives for a tensor, by any of its names, under `inputs` or `expect`; else NULL. */
+const tc_data *tc_spec_data_input(const tc_case *c, const tc_tensor *tensor);
+const tc_data *tc_spec_data_expectation(const tc_case *c, const tc_tensor *tensor);
+
 /* Whether every name under `inputs` and `expect` is a tensor of that role, size and type. */
 bool tc_spec_data_check(const tc_case *c, const tc_program *program, tc_error *err);
 

@@ -7,10 +7,10 @@
 static tc_loaded_file *keep_file(tc_loaded_files *files, const char *path, const tc_text *text)
 {
     tc_arena *arena = &files->arena;
-    const tc_loaded_file file = {tc_arena_string(arena, path, strlen(path)),
-                                 tc_hash_bytes(tc_text_string(text), text->length),
-                                 tc_arena_string(arena, text->bytes, text->length), text->length,
-                                 NULL};
+    const tc_loaded_file file = {.path = tc_arena_string(arena, path, strlen(path)),
+                                 .hash = tc_hash_bytes(tc_text_string(text), text->length),
+                                 .bytes = tc_arena_string(arena, text->bytes, text->length),
+                                 .size_bytes = text->length};
     tc_loaded_file **items = tc_arena_grow(arena, files->items, files->n_items, sizeof *items);
     tc_loaded_file *kept = tc_arena_copy(arena, &file, sizeof file);
     void **exact = tc_map_place(&files->by_path, tc_map_text(NULL, path), arena);

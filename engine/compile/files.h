@@ -5,6 +5,7 @@
 #include "engine/exchange/plan_file.h"
 #include "engine/support/hash.h"
 #include "engine/support/map.h"
+#include "engine/support/zip.h"
 
 enum { TC_SOURCE_BYTES_MAX = 64 * 1024 * 1024 }; /* of a source or a header */
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *bytes; /* followed by a NUL */
     size_t size_bytes;
     const tc_plan_file *plan; /* once it has been scanned as one */
+    const tc_zip *zip;        /* once it has been opened as one */
 } tc_loaded_file;
 
 /* A zeroed set is empty; freeing its arena frees it. */

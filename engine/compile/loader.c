@@ -55,6 +55,24 @@ const tc_plan_file *tc_loader_plan(tc_loader *loader, const char *path, tc_loc n
     return file ? file->plan : NULL;
 }
 
+const tc_zip *tc_loader_npz(tc_loader *loader, const char *path, size_t limit_bytes,
+                            tc_loc named_at, tc_error *err)
+{
+    tc_arena *arena = &loader->files.arena;
+    tc_loaded_file *file = tc_files_load(&loader->files, path, limit_bytes, named_at, err);
+    if (!file || file->zip)
+        return file ? file->zip : NULL;
+    tc_zip zip = {(const uint8_t *)file->bytes, file->size_bytes, .arena = arena};
+    if (tc_zip_open(&zip))
+        file->zip = tc_arena_copy(arena, &zip, sizeof zip);
+    if (arena->failed)
+        tc_fail_memory(err);
+    else if (!file->zip)
+        tc_fail(err, named_at,
+                "'%s' is not a .npz file, or it is cut short; write it with numpy.savez", path);
+    return file->zip;
+}
+
 const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_files)
 {
     *n_files = loader->files.n_items;

@@ -21,6 +21,9 @@ const tc_loaded_file *tc_loader_file(tc_loader *loader, const char *path, size_t
 /* Likewise a plan file, which every piece of a case asks for. */
 const tc_plan_file *tc_loader_plan(tc_loader *loader, const char *path, tc_loc named_at,
                                    tc_error *err);
+/* Likewise a .npz file, whose members are then unpacked at most once. */
+const tc_zip *tc_loader_npz(tc_loader *loader, const char *path, size_t limit_bytes,
+                            tc_loc named_at, tc_error *err);
 /* All files read so far, in order: specs, data, plans, sources and their headers. */
 const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_files);
 

@@ -1,6 +1,8 @@
 /* Adds tensors, steps, vertices and copies to a program. */
 #include "engine/ipu/program.h"
 
+#include "engine/support/suggest.h"
+
 #include <assert.h>
 
 /* Far more than any device holds, and small enough that sizes in bytes cannot overflow. */
@@ -76,8 +78,22 @@ void tc_program_keep_apart(tc_program *program, const tc_tensor *a, const tc_ten
 tc_tensor *tc_program_find_tensor(const tc_program *program, const char *name)
 {
     for (size_t i = 0; i < program->n_tensors; i++)
-        if (strcmp(program->tensors[i]->name, name) == 0)
+        if (tc_tensor_is_named(program->tensors[i], name))
             return program->tensors[i];
+    return NULL;
+}
+
+tc_tensor *tc_program_need_tensor(const tc_program *program, const char *name, tc_loc at,
+                                  tc_error *err)
+{
+    tc_tensor *tensor = tc_program_find_tensor(program, name);
+    if (tensor)
+        return tensor;
+    tc_suggest suggest;
+    tc_suggest_start(&suggest, name);
+    for (size_t i = 0; i < program->n_tensors; i++)
+        tc_suggest_offer(&suggest, program->tensors[i]->name);
+    tc_fail(err, at, "'%.80s' is not a tensor of this test; %s", name, tc_suggest_hint(&suggest));
     return NULL;
 }
 

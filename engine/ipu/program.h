@@ -79,6 +79,9 @@ tc_tensor *tc_program_add_local(tc_program *program, const tc_tensor *tensor, ui
 /* No memory element may hold bytes of both. */
 void tc_program_keep_apart(tc_program *program, const tc_tensor *a, const tc_tensor *b);
 tc_tensor *tc_program_find_tensor(const tc_program *program, const char *name);
+/* The same, but it is an error at `at`, with a suggestion, if there is none. */
+tc_tensor *tc_program_need_tensor(const tc_program *program, const char *name, tc_loc at,
+                                  tc_error *err);
 
 tc_step *tc_program_add_step(tc_program *program, tc_step_kind kind, const char *name);
 /* Copies the vertex's fields too. */

@@ -6,6 +6,14 @@
 
 const char *const tc_role_names[] = {"in", "out", "inout", "scratch", NULL};
 
+bool tc_tensor_is_named(const tc_tensor *tensor, const char *name)
+{
+    for (size_t i = 0; i < tensor->n_other_names; i++)
+        if (strcmp(tensor->other_names[i], name) == 0)
+            return true;
+    return strcmp(tensor->name, name) == 0;
+}
+
 tc_block tc_block_weakest(uint32_t tile, uint64_t n_elems, uint32_t align)
 {
     return (tc_block){.tile = tile,

@@ -44,6 +44,8 @@ typedef enum { TC_WANT_VALUE, TC_WANT_UNWRITTEN, TC_WANT_ANY_NAN, TC_WANT_ANYTHI
 typedef struct tc_tensor tc_tensor;
 struct tc_tensor {
     const char *name;
+    size_t n_other_names; /* those of fields that are `same-as` it */
+    const char **other_names;
     tc_type type;
     uint8_t metadata; /* quarter's format and scale */
     tc_role role;
@@ -104,6 +106,8 @@ static inline bool tc_role_has_result(tc_role role)
 {
     return role == TC_ROLE_OUT || role == TC_ROLE_INOUT;
 }
+
+bool tc_tensor_is_named(const tc_tensor *tensor, const char *name);
 
 /* A block with the usual guards, at an address that has alignment `align` and no more. */
 tc_block tc_block_weakest(uint32_t tile, uint64_t n_elems, uint32_t align);

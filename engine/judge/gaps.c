@@ -3,7 +3,7 @@
  * A message names no value or count, so that a summary can give it once for many cases. */
 #include "engine/judge/gaps.h"
 
-#include "engine/codelet/case.h"
+#include "engine/codelet/spec_data.h"
 #include "engine/ipu/guard.h"
 #include "engine/judge/match.h"
 #include "engine/numeric/element.h"
@@ -102,7 +102,7 @@ static bool is_vouched_for(const search *s, const tc_tensor *tensor)
 
 static void look_at_values(search *s, const tc_tensor *tensor, const tc_final *final)
 {
-    const bool is_spelled_out = tc_case_expected(s->c, tensor->name) != NULL;
+    const bool is_spelled_out = tc_spec_data_expectation(s->c, tensor) != NULL;
     if (is_unchanged(tensor, final)) {
         if (tensor->role == TC_ROLE_OUT && !is_spelled_out && !is_vouched_for(s, tensor) &&
             !has_axis_at_zero(s->c))
@@ -153,7 +153,7 @@ static void look_at_result(search *s, const tc_tensor *tensor)
 static void look_at_input(search *s, const tc_tensor *tensor)
 {
     if (tensor->fill.has_range && tensor->n_elems >= TELLING_ELEMS &&
-        !tc_case_input(s->c, tensor->name) && is_uniform(tensor, tensor->initial))
+        !tc_spec_data_input(s->c, tensor) && is_uniform(tensor, tensor->initial))
         add_gap(s, PLAIN,
                 "the order of the elements of '%.80s' was not tested: its 'range' gives them all "
                 "one value",

@@ -1,7 +1,6 @@
 /* Compares each result with the reference and with `expect`, and words the differences. */
 #include "engine/judge/results.h"
 
-#include "engine/codelet/case.h"
 #include "engine/codelet/spec_data.h"
 #include "engine/judge/blame.h"
 #include "engine/judge/match.h"
@@ -185,7 +184,7 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
         oracles[n_oracles++] = (oracle){
             tensor->reference_name ? tensor->reference_name : "the reference", tensor->expected,
             tensor->wants, tensor->alternatives, tensor->expected_authors};
-    const tc_data *data = tc_case_expected(c, tensor->name);
+    const tc_data *data = tc_spec_data_expectation(c, tensor);
     if (data) {
         oracle *spec = &oracles[n_oracles++];
         *spec = (oracle){.name = "'expect'"};

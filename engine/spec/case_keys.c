@@ -6,14 +6,12 @@
 
 static bool parse_inputs(const tc_node *map, tc_arena *arena, tc_case *c, tc_error *err)
 {
-    tc_data *inputs = TC_NEW(arena, tc_data, map->n_items);
-    if (!inputs)
-        return tc_fail_memory(err);
-    c->inputs = inputs;
-    for (c->n_inputs = 0; c->n_inputs < map->n_items; c->n_inputs++)
-        if (!tc_tensor_data_parse(c, map->keys[c->n_inputs], map->items[c->n_inputs], arena,
-                                  &inputs[c->n_inputs], err))
+    tc_data_list inputs = {0};
+    for (size_t i = 0; i < map->n_items; i++)
+        if (!tc_tensor_data_add(c, map, i, arena, &inputs, err))
             return false;
+    c->inputs = inputs.items;
+    c->n_inputs = inputs.n_items;
     return true;
 }
 
@@ -35,17 +33,13 @@ static bool parse_expect(const tc_node *map, tc_arena *arena, const tc_case *c, 
                                 [TC_EXPECT_TILE_BYTES] = &expect->tile_bytes,
                                 [TC_EXPECT_TILE_TOTAL_BYTES] = &expect->tile_total_bytes,
                                 [TC_EXPECT_REGIONS] = &expect->regions};
-    tc_data *tensors = TC_NEW(arena, tc_data, map->n_items);
-    if (!tensors)
-        return tc_fail_memory(err);
-    expect->tensors = tensors;
+    tc_data_list tensors = {0};
     for (size_t i = 0; i < map->n_items; i++) {
         const size_t key = tc_keys_find(tc_expect_keys, TC_EXPECT_KEY_COUNT, map->keys[i]->text);
         tc_value value;
         if (key == TC_EXPECT_KEY_COUNT) {
             if (!check_not_misspelt(map->keys[i], map->items[i], err) ||
-                !tc_tensor_data_parse(c, map->keys[i], map->items[i], arena,
-                                      &tensors[expect->n_tensors++], err))
+                !tc_tensor_data_add(c, map, i, arena, &tensors, err))
                 return false;
         } else if (!tc_param_parse(&tc_expect_keys[key], map->items[i], arena, &value, err)) {
             return false;
@@ -60,6 +54,8 @@ static bool parse_expect(const tc_node *map, tc_arena *arena, const tc_case *c, 
             *limits[key] = (tc_limit){true, (uint64_t)value.number, map->keys[i]->at};
         }
     }
+    expect->tensors = tensors.items;
+    expect->n_tensors = tensors.n_items;
     return true;
 }
 

@@ -1,11 +1,12 @@
-/* Parses the header of a .npy file, and puts a column-major array into row-major order. */
+/* Parses and writes the header of a .npy file, and puts a column-major array into row-major order. */
 #include "engine/spec/npy.h"
 
 #include "engine/codelet/expression.h"
+#include "engine/support/phrase.h"
 
 #include <inttypes.h>
 
-enum { MAGIC_BYTES = 6, HEADER_BYTES_MAX = 65535 };
+enum { MAGIC_BYTES = 6, HEADER_BYTES_MAX = 65535, DATA_ALIGN = 64 };
 
 static const char *skip_spaces(const char *at)
 {
@@ -107,4 +108,21 @@ bool tc_npy_parse(const char *path, const uint8_t *bytes, size_t size_bytes, tc_
     if (*order == 'T' || data->file_descr[0] == '>')
         data->file_bytes = reorder(data, size, *order == 'T', data->file_descr[0] == '>', arena);
     return data->file_bytes || tc_fail_memory(err);
+}
+
+void tc_npy_put_header(tc_text *out, tc_type type, uint32_t rank, const uint64_t *shape)
+{
+    const uint8_t version[] = {1, 0};
+    tc_phrase dict = {""};
+    tc_phrase_add(&dict, "{'descr': '%s', 'fortran_order': False, 'shape': (",
+                  tc_types[type].npy_descr);
+    for (uint32_t dim = 0; dim < rank; dim++)
+        tc_phrase_add(&dict, "%" PRIu64 ",", shape[dim]);
+    tc_phrase_add(&dict, "), }");
+    const size_t start = MAGIC_BYTES + sizeof version + sizeof(uint16_t);
+    const uint16_t length = (uint16_t)(tc_round_up(start + strlen(dict.text) + 1, DATA_ALIGN) - start);
+    tc_text_puts(out, TC_NPY_MAGIC);
+    tc_text_append(out, version, sizeof version);
+    tc_text_append(out, &length, sizeof length);
+    tc_text_printf(out, "%-*s\n", length - 1, dict.text);
 }

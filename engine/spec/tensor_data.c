@@ -5,6 +5,7 @@
 #include "engine/compile/loader.h"
 #include "engine/spec/limits.h"
 #include "engine/spec/npy.h"
+#include "engine/spec/npz.h"
 
 typedef struct {
     tc_data *data;
@@ -82,35 +83,107 @@ static bool parse_values(const tc_node *node, tc_arena *arena, tc_data *data, tc
     return true;
 }
 
-static bool parse_file(const tc_case *c, const tc_value *name, tc_arena *arena, tc_data *data,
+enum { FILE_NAME, KEY };
+static const tc_param file_keys[] = {
+    [FILE_NAME] = {.name = "file", .kind = TC_PARAM_TEXT, .help = "a .npy or .npz file"},
+    [KEY] = {.name = "key", .kind = TC_PARAM_TEXT, .help = "an array of the .npz file"},
+};
+
+static bool load_npy(const tc_case *c, const char *path, tc_arena *arena, tc_data *data,
+                     tc_error *err)
+{
+    const tc_loaded_file *file = tc_loader_file(c->loader, path, TC_NPY_BYTES_MAX, data->at, err);
+    return file &&
+           tc_npy_parse(path, (const uint8_t *)file->bytes, file->size_bytes, arena, data, err);
+}
+
+static bool load_npz(const tc_case *c, const char *path, const tc_value *key, tc_arena *arena,
+                     tc_data *data, tc_error *err)
+{
+    const tc_zip *zip = tc_loader_npz(c->loader, path, TC_NPY_BYTES_MAX, data->at, err);
+    tc_zip_member *member = zip ? tc_npz_find(path, zip, key, data, arena, err) : NULL;
+    return member && tc_npz_parse(path, zip, member, arena, data, err);
+}
+
+static bool parse_file(const tc_case *c, const tc_node *map, tc_arena *arena, tc_data *data,
                        tc_error *err)
 {
-    const char *path = tc_case_path(c, name->text, arena);
+    tc_value keys[TC_COUNT(file_keys)];
+    if (!tc_params_parse_map(file_keys, TC_COUNT(file_keys), map, "data from a file", arena, keys,
+                             err))
+        return false;
+    const char *path = tc_case_path(c, keys[FILE_NAME].text, arena);
     if (!path)
         return tc_fail_memory(err);
-    data->at = name->at;
-    const tc_loaded_file *file = tc_loader_file(c->loader, path, TC_NPY_BYTES_MAX, name->at, err);
-    return file &&
-           tc_npy_parse(path, (const uint8_t *)file->bytes, file->size_bytes, arena, data, err) &&
+    data->at = keys[FILE_NAME].at;
+    if (keys[KEY].is_set && !tc_npz_is_named(path))
+        return tc_fail(err, keys[KEY].at,
+                       "'key' chooses an array of a .npz file, and '%s' is none; remove it", path);
+    return (tc_npz_is_named(path) ? load_npz(c, path, &keys[KEY], arena, data, err)
+                                  : load_npy(c, path, arena, data, err)) &&
            set_rows(NULL, arena, data, err);
 }
 
 bool tc_tensor_data_parse(const tc_case *c, const tc_node *name, const tc_node *node,
-                          tc_arena *arena, tc_data *data, tc_error *err)
+ tc_arena *arena, tc_data *data, tc_error *err)
 {
     *data = (tc_data){.tensor = name->text, .at = name->at};
     if (node->kind != TC_NODE_MAP)
         return parse_values(node, arena, data, err);
-    const tc_node *bits = tc_node_get(node, "bits"), *file = tc_node_get(node, "file");
-    if (node->n_items != 1 || (!bits && !file))
+    const tc_node *bits = tc_node_get(node, "bits");
+    if (bits ? node->n_items != 1 : !tc_node_get(node, file_keys[FILE_NAME].name))
         return tc_fail(err, node->at,
                        "the data of '%s' must be a list of values, {bits: [...]} or {file: x.npy}",
                        name->text);
     data->is_bits = bits != NULL;
-    if (bits)
-        return parse_values(bits, arena, data, err);
-    static const tc_param file_key = {.name = "file", .kind = TC_PARAM_TEXT, .help = "a .npy file"};
-    tc_value path;
-    return tc_param_parse(&file_key, file, arena, &path, err) &&
-           parse_file(c, &path, arena, data, err);
+    return bits ? parse_values(bits, arena, data, err) : parse_file(c, node, arena, data, err);
+}
+
+static tc_data *add_item(tc_data_list *list, tc_arena *arena, tc_error *err)
+{
+    tc_data *items = tc_arena_grow(arena, list->items, list->n_items, sizeof *items);
+    if (!items) {
+        tc_fail_memory(err);
+        return NULL;
+    }
+    list->items = items;
+    return &items[list->n_items++];
+}
+
+/* Those that `map` gives by name are left out. */
+static bool add_all_arrays(const tc_case *c, const tc_node *map, const tc_node *file,
+                           tc_arena *arena, tc_data_list *list, tc_error *err)
+{
+    const char *path = tc_case_path(c, file->text, arena);
+    if (!path)
+        return tc_fail_memory(err);
+    const tc_zip *zip = tc_loader_npz(c->loader, path, TC_NPY_BYTES_MAX, file->at, err);
+    if (zip && !zip->n_members)
+        return tc_fail(err, file->at, "'%s' has no arrays; save some in it, by name", path);
+    for (size_t i = 0; zip && i < zip->n_members; i++) {
+        const char *name = tc_npz_key(&zip->members[i], arena);
+        if (!name)
+            return tc_fail_memory(err);
+        if (tc_node_get(map, name))
+            continue;
+        tc_data *data = add_item(list, arena, err);
+        if (!data)
+            return false;
+        *data = (tc_data){.tensor = name, .at = file->at, .archive = path};
+        if (!tc_npz_parse(path, zip, &zip->members[i], arena, data, err) ||
+            !set_rows(NULL, arena, data, err))
+            return false;
+    }
+    return zip != NULL;
+}
+
+bool tc_tensor_data_add(const tc_case *c, const tc_node *map, size_t index, tc_arena *arena,
+                        tc_data_list *list, tc_error *err)
+{
+    const tc_node *name = map->keys[index], *node = map->items[index];
+    if (strcmp(name->text, file_keys[FILE_NAME].name) == 0 && node->text &&
+        tc_npz_is_named(node->text))
+        return add_all_arrays(c, map, node, arena, list, err);
+    tc_data *data = add_item(list, arena, err);
+    return data && tc_tensor_data_parse(c, name, node, arena, data, err);
 }
