@@ -4,6 +4,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 OBJCOPY ?= objcopy
 PYTHON ?= python3
+WITH_NUMPY = PYTHON="$$(PYTHON="$(PYTHON)" tools/setup/numpy-python.sh)"
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
@@ -47,7 +48,7 @@ unit-test: $(BUILD)/unit-tests
 	$(BUILD)/unit-tests $(ONLY)
 
 e2e-test: $(TILECHECK)
-	TILECHECK="$(abspath $(TILECHECK))" $(PYTHON) tests/e2e/run.py $(ONLY)
+	$(WITH_NUMPY) TILECHECK="$(abspath $(TILECHECK))" $(PYTHON) tests/e2e/run.py $(ONLY)
 
 format: ## apply clang-format
 	git ls-files -coz --exclude-standard '*.[ch]' '*.[ch]pp' 'engine/include/*' | \

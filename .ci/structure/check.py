@@ -33,6 +33,7 @@ LAYERS = [
     ["engine/exchange"],
     ["engine/compile"],
     ["engine/codelet"],
+    ["engine/python"],
     ["engine/spec"],
     ["engine/trace", "engine/golden"],
     ["engine/diff"],

@@ -24,6 +24,7 @@ static const struct {
     {TC_MANIFEST_KEY_EXTERNAL, "--results", VALUES, false},
     {TC_MANIFEST_KEY_TOOL_HASH, "the tool (tilecheck's executable)", HASH_ONLY, true},
     {TC_MANIFEST_KEY_COMPILER, "the compiler", VALUES, true},
+    {TC_MANIFEST_KEY_PYTHON, "Python", VALUES, true},
     {TC_MANIFEST_KEY_FILE, "the specs' file", HASHED_NAMES, true},
     {TC_MANIFEST_KEY_GOLDEN_FILE, "the golden file", HASHED_NAMES, true},
     {TC_MANIFEST_KEY_BATCH, "the selection of cases", HASH_ONLY, true},

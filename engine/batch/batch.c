@@ -11,6 +11,7 @@
 #include "engine/batch/pool.h"
 #include "engine/batch/provenance.h"
 #include "engine/numeric/simd.h"
+#include "engine/python/readiness.h"
 #include "engine/trace/writer.h"
 
 #include <time.h>
@@ -159,9 +160,15 @@ static bool describe_run(batch *b, tc_error *err)
                        "a case has 'nonce: random', so these results answer one run's data; add "
                        "the " TC_NONCE_OPTION " that `export` printed");
     const tc_selection_hooks hooks = {.should_stop = should_stop, .report_context = b};
-    return tc_provenance_record(&b->manifest, b->options, b->golden_off, result->specs,
-                                &result->selection, &result->arena, err) &&
-           tc_external_record(&b->manifest, options, result->specs, &result->selection.cases,
+    tc_phrase python = {""};
+    if (!tc_python_check_readiness(tc_specs_loader(result->specs), options->timeout_seconds,
+                                   &python, err) ||
+        !tc_provenance_record(&b->manifest, b->options, b->golden_off, result->specs,
+                              &result->selection, &result->arena, err))
+        return false;
+    if (python.text[0])
+        tc_manifest_add(&b->manifest, &result->arena, TC_MANIFEST_KEY_PYTHON, "%s", python.text);
+    return tc_external_record(&b->manifest, options, result->specs, &result->selection.cases,
                               &hooks, &result->arena, err) &&
            (b->golden_off ||
             tc_goldens_describe(&b->result->goldens, &b->manifest, &result->golden_remarks, err));

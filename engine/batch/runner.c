@@ -80,6 +80,8 @@ static bool judge(runner *r, uint64_t ordinal, uint64_t turn, tc_record *record)
     tc_golden_view golden = {.is_judged = job->find_golden != NULL,
                              .line = is_found ? &line : NULL};
 
+    if (!tc_judge_prepare(r->judge, c, r->err))
+        return false;
     atomic_store_explicit(&r->seat->running, turn, memory_order_release);
     bool ok = tc_judge_case(r->judge, c, golden, record, r->err);
     /* Whatever befalls a tainted runner before it has committed is still the case's doing. */

@@ -52,7 +52,7 @@ void tc_checker_start_program(tc_checker *checker, const tc_program *program)
     checker->program = program;
     checker->sites = (tc_sites){0};
     checker->n_known = 0;
-    checker->spans_tiles = spans_tiles(program);
+    checker->spans_tiles = program->has_users_steps || spans_tiles(program);
     checker->stores = (tc_store_log){0};
     tc_doubts_start_program(checker);
 }
@@ -60,6 +60,11 @@ void tc_checker_start_program(tc_checker *checker, const tc_program *program)
 tc_site tc_checker_add_code(tc_checker *checker, tc_line_map map)
 {
     return tc_sites_add(&checker->sites, map, checker->program->arena);
+}
+
+void tc_checker_start_step(tc_checker *checker, size_t number)
+{
+    checker->stores.step = number;
 }
 
 void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile)
@@ -193,15 +198,18 @@ static void record_authors(const tc_shadow *shadow, tc_interval reach, uint8_t *
     }
 }
 
-/* A merged byte that still holds poison may have been written with that value, or only kept. */
+/* A merged byte that still holds poison may have been written with that value, or only kept. A
+ * neighbour that was put back is as it was. */
 static void record_merges(const tc_checker *checker)
 {
     const tc_tile_storage *tile = tc_checker_tile(checker);
     for (size_t i = 0; i < checker->n_merges; i++) {
         const tc_merged_word *merge = &checker->merges[i];
         for (uint32_t byte = 0, at = merge->address; byte < 4; byte++, at++)
-            if (merge->unwritten >> byte & 1 && tile->authors[at] &&
-                tile->bytes[at] == tc_poison_bits(TC_UCHAR))
+            if (merge->neighbours >> byte & 1 && tile->bytes[at] == merge->were[byte])
+                tile->authors[at] = merge->authors[byte];
+            else if (merge->unwritten >> byte & 1 && tile->authors[at] &&
+                     tile->bytes[at] == tc_poison_bits(TC_UCHAR))
                 tile->authors[at] = (uint8_t)(TC_BY_MERGE + merge->context);
     }
 }
@@ -230,20 +238,28 @@ static void close_window(tc_checker *checker, const tc_window *window, tc_step_o
 void tc_checker_close_tile(tc_checker *checker, tc_step_outcome *step)
 {
     forget_areas(checker);
+    checker->stores.vertices = checker->program->has_users_steps ? checker->vertices : NULL;
+    checker->stores.n_vertices = checker->n_vertices;
+    checker->stores.now = tc_stamp_make(checker->n_vertices_seen, 0, TC_NO_SITE);
     for (size_t i = 0; i < checker->n_vertices; i++)
         for (size_t j = 0; j < checker->vertices[i].n_items; j++)
             close_window(checker, &checker->vertices[i].items[j], step);
     record_merges(checker);
 }
 
+tc_store tc_checker_find_store(const tc_checker *checker, uint32_t tile, uint32_t address)
+{
+    const tc_shadow *shadow = checker->shadow;
+    return checker->spans_tiles
+               ? tc_store_log_find(&checker->stores, tile, address)
+               : (tc_store){.site = tc_stamp_site(shadow->last_stores[address / 4]),
+                            .cycle = shadow->store_cycles[address / 4]};
+}
+
 tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32_t address,
                                 tc_phrase *clause)
 {
-    const tc_shadow *shadow = checker->shadow;
-    const tc_store store = checker->spans_tiles
-                               ? tc_store_log_find(&checker->stores, tile, address)
-                               : (tc_store){tc_stamp_site(shadow->last_stores[address / 4]),
-                                            shadow->store_cycles[address / 4]};
+    const tc_store store = tc_checker_find_store(checker, tile, address);
     if (clause)
         *clause = tc_sites_describe(&checker->sites, store.site, store.cycle);
     return tc_sites_find_line(&checker->sites, store.site, false);

@@ -2,6 +2,7 @@
  * address, the size and a site, and never learns who runs the code. The calls nest like this:
  *
  *     start_program
+ *         start_step, then
  *         open_tile .. close_tile             for each tile of each compute set
  *             start_vertex                    for each vertex on the tile, one after another
  *                 start_context .. end_context    any number at once, with accesses (access.h)
@@ -14,6 +15,7 @@
 #define TC_CHECK_CHECKER_H
 
 #include "engine/check/context.h"
+#include "engine/check/store_log.h"
 #include "engine/ipu/outcome.h"
 
 /* Tile memory that is no tensor's, such as a stack. All of it counts as written. */
@@ -33,6 +35,7 @@ bool tc_checker_spans_tiles(const tc_checker *checker);
 /* Numbers the places of some code, as tc_sites_add does, until the next program starts. */
 tc_site tc_checker_add_code(tc_checker *checker, tc_line_map map);
 
+void tc_checker_start_step(tc_checker *checker, size_t number);
 /* The tile must stay open (tc_memory_open) until the checker has closed it. */
 void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile);
 /* Adds each context's ranges to the step, and sets the authors of the bytes that were stored. */
@@ -55,5 +58,7 @@ void tc_checker_order(tc_checker *checker, uint8_t contexts);
  * `clause`, which may be NULL, gets what else its code says of that store. */
 tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32_t address,
                                 tc_phrase *clause);
+/* In a user's program, that store with its step and its vertex. */
+tc_store tc_checker_find_store(const tc_checker *checker, uint32_t tile, uint32_t address);
 
 #endif

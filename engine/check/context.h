@@ -51,6 +51,9 @@ typedef struct {
     uint8_t unwritten; /* a bit for each of the word's bytes */
     uint8_t to_keep;   /* those that it had no right to load; 0 once that has been reported */
     bool is_padding;   /* then they may be copied elsewhere too */
+    /* Those that are in a tensor, but not in the vertex's fields, so that no guard judges them. */
+    uint8_t neighbours;
+    uint8_t were[4], authors[4];
     tc_access load;
     uint64_t cycle;
 } tc_merged_word;

@@ -79,7 +79,7 @@ static tc_finding *add_finding(const tc_context *context, tc_kind kind, tc_site 
 {
     const tc_checker *checker = context->checker;
     tc_phrase tile = {""};
-    if (checker->spans_tiles)
+    if (checker->spans_tiles && !checker->program->has_users_steps)
         tc_phrase_add(&tile, "; this was on tile %" PRIu32, checker->tile);
     tc_finding *finding =
         tc_findings_add(checker->program->findings, kind, "%s%s %s%s%s",
@@ -182,7 +182,9 @@ void tc_fault_forbidden(const tc_context *context, tc_kind kind, const tc_access
     if (!tc_fault_tensor_near(context, culprit))
         why = (tc_phrase){"which is constant"};
     if (kind == TC_UNINITIALISED_READ)
-        why = (tc_phrase){"which nothing has written"};
+        why = context->checker->program->has_users_steps
+                  ? (tc_phrase){"which no earlier step has written"}
+                  : (tc_phrase){"which nothing has written"};
     else if (kind != TC_INPUT_MODIFIED)
         why = tc_window_name_distance(window_for(context, culprit), culprit);
     if (kind == TC_OUT_OF_BOUNDS_READ && context->follows_unwritten)
@@ -219,6 +221,16 @@ void tc_fault_misaligned(const tc_context *context, const tc_access *access)
     tc_fault_report(context, TC_MISALIGNED, access->site, access->address, what);
 }
 
+static tc_phrase name_rivals_vertex(tc_rival rival)
+{
+    tc_phrase name = {""};
+    if (rival.is_of_other_vertex && rival.vertex && rival.vertex->label)
+        tc_phrase_add(&name, " of the vertex %s", rival.vertex->label);
+    else if (rival.is_of_other_vertex)
+        tc_phrase_add(&name, " of another vertex");
+    return name;
+}
+
 void tc_fault_race(const tc_context *context, const tc_access *access, tc_rival rival)
 {
     /* A narrow store races with its neighbours, and then the element to name is its own. */
@@ -227,10 +239,10 @@ void tc_fault_race(const tc_context *context, const tc_access *access, tc_rival 
     if (tc_fault_repeat(context, TC_WORKER_RACE, access->site, own))
         return;
     const bool is_same_byte = own == rival.address;
-    char what[1600];
+    char what[1800];
     snprintf(what, sizeof what, "%s %s, and %s%s%s %s %s%s",
              access->is_store ? "stores to" : "loads", tc_fault_name_element(context, own).text,
-             tc_context_names[rival.context], rival.is_of_other_vertex ? " of another vertex" : "",
+             tc_context_names[rival.context], name_rivals_vertex(rival).text,
              name_line(find_line(context, rival.site)).text,
              rival.has_stored ? "stores to" : "loads",
              is_same_byte ? "it" : tc_fault_name_element(context, rival.address).text,

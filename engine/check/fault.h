@@ -12,6 +12,7 @@ typedef struct {
     bool is_of_other_vertex, has_stored;
     uint32_t address; /* of the first byte that it touched */
     tc_site site;
+    const tc_vertex *vertex; /* NULL if that is unknown */
 } tc_rival;
 
 /* Any fault. `what` follows "worker 3 at k.c:12". `address` is that of the element involved, or

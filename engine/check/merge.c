@@ -1,6 +1,7 @@
 /* Keeps the list of the words that contexts are merging into. */
 #include "engine/check/merge.h"
 
+#include "engine/check/fault.h"
 #include "engine/check/rights.h"
 #include "engine/check/state.h"
 
@@ -44,6 +45,22 @@ static bool lacks_only_padding(const tc_context *context, tc_interval load)
                                bounds.end - bounds.start);
 }
 
+static uint8_t find_neighbours(const tc_checker *checker, uint32_t word_address)
+{
+    uint8_t in_tensor = 0, in_field = 0;
+    for (size_t i = 0; i < checker->windows.n_items; i++) {
+        const tc_window *window = &checker->windows.items[i];
+        const tc_span block = tc_span_block(window->span.tensor, window->span.block);
+        for (uint32_t byte = 0, at = word_address; block.tensor && byte < 4; byte++, at++) {
+            in_tensor |= (uint8_t)((at - tc_span_address(block) < tc_span_bytes(block)) << byte);
+            if (window->field->role != TC_ROLE_IN)
+                in_field |=
+                    (uint8_t)((at >= window->bounds.start && at < window->bounds.end) << byte);
+        }
+    }
+    return in_tensor & (uint8_t)~in_field;
+}
+
 static void begin_merge(const tc_context *context, const tc_access *load, uint32_t address,
                         bool is_padding)
 {
@@ -59,6 +76,11 @@ static void begin_merge(const tc_context *context, const tc_access *load, uint32
                             .is_padding = is_padding,
                             .load = *load,
                             .cycle = context->cycle};
+    if (checker->program->has_users_steps) {
+        merge.neighbours = find_neighbours(checker, address);
+        memcpy(merge.were, tc_checker_tile(checker)->bytes + address, sizeof merge.were);
+        memcpy(merge.authors, tc_checker_tile(checker)->authors + address, sizeof merge.authors);
+    }
     for (uint32_t i = 0; i < 4; i++)
         if (!tc_checker_tile(checker)->authors[address + i] &&
             !tc_shadow_writers(context->shadow, address + i))
@@ -99,6 +121,22 @@ tc_merged_words tc_merges_since(const tc_checker *checker, size_t first_merge)
     return (tc_merged_words){n_items, n_items ? checker->merges + first_merge : NULL};
 }
 
+static void check_neighbours(const tc_context *context, const tc_merged_word *merge)
+{
+    const uint8_t *bytes = tc_checker_tile(context->checker)->bytes + merge->address;
+    for (uint32_t i = 0; i < sizeof merge->were; i++) {
+        if (!(merge->neighbours >> i & 1) || bytes[i] == merge->were[i])
+            continue;
+        tc_phrase what = {""};
+        tc_phrase_add(&what,
+                      "stores a whole word, and so changes %s, which this vertex may not write; a "
+                      "merge must put such bytes back as they were",
+                      tc_fault_name_element(context, merge->address + i).text);
+        tc_fault_at_last_store(context, TC_OUT_OF_BOUNDS_WRITE, merge->address + i, what.text);
+        return;
+    }
+}
+
 void tc_merge_finish_all(const tc_context *context)
 {
     for (size_t i = context->first_merge; i < context->checker->n_merges; i++) {
@@ -110,6 +148,8 @@ void tc_merge_finish_all(const tc_context *context)
         context->shadow->merging[word.start / 4] &= (uint8_t)~stored;
         for (uint32_t at = word.start; at < word.end; at++)
             stored &= tc_shadow_writers(context->shadow, at);
+        if (stored)
+            check_neighbours(context, merge);
         if (stored || merge->is_padding)
             continue;
         tc_context then = *context;

@@ -33,6 +33,8 @@ static tc_rival identify(const tc_context *context, uint32_t address, bool has_s
         if (age < context->checker->n_vertices &&
             (age ? all.of_earlier_vertices : all.of_this_vertex) >> rival.context & 1) {
             rival.site = tc_stamp_site(stamps[i]);
+            rival.vertex =
+                context->checker->vertices[context->checker->n_vertices - 1 - age].vertex;
             return rival;
         }
     }

@@ -13,7 +13,7 @@ tc_windows tc_windows_of(const tc_vertex *vertex, tc_arena *arena)
         tc_field_spans(field, &n_spans);
         total += n_spans;
     }
-    tc_windows windows = {.items = TC_NEW(arena, tc_window, total)};
+    tc_windows windows = {.items = TC_NEW(arena, tc_window, total), .vertex = vertex};
     for (const tc_field *field = vertex->fields; windows.items && field < end; field++) {
         const tc_span *spans = tc_field_spans(field, &n_spans);
         for (size_t i = 0; i < n_spans; i++) {

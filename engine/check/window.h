@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     size_t n_items;
     tc_window *items;
+    const tc_vertex *vertex;
 } tc_windows;
 
 /* Of a placed vertex. Running out of memory shows in the arena. */

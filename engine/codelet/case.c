@@ -15,6 +15,14 @@ uint32_t tc_case_tiles(const tc_case *c)
     return tiles->is_set ? TC_MIN((uint32_t)tiles->number, all) : all;
 }
 
+bool tc_case_check_tile(const tc_case *c, int64_t tile, tc_loc at, tc_error *err)
+{
+    return (tile >= 0 && tile < tc_case_tiles(c)) ||
+           tc_fail(err, at,
+                   "there is no tile %" PRId64 "; this test's %s has the tiles 0 to %" PRIu32, tile,
+                   tc_case_device(c)->name, tc_case_tiles(c) - 1);
+}
+
 tc_fill tc_case_fill(const tc_case *c)
 {
     return (tc_fill){.kind = (tc_fill_kind)c->common[TC_COMMON_FILL].number};
@@ -96,10 +104,20 @@ bool tc_case_always_has_assembly(const tc_case *c, tc_error *err)
     return true;
 }
 
+static bool has_users_assembly(const tc_case *c)
+{
+    return tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]) ||
+           (c->codelet->names_assembly && c->codelet->names_assembly(c));
+}
+
+static bool has_users_source(const tc_case *c)
+{
+    return c->common[TC_COMMON_SOURCE].is_set || c->codelet->names_assembly;
+}
+
 bool tc_case_asks_for_assembly(const tc_case *c)
 {
-    return c->common[TC_COMMON_KERNEL].number == TC_KERNEL_ASM ||
-           tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]);
+    return c->common[TC_COMMON_KERNEL].number == TC_KERNEL_ASM || has_users_assembly(c);
 }
 
 static uint64_t count_pieces(const tc_case *c)
@@ -128,7 +146,7 @@ static bool check_source_keys(const tc_case *c, tc_error *err)
 {
     const tc_value *common = c->common;
     const tc_value *entry = &common[TC_COMMON_ENTRY], *class_name = &common[TC_COMMON_CLASS];
-    if (!common[TC_COMMON_SOURCE].is_set) {
+    if (!has_users_source(c)) {
         for (size_t i = TC_COMMON_ENTRY; i <= TC_COMMON_INCLUDE; i++)
             if (common[i].is_set)
                 return tc_fail(err, common[i].at, "'%s' needs 'source', the kernel's file",
@@ -138,6 +156,8 @@ static bool check_source_keys(const tc_case *c, tc_error *err)
     if (entry->is_set && class_name->is_set)
         return tc_fail(err, class_name->at,
                        "give 'entry' for a function or 'class' for a Poplar vertex, not both");
+    if (c->codelet->names_assembly)
+        return true;
     if (!entry->is_set && !class_name->is_set)
         return tc_fail(
             err, common[TC_COMMON_SOURCE].at,
@@ -148,10 +168,9 @@ static bool check_source_keys(const tc_case *c, tc_error *err)
 
 static bool has_assembly(const tc_case *c, tc_error *err)
 {
-    const tc_value *source = &c->common[TC_COMMON_SOURCE];
     const tc_loc at = c->common[TC_COMMON_KERNEL].at;
-    if (source->is_set)
-        return tc_paths_count_assembly(source) ||
+    if (has_users_source(c))
+        return has_users_assembly(c) ||
                tc_fail(err, at,
                        "a kernel in assembly was asked for, but 'source' names no assembly file");
     return c->codelet->has_assembly
@@ -172,7 +191,7 @@ static bool has_ipu_path(const tc_case *c, tc_error *err)
 {
     const tc_loc at = c->common[TC_COMMON_PATH].at;
     const tc_device *device = tc_case_device(c);
-    if (!c->common[TC_COMMON_SOURCE].is_set)
+    if (!has_users_source(c))
         return tc_fail(err, at,
                        "'path: ipu' needs 'source', the file to compile; a built-in kernel runs in "
                        "the simulator with 'kernel: asm'");
@@ -188,8 +207,7 @@ bool tc_case_has_kernel(const tc_case *c, tc_error *err)
     const tc_value *stochastic = &c->common[TC_COMMON_STOCHASTIC];
     if (kernel->number == TC_KERNEL_ASM)
         return check_device_runs_assembly(c, kernel->at, err) && has_assembly(c, err);
-    return !stochastic->number || tc_case_takes_ipu_path(c) ||
-           tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]) ||
+    return !stochastic->number || tc_case_takes_ipu_path(c) || has_users_assembly(c) ||
            tc_fail(err, stochastic->at,
                    "only assembly and the IPU path can round stochastically; add 'kernel: asm' or "
                    "'path: ipu', or name assembly in 'source'");
@@ -219,7 +237,7 @@ tc_case_state tc_case_check(const tc_case *c, tc_arena *arena, tc_error *err)
         return TC_CASE_ERROR;
     tc_case_state state = c->codelet->check ? c->codelet->check(c, arena, err) : TC_CASE_OK;
     const tc_value *source = &c->common[TC_COMMON_SOURCE];
-    if (state == TC_CASE_OK && tc_paths_count_assembly(source) &&
+    if (state == TC_CASE_OK && !tc_case_device(c)->arch_version && has_users_assembly(c) &&
         !check_device_runs_assembly(c, source->at, err))
         state = TC_CASE_UNDEFINED;
     const tc_value *parts = &c->common[TC_COMMON_PARTS];
@@ -240,14 +258,20 @@ static tc_case_state adapt_vertex(const tc_case *c, tc_vertex *vertex, tc_progra
     if (state != TC_CASE_OK && !err->file[0] && !err->is_system)
         tc_fail(err, vertex->named_at.line ? vertex->named_at : tc_case_kernel_request(c).name->at,
                 "%s", err->msg);
-    return state;
+    if (state == TC_CASE_OK || !vertex->label || err->is_system)
+        return state;
+    /* The user has chosen every region, so one that does not suit its kernel is a mistake. */
+    tc_fail(err, ((tc_loc){err->file, err->line, err->col}), "in the vertex %s, %s", vertex->label,
+            err->msg);
+    return TC_CASE_ERROR;
 }
 
 static tc_case_state adapt_vertices(const tc_case *c, tc_program *program, tc_error *err)
 {
     for (size_t i = 0; i < program->n_steps; i++) {
         const tc_step *step = program->steps[i];
-        for (tc_vertex *v = step->vertices; v && v < step->vertices + step->n_vertices; v++) {
+        for (tc_vertex *v = step->is_repeat ? NULL : step->vertices;
+             v && v < step->vertices + step->n_vertices; v++) {
             const tc_case_state state = adapt_vertex(c, v, program, err);
             if (state != TC_CASE_OK)
                 return state;
@@ -261,7 +285,7 @@ static bool check_assembly_is_used(const tc_case *c, const tc_program *program, 
 {
     const tc_value *entry = &c->common[TC_COMMON_ENTRY];
     const tc_vertex *users = tc_program_find_users_vertex(program);
-    if (!users || users->state || !entry->is_set ||
+    if (!users || users->state || !entry->is_set || program->has_users_steps ||
         !tc_paths_count_assembly(&c->common[TC_COMMON_SOURCE]))
         return true;
     if (program->rounds_stochastically)

@@ -6,6 +6,8 @@
 
 const tc_device *tc_case_device(const tc_case *c);
 uint32_t tc_case_tiles(const tc_case *c);
+/* Whether the case has that tile, which a spec names `at`. */
+bool tc_case_check_tile(const tc_case *c, int64_t tile, tc_loc at, tc_error *err);
 tc_fill tc_case_fill(const tc_case *c);
 /* The data that the spec gives for an input, or for an output under `expect`; else NULL. */
 const tc_data *tc_case_input(const tc_case *c, const char *tensor);

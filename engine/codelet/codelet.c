@@ -2,8 +2,7 @@
 #include "engine/codelet/codelet.h"
 
 static const char *const kernel_words[] = {[TC_KERNEL_C] = "c", [TC_KERNEL_ASM] = "asm", NULL};
-static const char *const path_words[] = {
-    [TC_PATH_PORTABLE] = "portable", [TC_PATH_IPU] = "ipu", NULL};
+const char *const tc_path_words[] = {[TC_PATH_PORTABLE] = "portable", [TC_PATH_IPU] = "ipu", NULL};
 
 const tc_param tc_common_params[TC_COMMON_COUNT] = {
     [TC_COMMON_DEVICE] = {.name = "device",
@@ -96,6 +95,6 @@ const tc_param tc_common_params[TC_COMMON_COUNT] = {
          .kind = TC_PARAM_WORD,
          .flags = TC_PARAM_METHOD | TC_PARAM_NEWER,
          .fallback = "portable",
-         .words = path_words,
+         .words = tc_path_words,
          .help = "whether C and C++ in `source` are compiled with __IPU__, and simulated"},
 };

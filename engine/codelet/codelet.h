@@ -33,6 +33,7 @@ extern const tc_param tc_common_params[TC_COMMON_COUNT];
 
 enum { TC_KERNEL_C, TC_KERNEL_ASM };    /* the words of `kernel` */
 enum { TC_PATH_PORTABLE, TC_PATH_IPU }; /* the words of `path` */
+extern const char *const tc_path_words[];
 
 typedef struct {
     bool is_set;
@@ -51,15 +52,17 @@ typedef struct {
 } tc_expect;
 
 typedef struct tc_codelet tc_codelet;
+typedef struct tc_variables tc_variables;
 
 typedef struct {
     const char *id;
     const tc_codelet *codelet;
-    size_t suite;           /* its number among the loaded suites */
-    tc_loc at;              /* the test */
-    const char *dir;        /* the spec's folder, to which its paths are relative */
-    const tc_value *common; /* by TC_COMMON_ */
-    const tc_value *values; /* by the codelet's params */
+    size_t suite;                  /* its number among the loaded suites */
+    tc_loc at;                     /* the test */
+    const char *dir;               /* the spec's folder, to which its paths are relative */
+    const tc_value *common;        /* by TC_COMMON_ */
+    const tc_value *values;        /* by the codelet's params */
+    const tc_variables *variables; /* the axes' values, if a parameter is SCOPED; else NULL */
     size_t n_inputs;
     const tc_data *inputs;
     const tc_expect *expect; /* never NULL */
@@ -92,6 +95,9 @@ struct tc_codelet {
     /* Whether a case that has passed `check` can use built-in kernels in assembly. If not, it says
      * why in `err`, which may be NULL. NULL: the codelet has none. */
     bool (*has_assembly)(const tc_case *c, tc_error *err);
+    /* Only for a codelet whose own parameters name users' kernels, so that the test's `source` and
+     * `entry` are just defaults: whether those parameters name any assembly. */
+    bool (*names_assembly)(const tc_case *c);
     /* How many pieces a long case has; NULL: one. `part` and `parts` pick among them. */
     uint64_t (*count_pieces)(const tc_case *c);
     /* Declares a piece's tensors and steps. It generates no data. */

@@ -296,21 +296,24 @@ bool tc_param_fallback(const tc_param *param, tc_loc at, tc_arena *arena, tc_val
     return true;
 }
 
-static bool check_keys(const tc_param *params, size_t n_params, const tc_node *map,
-                       const char *what, tc_error *err)
+bool tc_params_check_keys(const tc_param *params, size_t n_params, const tc_node *map,
+                          const char *what, tc_error *err)
 {
+    if (map->kind != TC_NODE_MAP)
+        return tc_fail(err, map->at, "%s must be a mapping, such as {%s: ...}", what, params->name);
     for (size_t i = 0; i < map->n_items; i++) {
         const char *key = map->keys[i]->text;
         bool is_known = false;
         for (size_t j = 0; j < n_params && !is_known; j++)
-            is_known = strcmp(key, params[j].name) == 0 ||
+            is_known = (params[j].name && strcmp(key, params[j].name) == 0) ||
                        (params[j].alias && strcmp(key, params[j].alias) == 0);
         if (is_known)
             continue;
         tc_suggest suggest;
         tc_suggest_start(&suggest, key);
         for (size_t j = 0; j < n_params; j++)
-            tc_suggest_offer(&suggest, params[j].name);
+            if (params[j].name)
+                tc_suggest_offer(&suggest, params[j].name);
         return tc_fail(err, map->keys[i]->at, "unknown key '%.80s' in %s; %s", key, what,
                        tc_suggest_hint(&suggest));
     }
@@ -320,12 +323,10 @@ static bool check_keys(const tc_param *params, size_t n_params, const tc_node *m
 bool tc_params_parse_map(const tc_param *params, size_t n_params, const tc_node *map,
                          const char *what, tc_arena *arena, tc_value *values, tc_error *err)
 {
-    if (map->kind != TC_NODE_MAP)
-        return tc_fail(err, map->at, "%s must be a mapping, such as {%s: ...}", what, params->name);
-    if (!check_keys(params, n_params, map, what, err))
+    if (!tc_params_check_keys(params, n_params, map, what, err))
         return false;
     for (size_t i = 0; i < n_params; i++) {
-        const tc_node *node = tc_node_get(map, params[i].name);
+        const tc_node *node = params[i].name ? tc_node_get(map, params[i].name) : NULL;
         if (!node && params[i].alias)
             node = tc_node_get(map, params[i].alias);
         if (!node && params[i].flags & TC_PARAM_REQUIRED)

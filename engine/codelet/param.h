@@ -31,10 +31,12 @@ enum {
     /* With NEWER: it came after assembly too, so a variable of its name never sets it. */
     TC_PARAM_AFTER_ASSEMBLY = 32,
     TC_PARAM_RANGES = 64, /* a range A..B is one value, and makes no axis */
+    /* It has variables of its own, so its $names are left for the codelet to replace. */
+    TC_PARAM_SCOPED = 128,
 };
 
 typedef struct tc_param {
-    const char *name;
+    const char *name;      /* NULL: a row that this table leaves out; only for `keys` */
     const char *alias;     /* upstream's option, or NULL */
     const char *shorthand; /* a key that sets every parameter that names it, or NULL */
     tc_param_kind kind;
@@ -61,6 +63,9 @@ bool tc_param_says_no(const tc_node *node);
 /* The canonical text of any node: a scalar's own, else flow style with sorted keys. */
 const char *tc_param_spell(const tc_node *node, tc_arena *arena);
 
+/* Whether it is a mapping with no unknown key. `what` is as below. */
+bool tc_params_check_keys(const tc_param *params, size_t n_params, const tc_node *map,
+                          const char *what, tc_error *err);
 /* Parses a mapping into values[n_params], with fallbacks. Unknown and missing keys are errors;
  * `what` names the mapping in them, as in "a field". */
 bool tc_params_parse_map(const tc_param *params, size_t n_params, const tc_node *map,

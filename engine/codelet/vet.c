@@ -15,9 +15,23 @@ static const char *advise_on_total(const tc_case *c, const tc_vertex *vertex)
     return could_choose ? "add 'kernel: asm', or use" : "there is none in assembly, so use";
 }
 
+/* A vertex whose kernel is a user's C or C++, or NULL. */
+static const tc_vertex *find_compiled(const tc_program *program)
+{
+    for (size_t i = 0; i < program->n_steps; i++) {
+        const tc_step *step = program->steps[i];
+        for (size_t j = 0; !step->is_repeat && j < step->n_vertices; j++) {
+            const tc_vertex *vertex = &step->vertices[j];
+            if (vertex->kernel->is_users && (!vertex->state || vertex->kernel->is_compiled_for_ipu))
+                return vertex;
+        }
+    }
+    return NULL;
+}
+
 static bool vet_total_bytes(const tc_case *c, const tc_program *program, tc_error *err)
 {
-    const tc_vertex *users = tc_program_find_users_vertex(program);
+    const tc_vertex *users = find_compiled(program);
     if (users && users->kernel->is_compiled_for_ipu)
         return tc_fail(
             err, c->expect->tile_total_bytes.at,
@@ -46,10 +60,10 @@ static bool refuse_idle_source(const tc_case *c, const tc_program *program, tc_e
 
 static bool vet_program(const tc_case *c, const tc_program *program, tc_error *err)
 {
-    const tc_vertex *users = tc_program_find_users_vertex(program);
-    if (users && (!users->state || users->kernel->is_compiled_for_ipu) && c->expect->cycles.is_set)
+    if (c->expect->cycles.is_set && find_compiled(program))
         return tc_case_refuse_max_cycles(c, err);
-    if (c->common[TC_COMMON_SOURCE].is_set && program->n_steps && !users)
+    if (c->common[TC_COMMON_SOURCE].is_set && program->n_steps && !program->has_users_steps &&
+        !tc_program_find_users_vertex(program))
         return refuse_idle_source(c, program, err);
     if (c->expect->regions.is_set && program->n_regions < 0)
         return tc_fail(err, c->expect->regions.at,

@@ -13,6 +13,9 @@ struct tc_loader {
     tc_assemblies *assemblies;
     tc_simulated_kernels *simulated;
     tc_ipu_kernels *for_ipu;
+    size_t n_functions;
+    const tc_python_function **functions;
+    tc_map functions_by_name; /* in the scope of their file */
 };
 
 tc_loader *tc_loader_new(void)
@@ -77,6 +80,34 @@ const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_
 {
     *n_files = loader->files.n_items;
     return (const tc_loaded_file *const *)loader->files.items;
+}
+
+const tc_python_function *tc_loader_python(tc_loader *loader, const char *path, const char *name,
+                                           tc_loc named_at, tc_error *err)
+{
+    tc_arena *arena = &loader->files.arena;
+    const tc_loaded_file *file = tc_loader_file(loader, path, TC_SOURCE_BYTES_MAX, named_at, err);
+    if (!file)
+        return NULL;
+    void **kept = tc_map_place(&loader->functions_by_name, tc_map_text(file, name), arena);
+    if (kept && *kept)
+        return *kept;
+    const tc_python_function wanted = {file, tc_arena_string(arena, name, strlen(name)), named_at};
+    tc_python_function *function = tc_arena_copy(arena, &wanted, sizeof wanted);
+    const tc_python_function **all =
+        tc_arena_grow(arena, loader->functions, loader->n_functions, sizeof *all);
+    if (!kept || arena->failed) {
+        tc_fail_memory(err);
+        return NULL;
+    }
+    loader->functions = all;
+    return all[loader->n_functions++] = *kept = function;
+}
+
+const tc_python_function *const *tc_loader_python_functions(const tc_loader *loader, size_t *count)
+{
+    *count = loader->n_functions;
+    return loader->functions;
 }
 
 /* If both languages define the name, the kernel is the assembly and the reference is the C. */

@@ -6,6 +6,7 @@
 
 #include "engine/compile/built_in.h"
 #include "engine/compile/files.h"
+#include "engine/compile/python_function.h"
 #include "engine/compile/request.h"
 #include "engine/compile/user_kernel.h"
 #include "engine/ipu/program.h"
@@ -26,6 +27,12 @@ const tc_zip *tc_loader_npz(tc_loader *loader, const char *path, size_t limit_by
                             tc_loc named_at, tc_error *err);
 /* All files read so far, in order: specs, data, plans, sources and their headers. */
 const tc_loaded_file *const *tc_loader_files(const tc_loader *loader, size_t *n_files);
+
+/* Reads a Python reference's file, and runs nothing. NULL on error. */
+const tc_python_function *tc_loader_python(tc_loader *loader, const char *path, const char *name,
+                                           tc_loc named_at, tc_error *err);
+/* All that have been asked for, in order. */
+const tc_python_function *const *tc_loader_python_functions(const tc_loader *loader, size_t *count);
 
 /* A user's kernel or reference, compiled or assembled on first use. NULL on error. */
 const tc_kernel *tc_loader_kernel(tc_loader *loader, const tc_kernel_request *request,

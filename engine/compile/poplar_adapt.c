@@ -144,27 +144,19 @@ bool tc_poplar_check_form(const tc_poplar_class *described, const tc_member *mem
                        member->most_rows, "rows", at, err);
 }
 
-/* Placement gives a block the weakest alignment that it may have, so that is all it is raised to.
- */
 static tc_case_state align_span(const tc_poplar_class *described, const tc_member *member,
                                 tc_span span, tc_error *err)
 {
-    tc_block *block = &span.tensor->blocks[span.block];
-    const uint32_t offset_bytes = (uint32_t)span.offset * tc_type_size(span.tensor->type);
-    const uint32_t align = member->align, start = block->skew + offset_bytes;
-    if (block->align >= align && start % align == 0)
+    if (tc_span_align(span, member->align))
         return TC_CASE_OK;
-    if (offset_bytes % align || (block->has_chosen_skew && start % align)) {
-        tc_fail(err, TC_NOWHERE,
-                "%s needs '%s' aligned to %" PRIu32 " bytes, but here it starts %" PRIu32
-                " past such an address",
-                described->name, member->name, align,
-                (block->has_chosen_skew ? start : offset_bytes) % align);
-        return TC_CASE_UNDEFINED;
-    }
-    block->align = 2 * align;
-    block->skew = align;
-    return TC_CASE_OK;
+    const tc_block *block = &span.tensor->blocks[span.block];
+    const uint32_t offset_bytes = (uint32_t)span.offset * tc_type_size(span.tensor->type);
+    tc_fail(err, TC_NOWHERE,
+            "%s needs '%s' aligned to %" PRIu32 " bytes, but here it starts %" PRIu32
+            " past such an address",
+            described->name, member->name, member->align,
+            (offset_bytes + (block->has_chosen_skew ? block->skew : 0)) % member->align);
+    return TC_CASE_UNDEFINED;
 }
 
 /* A class may choose a number's width by __IPU__, and an enum takes any integer, so the field may
@@ -241,6 +233,14 @@ static void apply_constraint(const tc_constraint *constraint, const tc_vertex *v
         return;
     }
     const tc_tensor *a = tensor_of(vertex, constraint->a), *b = tensor_of(vertex, constraint->b);
+    if (a && a == b && constraint->a != constraint->b && constraint->is_about_data &&
+        vertex->has_users_fields) {
+        tc_program_remark(program, TC_NOTE,
+                          "the constraint \"%s\" was not applied, as both fields lie in the tensor "
+                          "'%s'",
+                          constraint->text, a->name);
+        return;
+    }
     for (size_t i = 0; i < program->n_apart; i++)
         if (program->apart[i].a == a && program->apart[i].b == b)
             return;

@@ -10,6 +10,7 @@
 #define TC_CHANGE_KINDS(X)          \
     X(VERDICT, "verdict")           \
     X(INPUTS, "inputs")             \
+    X(STEPS, "steps")               \
     X(RESULTS, "results")           \
     X(GUARDS, "guards")             \
     X(ACCESSES, "accesses")         \

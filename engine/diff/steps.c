@@ -3,6 +3,7 @@
 #include "engine/diff/steps.h"
 
 #include "engine/diff/align.h"
+#include "engine/diff/pages.h"
 
 #include <stdlib.h>
 
@@ -254,6 +255,7 @@ void tc_compare_steps(tc_changes *changes)
     const size_t *partners = tc_align_steps(a.keys, n_a, b.keys, n_b, arena);
     if (!partners)
         return;
+    tc_compare_pages(changes, partners);
     size_t j = 0;
     for (size_t i = 0; i < n_a; i++) {
         if (partners[i] == TC_UNPAIRED) {

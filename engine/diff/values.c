@@ -5,25 +5,26 @@
 #include "engine/diff/author.h"
 #include "engine/numeric/element.h"
 
-typedef struct {
-    bool wants_first_only;
-    uint64_t n_elems, first, a_bits, b_bits, max_distance;
-    uint64_t n_unseen, first_unseen; /* chunks that differ, but of which a side has only a hash */
-} value_tally;
-
-static void tally_elements(const tc_record_tensor *tensor, bool by_bits, size_t chunk,
-                           const uint8_t *a, const uint8_t *b, value_tally *t)
+static size_t bytes_of_piece(const tc_value_tally *t, uint64_t number)
 {
+    return TC_MIN(tc_record_tensor_bytes(t->tensor) - number * t->piece_bytes, t->piece_bytes);
+}
+
+void tc_tally_piece(tc_value_tally *t, uint64_t number, const uint8_t *a, const uint8_t *b)
+{
+    const tc_record_tensor *tensor = t->tensor;
     const uint32_t size = tc_type_size(tensor->type);
-    const size_t size_bytes = tc_record_chunk_bytes(tensor, chunk);
-    if (memcmp(a, b, size_bytes) == 0)
+    const size_t size_bytes = bytes_of_piece(t, number);
+    if ((!a || !b) && t->n_unseen++ == 0)
+        t->first_unseen = number;
+    if (!a || !b || memcmp(a, b, size_bytes) == 0)
         return;
     for (size_t i = 0; i < size_bytes / size && !(t->wants_first_only && t->n_elems); i++) {
         uint64_t was = tc_element_get(tensor->type, a, i), now = tc_element_get(tensor->type, b, i);
-        if (by_bits ? was == now : tc_record_elements_match(tensor, was, now))
+        if (t->by_bits ? was == now : tc_record_elements_match(tensor, was, now))
             continue;
         if (t->n_elems++ == 0) {
-            t->first = chunk * (TC_CHUNK_BYTES / size) + i;
+            t->first = number * (t->piece_bytes / size) + i;
             t->a_bits = was;
             t->b_bits = now;
         }
@@ -49,20 +50,21 @@ static const uint8_t *find_chunk(const tc_record_tensor *tensor, const tc_record
     return bytes;
 }
 
-static value_tally tally_values(const tc_changes *changes, tc_change_kind kind,
-                                const tc_record_tensor *a, const tc_record_tensor *b)
+static tc_value_tally tally_values(const tc_changes *changes, tc_change_kind kind,
+                                   const tc_record_tensor *a, const tc_record_tensor *b)
 {
     const tc_record_bytes *was = kind == TC_CHANGE_INPUTS ? &a->initial : tc_record_last_values(a);
     const tc_record_bytes *now = kind == TC_CHANGE_INPUTS ? &b->initial : tc_record_last_values(b);
-    value_tally t = {.wants_first_only = changes->is_terse};
+    tc_value_tally t = {.tensor = b,
+                        .piece_bytes = TC_CHUNK_BYTES,
+                        .by_bits = kind != TC_CHANGE_RESULTS,
+                        .wants_first_only = changes->is_terse};
     if (!tc_record_has_values(was) || !tc_record_has_values(now))
         return t;
     for (size_t i = 0; i < tc_ceil_div(tc_record_tensor_bytes(b), TC_CHUNK_BYTES); i++) {
         const uint8_t *a_bytes = find_chunk(a, was, b, i), *b_bytes = find_chunk(b, now, a, i);
-        if (a_bytes && b_bytes)
-            tally_elements(b, kind != TC_CHANGE_RESULTS, i, a_bytes, b_bytes, &t);
-        else if (chunk_hash(a, was, i) != chunk_hash(b, now, i) && t.n_unseen++ == 0)
-            t.first_unseen = i;
+        if ((a_bytes && b_bytes) || chunk_hash(a, was, i) != chunk_hash(b, now, i))
+            tc_tally_piece(&t, i, a_bytes, b_bytes);
     }
     return t;
 }
@@ -80,11 +82,27 @@ static tc_origin element_origin(const tc_record *record, const tc_record_tensor 
     return origin;
 }
 
-static void add_element_change(tc_changes *changes, tc_change_kind kind,
-                               const tc_record_tensor *tensor, const value_tally *t)
+static tc_origin origin_in_step(const tc_record *record, const tc_record_tensor *tensor,
+                                uint64_t index, int64_t step)
 {
+    tc_record so_far = *record;
+    so_far.outcome.n_steps = (size_t)step + 1;
+    const tc_block *block = tc_record_block_of(tensor, index);
+    const tc_origin origin =
+        block ? tc_record_last_store(&so_far, tensor, block,
+                                     (int64_t)(index * tc_type_size(tensor->type)))
+              : TC_NO_ORIGIN;
+    return (tc_origin){step, origin.tile, origin.step == step ? origin.worker : -1};
+}
+
+static void add_element_change(tc_changes *changes, tc_change_kind kind, const tc_value_tally *t,
+                               int64_t step)
+{
+    const tc_record_tensor *tensor = t->tensor;
     tc_change change = tc_change_of(kind, TC_CHANGED_ELEMENT);
-    if (kind != TC_CHANGE_INPUTS)
+    if (step >= 0)
+        change.origin = origin_in_step(changes->b, tensor, t->first, step);
+    else if (kind != TC_CHANGE_INPUTS)
         change.origin = element_origin(changes->b, tensor, t->first);
     change.tensor = tensor;
     change.has_index = true;
@@ -98,20 +116,32 @@ static void add_element_change(tc_changes *changes, tc_change_kind kind,
     tc_changes_add(changes, &change);
 }
 
-static void add_chunk_change(tc_changes *changes, tc_change_kind kind,
-                             const tc_record_tensor *tensor, const value_tally *t)
+static void add_chunk_change(tc_changes *changes, tc_change_kind kind, const tc_value_tally *t,
+                             int64_t step)
 {
+    const tc_record_tensor *tensor = t->tensor;
     const uint32_t size = tc_type_size(tensor->type);
-    const uint64_t first = tensor->piece_start + t->first_unseen * (TC_CHUNK_BYTES / size);
+    const uint64_t first = tensor->piece_start + t->first_unseen * (t->piece_bytes / size);
     tc_change change = tc_change_of(kind, TC_CHANGED_CHUNKS);
+    change.origin.step = step;
     change.tensor = tensor;
     change.chunks.n_chunks = t->n_unseen;
     change.chunks.first_index = first;
-    change.chunks.last_index = first + tc_record_chunk_bytes(tensor, t->first_unseen) / size - 1;
+    change.chunks.last_index = first + bytes_of_piece(t, t->first_unseen) / size - 1;
     tc_changes_add(changes, &change);
 }
 
-static bool has_same_layout(const tc_record_tensor *a, const tc_record_tensor *b)
+bool tc_tally_report(tc_changes *changes, tc_change_kind kind, const tc_value_tally *t,
+                     int64_t step)
+{
+    if (t->n_elems > 0)
+        add_element_change(changes, kind, t, step);
+    if (t->n_unseen > 0)
+        add_chunk_change(changes, kind, t, step);
+    return t->n_elems > 0 || t->n_unseen > 0;
+}
+
+bool tc_tensors_have_same_layout(const tc_record_tensor *a, const tc_record_tensor *b)
 {
     return a->type == b->type && (a->type != TC_QUARTER || a->metadata == b->metadata) &&
            a->n_elems == b->n_elems && a->rank == b->rank &&
@@ -121,7 +151,7 @@ static bool has_same_layout(const tc_record_tensor *a, const tc_record_tensor *b
 bool tc_compare_values(tc_changes *changes, tc_change_kind kind, const tc_record_tensor *a,
                        const tc_record_tensor *b)
 {
-    if (!has_same_layout(a, b)) {
+    if (!tc_tensors_have_same_layout(a, b)) {
         tc_change change = tc_change_of(kind, TC_CHANGED_LAYOUT);
         change.tensor = b;
         change.layout.a = a;
@@ -129,10 +159,6 @@ bool tc_compare_values(tc_changes *changes, tc_change_kind kind, const tc_record
         tc_changes_add(changes, &change);
         return true;
     }
-    value_tally t = tally_values(changes, kind, a, b);
-    if (t.n_elems > 0)
-        add_element_change(changes, kind, b, &t);
-    if (t.n_unseen > 0)
-        add_chunk_change(changes, kind, b, &t);
-    return t.n_elems > 0 || t.n_unseen > 0;
+    const tc_value_tally t = tally_values(changes, kind, a, b);
+    return tc_tally_report(changes, kind, &t, -1);
 }

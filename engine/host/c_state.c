@@ -92,3 +92,18 @@ bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, 
     *state = (tc_extent){(uintptr_t)bytes, (uintptr_t)pointee};
     return true;
 }
+
+const tc_field *tc_c_state_find_pointer(const tc_vertex *vertex, tc_extent state,
+                                        const void *pointer)
+{
+    const uint8_t *bytes = tc_extent_pointer(state);
+    size_t offset = 0;
+    for (const tc_field *f = vertex->fields; f < vertex->fields + vertex->n_fields; f++) {
+        const uint8_t *member = bytes + tc_c_state_member_offset(f, offset, sizeof pointer);
+        offset = tc_c_state_end(f, offset, sizeof pointer);
+        if ((f->kind == TC_FIELD_POINTER || f->kind == TC_FIELD_VALUES) &&
+            memcmp(member, &pointer, sizeof pointer) == 0)
+            return f;
+    }
+    return NULL;
+}

@@ -15,6 +15,10 @@ void tc_c_state_put_packed(const tc_packed *packed, uint8_t *member);
 /* A kernel's `bind`: the fields as a struct, then what its rows point to. */
 bool tc_c_state_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena, tc_extent *state);
 
+/* The field of such a state whose member holds a pointer, or NULL. */
+const tc_field *tc_c_state_find_pointer(const tc_vertex *vertex, tc_extent state,
+                                        const void *pointer);
+
 /* Binds the state of any host kernel. */
 static inline bool tc_host_bind(const tc_vertex *vertex, uint8_t *origin, tc_arena *arena,
                                 tc_extent *state)

@@ -83,7 +83,7 @@ int64_t tc_comparison_finish(const tc_comparison *comparison)
     const tc_views views = comparison->views;
     int64_t address = TC_NO_ADDRESS;
     for (size_t i = 0; i < views.n_spans && address == TC_NO_ADDRESS; i++)
-        if (tc_role_has_result(views.spans[i].span.tensor->role))
+        if (views.spans[i].is_result)
             address = find_difference(comparison, views.spans[i].span, has_copied_padding);
     return address;
 }

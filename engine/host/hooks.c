@@ -4,6 +4,7 @@
 
 #include "engine/check/fault.h"
 #include "engine/check/quick.h"
+#include "engine/host/c_state.h"
 #include "engine/host/fp_traps.h"
 #include "engine/host/launch.h"
 #include "engine/host/pointer.h"
@@ -162,6 +163,18 @@ uint64_t tc_convert_value_nanoo(uint64_t bits, tc_conversion how, int nanoo)
     tc_fp_mode mode = fp_mode();
     mode.nanoo = nanoo != 0;
     return convert_in_mode(bits, how, mode, TC_CALLER);
+}
+
+unsigned tc_size(const void *member)
+{
+    const tc_host_worker *worker = &tc_host_running;
+    const tc_field *field = worker->program && !worker->code->bind
+                                ? tc_c_state_find_pointer(worker->vertex, worker->state, member)
+                                : NULL;
+    if (!field)
+        tc_launch_fail("tc_size takes a pointer just as the state struct has it, such as v->x",
+                       TC_CALLER);
+    return (unsigned)tc_field_count_items(field);
 }
 
 void tc_kernel_fail(const char *why)

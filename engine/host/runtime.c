@@ -51,6 +51,7 @@ static const char *const harmless[] = {
     "tc_convert",
     "tc_convert_value*",
     "tc_kernel_fail",
+    "tc_size",
     "tc_runtime_*",
     "abs",
     "labs",

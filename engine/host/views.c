@@ -66,8 +66,10 @@ tc_views tc_views_save(const tc_vertex *vertex, const uint8_t *tile, tc_arena *a
             views.spans = tc_arena_grow(arena, views.spans, views.n_spans, sizeof *views.spans);
             if (arena->failed)
                 return (tc_views){0};
-            views.spans[views.n_spans++] =
-                (tc_viewed_span){spans[i], range, initial, choose_view(first_field, spans[i])};
+            views.spans[views.n_spans++] = (tc_viewed_span){
+                spans[i], range, initial,
+                choose_view(vertex->label ? spans[i].tensor->number : first_field, spans[i]),
+                tc_role_has_result(vertex->label ? f->role : spans[i].tensor->role)};
         }
     }
     return views;

@@ -19,6 +19,7 @@ typedef struct {
     tc_interval range;      /* with its overread, rounded out to what red zones can mark */
     const uint8_t *initial; /* the bytes of that range */
     uint32_t own_view;
+    bool is_result; /* it is judged, or a later step may read it */
 } tc_viewed_span;
 
 /* It lasts for one vertex. */

@@ -13,4 +13,9 @@ struct tc_machine {
     bool was_stopped;
 };
 
+static inline size_t tc_machine_step_number(const tc_machine *machine)
+{
+    return (size_t)(machine->step - machine->outcome->steps);
+}
+
 #endif

@@ -6,6 +6,12 @@
 #include "engine/ipu/simulation.h"
 
 enum { TC_RANGES_PER_STEP = 256, TC_EVENTS_PER_STEP = 4096 };
+enum {
+    TC_TENSOR_KEPT_BYTES = 256 * 1024, /* a trace keeps only hashes of a larger tensor's values */
+    TC_PAGE_BYTES = 4096,
+    TC_PAGES_KEPT_BYTES =
+        4 * 1024 * 1024, /* of a case's pages; later ones keep only their hashes */
+};
 
 /* One context's share of one vertex. Here and below, `worker` may be TC_SUPERVISOR. */
 typedef struct {
@@ -47,6 +53,20 @@ typedef struct {
     const tc_simulation *simulation;
 } tc_simulated_vertex;
 
+/* A part of a tensor's packed values, as a step that changed it has left it. */
+typedef struct {
+    uint32_t tensor;
+    uint64_t number;
+    uint64_t hash;          /* XORed with the hash that it began with; NaNs hash alike */
+    const uint8_t *bytes;   /* NULL unless they are kept */
+    const uint8_t *authors; /* a TC_BY_ mark for each of those, if any is unwritten; else NULL */
+} tc_tensor_page;
+
+static inline size_t tc_page_bytes(uint64_t tensor_bytes, uint64_t number)
+{
+    return TC_MIN(tensor_bytes - number * TC_PAGE_BYTES, (uint64_t)TC_PAGE_BYTES);
+}
+
 typedef struct {
     tc_step_kind kind;
     const char *name;
@@ -61,6 +81,8 @@ typedef struct {
     /* In the order in which they ran. A trace keeps profiles and histories in their place. */
     size_t n_simulated;
     tc_simulated_vertex *simulated;
+    size_t n_pages; /* by tensor, and then by number */
+    tc_tensor_page *pages;
 } tc_step_outcome;
 
 /* Traces store these numbers. */
@@ -88,6 +110,7 @@ typedef struct {
     tc_cycles_origin cycles_origin;
     uint32_t fp_flags;
     uint8_t chances;  /* each tc_chance that assembly met; traces do not keep this */
+    bool has_pages;   /* its steps list all that they changed */
     bool was_stopped; /* by a wild access, a crash or an exchange step: results mean nothing */
 } tc_outcome;
 

@@ -67,6 +67,40 @@ static tc_phrase name_kernel_sizes(const tc_vertex *vertex, const tc_device *dev
     return sizes;
 }
 
+static bool vertex_uses(const tc_vertex *vertex, const tc_tensor *tensor)
+{
+    for (size_t i = 0; i < vertex->n_fields; i++)
+        if (tc_field_tensor(&vertex->fields[i]) == tensor)
+            return true;
+    return !tensor;
+}
+
+static bool is_part_on(tc_span span, const tc_tensor *tensor, uint32_t tile)
+{
+    return span.tensor == tensor && tc_span_tile(span) == tile;
+}
+
+/* Names the first step that needs what has no room. */
+static void place_at_first_use(const tc_program *program, const tc_tensor *tensor, uint32_t tile,
+                               tc_finding *finding)
+{
+    for (size_t i = 0; i < program->n_steps; i++) {
+        const tc_step *step = program->steps[i];
+        const tc_vertex *user = NULL;
+        bool is_copied = false;
+        for (size_t j = step->n_vertices; j-- > 0;)
+            if (step->vertices[j].tile == tile && vertex_uses(&step->vertices[j], tensor))
+                user = &step->vertices[j];
+        for (size_t j = 0; j < step->n_copies; j++)
+            is_copied |= is_part_on(step->copies[j].from, tensor, tile) ||
+                         is_part_on(step->copies[j].to, tensor, tile);
+        if (user || is_copied) {
+            tc_program_place_finding(program, i, user, "it is first used in", finding);
+            return;
+        }
+    }
+}
+
 /* `tensor` is NULL if it is the kernel that has no room. */
 static bool report_no_room(const placer *p, const tc_tensor *tensor, uint32_t tile)
 {
@@ -92,6 +126,8 @@ static bool report_no_room(const placer *p, const tc_tensor *tensor, uint32_t ti
         advice ? "; " : "", advice ? advice : "");
     finding->tile = (int32_t)tile;
     finding->tensor = tensor ? tensor->name : NULL;
+    if (program->has_users_steps)
+        place_at_first_use(program, tensor, tile, finding);
     return false;
 }
 

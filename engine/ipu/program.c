@@ -4,6 +4,7 @@
 #include "engine/support/suggest.h"
 
 #include <assert.h>
+#include <inttypes.h>
 
 /* Far more than any device holds, and small enough that sizes in bytes cannot overflow. */
 #define ELEMS_MAX (UINT64_C(1) << 48)
@@ -170,4 +171,32 @@ uint32_t tc_program_count_used_tiles(const tc_program *program)
             n_tiles = TC_MAX(n_tiles, program->steps[i]->vertices[j].tile + 1);
     assert(n_tiles <= program->device->n_tiles);
     return n_tiles;
+}
+
+tc_phrase tc_program_name_place(const tc_program *program, size_t step, const tc_vertex *vertex)
+{
+    tc_phrase place = {""};
+    tc_phrase_add(&place, "step %zu (%.80s)", step, program->steps[step]->name);
+    if (vertex)
+        tc_phrase_add(&place, ", vertex %.120s, on tile %" PRIu32, vertex->label, vertex->tile);
+    return place;
+}
+
+void tc_program_place_finding(const tc_program *program, size_t step, const tc_vertex *vertex,
+                              const char *lead_in, tc_finding *finding)
+{
+    if (finding == &program->findings->overflow)
+        return;
+    const char *message = tc_arena_printf(program->arena, "%s; %s %s", finding->message, lead_in,
+                                          tc_program_name_place(program, step, vertex).text);
+    const tc_loc at = program->steps[step]->at;
+    finding->message = message ? message : finding->message;
+    finding->has_step = true;
+    finding->step = (uint32_t)step;
+    if (vertex) {
+        finding->vertex = vertex->label;
+        finding->tile = (int32_t)vertex->tile;
+    } else {
+        finding->source = (tc_source){at.file, at.line, false};
+    }
 }

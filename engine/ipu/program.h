@@ -10,6 +10,8 @@
 #include "engine/ipu/vertex.h"
 #include "engine/numeric/convert.h"
 #include "engine/support/finding.h"
+#include "engine/support/node.h"
+#include "engine/support/phrase.h"
 
 typedef struct tc_machine tc_machine;
 
@@ -32,11 +34,24 @@ typedef struct {
     tc_exchange exchange; /* runs after the copies; may be NULL */
     void *context;
     const tc_tensor *moved_from, *moved_to; /* if `exchange` copies all of one to the other */
+    bool is_repeat;  /* it shares its vertices and copies with an earlier step */
+    bool is_refused; /* a finding says why, and the program stops here */
+    tc_loc at;       /* where a spec has it; may be left out */
 } tc_step;
 
 typedef struct {
     const tc_tensor *a, *b;
 } tc_apart;
+
+typedef struct tc_python_function tc_python_function;
+
+/* A reference in Python. A field that has a tensor's name stands for all of that tensor. */
+typedef struct {
+    const tc_python_function *function;
+    size_t n_fields;
+    const tc_field *fields;
+    const tc_node *arguments; /* a mapping of further ones; may be NULL */
+} tc_python_reference;
 
 struct tc_program {
     tc_arena *arena;
@@ -51,6 +66,10 @@ struct tc_program {
     bool runs_in_lockstep;    /* simulated workers take turns cycle by cycle, which is slower */
     bool keeps_whole_history; /* of simulated contexts, rather than its end */
 
+    /* A spec lists its steps and maps its tensors. Findings then name the step and the vertex, the
+     * trace keeps what each step changes, and intact guards are no part of the golden line. */
+    bool has_users_steps;
+
     size_t n_tensors, n_steps, n_apart;
     tc_tensor **tensors;
     tc_step **steps;
@@ -62,6 +81,9 @@ struct tc_program {
     void *context;          /* the harness's own, for its reference */
     /* A reference that is itself a kernel. It runs alone, over the same tensors; may be NULL. */
     tc_vertex *reference;
+    /* NULL, or a program whose tensors stand in for their namesakes in `reference`, on one tile. */
+    tc_program *gathered;
+    const tc_python_reference *python; /* in its place; may be NULL */
 
     /* These help to word messages, and may be NULL. */
     const char *why_source_is_idle; /* if no vertex runs the user's kernel */
@@ -94,5 +116,15 @@ void tc_program_remark(tc_program *program, tc_kind kind, const char *fmt, ...) 
 uint32_t tc_program_count_used_tiles(const tc_program *program);
 /* The first vertex of the steps whose kernel is not built in, or NULL. */
 const tc_vertex *tc_program_find_users_vertex(const tc_program *program);
+/* "step 2 (sum), vertex sum (i=3), on tile 3", or only the step if `vertex` is NULL. */
+tc_phrase tc_program_name_place(const tc_program *program, size_t step, const tc_vertex *vertex);
+/* Adds such a place to a finding's message, behind `lead_in`, and to its fields. */
+void tc_program_place_finding(const tc_program *program, size_t step, const tc_vertex *vertex,
+                              const char *lead_in, tc_finding *finding);
+
+static inline bool tc_program_has_users_reference(const tc_program *program)
+{
+    return program->reference || program->python;
+}
 
 #endif

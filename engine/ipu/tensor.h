@@ -55,10 +55,11 @@ struct tc_tensor {
     size_t n_rows;
     const uint64_t *row_lengths;
 
-    bool is_interleaved; /* must lie in the interleaved region */
-    tc_reach reach;      /* each block must start within it */
-    bool is_copied;      /* kernels only move its values, so NaNs compare by bits */
-    uint32_t guard_word; /* fills its guards; 0: the usual pattern */
+    bool has_users_mapping; /* a program's `tiles` has cut it into blocks */
+    bool is_interleaved;    /* must lie in the interleaved region */
+    tc_reach reach;         /* each block must start within it */
+    bool is_copied;         /* kernels only move its values, so NaNs compare by bits */
+    uint32_t guard_word;    /* fills its guards; 0: the usual pattern */
     uint32_t nonce; /* is XORed into its words while they are in tile memory, and nowhere else */
     tc_tolerance tolerance;     /* overrides the test's */
     const tc_tensor *made_from; /* the input whose element i gives element i, for messages */

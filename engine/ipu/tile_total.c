@@ -54,7 +54,7 @@ tc_tile_total tc_tile_total_of_fullest(const tc_program *program)
     }
     for (size_t i = 0; i < program->n_steps; i++) {
         const tc_step *step = program->steps[i];
-        for (size_t j = 0; j < step->n_vertices; j++)
+        for (size_t j = 0; !step->is_repeat && j < step->n_vertices; j++)
             add_vertex(&tiles[step->vertices[j].tile], &step->vertices[j], program->arena);
     }
     tc_tile_total fullest = {0};

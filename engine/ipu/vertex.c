@@ -10,6 +10,53 @@ tc_span tc_span_block(tc_tensor *tensor, size_t block)
     return (tc_span){.tensor = tensor, .block = block, .n_elems = tensor->blocks[block].n_elems};
 }
 
+tc_span tc_span_from(tc_tensor *tensor, uint64_t first, uint64_t n_elems)
+{
+    size_t low = 0;
+    for (size_t end = tensor->n_blocks; end - low > 1;) {
+        const size_t middle = low + (end - low) / 2;
+        if (tensor->blocks[middle].first <= first)
+            low = middle;
+        else
+            end = middle;
+    }
+    const uint64_t offset = first - tensor->blocks[low].first;
+    return (tc_span){tensor, low, offset, TC_MIN(n_elems, tensor->blocks[low].n_elems - offset)};
+}
+
+uint64_t tc_span_first(tc_span span)
+{
+    return span.tensor->blocks[span.block].first + span.offset;
+}
+
+uint32_t tc_span_tile(tc_span span)
+{
+    return span.tensor->blocks[span.block].tile;
+}
+
+uint32_t tc_span_promised_align(tc_span span)
+{
+    const tc_block *block = &span.tensor->blocks[span.block];
+    const uint32_t offset_bytes = (uint32_t)span.offset * tc_type_size(span.tensor->type);
+    /* Another vertex may raise the block's alignment, and that moves what is aligned by luck. */
+    const uint32_t bits = block->align | (span.tensor->has_users_mapping && !block->has_chosen_skew
+                                              ? block->skew | offset_bytes
+                                              : block->skew + offset_bytes);
+    return bits & -bits;
+}
+
+bool tc_span_align(tc_span span, uint32_t align)
+{
+    tc_block *block = &span.tensor->blocks[span.block];
+    if (tc_span_promised_align(span) >= align)
+        return true;
+    if (block->has_chosen_skew || span.offset * tc_type_size(span.tensor->type) % align)
+        return false;
+    block->align = 2 * align;
+    block->skew = align;
+    return true;
+}
+
 uint32_t tc_span_address(tc_span span)
 {
     return span.tensor->blocks[span.block].address +

@@ -15,6 +15,16 @@ typedef struct {
 
 /* A whole block; a NULL tensor gives an empty span. */
 tc_span tc_span_block(tc_tensor *tensor, size_t block);
+/* Of a tensor whose blocks hold its elements in order: up to `n_elems` from its element `first`,
+ * as far as they lie in one block. */
+tc_span tc_span_from(tc_tensor *tensor, uint64_t first, uint64_t n_elems);
+uint64_t tc_span_first(tc_span span); /* the reverse */
+uint32_t tc_span_tile(tc_span span);
+/* The alignment that placement promises it. */
+uint32_t tc_span_promised_align(tc_span span);
+/* Raises its block's alignment as far as it needs, and no further. False if no place for the block
+ * could give it that. */
+bool tc_span_align(tc_span span, uint32_t align);
 /* Of a placed span. */
 uint32_t tc_span_address(tc_span span);
 uint32_t tc_span_bytes(tc_span span);
@@ -152,7 +162,8 @@ typedef struct tc_device_state tc_device_state;
 
 struct tc_vertex {
     const tc_kernel *kernel;
-    tc_loc named_at; /* where a spec names the kernel, for errors; may be left out */
+    tc_loc named_at;   /* where a spec names the kernel, for errors; may be left out */
+    const char *label; /* in a user's program: "sum (i=3)" */
     uint32_t tile;
     uint32_t n_workers; /* 1: a plain vertex, given the least loaded worker; else workers 0..n-1 */
     uint64_t cycles;    /* the estimate: worker cycles for a plain vertex, else tile cycles */

@@ -1,14 +1,18 @@
 /* Finds the tile, the context and the source line of the last store to a byte. */
 #include "engine/judge/blame.h"
 
+#include "engine/judge/step_blame.h"
+
 #include <inttypes.h>
 
 /* `lead_in` comes before the name of the context, if one stored the byte. */
 static tc_blame blame_byte(const tc_model *model, uint32_t tile, uint32_t address,
                            const char *lead_in)
 {
-    tc_blame blame = {.tile = (int32_t)tile, .worker = -1};
+    tc_blame blame = {.tile = (int32_t)tile, .worker = -1, .step = TC_NO_STEP};
     const uint8_t *author = tc_machine_authors(model->machine, tile, address, 1);
+    if (author && *author > TC_BY_HOST && tc_machine_program(model->machine)->has_users_steps)
+        return tc_step_blame_byte(model, tile, address, *author);
     if (author && *author == TC_BY_EXCHANGE)
         tc_phrase_add(&blame.clause, "; stored by the exchange");
     if (!author || *author < TC_BY_WORKER)
@@ -44,7 +48,7 @@ static tc_blame blame_element(const tc_model *model, const tc_tensor *tensor, ui
                                   lead_in);
         }
     }
-    return (tc_blame){.tile = -1, .worker = -1};
+    return (tc_blame){.tile = -1, .worker = -1, .step = TC_NO_STEP};
 }
 
 /* If the program ends by moving the tensor into place, the fault lies where it came from. */
@@ -65,7 +69,8 @@ tc_blame tc_blame_neighbour(const tc_model *model, const tc_tensor *tensor, uint
                             uint64_t neighbour)
 {
     const tc_blame stored = tc_blame_element(model, tensor, neighbour);
-    tc_blame blame = {tc_blame_element(model, tensor, index).tile, -1, stored.source, {""}};
+    tc_blame blame = {tc_blame_element(model, tensor, index).tile, -1, stored.source,
+                      .step = TC_NO_STEP};
     if (stored.worker < 0)
         return blame;
     const char *by_whom = stored.clause.text + strlen("; ");
@@ -83,6 +88,9 @@ void tc_blame_apply(const tc_blame *blame, const tc_tensor *tensor, int64_t inde
     finding->tile = blame->tile;
     finding->worker = blame->worker;
     finding->source = blame->source;
+    finding->has_step = blame->step != TC_NO_STEP;
+    finding->step = finding->has_step ? (uint32_t)blame->step : 0;
+    finding->vertex = blame->vertex;
     finding->tensor = tensor->name;
     finding->has_index = true;
     finding->index = (int64_t)tensor->piece_start + index;

@@ -32,6 +32,20 @@ void tc_capture_case(const tc_case *c, tc_arena *arena, tc_record *record)
         add_params(tc_common_params, c->common, TC_COMMON_COUNT, params + record->n_params);
 }
 
+void tc_capture_reference(const tc_program *program, tc_arena *arena, tc_record *record)
+{
+    if (!program->python)
+        return;
+    tc_record_param *params = TC_NEW(arena, tc_record_param, record->n_params + 1);
+    char *digits = TC_NEW(arena, char, TC_HASH_DIGITS + 1);
+    if (arena->failed)
+        return;
+    tc_hash_format(program->python->function->file->hash, digits);
+    memcpy(params, record->params, record->n_params * sizeof *params);
+    params[record->n_params++] = (tc_record_param){"reference-hash", digits, .is_method = true};
+    record->params = params;
+}
+
 static bool is_joinable(const tc_tensor *tensor)
 {
     return tensor->whole_elems && tensor->whole_elems <= JOINED_ELEMS_MAX;

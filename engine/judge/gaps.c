@@ -97,7 +97,7 @@ static bool may_be_partly_unwritten(const tc_tensor *tensor, const tc_final *fin
 /* A codelet's own reference knows when it is right to write nothing, or to give a NaN. */
 static bool is_vouched_for(const search *s, const tc_tensor *tensor)
 {
-    return !s->piece->program.reference && tensor->expected;
+    return !tc_program_has_users_reference(&s->piece->program) && tensor->expected;
 }
 
 static void look_at_values(search *s, const tc_tensor *tensor, const tc_final *final)
@@ -183,7 +183,7 @@ static void look_at_piece(search *s)
         add_gap(s, SPOILS_GOLDEN,
                 "the kernel was not tested: %s, so every output holds only the poison or the input "
                 "that it started with",
-                program->reference && !s->piece->reference_has_failed
+                tc_program_has_users_reference(program) && !s->piece->reference_has_failed
                     ? "neither it nor the reference wrote anything new"
                     : "it wrote nothing new");
     for (size_t i = 0; has_worked && i < program->n_tensors; i++) {

@@ -71,15 +71,16 @@ static bool is_intact(tc_piece *piece, const tc_model *model, const guard *g, tc
         tc_machine_bytes(model->machine, tensor->blocks[g->block].tile, g->address, g->size_bytes);
     if (!expected || !actual)
         return true; /* the arena has failed, so there will be no verdict */
-    /* Scratch is part of how a case is computed, which golden lines leave out. */
-    if (tensor->role != TC_ROLE_SCRATCH)
-        tc_hasher_bytes(hasher, actual, g->size_bytes);
     tc_guard_fill_side(expected, g->size_bytes, g->is_before, tensor->type, tensor->role,
                        tensor->guard_word);
-    if (memcmp(actual, expected, g->size_bytes) == 0)
-        return true;
-    report_guard(piece, model, g, actual, expected);
-    return false;
+    const bool is_same = memcmp(actual, expected, g->size_bytes) == 0;
+    /* Scratch and a user's mapping are part of how a case is computed, which golden lines leave
+     * out. */
+    if (tensor->role != TC_ROLE_SCRATCH && !(is_same && piece->program.has_users_steps))
+        tc_hasher_bytes(hasher, actual, g->size_bytes);
+    if (!is_same)
+        report_guard(piece, model, g, actual, expected);
+    return is_same;
 }
 
 static void keep_damage(tc_piece *piece, const tc_model *model, const guard sides[2])

@@ -10,6 +10,7 @@
 #include "engine/judge/capture_assembly.h"
 #include "engine/judge/fingerprint.h"
 #include "engine/judge/guards.h"
+#include "engine/judge/python_reference.h"
 #include "engine/judge/reference.h"
 #include "engine/judge/results.h"
 #include "engine/judge/second_look.h"
@@ -19,6 +20,7 @@
 struct tc_judge {
     tc_judge_options options;
     tc_model model;
+    tc_python python;
     tc_hasher *inputs, *results, *guards;
     tc_arena arena; /* the case's */
     tc_findings findings;
@@ -47,6 +49,7 @@ void tc_judge_free(tc_judge *judge)
     if (!judge)
         return;
     tc_model_close(&judge->model);
+    tc_python_end(&judge->python);
     tc_hasher_free(judge->inputs);
     tc_hasher_free(judge->results);
     tc_hasher_free(judge->guards);
@@ -61,17 +64,36 @@ bool tc_judge_is_tainted(const tc_judge *judge)
     return judge->model.has_tainted_process;
 }
 
+bool tc_judge_prepare(tc_judge *judge, const tc_case *c, tc_error *err)
+{
+    size_t n_functions;
+    tc_loader_python_functions(c->loader, &n_functions);
+    return !n_functions || tc_python_start(&judge->python, err);
+}
+
+static bool compute_reference(tc_judge *judge, const tc_case *c, tc_piece *piece, tc_error *err)
+{
+    tc_program *program = &piece->program;
+    if (judge->options.omits_users_reference) {
+        program->reference = NULL;
+        program->python = NULL;
+    }
+    if (judge->replays)
+        return true;
+    return program->python
+               ? tc_python_reference_compute(&judge->python, program, &judge->model,
+                                             &piece->reference_has_failed, err)
+               : tc_reference_compute(c, program, &judge->model, &piece->reference_has_failed, err);
+}
+
 static bool execute(tc_judge *judge, const tc_case *c, uint64_t number, tc_piece *piece,
                     tc_error *err)
 {
     if (!tc_spec_data_make_inputs(c, &piece->program, err))
         return false;
     tc_fingerprint_inputs(&piece->program, judge->inputs);
-    if (judge->options.omits_users_reference)
-        piece->program.reference = NULL;
     /* First, as a user's reference runs on the same model. */
-    if (!judge->replays &&
-        !tc_reference_compute(c, &piece->program, &judge->model, &piece->reference_has_failed, err))
+    if (!compute_reference(judge, c, piece, err))
         return false;
     piece->program.keeps_whole_history = judge->options.keeps_whole_tensors;
     if (!tc_machine_load(judge->model.machine, &piece->program))
@@ -183,6 +205,7 @@ static void merge_findings(tc_findings *all, const tc_piece *piece)
         *added = *found;
         added->message = message;
         added->tensor = keep_text(all->arena, found->tensor);
+        added->vertex = keep_text(all->arena, found->vertex);
         added->expected = keep_text(all->arena, found->expected);
         added->actual = keep_text(all->arena, found->actual);
     }
@@ -268,6 +291,7 @@ static bool run_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, t
     }
     record->outcome.n_steps = shown->outcome.n_steps;
     record->outcome.steps = shown->outcome.steps;
+    record->outcome.has_pages = shown->outcome.has_pages;
     record->has_hashes = !record->outcome.was_stopped;
     if (record->has_hashes)
         record->hashes =
@@ -277,6 +301,7 @@ static bool run_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, t
         tc_golden_results_moved(golden, &record->hashes))
         golden.is_of_release_1_1 = is_line_of_release_1_1(judge, c, golden.line, running);
     tc_verdict_give(c, totals, golden, &judge->findings, record);
+    tc_capture_reference(&shown->program, &judge->arena, record);
     tc_capture_tensors(shown, record->has_hashes ? joined : NULL,
                        judge->options.keeps_whole_tensors, record);
     tc_capture_assembly(record, judge->options.keeps_whole_tensors, &shown->arena);

@@ -24,6 +24,10 @@ typedef struct {
 tc_judge *tc_judge_new(const tc_judge_options *options); /* NULL: out of memory */
 void tc_judge_free(tc_judge *judge);
 
+/* Does what should not count against the time of the case that comes next: it starts Python, if the
+ * specs need it. A caller that has no time limit may leave this out. */
+bool tc_judge_prepare(tc_judge *judge, const tc_case *c, tc_error *err);
+
 /* The record lives until the judge's next call, and as long as the case. False only if the host
  * failed, so that the case has no verdict.
  *

@@ -2,6 +2,13 @@
 #include "engine/judge/reference.h"
 
 #include "engine/host/constructors.h"
+#include "engine/ipu/placement.h"
+
+void tc_reference_forget_values(tc_program *program)
+{
+    for (size_t i = 0; i < program->n_tensors; i++)
+        program->tensors[i]->expected = program->tensors[i]->wants = NULL;
+}
 
 static bool call_function(const tc_case *c, tc_program *program, bool *has_failed, tc_error *err)
 {
@@ -16,8 +23,7 @@ static bool call_function(const tc_case *c, tc_program *program, bool *has_faile
     *has_failed = true;
     tc_finding *finding = tc_findings_add(
         program->findings, TC_CRASH, "the reference, not the kernel, is at fault: %s", why.msg);
-    for (size_t i = 0; i < program->n_tensors; i++)
-        program->tensors[i]->expected = program->tensors[i]->wants = NULL;
+    tc_reference_forget_values(program);
     if (why.line)
         finding->source = (tc_source){tc_arena_string(program->arena, why.file, strlen(why.file)),
                                       why.line, false};
@@ -49,18 +55,26 @@ static bool report_faults(const tc_findings *own, const tc_vertex *reference, tc
     return is_sound;
 }
 
-static void take_results(tc_machine *machine, tc_tensor *tensor, tc_arena *arena)
+static void take_results(tc_machine *machine, const tc_tensor *written, tc_tensor *tensor,
+                         tc_arena *arena)
 {
     const uint32_t size = tc_type_size(tensor->type);
     uint8_t *values = tc_tensor_expect(tensor, arena);
     uint8_t *authors = tc_arena_bytes(arena, tc_tensor_bytes(tensor));
     if (!values || !authors)
         return;
-    tc_machine_read_tensor(machine, tensor, values, authors);
+    tc_machine_read_tensor(machine, written, values, authors);
     tensor->expected_authors = authors;
     for (uint64_t i = 0; i < tensor->n_elems; i++)
         if (tc_element_get(tensor->type, authors + i * size, 0) == TC_BY_NOBODY)
             tc_tensor_want(tensor, arena, i, 1, TC_WANT_UNWRITTEN);
+}
+
+static bool place_gathered(const tc_program *program, tc_program *own)
+{
+    for (size_t i = 0; i < own->n_tensors; i++)
+        own->tensors[i]->initial = tc_program_find_tensor(program, own->tensors[i]->name)->initial;
+    return tc_placement_assign(own, &(uint64_t){0});
 }
 
 /* Returns whether it gave its results. */
@@ -69,7 +83,7 @@ static bool run_kernel(tc_program *program, tc_model *model)
     const tc_kernel *kernel = program->reference->kernel;
     tc_findings findings;
     tc_findings_start(&findings, program->arena);
-    tc_program own = *program;
+    tc_program own = program->gathered ? *program->gathered : *program;
     own.findings = &findings;
     own.traps = false;
     own.n_steps = 0;
@@ -78,16 +92,19 @@ static bool run_kernel(tc_program *program, tc_model *model)
                           program->reference);
     if (kernel->note)
         tc_findings_add(program->findings, TC_NOTE, "%s", kernel->note);
-    program->arena->failed |= !tc_machine_load(model->machine, &own);
-    if (program->arena->failed)
-        return false;
-    tc_outcome outcome;
-    tc_model_run(model, &outcome);
+    tc_outcome outcome = {.was_stopped = true};
+    if (!program->gathered || place_gathered(program, &own)) {
+        program->arena->failed |= !tc_machine_load(model->machine, &own);
+        if (program->arena->failed)
+            return false;
+        tc_model_run(model, &outcome);
+    }
     const bool is_sound =
         report_faults(&findings, program->reference, program->findings) && !outcome.was_stopped;
-    for (size_t i = 0; is_sound && i < program->n_tensors; i++)
-        if (tc_role_has_result(program->tensors[i]->role))
-            take_results(model->machine, program->tensors[i], program->arena);
+    for (size_t i = 0; is_sound && i < own.n_tensors; i++)
+        if (tc_role_has_result(own.tensors[i]->role))
+            take_results(model->machine, own.tensors[i],
+                         tc_program_find_tensor(program, own.tensors[i]->name), program->arena);
     return is_sound;
 }
 

@@ -10,5 +10,7 @@
  * only if the host failed. */
 bool tc_reference_compute(const tc_case *c, tc_program *program, tc_model *model, bool *has_failed,
                           tc_error *err);
+/* For a reference that has failed part of the way. */
+void tc_reference_forget_values(tc_program *program);
 
 #endif

@@ -126,7 +126,9 @@ static tc_blame blame_neighbour(const comparison *c, uint64_t index)
             if (sides[i] < match->n_elems && was_stored(match, sides[i]))
                 return tc_blame_neighbour(c->model, match->tensor, index, sides[i]);
     }
-    return (tc_blame){.tile = tc_blame_element(c->model, match->tensor, index).tile, .worker = -1};
+    return (tc_blame){.tile = tc_blame_element(c->model, match->tensor, index).tile,
+                      .worker = -1,
+                      .step = TC_NO_STEP};
 }
 
 static void report_unwritten(const comparison *c, tc_missed_elements unwritten)

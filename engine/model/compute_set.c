@@ -60,6 +60,16 @@ static void add_simulation(tc_step_outcome *step, tc_simulated_vertex vertex, tc
     step->simulated[step->n_simulated++] = vertex;
 }
 
+/* Notes stay as they are, so that those of many vertices are counted as one. */
+static void place_findings(const tc_machine *machine, const tc_vertex *vertex, size_t first)
+{
+    tc_findings *findings = machine->program->findings;
+    for (size_t i = first; machine->program->has_users_steps && i < findings->n_items; i++)
+        if (findings->items[i].kind != TC_NOTE)
+            tc_program_place_finding(machine->program, tc_machine_step_number(machine), vertex,
+                                     "this was in", &findings->items[i]);
+}
+
 static void run_vertex(compute_set *set, const tc_vertex *vertex, tc_tile *tile, schedule *plan)
 {
     tc_machine *machine = set->machine;
@@ -72,9 +82,11 @@ static void run_vertex(compute_set *set, const tc_vertex *vertex, tc_tile *tile,
                           is_plain ? least_busy_worker(plan, program->device) : 0,
                           &tile->generators};
     tc_turn_result result = {0};
+    const size_t n_earlier_findings = program->findings->n_items;
     tc_checker_start_vertex(set->checker, vertex);
     if (!program->arena->failed)
         vertex->kernel->executor->run(&turn, &result);
+    place_findings(machine, vertex, n_earlier_findings);
     if (result.simulation)
         add_simulation(machine->step, (tc_simulated_vertex){vertex->kernel, result.simulation},
                        program->arena);

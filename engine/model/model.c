@@ -6,6 +6,7 @@
 #include "engine/model/copies.h"
 #include "engine/model/executor.h"
 #include "engine/model/host_stack.h"
+#include "engine/model/pages.h"
 
 bool tc_model_open(tc_model *model)
 {
@@ -40,6 +41,7 @@ static void run_step(tc_model *model, const tc_step *step)
 {
     tc_machine *machine = model->machine;
     *machine->step = (tc_step_outcome){.kind = step->kind, .name = step->name};
+    machine->was_stopped |= step->is_refused;
     if (step->kind == TC_STEP_SYNC)
         machine->step->cycles = TC_SYNC_CYCLES;
     if (step->n_vertices)
@@ -55,16 +57,23 @@ void tc_model_run(tc_model *model, tc_outcome *outcome)
     tc_machine *machine = model->machine;
     const tc_program *program = machine->program;
     *outcome = (tc_outcome){.steps = TC_NEW(program->arena, tc_step_outcome, program->n_steps),
-                            .has_cycles = true};
+                            .has_cycles = true,
+                            .has_pages = program->has_users_steps};
+    tc_pager *pager = outcome->has_pages ? tc_pager_new(program) : NULL;
     machine->outcome = outcome;
     tc_checker_start_program(model->checker, program);
     reset_kernels(program);
     while (outcome->n_steps < program->n_steps && !machine->was_stopped &&
            !program->arena->failed) {
-        machine->step = &outcome->steps[outcome->n_steps];
-        run_step(model, program->steps[outcome->n_steps++]);
+        const tc_step *step = program->steps[outcome->n_steps];
+        tc_checker_start_step(model->checker, outcome->n_steps);
+        machine->step = &outcome->steps[outcome->n_steps++];
+        run_step(model, step);
+        if (pager && !program->arena->failed)
+            tc_pager_end_step(pager, machine, step);
         outcome->cycles += machine->step->cycles;
     }
+    model->n_steps_run = outcome->n_steps;
     outcome->cycles_origin = tc_steps_cycles_origin(outcome->steps, outcome->n_steps);
     outcome->was_stopped = machine->was_stopped;
     machine->outcome = NULL;

@@ -10,6 +10,7 @@
 typedef struct {
     tc_machine *machine;
     tc_checker *checker;
+    size_t n_steps_run;       /* of the last program */
     bool has_tainted_process; /* a kernel crashed, so this process should run no further case */
 } tc_model;
 

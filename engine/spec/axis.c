@@ -157,8 +157,10 @@ static bool add_key(builder *b, const tc_node *name, size_t *index)
 static bool make_binding(builder *b, const tc_key *key, size_t index, const tc_node *node,
                          tc_binding *binding)
 {
-    *binding = (tc_binding){
-        .key = index, .node = node, .has_variables = b->test && tc_variables_appear_in(node)};
+    *binding = (tc_binding){.key = index,
+                            .node = node,
+                            .has_variables = b->test && tc_variables_appear_in(node) &&
+                                             !(tc_key_flags(b->codelet, key) & TC_PARAM_SCOPED)};
     if (!binding->has_variables)
         return tc_axis_bind(b->codelet, key, b->arena, binding, &b->err);
     b->test->has_variables = true;

@@ -67,7 +67,7 @@ static tc_variables list_variables(const expander *e, tc_variable *items)
                                          ? binding->value.text
                                          : binding->node->text};
     }
-    return (tc_variables){items, e->test->n_keys, false};
+    return (tc_variables){.items = items, .n_items = e->test->n_keys};
 }
 
 /* An axis's value may use the variables of axes whose values use none. */
@@ -158,6 +158,22 @@ static bool set_newer_parameters(const expander *e, const tc_case *c)
     return true;
 }
 
+static bool hand_on_variables(const expander *e, tc_case *c)
+{
+    bool is_scoped = false;
+    for (size_t i = 0; i < c->codelet->n_params; i++)
+        is_scoped |= (c->codelet->params[i].flags & TC_PARAM_SCOPED) != 0;
+    if (!is_scoped)
+        return true;
+    tc_variable *items = TC_NEW(e->arena, tc_variable, e->test->n_keys);
+    tc_variables *variables = TC_NEW(e->arena, tc_variables, 1);
+    if (!items || !variables)
+        return tc_fail_memory(e->err);
+    *variables = list_variables(e, items);
+    c->variables = variables;
+    return true;
+}
+
 static bool is_excluded(const expander *e)
 {
     return e->test->exclusions &&
@@ -210,6 +226,8 @@ tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *aren
     *c = test->base;
     c->common = e.values;
     c->values = e.values + TC_COMMON_COUNT;
+    if (!hand_on_variables(&e, c))
+        return TC_EXPAND_ERROR;
     if (test->has_variables) {
         tc_variable items[TC_SPEC_AXES_MAX];
         const tc_variables variables = list_variables(&e, items);

@@ -1,4 +1,5 @@
-/* Parses and writes the header of a .npy file, and puts a column-major array into row-major order. */
+/* Parses and writes the header of a .npy file, and puts a column-major array into row-major order.
+ */
 #include "engine/spec/npy.h"
 
 #include "engine/codelet/expression.h"
@@ -120,7 +121,8 @@ void tc_npy_put_header(tc_text *out, tc_type type, uint32_t rank, const uint64_t
         tc_phrase_add(&dict, "%" PRIu64 ",", shape[dim]);
     tc_phrase_add(&dict, "), }");
     const size_t start = MAGIC_BYTES + sizeof version + sizeof(uint16_t);
-    const uint16_t length = (uint16_t)(tc_round_up(start + strlen(dict.text) + 1, DATA_ALIGN) - start);
+    const uint16_t length =
+        (uint16_t)(tc_round_up(start + strlen(dict.text) + 1, DATA_ALIGN) - start);
     tc_text_puts(out, TC_NPY_MAGIC);
     tc_text_append(out, version, sizeof version);
     tc_text_append(out, &length, sizeof length);

@@ -123,7 +123,8 @@ static void set_value(reader *r, const tc_key *key, const tc_node *node)
 {
     for (size_t i = 0; i < key->n_slots; i++) {
         const size_t slot = key->slots[i];
-        if (tc_variables_appear_in(node)) {
+        if (tc_variables_appear_in(node) &&
+            !(tc_slot_param(r->codelet, slot)->flags & TC_PARAM_SCOPED)) {
             r->test->late_values[slot] = node;
             r->test->has_variables = true;
         } else if (!tc_param_parse(tc_slot_param(r->codelet, slot), node, r->context->arena,
@@ -188,6 +189,18 @@ static void read_parameters(reader *r, const tc_node *map, layer by, bool shorth
     }
 }
 
+/* Defaults that use $steps meant a variable before any codelet had such a parameter. */
+static bool is_old_variable(const reader *r, const tc_node *defaults, const char *name)
+{
+    for (size_t i = 0; i < r->context->codelets.n_items; i++) {
+        const tc_codelet *codelet = r->context->codelets.items[i];
+        const tc_key key = tc_keys_resolve(codelet, name);
+        if (key.n_slots && !(tc_key_flags(codelet, &key) & TC_PARAM_AFTER_ASSEMBLY))
+            return false;
+    }
+    return tc_variables_mention(defaults, name);
+}
+
 static void read_matrix(reader *r, const tc_node *map, layer by, bool shorthands)
 {
     const tc_node *matrix = tc_node_get(map, tc_test_keys[TC_TEST_MATRIX].name);
@@ -203,7 +216,8 @@ static void read_matrix(reader *r, const tc_node *map, layer by, bool shorthands
         const tc_key key = tc_axis_resolve(r->test, matrix->keys[i]->text, r->context->arena);
         const bool is_another_codelets = by == DEFAULTS && !key.n_slots &&
                                          tc_keys_is_parameter(r->context->codelets, key.name) &&
-                                         !tc_variables_mention(r->node, key.name);
+                                         !tc_variables_mention(r->node, key.name) &&
+                                         !is_old_variable(r, map, key.name);
         if (key.is_shorthand == shorthands && !is_another_codelets &&
             !is_taken_by_earlier_layer(r, &key, by))
             add_axis(r, matrix->keys[i], matrix->items[i], by);

@@ -125,7 +125,7 @@ static bool parse_file(const tc_case *c, const tc_node *map, tc_arena *arena, tc
 }
 
 bool tc_tensor_data_parse(const tc_case *c, const tc_node *name, const tc_node *node,
- tc_arena *arena, tc_data *data, tc_error *err)
+                          tc_arena *arena, tc_data *data, tc_error *err)
 {
     *data = (tc_data){.tensor = name->text, .at = name->at};
     if (node->kind != TC_NODE_MAP)

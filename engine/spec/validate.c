@@ -209,7 +209,8 @@ void tc_validate_data(const tc_test *test, tc_reporter *reporter)
     tc_case c;
     tc_error err;
     if (tc_expand_case(test, 0, &arena, &combination, &c, NULL) == TC_EXPANDED &&
-        !c.common[TC_COMMON_SOURCE].is_set && (c.id = tc_expand_id(test, &combination, &arena)) &&
+        !c.common[TC_COMMON_SOURCE].is_set && !c.codelet->names_assembly &&
+        (c.id = tc_expand_id(test, &combination, &arena)) &&
         tc_case_vet(&c, &arena, &err) == TC_CASE_ERROR)
         tc_reporter_add(reporter, &err);
     tc_arena_free(&arena);

@@ -40,7 +40,8 @@ static void fail_unknown(const char *name, tc_loc at, const tc_variables *variab
     for (size_t i = 0; i < variables->n_items; i++)
         if (variables->items[i].node)
             tc_suggest_offer(&suggest, variables->items[i].name);
-    tc_fail(err, at, "'$%s' is not an axis of this test; %s", typed,
+    tc_fail(err, at, "'$%s' is not an axis of this test%s; %s", typed,
+            variables->allows_for ? ", nor a variable of a 'for' around it" : "",
             suggest.names[0] ? tc_suggest_hint(&suggest)
                              : "add it to 'matrix', or write $$ for a dollar sign");
 }

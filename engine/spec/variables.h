@@ -11,10 +11,11 @@ typedef struct {
     const char *text;    /* what stands for it inside a longer string */
 } tc_variable;
 
-typedef struct {
+typedef struct tc_variables {
     const tc_variable *items;
     size_t n_items;
     bool spells_cxx_types; /* a type's name becomes its C++ name */
+    bool allows_for;       /* `for` can make variables here too */
 } tc_variables;
 
 bool tc_variables_appear_in(const tc_node *node);

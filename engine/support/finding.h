@@ -34,7 +34,8 @@
     X(UNDEFINED_BEHAVIOUR, "undefined-behaviour",                                           \
       "C or C++ whose result depends on the processor")                                     \
     X(UNDECLARED_CLOBBER, "undeclared-clobber",                                             \
-      "inline assembly changes a register that it does not declare")
+      "inline assembly changes a register that it does not declare")                        \
+    X(BAD_COPY, "bad-copy", "a copy whose ends overlap, or differ in size or type")
 
 #define TC_FINDING_AS_ENUM(id, name, meaning) TC_##id,
 typedef enum { TC_FINDING_KINDS(TC_FINDING_AS_ENUM) TC_KIND_COUNT } tc_kind;
@@ -67,6 +68,9 @@ typedef struct {
     int64_t index;                 /* flat, in elements; outside the tensor for a stray access */
     const char *expected, *actual; /* NULL: none */
     tc_source source;
+    bool has_step; /* only in a user's program */
+    uint32_t step;
+    const char *vertex; /* likewise; NULL: none */
 } tc_finding;
 
 enum { TC_FINDINGS_PER_KIND = 8, TC_FINDINGS_MAX = TC_FINDINGS_PER_KIND * TC_KIND_COUNT };

@@ -36,6 +36,7 @@ enum {
     TC_LINE_ALL_FLAGS = 7,
 };
 enum { TC_BYTES_ABSENT, TC_BYTES_WHOLE, TC_BYTES_CHUNKED };
+enum { TC_PAGE_HASH_ONLY, TC_PAGE_WITH_BYTES, TC_PAGE_WITH_AUTHORS };
 
 /* Running out of memory shows in `out`. */
 void tc_encode_case(tc_text *out, const tc_entry_summary *entry);
@@ -52,6 +53,8 @@ void tc_encode_steps(tc_text *out, const tc_record *record);
 void tc_encode_simulated(tc_text *out, const tc_record *record);
 void tc_encode_profiles(tc_text *out, const tc_record *record);
 void tc_encode_histories(tc_text *out, const tc_record *record);
+void tc_encode_pages(tc_text *out, const tc_record *record);
+void tc_encode_places(tc_text *out, const tc_record *record);
 
 /* Any bytes are safe to decode, and results point into them. Unless `in` has failed, every enum and
  * every index is in range, and every array has the size that record.h gives it. A section may refer
@@ -70,5 +73,7 @@ void tc_decode_steps(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_simulated(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_profiles(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_histories(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_pages(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_places(tc_wire *in, tc_arena *arena, tc_record *record);
 
 #endif

@@ -25,6 +25,7 @@ enum {
     HISTORY_BYTES = 3,
     ISSUED_BYTES = 3,
     WRITE_BYTES = 3,
+    PAGE_BYTES = 11,
 };
 
 static int64_t get_signed64(tc_wire *in)
@@ -407,4 +408,51 @@ void tc_decode_histories(tc_wire *in, tc_arena *arena, tc_record *record)
     for (size_t i = 0; i < record->n_vertices; i++)
         get_vertex(in, arena, record, &vertices[i]);
     record->vertices = vertices;
+}
+
+static void get_page(tc_wire *in, const tc_record *record, tc_tensor_page *page)
+{
+    page->tensor = get_index(in, record->n_tensors);
+    if (in->failed)
+        return;
+    const uint64_t tensor_bytes = tc_record_tensor_bytes(&record->tensors[page->tensor]);
+    page->number = get_index(in, tc_ceil_div(tensor_bytes, TC_PAGE_BYTES));
+    tc_wire_copy(in, &page->hash, sizeof page->hash);
+    const uint64_t form = tc_wire_get(in, TC_PAGE_WITH_AUTHORS);
+    if (form >= TC_PAGE_WITH_BYTES)
+        page->bytes = tc_wire_get_bytes(in, tc_page_bytes(tensor_bytes, page->number));
+    if (form == TC_PAGE_WITH_AUTHORS)
+        page->authors = tc_wire_get_bytes(in, tc_page_bytes(tensor_bytes, page->number));
+}
+
+void tc_decode_pages(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    record->outcome.has_pages = record->outcome.n_steps > 0;
+    for (size_t i = 0; i < record->outcome.n_steps; i++) {
+        tc_step_outcome *step = &record->outcome.steps[i];
+        step->pages = get_array(in, arena, PAGE_BYTES, sizeof(tc_tensor_page), &step->n_pages);
+        for (size_t j = 0; j < step->n_pages; j++)
+            get_page(in, record, &step->pages[j]);
+    }
+}
+
+/* A finding may name a step that never ran. */
+void tc_decode_places(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    tc_finding *findings =
+        tc_arena_copy(arena, record->findings, record->n_findings * sizeof *findings);
+    if (!findings) {
+        tc_wire_fail(in);
+        return;
+    }
+    record->findings = findings;
+    while (tc_wire_left(in) > 0) {
+        const size_t number = get_index(in, record->n_findings);
+        if (in->failed)
+            return;
+        findings[number].has_step = true;
+        findings[number].step = tc_wire_get32(in);
+        const char *vertex = tc_wire_get_string(in);
+        findings[number].vertex = *vertex ? vertex : NULL;
+    }
 }

@@ -341,3 +341,38 @@ void tc_encode_histories(tc_text *out, const tc_record *record)
             put_history(out, &vertex->histories[j]);
     }
 }
+
+static void put_page(tc_text *out, const tc_record *record, const tc_tensor_page *page)
+{
+    const size_t size_bytes =
+        tc_page_bytes(tc_record_tensor_bytes(&record->tensors[page->tensor]), page->number);
+    tc_wire_put(out, page->tensor);
+    tc_wire_put(out, page->number);
+    tc_wire_put_bytes(out, &page->hash, sizeof page->hash);
+    tc_wire_put(out, page->authors ? TC_PAGE_WITH_AUTHORS
+                     : page->bytes ? TC_PAGE_WITH_BYTES
+                                   : TC_PAGE_HASH_ONLY);
+    tc_wire_put_bytes(out, page->bytes, page->bytes ? size_bytes : 0);
+    tc_wire_put_bytes(out, page->authors, page->authors ? size_bytes : 0);
+}
+
+void tc_encode_pages(tc_text *out, const tc_record *record)
+{
+    for (size_t i = 0; record->outcome.has_pages && i < record->outcome.n_steps; i++) {
+        const tc_step_outcome *step = &record->outcome.steps[i];
+        tc_wire_put(out, step->n_pages);
+        for (size_t j = 0; j < step->n_pages; j++)
+            put_page(out, record, &step->pages[j]);
+    }
+}
+
+void tc_encode_places(tc_text *out, const tc_record *record)
+{
+    for (size_t i = 0; i < record->n_findings; i++) {
+        if (!record->findings[i].has_step)
+            continue;
+        tc_wire_put(out, i);
+        tc_wire_put(out, record->findings[i].step);
+        tc_wire_put_string(out, record->findings[i].vertex);
+    }
+}

@@ -12,6 +12,7 @@
 #define TC_MANIFEST_KEY_TOOL "tool"           /* its version */
 #define TC_MANIFEST_KEY_TOOL_HASH "tool-hash" /* of the executable */
 #define TC_MANIFEST_KEY_COMPILER "compiler"   /* of built-in kernels, then of users' */
+#define TC_MANIFEST_KEY_PYTHON "python"       /* its version and numpy's, if a reference needs it */
 #define TC_MANIFEST_KEY_SIMD "simd"
 #define TC_MANIFEST_KEY_REVISION "revision"       /* git's, if there is one */
 #define TC_MANIFEST_KEY_SPEC "spec"               /* each operand */

@@ -8,8 +8,7 @@
 #include "engine/support/hash.h"
 
 enum {
-    TC_TENSOR_KEPT_BYTES = 256 * 1024, /* a larger tensor keeps hashes of its chunks */
-    TC_CHUNK_BYTES = 64 * 1024,
+    TC_CHUNK_BYTES = 64 * 1024, /* a tensor above TC_TENSOR_KEPT_BYTES keeps a hash of each */
     TC_FAILING_CHUNKS_KEPT = 4,
     TC_FAILING_VERTICES_KEPT = 4, /* whose last instructions a failing case keeps */
 };

@@ -28,6 +28,8 @@ static const section_codec sections[] = {
     [8] = {OPTIONAL, NULL, NULL, tc_encode_profiles, tc_decode_profiles},
     [9] = {OPTIONAL, NULL, NULL, tc_encode_histories, tc_decode_histories},
     [10] = {OPTIONAL, tc_encode_tile_total, tc_decode_tile_total, NULL, NULL},
+    [11] = {OPTIONAL, NULL, NULL, tc_encode_pages, tc_decode_pages},
+    [12] = {OPTIONAL, NULL, NULL, tc_encode_places, tc_decode_places},
 };
 
 /* Holds the place of a count or a length that is known only later. */

@@ -4,21 +4,22 @@
 #include "engine/batch/false_start.h"
 #include "engine/support/escape.h"
 #include "engine/support/pattern.h"
-#include "engine/support/suggest.h"
 #include "tools/report/notes.h"
 #include "tools/report/ordered.h"
 #include "tools/report/summary.h"
 #include "tools/run/execute.h"
 #include "tools/show/pick.h"
+#include "tools/show/tensor.h"
 #include "tools/wording/findings.h"
 #include "tools/wording/record.h"
-#include "tools/wording/rerun.h"
 
 static const tc_option options[] = {
     {"-k", "TEXT", "list the verdict of each case that matches", true},
     {"--notes", NULL, "list every note of the run, and how many cases have it", false},
     {"--tensor", "NAME", "print a tensor's values", false},
     {"--raw", NULL, "with --tensor: only its final little-endian bytes", false},
+    {"--npy", "FILE", "with --tensor: write it as a NumPy file", false},
+    {"--step", "N", "with --tensor: as it was after that step of a program", false},
     {"--profile", NULL, "print cycles by step and by line of assembly, and memory by tile", false},
     {"--instructions", NULL,
      "print the assembly that each context ran, and the registers that it wrote", false},
@@ -98,57 +99,15 @@ static bool list_verdicts(const tc_args *args, tc_run *run, tc_error *err)
                                        "no case matches -k '%s'", list.patterns[0].text);
 }
 
-static bool fail_as_not_kept(const tc_args *args, const tc_run *run, const tc_record *record,
-                             const char *reason, tc_error *err)
-{
-    tc_text command = {0};
-    tc_rerun_command(&command, args->argv[0], tc_run_manifest(run), record);
-    tc_fail(err, TC_IN_FILE(tc_run_folder(run)), "%s; this does:\n  %s --trace-level full", reason,
-            tc_text_string(&command));
-    tc_text_free(&command);
-    return false;
-}
-
-static bool write_raw(const tc_args *args, const tc_run *run, const tc_record *record,
-                      const tc_record_tensor *tensor, tc_error *err)
-{
-    const uint8_t *bytes = tc_record_last_values(tensor)->whole;
-    if (bytes || tensor->n_elems == 0) {
-        fwrite(bytes ? (const void *)bytes : "", 1, tc_record_tensor_bytes(tensor), stdout);
-        return true;
-    }
-    tc_phrase reason = {""};
-    tc_phrase_add(&reason, "the trace does not keep all of '%s'", tensor->name);
-    return fail_as_not_kept(args, run, record, reason.text, err);
-}
-
-static bool show_tensor(const tc_args *args, const tc_run *run, const tc_record *record,
-                        const char *name, tc_error *err)
-{
-    const tc_record_tensor *tensor = tc_record_find_tensor(record, name);
-    if (tensor && tc_args_has(args, "--raw"))
-        return write_raw(args, run, record, tensor, err);
-    if (tensor) {
-        tc_show_tensor(stdout, tensor);
-        return true;
-    }
-    tc_suggest suggest;
-    tc_suggest_start(&suggest, name);
-    for (size_t i = 0; i < record->n_tensors; i++)
-        tc_suggest_offer(&suggest, record->tensors[i].name);
-    return tc_fail(err, TC_NOWHERE, "the case has no tensor '%s'; %s", name,
-                   record->n_tensors ? tc_suggest_hint(&suggest) : "it did not run");
-}
-
 static bool check_instructions(const tc_args *args, const tc_run *run, const tc_record *record,
                                tc_error *err)
 {
     if (record->n_vertices > 0)
         return true;
     if (record->n_profiles > 0)
-        return fail_as_not_kept(args, run, record,
-                                "the trace does not keep the instructions of a case that passed",
-                                err);
+        return tc_show_fail_as_not_kept(
+            args, run, record, "the trace does not keep the instructions of a case that passed",
+            err);
     return tc_fail(err, TC_IN_FILE(tc_run_folder(run)), "%s has no instructions: %s", record->id,
                    record->outcome.n_steps
                        ? "its kernel is C or C++, and instructions are kept only for a kernel that "
@@ -183,7 +142,7 @@ static bool show_case(const tc_args *args, tc_run *run, tc_error *err)
     tc_summary_print_unfinished(stderr, run);
     const char *tensor = tc_args_value(args, "--tensor");
     if (tensor)
-        return show_tensor(args, run, &record, tensor, err);
+        return tc_show_one_tensor(args, run, &record, tensor, err);
     if (tc_args_has(args, "--instructions") && !check_instructions(args, run, &record, err))
         return false;
     tc_text findings = {0};
@@ -199,10 +158,8 @@ static bool show_case(const tc_args *args, tc_run *run, tc_error *err)
 static int show(const tc_args *args)
 {
     tc_error err;
-    if (tc_args_has(args, "--raw") && !tc_args_has(args, "--tensor")) {
-        tc_fail(&err, TC_NOWHERE, "--raw needs --tensor NAME");
+    if (!tc_show_check_tensor_options(args, &err))
         return tc_command_fail(&err);
-    }
     if (tc_args_has(args, "--notes") && args->n_operands + args->n_options > 2) {
         tc_fail(&err, TC_NOWHERE,
                 "--notes covers the whole run, and takes no case or other option; `show RUN CASE` "

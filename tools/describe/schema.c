@@ -182,7 +182,8 @@ static bool is_first_with_shorthand(const tc_param *params, const tc_param *para
 static void put_properties(tc_json *json, const tc_param *params, size_t n_params)
 {
     for (const tc_param *param = params; param < params + n_params; param++) {
-        put_property(json, param->name, param);
+        if (param->name)
+            put_property(json, param->name, param);
         if (param->alias)
             put_property(json, param->alias, param);
         if (param->shorthand && is_first_with_shorthand(params, param))

@@ -24,6 +24,8 @@ static void put_values(tc_text *text, const tc_param *param)
 static void print_params(FILE *out, const tc_param *params, size_t n_params, int depth)
 {
     for (const tc_param *param = params; param < params + n_params; param++) {
+        if (!param->name)
+            continue;
         tc_text text = {0};
         tc_text_printf(&text, "%s.", param->help);
         put_values(&text, param);

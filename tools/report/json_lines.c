@@ -17,6 +17,9 @@ static void put_finding(tc_json *json, const tc_finding *finding)
     tc_json_string(json, "kind", tc_kinds[finding->kind].name);
     tc_json_string(json, "message", finding->message);
     tc_json_unsigned(json, "count", finding->count);
+    if (finding->has_step)
+        tc_json_unsigned(json, "step", finding->step);
+    tc_json_string_if_known(json, "vertex", finding->vertex);
     tc_json_number_if_known(json, "tile", finding->tile);
     tc_worker_json(json, finding->worker);
     tc_json_string_if_known(json, "tensor", finding->tensor);

@@ -11,6 +11,7 @@ need_program c++ g++
 need_program clang clang # for `path: ipu`
 need_program objcopy binutils
 need_program python3 python3
+"${0%/*}/numpy-python.sh" >/dev/null || missing="$missing python3-numpy" # for references in Python
 need_header stdio.h libc6-dev
 need_header zlib.h zlib1g-dev
 need_header yaml.h libyaml-dev

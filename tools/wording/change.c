@@ -109,12 +109,18 @@ static tc_phrase phrase_distance(tc_type type, uint64_t distance)
     return phrase;
 }
 
+static const char *lead_in_place(const tc_changes *changes, const tc_change *change)
+{
+    const tc_phrase where = phrase_where(changes, change);
+    return lead_in(changes, "%s%s%s", change->kind == TC_CHANGE_STEPS ? "first after " : "",
+                   where.text, where.text[0] ? ": " : "");
+}
+
 static tc_change_words word_element(const tc_changes *changes, const tc_change *change)
 {
     const tc_record_tensor *tensor = change->tensor;
-    const tc_phrase where = phrase_where(changes, change);
     const char *before =
-        lead_in(changes, "%s%s%s%s: ", where.text, where.text[0] ? ": " : "",
+        lead_in(changes, "%s%s%s: ", lead_in_place(changes, change),
                 change->kind == TC_CHANGE_GUARDS ? "the input " : "",
                 tc_phrase_element(tensor, (uint64_t)change->index - tensor->piece_start).text);
     tc_phrase after = {""};
@@ -136,10 +142,11 @@ static tc_change_words word_chunks(const tc_changes *changes, const tc_change *c
     const char *name = change->tensor->name;
     const char *message = tc_arena_printf(
         changes->arena,
-        "%s differs in %" PRIu64 " chunk%s kept only as hashes, first within %s[%" PRIu64
+        "%s%s differs in %" PRIu64 " chunk%s kept only as hashes, first within %s[%" PRIu64
         "..%" PRIu64 "]; for the values, make both runs with --trace-level full",
-        name, change->chunks.n_chunks, tc_plural(change->chunks.n_chunks), name,
-        change->chunks.first_index, change->chunks.last_index);
+        lead_in_place(changes, change), name, change->chunks.n_chunks,
+        tc_plural(change->chunks.n_chunks), name, change->chunks.first_index,
+        change->chunks.last_index);
     return (tc_change_words){.message = message};
 }
 

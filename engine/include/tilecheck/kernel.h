@@ -30,6 +30,10 @@ typedef struct {
 __attribute__((noreturn)) void tc_kernel_fail(const char *why);
 
 #ifndef TC_IPU_PATH
+/* How many elements a pointer of the state struct leads to, as in tc_size(v->x). It is for
+ * references, since the card knows no such thing. */
+unsigned tc_size(const void *member);
+
 /* Converts a run of elements under the case's `nanoo`, and raises the model's FP flags. Both
  * ranges are checked at once, so this is the fast path. */
 void tc_convert(void *dst, const void *src, uint32_t n_elems, tc_conversion how);

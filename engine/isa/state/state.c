@@ -35,15 +35,6 @@ void tc_state_append(tc_device_state *state, tc_state_member member, tc_arena *a
     state->size_bytes = member.offset + member.size_bytes;
 }
 
-/* The alignment that placement promises a span. */
-static uint32_t promised_align(tc_span span)
-{
-    const tc_block *block = &span.tensor->blocks[span.block];
-    const uint32_t bits =
-        block->align | (block->skew + (uint32_t)span.offset * tc_type_size(span.tensor->type));
-    return bits & -bits;
-}
-
 static tc_state_member member_of(const tc_field *field, const tc_device *device)
 {
     size_t n_spans;
@@ -53,9 +44,9 @@ static tc_state_member member_of(const tc_field *field, const tc_device *device)
         member.size_bytes = tc_type_size(member.type);
         return member;
     }
-    member.align = n_spans ? promised_align(spans[0]) : tc_type_size(member.type);
+    member.align = n_spans ? tc_span_promised_align(spans[0]) : tc_type_size(member.type);
     for (size_t i = 1; i < n_spans; i++)
-        member.align = TC_MIN(member.align, promised_align(spans[i]));
+        member.align = TC_MIN(member.align, tc_span_promised_align(spans[i]));
     const bool has_rows = field->kind == TC_FIELD_ROWS;
     const tc_layout *usual = &tc_layouts[has_rows ? TC_LAYOUT_SPAN : TC_LAYOUT_ONE_PTR];
     const tc_layout *layout = field->layout ? field->layout : usual;
@@ -116,25 +107,17 @@ bool tc_state_check_counts(const tc_state_member *member, tc_error *err)
     return true;
 }
 
-/* Placement gives a block the weakest alignment that it may have, so that is all it is raised to.
- */
 static bool align_data(const tc_state_member *member, tc_error *err)
 {
     const uint32_t align = tc_state_data_align(member);
     size_t n_spans;
     const tc_span *spans = tc_field_spans(member->field, &n_spans);
-    for (const tc_span *span = spans; span < spans + n_spans; span++) {
-        tc_block *block = &span->tensor->blocks[span->block];
-        if (promised_align(*span) >= align)
-            continue;
-        if (block->has_chosen_skew || span->offset * tc_type_size(span->tensor->type) % align)
+    for (const tc_span *span = spans; span < spans + n_spans; span++)
+        if (!tc_span_align(*span, align))
             return tc_fail(err, member->field->layout_at,
                            "the kernel's state needs '%.80s' aligned to %" PRIu32
                            " bytes, but here it is aligned to only %" PRIu32,
-                           member->field->name, align, promised_align(*span));
-        block->align = 2 * align;
-        block->skew = align;
-    }
+                           member->field->name, align, tc_span_promised_align(*span));
     return true;
 }
 
