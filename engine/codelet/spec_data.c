@@ -131,12 +131,12 @@ static bool check_data(given list, const tc_data *data, const tc_tensor *tensor,
 static bool check_list(given list, const tc_program *program, tc_error *err)
 {
     const tc_data *passed_over = NULL;
-    bool uses_archive = false;
+    bool gives_any = false;
     for (size_t i = 0; i < list.n_items; i++) {
         const tc_data *data = &list.items[i];
         const tc_tensor *tensor = tc_program_find_tensor(program, data->tensor);
         if (tensor && takes(tensor, list)) {
-            uses_archive |= data->archive != NULL;
+            gives_any = true;
             if (!check_data(list, data, tensor, program->arena, err))
                 return false;
         } else if (tensor && data->archive && tensor->role != TC_ROLE_SCRATCH) {
@@ -145,7 +145,7 @@ static bool check_list(given list, const tc_program *program, tc_error *err)
             return fail_unknown_tensor(data, program, list.are_inputs, err);
         }
     }
-    return uses_archive || !passed_over ||
+    return gives_any || !passed_over ||
            fail_unknown_tensor(passed_over, program, list.are_inputs, err);
 }
 
