@@ -13,10 +13,21 @@ static bool continues_name(char c)
     return isalnum((uint8_t)c) || c == '_';
 }
 
+/* `br $m10` ends every exchange row, and names a register. */
+static bool is_return_register(const char *start, const char *dollar)
+{
+    const char *before = dollar;
+    while (before > start && isblank((uint8_t)before[-1]))
+        before--;
+    return before < dollar && before - start >= 2 && strncasecmp(before - 2, "br", 2) == 0 &&
+           strncasecmp(dollar, "$m10", 4) == 0 && !continues_name(dollar[4]);
+}
+
 static const char *find_reference(const char *text)
 {
-    for (; (text = strchr(text, '$')); text++)
-        if (text[1] == '$' || text[1] == '{' || text[1] == '_' || isalpha((uint8_t)text[1]))
+    for (const char *const start = text; (text = strchr(text, '$')); text++)
+        if (text[1] == '$' || text[1] == '{' || text[1] == '_' ||
+            (isalpha((uint8_t)text[1]) && !is_return_register(start, text)))
             return text;
     return NULL;
 }

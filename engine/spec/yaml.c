@@ -29,6 +29,7 @@ typedef struct {
     tc_text stack; /* the children of the collections that are open */
     uint64_t n_nodes, text_bytes;
     unsigned deepest;
+    size_t seen_line, seen_offset; /* a line and its start, so that no search begins at the top */
 } reader;
 
 static tc_loc locate(const reader *r, yaml_mark_t mark)
@@ -137,6 +138,24 @@ static bool read_alias(reader *r, unsigned depth, const tc_node **node)
     return spend(r, (*found)->n_nodes, (*found)->text_bytes, depth + (*found)->height);
 }
 
+/* libyaml drops a block's indentation, so it is found again from the first line that has text. */
+static unsigned find_block_col(reader *r, const char *text)
+{
+    size_t line = r->event.start_mark.line + 1;
+    for (; text[strspn(text, " ")] == '\n'; line++)
+        text += strspn(text, " ") + 1;
+    const char *const end = r->bytes + r->size_bytes;
+    const char *at = r->bytes + r->seen_offset;
+    for (const char *next; r->seen_line < line && (next = memchr(at, '\n', (size_t)(end - at)));
+         r->seen_line++)
+        at = next + 1;
+    r->seen_offset = (size_t)(at - r->bytes);
+    size_t n_spaces = 0;
+    while (at + n_spaces < end && at[n_spaces] == ' ')
+        n_spaces++;
+    return (unsigned)(n_spaces - TC_MIN(n_spaces, strspn(text, " "))) + 1;
+}
+
 static bool read_scalar(reader *r, tc_node *node)
 {
     const char *text = (const char *)r->event.data.scalar.value;
@@ -144,6 +163,8 @@ static bool read_scalar(reader *r, tc_node *node)
     if (strlen(text) != length)
         return tc_fail(&r->err, node->at, "text cannot hold a NUL character; remove the \\0");
     node->is_quoted = r->event.data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    if (r->event.data.scalar.style == YAML_LITERAL_SCALAR_STYLE)
+        node->block_col = find_block_col(r, text);
     node->text = tc_arena_string(r->arena, text, length);
     return node->text ? spend(r, 0, length, 0) : tc_fail_memory(&r->err);
 }

@@ -12,7 +12,8 @@ typedef enum { TC_NODE_SCALAR, TC_NODE_LIST, TC_NODE_MAP } tc_node_kind;
 
 typedef struct tc_node {
     tc_node_kind kind;
-    bool is_quoted; /* or tagged as text */
+    bool is_quoted;     /* or tagged as text */
+    unsigned block_col; /* where each line of a `|` block starts, from the line after `at`; or 0 */
     tc_loc at;
     const char *text; /* a scalar's; NULL otherwise */
     size_t n_items;
