@@ -244,6 +244,8 @@ bool tc_diagnose(tc_traffic *traffic, const tc_intent *intent)
     q.route = tc_topology_route(q.sender->tile, q.receiver->tile);
     q.latency = tc_topology_mux_to_memory(q.receiver->tile);
     const bool has_message = find_message(&q);
+    if (has_message && tc_message_is_wide(q.message))
+        return false;
     if (!find_mux(&q) || !has_message)
         return true;
     q.head = mux_cycle_of(&q, 0);

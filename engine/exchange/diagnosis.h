@@ -13,7 +13,8 @@ typedef struct {
     int64_t mux_cycle; /* where a convention has word 0 meet the mux; else 0 */
 } tc_intent;
 
-/* Adds each cause that it finds as a fault, and returns whether there was one. */
+/* Adds each cause that it finds as a fault, and returns whether there was one. It knows only
+ * 32-bit transfers, and leaves others to the hazards. */
 bool tc_diagnose(tc_traffic *traffic, const tc_intent *intent);
 
 #endif

@@ -1,4 +1,4 @@
-/* Disassembles a plan file, with the cycle of every event. */
+/* Disassembles a plan file, or a file that is one row, with the cycle of every event. */
 #ifndef TC_EXCHANGE_EXPLAIN_H
 #define TC_EXCHANGE_EXPLAIN_H
 

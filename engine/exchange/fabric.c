@@ -4,6 +4,7 @@
 
 #include "engine/exchange/hazards.h"
 #include "engine/exchange/mux_hazards.h"
+#include "engine/exchange/paired.h"
 #include "engine/exchange/topology.h"
 
 #include <inttypes.h>
@@ -26,6 +27,8 @@ static bool read_rows(tc_traffic *t)
         t->call_after[tc_topology_physical(call->tile)] = (uint16_t)(i + 1);
         t->cycles = TC_MAX(t->cycles, (uint64_t)t->timelines[i].end_cycle);
     }
+    if (can_run && !t->arena->failed)
+        tc_paired_join_muxes(t);
     return can_run && !t->arena->failed;
 }
 
@@ -53,13 +56,15 @@ static void pass_mux(tc_traffic *t, uint32_t receiver, const tc_timed_write *mux
             continue;
         const int64_t head = m->cycle + route.to_mux, start = TC_MAX(head, mux->cycle);
         const int64_t n_words = TC_MIN(head + m->n_words, end) - start;
-        load->n_words += (uint64_t)n_words;
+        const tc_arrival words = {(uint32_t)sender, receiver, m, mux, start - head, n_words, start};
+        if (!tc_paired_allow_arrival(t, &words))
+            continue;
+        load->n_words += (uint64_t)(n_words * m->word_bytes / 4);
         tc_arrival *arrivals =
             tc_arena_grow(t->arena, t->arrivals, t->n_arrivals, sizeof *arrivals);
         if (!arrivals)
             return;
-        arrivals[t->n_arrivals++] =
-            (tc_arrival){(uint32_t)sender, receiver, m, mux, start - head, n_words, start};
+        arrivals[t->n_arrivals++] = words;
         t->arrivals = arrivals;
     }
 }
@@ -79,14 +84,14 @@ static bool pass_muxes(tc_traffic *t)
 }
 
 /* Words from `address` until the end of its span, or the next boundary of tile memory. */
-static int64_t room_at(const tc_device *device, int64_t address)
+static int64_t room_at(const tc_device *device, int64_t address, int64_t word_bytes)
 {
     if (address >= device->end_address)
         return TC_NEVER;
     const uint32_t end = address < device->first_address
                              ? device->first_address
                              : tc_device_span_end(device, (uint32_t)address);
-    return (end - address + 3) / 4;
+    return (end - address + word_bytes - 1) / word_bytes;
 }
 
 /* A receiver's incoming pointer, as its stores and its row's settings move it. */
@@ -111,21 +116,25 @@ static int64_t place(tc_traffic *t, tc_arrival words, int64_t store_cycle, point
     tc_delivery d = {
         .pointer = state->n_settings ? &timeline->pointers[state->n_settings - 1] : NULL,
         .store_cycle = store_cycle,
-        .from = t->calls[words.sender].outgoing_base + 4 * (words.message->offset + words.first),
+        .from = tc_message_address(&t->calls[words.sender], words.message, words.first),
         .to = t->calls[words.receiver].incoming_base + 4 * state->offset,
     };
-    const int64_t room = TC_MIN(room_at(device, d.from), room_at(device, d.to));
+    const int64_t word_bytes = words.message->word_bytes;
+    const int64_t room =
+        TC_MIN(room_at(device, d.from, word_bytes), room_at(device, d.to, word_bytes));
     words.n_words = TC_MIN(words.n_words, room);
     d.words = words;
-    state->offset += words.n_words;
+    const bool has_format = tc_paired_allow_delivery(t, &d);
+    state->offset += tc_delivery_bytes(&d) / 4;
     tc_delivery *deliveries =
-        tc_hazards_allow(t, &d) ? tc_arena_grow(t->arena, t->deliveries, t->n_deliveries, sizeof d)
-                                : NULL;
+        has_format && tc_hazards_allow(t, &d)
+            ? tc_arena_grow(t->arena, t->deliveries, t->n_deliveries, sizeof d)
+            : NULL;
     if (deliveries) {
         deliveries[t->n_deliveries++] = d;
         t->deliveries = deliveries;
     }
-    return words.n_words;
+    return d.words.n_words;
 }
 
 static void place_arrivals(tc_traffic *t)
@@ -135,7 +144,9 @@ static void place_arrivals(tc_traffic *t)
         tc_arrival rest = t->arrivals[i];
         if (i > 0 && t->arrivals[i - 1].receiver != rest.receiver)
             state = (pointer_state){0};
-        const int32_t latency = tc_topology_mux_to_memory(t->calls[rest.receiver].tile);
+        const int32_t latency =
+            tc_topology_store_delay(t->calls[rest.sender].tile, t->calls[rest.receiver].tile,
+                                    tc_message_is_wide(rest.message));
         while (rest.n_words) {
             const int64_t n_placed = place(t, rest, rest.mux_cycle + latency, &state);
             rest.first += n_placed;
@@ -154,7 +165,7 @@ static int64_t leave_cycle(const tc_delivery *d)
 static void load(tc_traffic *t, tc_delivery *d)
 {
     const uint32_t tile = t->calls[d->words.sender].tile;
-    const size_t size_bytes = 4 * (size_t)d->words.n_words;
+    const size_t size_bytes = (size_t)tc_delivery_bytes(d);
     d->values = tc_machine_bytes(t->machine, tile, (uint32_t)d->from, size_bytes);
     d->authors = tc_machine_authors(t->machine, tile, (uint32_t)d->from, size_bytes);
     t->arena->failed |= !d->values;
@@ -190,7 +201,7 @@ static void move_words(tc_traffic *t)
         tc_delivery *d = &t->deliveries[i];
         /* Asked for now, so that no later load moves the words of an earlier one. */
         tc_machine_bytes(t->machine, t->calls[d->words.sender].tile, (uint32_t)d->from,
-                         4 * (size_t)d->words.n_words);
+                         (size_t)tc_delivery_bytes(d));
         accesses[2 * i] = (memory_access){leave_cycle(d), false, d};
         accesses[2 * i + 1] = (memory_access){d->store_cycle, true, d};
     }
@@ -200,7 +211,7 @@ static void move_words(tc_traffic *t)
         tc_delivery *d = accesses[i].delivery;
         if (accesses[i].is_store)
             tc_machine_store(t->machine, t->calls[d->words.receiver].tile, (uint32_t)d->to,
-                             d->values, 4 * (size_t)d->words.n_words, TC_BY_EXCHANGE);
+                             d->values, (size_t)tc_delivery_bytes(d), TC_BY_EXCHANGE);
         else
             load(t, d);
     }
@@ -214,8 +225,8 @@ static void record_row(const tc_traffic *t, const tc_call *call, const tc_timeli
         tc_event event = blank;
         event.kind = TC_EVENT_SEND;
         event.cycle = m->cycle;
-        event.address = (uint32_t)(call->outgoing_base + 4 * m->offset);
-        event.n_words = (uint32_t)m->n_words;
+        event.address = (uint32_t)tc_message_address(call, m, 0);
+        event.n_words = (uint32_t)(m->n_words * m->word_bytes / 4);
         tc_machine_add_event(t->machine, event);
     }
     for (size_t i = 0; i < timeline->n_muxes; i++) {
@@ -245,7 +256,7 @@ static void record_events(const tc_traffic *t)
                                                     .tile = t->calls[d->words.receiver].tile,
                                                     .peer = (int32_t)t->calls[d->words.sender].tile,
                                                     .address = (uint32_t)d->to,
-                                                    .n_words = (uint32_t)d->words.n_words,
+                                                    .n_words = (uint32_t)(tc_delivery_bytes(d) / 4),
                                                     .cycle = d->store_cycle,
                                                     .peer_cycle = leave_cycle(d)});
     }
@@ -263,6 +274,7 @@ bool tc_fabric_run(tc_machine *machine, const tc_call *calls, size_t n_calls, tc
         record_events(traffic);
     }
     if (can_run && !scratch->failed) {
+        tc_paired_hazards_find(traffic);
         tc_hazards_find(traffic);
         tc_mux_hazards_find(traffic);
     }

@@ -29,7 +29,7 @@ bool tc_hazards_allow(tc_traffic *traffic, const tc_delivery *d)
 {
     const size_t receiver = d->words.receiver;
     const tc_call *call = &traffic->calls[receiver];
-    const int64_t last_byte = 4 * d->words.n_words - 1;
+    const int64_t last_byte = tc_delivery_bytes(d) - 1;
     if (!d->pointer)
         tc_hazard_add(traffic, TC_HAZARD_FAULT, receiver,
                       "tile %" PRIu32 " stores %s on %s, before its row has set the pointer: the "
@@ -55,22 +55,24 @@ bool tc_hazards_allow(tc_traffic *traffic, const tc_delivery *d)
 }
 
 static void check_absolute(tc_traffic *t, size_t call, const char *field, uint32_t word,
-                           int64_t offset, uint32_t base)
+                           int64_t offset_bytes, uint32_t base)
 {
-    if (base >= device_of(t)->first_address && is_in_memory(t, 4 * offset, 4 * offset))
+    if (base >= device_of(t)->first_address && is_in_memory(t, offset_bytes, offset_bytes))
         tc_hazard_add(t, TC_HAZARD_DOUBT, call,
                       "the %s of tile %" PRIu32 " (word %" PRIu32
                       ") looks like the absolute address 0x%" PRIx64 ", but the base 0x%" PRIx32
                       " is added to it; one of the two should be 0",
-                      field, t->calls[call].tile, word, (uint64_t)(4 * offset), base);
+                      field, t->calls[call].tile, word, (uint64_t)offset_bytes, base);
 }
 
 static void check_message(tc_traffic *t, size_t sender, const tc_message *m)
 {
     const tc_call *call = &t->calls[sender];
-    const int64_t first = call->outgoing_base + 4 * m->offset, last = first + 4 * m->n_words - 1;
+    const int64_t first = tc_message_address(call, m, 0),
+                  last = tc_message_address(call, m, m->n_words) - 1;
     const int64_t row_last = call->address + INT64_C(4) * t->timelines[sender].n_words - 1;
-    check_absolute(t, sender, "send address", m->word, m->offset, call->outgoing_base);
+    check_absolute(t, sender, "send address", m->word, first - call->outgoing_base,
+                   call->outgoing_base);
     if (call->outgoing_base % 4)
         tc_hazard_add(t, TC_HAZARD_FAULT, sender,
                       "the outgoing base of tile %" PRIu32 ", 0x%" PRIx32
@@ -100,22 +102,23 @@ static void check_sending_while_storing(tc_traffic *t, const tc_delivery *d)
          m < timeline->messages + timeline->n_messages && m->cycle < store_end; m++) {
         const int64_t start = TC_MAX(m->cycle, d->store_cycle);
         const int64_t n_cycles = TC_MIN(m->cycle + m->n_words, store_end) - start;
-        const int64_t first = call->outgoing_base + 4 * (m->offset + start - m->cycle);
-        const int64_t last = first + 4 * n_cycles - 1;
+        const int64_t first = tc_message_address(call, m, start - m->cycle);
+        const int64_t last = first + m->word_bytes * n_cycles - 1;
         if (is_in_memory(t, first, last) && share_element(t, first, last, d->to, d->to))
-            tc_hazard_add(t, TC_HAZARD_FAULT, d->words.receiver,
-                          "on %s tile %" PRIu32 " sends from 0x%" PRIx64 " and stores at 0x%" PRIx64
-                          ", in the same %s: SRAM conflict",
-                          tc_phrase_span("cycle", start, n_cycles).text, call->tile,
-                          (uint64_t)first, (uint64_t)(d->to + 4 * (start - d->store_cycle)),
-                          first < device_of(t)->interleaved_address ? "memory element"
-                                                                    : "pair of memory elements");
+            tc_hazard_add(
+                t, TC_HAZARD_FAULT, d->words.receiver,
+                "on %s tile %" PRIu32 " sends from 0x%" PRIx64 " and stores at 0x%" PRIx64
+                ", in the same %s: SRAM conflict",
+                tc_phrase_span("cycle", start, n_cycles).text, call->tile, (uint64_t)first,
+                (uint64_t)(d->to + d->words.message->word_bytes * (start - d->store_cycle)),
+                first < device_of(t)->interleaved_address ? "memory element"
+                                                          : "pair of memory elements");
     }
 }
 
 static void check_source(tc_traffic *t, const tc_delivery *d)
 {
-    const size_t sender = d->words.sender, size_bytes = 4 * (size_t)d->words.n_words;
+    const size_t sender = d->words.sender, size_bytes = (size_t)tc_delivery_bytes(d);
     const uint32_t tile = t->calls[sender].tile;
     const int64_t leave_cycle = d->words.message->cycle + d->words.first;
     const uint8_t *finally = tc_machine_authors(t->machine, tile, (uint32_t)d->from, size_bytes);
@@ -125,7 +128,8 @@ static void check_source(tc_traffic *t, const tc_delivery *d)
         tc_hazard_add(t, TC_HAZARD_DOUBT, sender,
                       "tile %" PRIu32 " sends the word at 0x%" PRIx64 " on cycle %" PRId64
                       ", before this exchange stores there: a stale word is forwarded",
-                      tile, (uint64_t)d->from + at, leave_cycle + (int64_t)at / 4);
+                      tile, (uint64_t)d->from + at,
+                      leave_cycle + (int64_t)at / d->words.message->word_bytes);
         break;
     }
     const uint8_t *unwritten = memchr(d->authors, TC_BY_NOBODY, size_bytes);
@@ -200,6 +204,18 @@ static void check_return(tc_traffic *t, const tc_delivery *last)
                       t->calls[receiver].tile, end, store, end - store, RETURN_MARGIN_CYCLES);
 }
 
+/* Only the end of a 64-bit message, which one tile of a pair stores late, can meet the next. */
+static void check_store_cycles(tc_traffic *t, const tc_delivery *d)
+{
+    if (d > t->deliveries && d[-1].words.receiver == d->words.receiver &&
+        d[-1].store_cycle + d[-1].words.n_words > d->store_cycle)
+        tc_hazard_add(t, TC_HAZARD_FAULT, d->words.receiver,
+                      "on cycle %" PRId64 " tile %" PRIu32
+                      " stores both the end of a 64-bit message and the start of the next message; "
+                      "start that one a cycle later",
+                      d->store_cycle, t->calls[d->words.receiver].tile);
+}
+
 static void check_delivery(tc_traffic *t, const tc_delivery *d)
 {
     const size_t receiver = d->words.receiver;
@@ -213,6 +229,7 @@ static void check_delivery(tc_traffic *t, const tc_delivery *d)
                       "the words stored at 0x%" PRIx64 ": receive error TEXCH_RERR_CLASH_IFETCH",
                       call->tile, call->address, FETCH_AHEAD_BYTES, (uint64_t)d->to);
     check_sending_while_storing(t, d);
+    check_store_cycles(t, d);
     check_source(t, d);
     check_split(t, d);
     check_idle_pointer(t, d);
@@ -220,15 +237,43 @@ static void check_delivery(tc_traffic *t, const tc_delivery *d)
         check_return(t, d);
 }
 
+/* A row that takes no cycles has no timing that a barrier could move. */
+static void note_guesses(tc_traffic *t)
+{
+    int64_t first_with[2] = {-1, -1}; /* by whether the row has its own barrier */
+    for (size_t i = t->n_calls; i-- > 0;) {
+        const tc_timeline *timeline = &t->timelines[i];
+        if (timeline->end_cycle)
+            first_with[timeline->has_sync] = (int64_t)i;
+        if (timeline->has_delta)
+            tc_hazard_add(
+                t, TC_HAZARD_GUESS, i,
+                "a sendoff has a delta: the model takes it as a signed number of words to "
+                "skip before sending, which no recorded row confirms");
+    }
+    if (first_with[false] >= 0 && first_with[true] >= 0)
+        tc_hazard_add(t, TC_HAZARD_NOTE, (size_t)first_with[false],
+                      "the row of tile %" PRIu32 " opens with sync 3 and that of tile %" PRIu32
+                      " does not: the model starts both on cycle 0, but a call after the barrier "
+                      "would make the second late",
+                      t->calls[first_with[true]].tile, t->calls[first_with[false]].tile);
+    else if (first_with[false] >= 0)
+        tc_hazard_add(t, TC_HAZARD_GUESS, (size_t)first_with[false],
+                      "the rows do not open with sync 3: the model takes every tile to run it just "
+                      "before it calls its row");
+}
+
 void tc_hazards_find(tc_traffic *traffic)
 {
+    note_guesses(traffic);
     for (size_t i = 0; i < traffic->n_calls; i++) {
         const tc_timeline *timeline = &traffic->timelines[i];
         for (size_t j = 0; j < timeline->n_messages; j++)
             check_message(traffic, i, &timeline->messages[j]);
         for (size_t j = 0; j < timeline->n_pointers; j++)
             check_absolute(traffic, i, "pointer", timeline->pointers[j].word,
-                           timeline->pointers[j].value, traffic->calls[i].incoming_base);
+                           INT64_C(4) * timeline->pointers[j].value,
+                           traffic->calls[i].incoming_base);
     }
     for (size_t i = 0; i < traffic->n_deliveries; i++)
         check_delivery(traffic, &traffic->deliveries[i]);

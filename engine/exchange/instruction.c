@@ -1,123 +1,145 @@
-/* Holds the table of each exchange instruction's opcode and bit fields. */
+/* Turns an instruction's words into its meaning and its text, and its meaning into words. */
 #include "engine/exchange/instruction.h"
 
-#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 
-typedef struct {
-    uint8_t low, width; /* width 0: the instruction has no such field */
-} field;
+enum { WIDE_BIT = 4 }; /* of a send's direction operand */
 
-/* One table serves both ways. sendpicp's second word and sendpic's operand are done by hand. */
-static const struct {
-    const char *name;
-    uint32_t mask, value, paired_bits;
-    field n, n_high, address, directions, mux, pointer;
-} forms[TC_OP_COUNT] = {
-    [TC_OP_NONE] = {.name = "(not an instruction)"},
-    [TC_OP_SYNC] = {"sync", 0xffffff00, 0x41800000, .n = {0, 8}},
-    [TC_OP_SANS] = {"sans", 0xffffff00, 0x40c00000, .n = {0, 8}},
-    [TC_OP_RETURN] = {.name = "br $m10", .mask = 0xffffffff, .value = 0x43a00000},
-    [TC_OP_DELAY] = {"delay", 0xfff80000, 0x40a00000, .n = {0, 19}},
-    [TC_OP_DELAYPIC] = {"delaypic", 0xfc000000, 0x60000000, 1U << 18, .n = {19, 7},
-                        .pointer = {0, 18}},
-    [TC_OP_DELAYXPIC] = {"delayxpic", 0xfc000000, 0x64000000, 1U << 13, .n = {14, 12},
-                         .mux = {0, 13}},
-    [TC_OP_SEND] = {"send", 0xf8000000, 0x78000000, 1U << 2, .n = {21, 6}, .address = {3, 18},
-                    .directions = {0, 2}},
-    [TC_OP_SENDOFF] = {"sendoff", 0xf8100000, 0x70000000, 1U << 2, .n = {21, 6}, .n_high = {14, 6},
-                       .address = {3, 11}, .directions = {0, 2}},
-    [TC_OP_SENDPIC] = {"sendpic", 0xf8100000, 0x70100000, 1U << 18, .n = {21, 6}},
-    [TC_OP_SENDPICP] = {"sendpicp", 0xf0000000, 0xf0000000, 1U << 27 | 1U << 2, .n = {21, 6},
-                        .address = {3, 18}, .directions = {0, 2}},
-};
-
-static const field low_mux = {0, 13}, high_mux = {18, 13}, low_pointer = {0, 18},
-                   picks_pointer = {19, 1}, second_is_paired = {31, 1};
-
-static uint32_t get(uint32_t word, field from)
+static void take_operand(tc_instruction *it, tc_row_role role, tc_row_value value)
 {
-    return word >> from.low & ((1U << from.width) - 1);
+    const uint32_t number = (uint32_t)value.number;
+    switch (role) {
+    case TC_ROW_COUNT:
+        it->n = number;
+        break;
+    case TC_ROW_ADDRESS:
+        it->address = number;
+        break;
+    case TC_ROW_DELTA:
+        it->delta = (int32_t)value.number;
+        break;
+    case TC_ROW_CONTROL:
+        it->directions = number & TC_BOTH_DIRECTIONS;
+        it->is_wide = (number & WIDE_BIT) != 0;
+        break;
+    case TC_ROW_MUX:
+        it->mux = number;
+        it->sets_mux = true;
+        it->is_muxpair = value.mode;
+        break;
+    case TC_ROW_POINTER:
+        *(value.mode ? &it->format : &it->pointer) = number;
+        *(value.mode ? &it->sets_format : &it->sets_pointer) = true;
+        break;
+    }
 }
 
-static uint32_t put(uint32_t value, field into)
+static tc_row_value give_operand(const tc_instruction *it, tc_row_role role)
 {
-    assert(!into.width || value >> into.width == 0);
-    return into.width ? value << into.low : 0;
+    const tc_row_value values[] = {
+        [TC_ROW_COUNT] = {it->n, false},
+        [TC_ROW_ADDRESS] = {it->address, false},
+        [TC_ROW_DELTA] = {it->delta, false},
+        [TC_ROW_CONTROL] = {it->directions | (it->is_wide ? WIDE_BIT : 0), false},
+        [TC_ROW_MUX] = {it->mux, it->is_muxpair},
+        [TC_ROW_POINTER] = {it->sets_format ? it->format : it->pointer, it->sets_format},
+    };
+    return values[role];
 }
 
 tc_instruction tc_instruction_decode(uint32_t word, uint32_t next)
 {
-    size_t op = TC_OP_SYNC;
-    while (op < TC_OP_COUNT && (word & forms[op].mask) != forms[op].value)
-        op++;
-    if (op == TC_OP_COUNT)
-        return (tc_instruction){.op = TC_OP_NONE};
-    tc_instruction decoded = {
-        .op = (tc_exchange_op)op,
-        .n = get(word, forms[op].n_high) << forms[op].n.width | get(word, forms[op].n),
-        .address = get(word, forms[op].address),
-        .directions = get(word, forms[op].directions),
-        .mux = get(word, forms[op].mux),
-        .pointer = get(word, forms[op].pointer),
-        .sets_mux = forms[op].mux.width != 0,
-        .sets_pointer = forms[op].pointer.width != 0,
-        .is_paired = (word & forms[op].paired_bits) != 0,
-    };
-    if (op == TC_OP_SENDPIC && get(word, picks_pointer)) {
-        decoded.sets_pointer = true;
-        decoded.pointer = get(word, low_pointer);
-    } else if (op == TC_OP_SENDPIC) {
-        decoded.sets_mux = true;
-        decoded.mux = get(word, low_mux);
-    } else if (op == TC_OP_SENDPICP) {
-        decoded.sets_mux = decoded.sets_pointer = true;
-        decoded.mux = get(next, high_mux);
-        decoded.pointer = get(next, low_pointer);
-        decoded.is_paired |= get(next, second_is_paired) != 0;
-    }
+    const tc_row_form *form = tc_row_form_of(word);
+    tc_instruction decoded = {.op = form ? form->op : TC_OP_NONE};
+    for (size_t i = form ? tc_row_form_operands(form) : 0; i-- > 0;)
+        take_operand(&decoded, form->operands[i].role,
+                     tc_row_operand_get(&form->operands[i], (uint64_t)next << 32 | word));
     return decoded;
+}
+
+tc_instruction tc_instruction_at(const uint32_t *words, size_t n_words, size_t index)
+{
+    return tc_instruction_decode(index < n_words ? words[index] : 0,
+                                 index + 1 < n_words ? words[index + 1] : 0);
+}
+
+static const tc_row_form *form_for(const tc_instruction *it)
+{
+    const tc_row_form *form = tc_row_forms;
+    while (form->op != it->op)
+        form++;
+    return form + (it->op == TC_OP_SENDPIC && (it->sets_pointer || it->sets_format));
 }
 
 void tc_instruction_encode(const tc_instruction *instruction, uint32_t *words)
 {
-    const tc_exchange_op op = instruction->op;
-    const uint32_t n_high = forms[op].n_high.width ? instruction->n >> forms[op].n.width : 0;
-    words[0] = forms[op].value | put(n_high, forms[op].n_high) |
-               put(instruction->n - (n_high << forms[op].n.width), forms[op].n) |
-               put(instruction->address, forms[op].address) |
-               put(instruction->directions, forms[op].directions) |
-               put(instruction->mux, forms[op].mux) | put(instruction->pointer, forms[op].pointer);
-    if (op == TC_OP_SENDPIC)
-        words[0] |= instruction->sets_pointer
-                        ? put(1, picks_pointer) | put(instruction->pointer, low_pointer)
-                        : put(instruction->mux, low_mux);
-    else if (op == TC_OP_SENDPICP)
-        words[1] = put(instruction->mux, high_mux) | put(instruction->pointer, low_pointer);
+    const tc_row_form *form = form_for(instruction);
+    uint64_t bits = form->opcode;
+    for (size_t i = tc_row_form_operands(form); i-- > 0;)
+        bits |= tc_row_operand_put(&form->operands[i],
+                                   give_operand(instruction, form->operands[i].role));
+    for (uint32_t i = 0; i < tc_instruction_words(instruction); i++)
+        words[i] = (uint32_t)(bits >> 32 * i);
 }
 
 tc_instruction_text tc_instruction_format(const tc_instruction *instruction)
 {
-    const tc_exchange_op op = instruction->op;
-    const struct {
-        bool is_shown;
-        uint32_t value;
-        const char *label;
-    } operands[] = {
-        {forms[op].address.width != 0, instruction->address, ", "},
-        {forms[op].directions.width != 0, instruction->directions, ", "},
-        {instruction->sets_mux, instruction->mux, ", mux "},
-        {instruction->sets_pointer, instruction->pointer, ", pointer "},
-    };
+    if (instruction->op == TC_OP_NONE)
+        return (tc_instruction_text){"(not an instruction)"};
+    const tc_row_form *form = form_for(instruction);
     tc_instruction_text out;
-    int used = forms[op].n.width ? snprintf(out.text, sizeof out.text, "%s %" PRIu32,
-                                            forms[op].name, instruction->n)
-                                 : snprintf(out.text, sizeof out.text, "%s", forms[op].name);
-    for (size_t i = 0; i < TC_COUNT(operands); i++)
-        if (operands[i].is_shown)
-            used += snprintf(out.text + used, sizeof out.text - (size_t)used,
-                             operands[i].value < 10 ? "%s%" PRIu32 : "%s0x%" PRIx32,
-                             operands[i].label, operands[i].value);
+    int used =
+        snprintf(out.text, sizeof out.text, "%s %s", form->name, form->fixed ? form->fixed : "");
+    for (size_t i = 0; i < tc_row_form_operands(form); i++) {
+        const tc_row_role role = form->operands[i].role;
+        const tc_row_value value = give_operand(instruction, role);
+        const char *label = tc_row_roles[role].labels[value.mode];
+        const bool is_hex = value.number >= 10 && role != TC_ROW_COUNT && role != TC_ROW_DELTA;
+        used += snprintf(out.text + used, sizeof out.text - (size_t)used,
+                         is_hex ? "%s%s%s0x%" PRIx64 : "%s%s%s%" PRId64, i ? ", " : "",
+                         label ? label : "", label ? " " : "", value.number);
+    }
     return out;
+}
+
+uint32_t tc_instruction_spell(const uint32_t *words, size_t n_words, tc_instruction_text *out)
+{
+    const tc_instruction it = tc_instruction_at(words, n_words, 0);
+    uint32_t again[2] = {0};
+    if (it.op != TC_OP_NONE && tc_instruction_words(&it) <= n_words) {
+        tc_instruction_encode(&it, again);
+        *out = tc_instruction_format(&it);
+        if (again[0] == words[0])
+            return tc_instruction_words(&it);
+    }
+    snprintf(out->text, sizeof out->text, TC_ROW_WORD_DIRECTIVE " 0x%08" PRIx32, words[0]);
+    return 1;
+}
+
+static bool is_at(const uint32_t *words, size_t n_words, size_t index, tc_exchange_op op,
+                  uint32_t n)
+{
+    const tc_instruction found = tc_instruction_at(words, n_words, index);
+    return found.op == op && found.n == n;
+}
+
+bool tc_row_opts_out(const uint32_t *words, size_t n_words)
+{
+    return is_at(words, n_words, 0, TC_OP_SANS, 0) && is_at(words, n_words, 1, TC_OP_SYNC, 1) &&
+           (n_words == 2 || is_at(words, n_words, 2, TC_OP_RETURN, 0));
+}
+
+bool tc_row_has_patch_index(const uint32_t *words, size_t n_words)
+{
+    return is_at(words, n_words, 1, TC_OP_SYNC, TC_SYNC_ALL_TILES) &&
+           words[0] <= TC_PATCH_INDEX_MAX;
+}
+
+uint32_t tc_row_skew_bytes(const uint32_t *words, size_t n_words)
+{
+    for (size_t i = 0; i < n_words; i++)
+        if (tc_instruction_decode(words[i], 0).op == TC_OP_SENDPICP)
+            return 4 * (i % 2);
+    return 0;
 }

@@ -3,10 +3,13 @@
 #ifndef TC_EXCHANGE_INSTRUCTION_H
 #define TC_EXCHANGE_INSTRUCTION_H
 
-#include "engine/support/common.h"
+#include "engine/exchange/form.h"
+
+#define TC_ROW_WORD_DIRECTIVE ".word"
 
 enum {
-    TC_ROW_WORDS = 9, /* of a plan's row; free-form rows have any length */
+    TC_ROW_WORDS = 9,         /* of a plan's row; free-form rows may be longer */
+    TC_ROW_WORDS_MAX = 53248, /* fill the memory that can hold code */
     TC_PATCH_INDEX_MAX = TC_ROW_WORDS - 2,
     TC_MUX_MASK = 0x1fff,
     TC_MUX_NEUTRAL = 0x640,
@@ -18,40 +21,28 @@ typedef struct {
     uint32_t words[TC_ROW_WORDS];
 } tc_plan_row;
 
-typedef enum {
-    TC_OP_NONE, /* not an exchange instruction */
-    TC_OP_SYNC,
-    TC_OP_SANS,
-    TC_OP_RETURN,
-    TC_OP_DELAY,
-    TC_OP_DELAYPIC,
-    TC_OP_DELAYXPIC,
-    TC_OP_SEND,
-    TC_OP_SENDOFF,
-    TC_OP_SENDPIC,
-    TC_OP_SENDPICP,
-    TC_OP_COUNT
-} tc_exchange_op;
-
-/* Addresses are in words. */
 typedef struct {
     tc_exchange_op op;
     uint32_t n;       /* a timed instruction takes n + 1 cycles; the operand of sync and sans */
-    uint32_t address; /* where send and sendpicp start; sendoff's offset */
+    uint32_t address; /* where send and sendpicp start, in words of the send's width */
+    int32_t delta;    /* how many such words sendoff skips */
     uint32_t directions;
-    uint32_t mux, pointer;
-    bool sets_mux, sets_pointer;
-    bool is_paired; /* 64-bit mode */
+    uint32_t mux, pointer, format; /* the pointer is in 32-bit words */
+    bool sets_mux, sets_pointer, sets_format;
+    bool is_wide;    /* it sends 64-bit words */
+    bool is_muxpair; /* its mux setting is for 64-bit words */
 } tc_instruction;
 
 /* `next` is the following word, which only sendpicp reads. */
 tc_instruction tc_instruction_decode(uint32_t word, uint32_t next);
-/* Writes tc_instruction_words words. Fields must fit, and paired mode is not encoded. */
+/* Words past the end count as zeros. */
+tc_instruction tc_instruction_at(const uint32_t *words, size_t n_words, size_t index);
+/* Writes tc_instruction_words words. It must be an instruction, and its fields must fit. */
 void tc_instruction_encode(const tc_instruction *instruction, uint32_t *words);
 
 static inline uint32_t tc_instruction_words(const tc_instruction *instruction)
 {
-    return instruction->op == TC_OP_SENDPICP ? 2 : 1;
+    return tc_row_op_words(instruction->op);
 }
 
 static inline uint32_t tc_instruction_cycles(const tc_instruction *instruction)
@@ -71,8 +62,18 @@ static inline int64_t tc_instruction_change_cycle(const tc_instruction *instruct
 }
 
 typedef struct {
-    char text[64];
+    char text[80];
 } tc_instruction_text;
 tc_instruction_text tc_instruction_format(const tc_instruction *instruction);
+/* Writes text that stands for exactly the first one or two of the words, and returns how many. A
+ * word that no instruction's text gives becomes a directive. */
+uint32_t tc_instruction_spell(const uint32_t *words, size_t n_words, tc_instruction_text *out);
+
+/* Whether the row is only `sans 0; sync 1`, which opts out of the barrier. */
+bool tc_row_opts_out(const uint32_t *words, size_t n_words);
+/* Whether the row starts with a patch index, and then with the barrier. */
+bool tc_row_has_patch_index(const uint32_t *words, size_t n_words);
+/* 0 or 4: how far past a multiple of 8 the row must lie, for its first sendpicp to be aligned. */
+uint32_t tc_row_skew_bytes(const uint32_t *words, size_t n_words);
 
 #endif

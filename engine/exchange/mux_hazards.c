@@ -54,6 +54,12 @@ static const char *explain_silence(const window *w)
     const tc_traffic *t = w->traffic;
     const int32_t sender = tc_traffic_source(t, w->mux->value);
     const uint32_t if_logical = tc_topology_physical(w->mux->value);
+    const uint32_t partner = w->mux->value ^ TC_PAIR_BIT;
+    if (w->mux->is_muxpair && !sends(t, sender) && sends(t, tc_traffic_source(t, partner)))
+        return tc_arena_printf(t->arena,
+                               "that tile sends nothing; for its partner, tile %" PRIu32
+                               ", this tile's muxpair must be %" PRIu32,
+                               tc_topology_logical(partner), tc_topology_muxpair(w->tile, partner));
     if (!sends(t, sender) && sends(t, tc_traffic_source(t, if_logical)))
         return tc_arena_printf(t->arena,
                                "that tile sends nothing; the mux takes physical ids, and logical "
@@ -123,15 +129,17 @@ static void check_closing(const window *w)
     else if (!uptake_of(w->traffic, w->uptakes, a)->has_tail)
         tc_hazard_add(w->traffic, TC_HAZARD_DOUBT, w->receiver,
                       "the mux of tile %" PRIu32 " changes to %s on cycle %" PRId64
-                      " (word %" PRIu32 "), which cuts off %s%s",
+                      " (word %" PRIu32 "%s), which cuts off %s%s",
                       w->tile, tc_phrase_mux(next->value).text, next->cycle, next->word,
+                      next->is_partners ? " of its partner's row" : "",
                       tc_arrival_name(w->traffic, &lost).text,
                       next->value < TC_TILES_MAX ? ": the two transfers overlap" : "");
 }
 
 static void check_window(const window *w)
 {
-    if (w->mux->value == TC_MUX_NEUTRAL)
+    if (w->mux->value == TC_MUX_NEUTRAL ||
+        w->mux->is_partners) /* the partner has the same window */
         return;
     if (w->end == TC_NEVER)
         tc_hazard_add(w->traffic, TC_HAZARD_NOTE, w->receiver,

@@ -1,5 +1,5 @@
-/* Parses a plan file in two passes. The first only finds the labelled lines, so a damaged line is
- * an error only when its tile's row is asked for. */
+/* Finds the labelled lines of a plan file. Their rows are read later, so a damaged one is an error
+ * only when its tile's row is asked for. */
 #include "engine/exchange/plan_file.h"
 
 #include "engine/exchange/plan_text.h"
@@ -24,7 +24,19 @@ static bool looks_like_row(const char *at, const char *end)
     return n_words > 1 || (n_words && starts_with_word && at == end);
 }
 
-static bool read_label(const char *at, tc_plan_line *line)
+/* Whether the rest of a label is that of a listing's title, as in " (physical 53), line 3". */
+static bool ends_title(const char *at, tc_plan_line *line)
+{
+    line->has_colon = true;
+    line->words = line->end;
+    if (tc_plan_take(&at, "(physical "))
+        at += strspn(at, "0123456789)");
+    else if (!tc_plan_take(&at, "on any tile"))
+        return false;
+    return tc_plan_take(&at, ", line ");
+}
+
+static bool read_label(const char *at, bool reads_titles, tc_plan_line *line)
 {
     tc_plan_skip_gaps(&at, line->end);
     line->tile = TC_ANY_TILE;
@@ -34,7 +46,7 @@ static bool read_label(const char *at, tc_plan_line *line)
     if (tc_plan_take(&at, tc_party_names[line->party])) {
         tc_plan_skip_gaps(&at, line->end);
         if (!isdigit((unsigned char)*at))
-            return false;
+            return reads_titles && ends_title(at, line);
         char *end;
         const unsigned long tile = strtoul(at, &end, strncasecmp(at, "0x", 2) == 0 ? 16 : 10);
         line->tile = tile < TC_TILES_MAX ? (uint32_t)tile : TC_NO_SUCH_TILE;
@@ -43,6 +55,8 @@ static bool read_label(const char *at, tc_plan_line *line)
         return false;
     }
     tc_plan_skip_gaps(&at, line->end);
+    if (reads_titles)
+        return ends_title(at, line);
     line->has_colon = tc_plan_take(&at, ":");
     line->words = at;
     return line->has_colon || (line->tile != TC_NO_SUCH_TILE && looks_like_row(at, line->end));
@@ -53,11 +67,12 @@ typedef struct {
     const tc_plan_line **link;
     const char *comment_end; /* of the latest block comment of several lines */
     tc_loc unclosed;         /* the first block comment that nothing ends; else line 0 */
+    bool reads_titles;       /* those of a listing, in place of labels */
     tc_arena *arena;
     tc_error *err;
 } scanner;
 
-static tc_loc place(const tc_plan_file *plan, const tc_plan_line *line, const char *at)
+tc_loc tc_plan_file_place(const tc_plan_file *plan, const tc_plan_line *line, const char *at)
 {
     return (tc_loc){plan->path, line->number, (unsigned)(at - line->start) + 1};
 }
@@ -78,7 +93,7 @@ static bool scan_line(scanner *s, tc_plan_line *line)
     if (s->comment_end > line->end)
         return true;
     const char *const text = s->comment_end > line->start ? s->comment_end : line->start;
-    const bool is_row = read_label(text, line);
+    const bool is_row = read_label(text, s->reads_titles, line);
     if (!is_row && tc_plan_holds_words(text, line->end, TC_ROW_WORDS))
         s->plan->last_unlabelled = line->number;
     const char *open = s->unclosed.line ? NULL : tc_plan_find_open_comment(text, line->end, is_row);
@@ -86,7 +101,7 @@ static bool scan_line(scanner *s, tc_plan_line *line)
     if (close)
         s->comment_end = close + 2;
     else if (open)
-        s->unclosed = place(s->plan, line, open);
+        s->unclosed = tc_plan_file_place(s->plan, line, open);
     return !is_row || add_row(s, *line);
 }
 
@@ -106,19 +121,22 @@ static bool check_unclosed(const scanner *s)
     return true;
 }
 
-static bool index_lines(scanner *s, const char *at, size_t size_bytes)
+static bool index_lines(tc_plan_file *plan, bool reads_titles, tc_arena *arena, tc_error *err)
 {
-    const char *const end = at + size_bytes;
-    tc_plan_take(&at, "\xef\xbb\xbf");
-    for (unsigned number = 1; at < end; number++) {
+    scanner s = {.plan = plan,
+                 .link = &plan->first,
+                 .comment_end = plan->start,
+                 .reads_titles = reads_titles,
+                 .arena = arena,
+                 .err = err};
+    const char *at = plan->start;
+    for (unsigned number = 1; at < plan->end; number++) {
         tc_plan_line line = {.number = number, .start = at, .end = at + strcspn(at, "\r\n")};
-        at = line.end;
-        if (at < end && !tc_plan_take(&at, "\r\n"))
-            at++;
-        if (!scan_line(s, &line))
+        at = tc_plan_next_line(line.end);
+        if (!scan_line(&s, &line))
             return false;
     }
-    return check_unclosed(s);
+    return check_unclosed(&s);
 }
 
 const tc_plan_file *tc_plan_file_scan(const char *path, const char *bytes, size_t size_bytes,
@@ -135,63 +153,14 @@ const tc_plan_file *tc_plan_file_scan(const char *path, const char *bytes, size_
         return NULL;
     }
     plan->path = path;
-    scanner s = {
-        .plan = plan, .link = &plan->first, .comment_end = bytes, .arena = arena, .err = err};
-    return index_lines(&s, bytes, size_bytes) ? plan : NULL;
-}
-
-static bool read_word(const tc_plan_file *plan, const tc_plan_line *line, const char **at,
-                      uint32_t *word, tc_error *err)
-{
-    const char *const start = *at;
-    const size_t n_digits = tc_plan_take(at, "0x") ? strspn(*at, TC_PLAN_HEX_DIGITS) : 0;
-    const char *const digits_end = *at + n_digits;
-    while (!tc_plan_ends_word(*at, line->end))
-        ++*at;
-    const int shown = (int)TC_MIN(*at - start, 40);
-    if (!n_digits || *at != digits_end)
-        return tc_fail(err, place(plan, line, start),
-                       "line %u holds '%.*s', which is not a word; write each of the nine as 0x "
-                       "and hex digits, and start a comment with #",
-                       line->number, shown, start);
-    if (n_digits > TC_PLAN_WORD_DIGITS)
-        return tc_fail(err, place(plan, line, start),
-                       "the word '%.*s' on line %u is too long: it has %zu hex digits, and a "
-                       "32-bit word has at most 8",
-                       shown, start, line->number, n_digits);
-    *word = (uint32_t)strtoul(start, NULL, 16);
-    return true;
-}
-
-bool tc_plan_file_words(const tc_plan_file *plan, const tc_plan_line *line, tc_plan_row *row,
-                        tc_error *err)
-{
-    if (!line->has_colon)
-        return tc_fail(err, place(plan, line, line->words),
-                       "the %s's row on line %u lacks its colon; write one before the words, or "
-                       "start the line with # if it is no row",
-                       tc_party_names[line->party], line->number);
-    size_t n_words = 0;
-    for (const char *at = line->words;;) {
-        /* After the last word, a comment of any kind runs to the end of the line. */
-        if (n_words < TC_ROW_WORDS)
-            tc_plan_skip_gaps(&at, line->end);
-        tc_plan_skip_blanks(&at);
-        uint32_t word;
-        if (at == line->end || tc_plan_starts_comment(at))
-            break;
-        if (tc_plan_is_punctuation(*at))
-            at++;
-        else if (!read_word(plan, line, &at, &word, err))
-            return false;
-        else if (n_words++ < TC_ROW_WORDS)
-            row->words[n_words - 1] = word;
-    }
-    return n_words == TC_ROW_WORDS ||
-           tc_fail(err, place(plan, line, line->start),
-                   "the %s's row on line %u has %zu word%s; a row has exactly 9, on one line, "
-                   "padded with 0x00000000",
-                   tc_party_names[line->party], line->number, n_words, tc_plural(n_words));
+    plan->start = bytes;
+    plan->end = bytes + size_bytes;
+    tc_plan_take(&plan->start, "\xef\xbb\xbf");
+    /* A listing that is pasted among labelled rows must not replace them. */
+    const bool ok =
+        index_lines(plan, false, arena, err) &&
+        (plan->first || !strcasestr(bytes, ", line ") || index_lines(plan, true, arena, err));
+    return ok ? plan : NULL;
 }
 
 const tc_plan_line *tc_plan_file_find(const tc_plan_file *plan, tc_party party, uint32_t tile)

@@ -31,6 +31,7 @@ typedef struct tc_plan_line {
 
 typedef struct {
     const char *path;
+    const char *start, *end;
     unsigned last_unlabelled; /* the last line that has a row's words and no label; else 0 */
     const tc_plan_line *first;
     const tc_plan_line *last[2][TC_NO_SUCH_TILE + 1];
@@ -39,6 +40,8 @@ typedef struct {
 /* `bytes` ends in a NUL, and it and `path` must outlive the plan. NULL on error. */
 const tc_plan_file *tc_plan_file_scan(const char *path, const char *bytes, size_t size_bytes,
                                       tc_arena *arena, tc_error *err);
+tc_loc tc_plan_file_place(const tc_plan_file *plan, const tc_plan_line *line, const char *at);
+/* The row of a lookup that starts on the line. */
 bool tc_plan_file_words(const tc_plan_file *plan, const tc_plan_line *line, tc_plan_row *row,
                         tc_error *err);
 /* The last line that serves a tile; NULL if none does. */

@@ -17,9 +17,9 @@ bool tc_plan_take(const char **at, const char *text)
 /* Blanks include the no-break space of pasted text, and a BOM, which joined files have anywhere. */
 void tc_plan_skip_blanks(const char **at)
 {
-    while (tc_plan_take(at, " ") || tc_plan_take(at, "\t") || tc_plan_take(at, "\xc2\xa0") ||
-           tc_plan_take(at, "\xef\xbb\xbf"))
-        continue;
+    do
+        *at += strspn(*at, " \t");
+    while (tc_plan_take(at, "\xc2\xa0") || tc_plan_take(at, "\xef\xbb\xbf"));
 }
 
 void tc_plan_skip_gaps(const char **at, const char *end)
@@ -33,6 +33,11 @@ void tc_plan_skip_gaps(const char **at, const char *end)
             return;
         *at = close + 2;
     }
+}
+
+const char *tc_plan_next_line(const char *end)
+{
+    return tc_plan_take(&end, "\r\n") || !*end ? end : end + 1;
 }
 
 bool tc_plan_is_punctuation(char c)

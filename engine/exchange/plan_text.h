@@ -13,6 +13,8 @@ bool tc_plan_take(const char **at, const char *text);
 void tc_plan_skip_blanks(const char **at);
 /* Moves past blanks, and past block comments that end on this line. */
 void tc_plan_skip_gaps(const char **at, const char *end);
+/* Moves past the line break at `end`, if there is one. */
+const char *tc_plan_next_line(const char *end);
 bool tc_plan_is_punctuation(char c);
 bool tc_plan_starts_comment(const char *at);
 bool tc_plan_ends_word(const char *at, const char *end);

@@ -56,3 +56,25 @@ int32_t tc_topology_mux_to_memory(uint32_t receiver)
 {
     return 52 + 2 * place_of(receiver).row;
 }
+
+uint32_t tc_topology_partner(uint32_t tile)
+{
+    return tc_topology_logical(tc_topology_physical(tile) ^ TC_PAIR_BIT);
+}
+
+bool tc_topology_leads_pair(uint32_t sender, uint32_t receiver)
+{
+    return tc_topology_route(sender, receiver).to_mux <
+           tc_topology_route(sender, tc_topology_partner(receiver)).to_mux;
+}
+
+int32_t tc_topology_store_delay(uint32_t sender, uint32_t receiver, bool is_wide)
+{
+    return tc_topology_mux_to_memory(receiver) +
+           (is_wide && tc_topology_leads_pair(sender, receiver));
+}
+
+uint32_t tc_topology_muxpair(uint32_t receiver, uint32_t value)
+{
+    return value < TC_TILES_MAX ? value ^ (tc_topology_physical(receiver) & TC_PAIR_BIT) : value;
+}

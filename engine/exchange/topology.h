@@ -20,4 +20,15 @@ typedef struct {
 tc_route tc_topology_route(uint32_t sender, uint32_t receiver);
 int32_t tc_topology_mux_to_memory(uint32_t receiver);
 
+enum { TC_PAIR_BIT = 2 }; /* the physical ids of a pair of tiles differ in it */
+
+/* These take logical tiles, and serve 64-bit transfers. */
+uint32_t tc_topology_partner(uint32_t tile);
+/* Whether a word reaches the receiver's mux before its partner's. They are one cycle apart. */
+bool tc_topology_leads_pair(uint32_t sender, uint32_t receiver);
+/* From the mux to memory. A pair stores a 64-bit word together, so its leader waits a cycle. */
+int32_t tc_topology_store_delay(uint32_t sender, uint32_t receiver, bool is_wide);
+/* Turns a receiver's `muxpair` operand into the sender's physical id, and that into the operand. */
+uint32_t tc_topology_muxpair(uint32_t receiver, uint32_t value);
+
 #endif

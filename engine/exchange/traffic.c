@@ -48,6 +48,7 @@ void tc_hazards_note(const tc_traffic *traffic, tc_hazard_level first)
     for (tc_hazard_level level = first; level < TC_HAZARD_SLACK; level++)
         tc_hazards_report(traffic, level, tc_findings_hazard(findings, TC_EXCHANGE_FAULT), "");
     tc_hazards_report(traffic, TC_HAZARD_SLACK, TC_NOTE, "");
+    tc_hazards_report(traffic, TC_HAZARD_GUESS, TC_NOTE, "");
 }
 
 tc_phrase tc_delivery_late_pointer(const tc_traffic *traffic, const tc_delivery *delivery)

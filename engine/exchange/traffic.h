@@ -27,11 +27,17 @@ typedef struct {
     const uint8_t *values, *authors; /* as the words were when they left */
 } tc_delivery;
 
+static inline int64_t tc_delivery_bytes(const tc_delivery *delivery)
+{
+    return delivery->words.n_words * delivery->words.message->word_bytes;
+}
+
 typedef enum {
     TC_HAZARD_FAULT, /* breaks a rule, whatever the values */
     TC_HAZARD_DOUBT, /* a fault, unless the transfer is known to be right */
     TC_HAZARD_NOTE,  /* a fault only in a strict case */
     TC_HAZARD_SLACK, /* never a fault, as standard rows have it */
+    TC_HAZARD_GUESS, /* never a fault: the result rests on a choice of the model */
     TC_HAZARD_LEVELS
 } tc_hazard_level;
 

@@ -156,13 +156,14 @@ class BitLayoutTest(WorkspaceTest):
         return re.search(rf"^ +2 +0x{word:08x}  (.*?)(?:  |$)", self.explain(word), re.M)[1]
 
     def operands(self, word):
-        listed = re.match(r"\w+( \w+(, (mux |pointer )?\w+)*)", self.disassemble(word))[1]
-        return [int(number, 0) for number in re.findall(r" (\d\w*)", listed)]
+        listed = re.match(r"\w+( \w+(, (mux |pointer )?-?\w+)*)", self.disassemble(word))[1]
+        return [int(number, 0) for number in re.findall(r" -?(\d\w*)", listed)]
 
     def test_the_mask_and_the_opcode_pick_the_instruction(self):
         for name, mask, opcode, *_ in self.layouts:
             with self.subTest(name):
-                word = int(opcode, 16) | ~int(mask, 16) & 0xffffffff
+                unused = 0x3e000 if name == "sendpic" else 0
+                word = int(opcode, 16) | ~int(mask, 16) & ~unused & 0xffffffff
                 self.assertRegex(self.disassemble(word), rf"^{re.escape(name)}( |$)")
 
     def test_each_bit_of_an_operand_has_its_weight(self):
@@ -176,11 +177,12 @@ class BitLayoutTest(WorkspaceTest):
                         operands = self.operands(int(opcode, 16) | 1 << bit)
                         self.assertEqual((operands[position], sum(operands)), (1 << weight,) * 2)
 
-    def test_the_mode_bits_are_refused(self):
+    def test_the_mode_bits_choose_64_bit_mode(self):
         for name, _, opcode, _, _, modes in self.layouts:
-            self.assertNotIn("64-bit", self.explain(int(opcode, 16)), name)
+            wide = r"muxpair|format|^\w+ 0, 0, 4"
+            self.assertNotRegex(self.disassemble(int(opcode, 16)), wide, name)
             for bit in re.findall(r"\d+", modes):
-                self.assertIn("64-bit", self.explain(int(opcode, 16) | 1 << int(bit)), name)
+                self.assertRegex(self.disassemble(int(opcode, 16) | 1 << int(bit)), wide, name)
 
 
 class LinkTest(unittest.TestCase):

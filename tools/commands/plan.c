@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 static const tc_option options[] = {
-    {"--explain", "FILE", "disassemble a plan file, with the cycle of every event", false},
+    {"--explain", "FILE", "list a plan file or one row, with the cycle of every event", false},
     {0},
 };
 
@@ -108,7 +108,8 @@ const tc_command tc_command_plan = {
     .operands = "SENDER RECEIVERS COUNT | --explain FILE",
     .summary = "print an exchange plan, or disassemble one",
     .details = "Tiles are logical, 0 to 1471. RECEIVERS is one tile for a lookup, or several with "
-               "commas between them for a multicast. COUNT is 1 to 4148 words.",
+               "commas between them for a multicast. COUNT is 1 to 4148 words. A row in FILE "
+               "is hex words or instructions, and has up to 53248 words.",
     .max_operands = 3,
     .options = {options},
     .run = plan,

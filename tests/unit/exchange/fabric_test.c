@@ -42,7 +42,8 @@ static void write_row(scene *s, size_t tile, tc_random *random)
                              .sets_pointer = tc_random_below(random, 2)};
         if ((it.op == TC_OP_SENDPICP && n_words % 2) || (tc_instruction_sends(&it) && !has_sent))
             it.op = TC_OP_SEND;
-        it.address = it.op == TC_OP_SENDOFF ? 0 : tc_random_below(random, 512);
+        it.address = it.op == TC_OP_SENDOFF ? 0 : 16 + tc_random_below(random, 496);
+        it.delta = (int32_t)tc_random_below(random, 3) - 1;
         has_sent |= tc_instruction_sends(&it);
         tc_instruction_encode(&it, words + n_words);
         n_words += tc_instruction_words(&it);
@@ -65,7 +66,8 @@ static void unroll(const uint32_t *words, tick *ticks)
         const tc_instruction it = tc_instruction_decode(words[0], words[1]);
         const bool sends = tc_instruction_sends(&it);
         words += tc_instruction_words(&it);
-        cursor = it.op == TC_OP_SEND || it.op == TC_OP_SENDPICP ? it.address : cursor;
+        cursor = it.op == TC_OP_SEND || it.op == TC_OP_SENDPICP ? it.address
+                                                                : cursor + (uint32_t)it.delta;
         directions = sends && it.op != TC_OP_SENDPIC ? it.directions : directions;
         for (uint32_t i = 0; i <= it.n; i++) {
             const bool acts = i == (sends ? 0 : it.n);

@@ -19,6 +19,14 @@ TEST(every_form_decodes_and_encodes_again)
         {{0x70300640}, "sendpic 1, mux 0x640", 2},
         {{0x70395000}, "sendpic 1, pointer 0x15000", 2},
         {{0xf6600000, 0x03014048}, "sendpicp 51, 0, 0, mux 0xc0, pointer 0x14048", 52},
+        {{0x78000016}, "send 0, 2, 6", 1},
+        {{0x70003ff9}, "sendoff 0, -1, 1", 1},
+        {{0x70001ffd}, "sendoff 0, 1023, 5", 1},
+        {{0x600c0002}, "delaypic 1, format 2", 2},
+        {{0x64006082}, "delayxpic 1, muxpair 0x82", 2},
+        {{0x70140640}, "sendpic 0, muxpair 0x640", 1},
+        {{0x701c0001}, "sendpic 0, format 1", 1},
+        {{0xf8000004, 0x80040002}, "sendpicp 0, 0, 4, muxpair 1, format 2", 1},
     };
     for (size_t i = 0; i < TC_COUNT(rows); i++) {
         const tc_instruction it = tc_instruction_decode(rows[i].words[0], rows[i].words[1]);
@@ -26,19 +34,9 @@ TEST(every_form_decodes_and_encodes_again)
         tc_instruction_encode(&it, again);
         CHECK_TEXT(tc_instruction_format(&it).text, rows[i].text);
         CHECK_EQUAL(tc_instruction_cycles(&it), rows[i].cycles);
-        CHECK(!it.is_paired);
         CHECK_EQUAL(again[0], rows[i].words[0]);
         CHECK_EQUAL(again[1], rows[i].words[1]);
     }
-}
-
-TEST(every_way_of_asking_for_paired_mode_is_seen)
-{
-    static const uint32_t rows[][2] = {{0x78000004}, {0x70000004}, {0x60040000},
-                                       {0x64002000}, {0x70140000}, {0x701c0000},
-                                       {0xf8000000}, {0xf0000004}, {0xf0000000, 0x80000000}};
-    for (size_t i = 0; i < TC_COUNT(rows); i++)
-        CHECK_THAT(tc_instruction_decode(rows[i][0], rows[i][1]).is_paired, "row %zu", i);
 }
 
 TEST(other_words_are_no_instructions)

@@ -44,6 +44,10 @@ TEST(rows_are_taken_as_people_save_them)
         "/* a remark without an end\nsender 10: " NINE " /* another",
         "sender 10\nSender 10 (0x140)\nsender 10 0x140 is its id\nsender 10: " NINE,
         "sender 10: " NINE "\nsender 11 " OTHERS,
+        "sender 10: " NINE " ; sync 3\ndelay 4",
+        "sender 10: .word 1; " EIGHT,
+        "sender 10: 0x1 /* old\ndelay 1 */\n\n0x2 0x3 0x4 0x5 0x6 0x7\nbr $m10\n0xabcdef09\nA "
+        "title",
     };
     for (size_t i = 0; i < TC_COUNT(texts); i++) {
         tc_plan_row row = {{0}};
@@ -88,6 +92,10 @@ TEST(errors_name_the_line_or_the_tiles)
         {"/*\nsender 10: " NINE "\n*/", 0, 0, "no line starts with 'sender 10:'"},
         {"sender 7: " NINE "\nsender 3: " NINE "\nreceiver 9: " NINE, 0, 0,
          "rows for sender 3, 7, and for receiver 9"},
+        {"sender 10: snyc 3", 1, 12, "did you mean 'sync'?"},
+        {"sender 10:\r\n sync 3\r\n A title\r\n br $m10", 3, 2, "'A' is not an exchange"},
+        {"sender 10: sync 3\n" NINE, 1, 1, "has 10 words; a lookup's row has at most 9"},
+        {"sender 10: sync 3 /* a\ndelay 1", 1, 19, "comment has no end"},
         {"", 0, 0, "no line starts with 'sender 10:' or 'row0:'"},
     };
     for (size_t i = 0; i < TC_COUNT(rows); i++) {

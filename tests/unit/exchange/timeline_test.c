@@ -37,10 +37,10 @@ TEST(a_row_that_cannot_run_says_why)
         {0x50000, 3, {SYNC, SYNC, RETURN}, "deadlock"},
         {0x50000, 3, {SYNC, 0x41800007, RETURN}, "does not belong"},
         {0x50000, 3, {SYNC, 0x40c00000, RETURN}, "does not belong"},
-        {0x50000, 3, {SYNC, 0x78000005, RETURN}, "paired mode"},
+        {0x50000, 3, {SYNC, 0x60040003, RETURN}, "format whose meaning is not known"},
         {0x50000, 3, {SYNC, 0x70000001, RETURN}, "no send comes before"},
         {0x50000, 3, {SYNC, 0x70100000, RETURN}, "no send comes before"},
-        {0x50000, 4, {SYNC, 0x78000001, 0x70000009, RETURN}, "offset other than 0"},
+        {0x50000, 4, {SYNC, 0x78000001, 0x70000005, RETURN}, "changes between 32-bit and 64-bit"},
         {0x50000, 4, {SYNC, 0xf0000000, 0x19000000, RETURN}, "not 8-byte aligned"},
         {0x50004, 2, {SYNC, 0xf0000000}, "second word"},
         {0x80000, 2, {SYNC, RETURN}, "code runs only"},
@@ -55,5 +55,16 @@ TEST(a_row_that_cannot_run_says_why)
         tc_timeline t;
         CHECK_CONTAINS(tc_timeline_read(&call, tc_device_find("ipu2"), &arena, &t), rows[i].why);
     }
+    tc_arena_free(&arena);
+}
+
+TEST(a_row_that_leaves_the_barrier_to_its_caller_has_none_later)
+{
+    static const uint32_t words[] = {0x40a00000, SYNC, RETURN};
+    const tc_call call = {.words = words, .n_words = 3, .address = 0x50000, .may_lack_sync = true};
+    tc_arena arena = {0};
+    tc_timeline t;
+    CHECK_CONTAINS(tc_timeline_read(&call, tc_device_find("ipu2"), &arena, &t),
+                   "word 1 (0x41800003: sync 3) is a barrier, which only a row's first");
     tc_arena_free(&arena);
 }

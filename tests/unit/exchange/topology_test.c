@@ -41,3 +41,18 @@ TEST(latencies_span_their_known_ranges)
     CHECK_EQUAL(quickest, 18);
     CHECK_EQUAL(slowest, 164);
 }
+
+TEST(a_pair_shares_its_direction_and_is_one_cycle_apart)
+{
+    size_t n_wrong = 0;
+    for (uint32_t sender = 0; sender < TC_TILES_MAX; sender += 7) {
+        for (uint32_t tile = 0; tile < TC_TILES_MAX; tile++) {
+            const tc_route own = tc_topology_route(sender, tile);
+            const tc_route other = tc_topology_route(sender, tile ^ 1);
+            n_wrong += tc_topology_partner(tile) != (tile ^ 1) ||
+                       own.direction != other.direction ||
+                       other.to_mux - own.to_mux != (tc_topology_leads_pair(sender, tile) ? 1 : -1);
+        }
+    }
+    CHECK_EQUAL(n_wrong, 0);
+}
