@@ -5,6 +5,7 @@
 #include "engine/spec/axis.h"
 #include "engine/spec/case_keys.h"
 #include "engine/spec/exclusions.h"
+#include "engine/spec/row_words.h"
 #include "engine/spec/variables.h"
 
 #include <inttypes.h>
@@ -239,7 +240,8 @@ tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *aren
     }
     c->is_strict = e.values[TC_COMMON_STRICT].number != 0;
     c->wants_golden &= c->expect->finding == TC_NOTE;
-    if (!check_required(&e))
+    if (!check_required(&e) ||
+        !tc_row_words_assemble(c->codelet, e.values + TC_COMMON_COUNT, arena, err))
         return TC_EXPAND_ERROR;
     const tc_case_state state = tc_case_check(c, arena, err);
     if (state != TC_CASE_OK)
