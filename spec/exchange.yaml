@@ -39,6 +39,9 @@ tests:
   - name: plan-file
     plan: plans/0-1286.txt
 
+  - name: text-plan-file
+    plan: plans/text-0-1286.txt
+
   - name: tight-layout
     receiver: 100
     count: 60
@@ -53,18 +56,18 @@ tests:
   # Tile 0 takes two messages without a gap, and each pointer is set on its first store's cycle.
   - name: back-to-back
     rows:
-      - {tile: 5, outgoing-base: 0x60000, words: [0x41800003, 0x40a00018, 0x78400001, 0x43a00000]}
-      - {tile: 6, outgoing-base: 0x60000, words: [0x41800003, 0x40a00019, 0x78200001, 0x43a00000]}
+      - {tile: 5, outgoing-base: 0x60000, words: "sync 3; delay 24; send 2, 0, 1; br $m10"}
+      - {tile: 6, outgoing-base: 0x60000, words: "sync 3; delay 25; send 1, 0, 1; br $m10"}
       - tile: 0
-        words:
-          - 0x41800003  # sync 3
-          - 0x64000082  # cycle 1: the mux selects physical 130, tile 5
-          - 0x640080c0  # cycle 4: physical 192, tile 6
-          - 0x64004640  # cycle 6: neutral
-          - 0x61714000  # cycle 53: the pointer is 0x50000
-          - 0x60115000  # cycle 56: 0x54000
-          - 0x40a00006
-          - 0x43a00000
+        words: |
+          sync 3
+          delayxpic 0, mux 130          # cycle 1: tile 5
+          delayxpic 2, mux 192          # cycle 4: tile 6
+          delayxpic 1, mux 0x640        # cycle 6: neutral
+          delaypic 46, pointer 0x14000  # cycle 53: the address 0x50000
+          delaypic 2, pointer 0x15000   # cycle 56: 0x54000
+          delay 6
+          br $m10
     buffers:
       - {name: a, tile: 5, address: 0x60000, words: 3}
       - {name: b, tile: 6, address: 0x60000, words: 2}
@@ -77,14 +80,47 @@ tests:
   # message's last word into the second buffer, as it does on hardware.
   - name: back-to-back-52
     rows:
-      - {tile: 5, outgoing-base: 0x60000, words: [0x41800003, 0x40a00088, 0x7e600001, 0x43a00000]}
-      - {tile: 6, outgoing-base: 0x60000, words: [0x41800003, 0x40a000ba, 0x7e600001, 0x43a00000]}
+      - {tile: 5, outgoing-base: 0x60000, words: "sync 3; delay 136; send 51, 0, 1; br $m10"}
+      - {tile: 6, outgoing-base: 0x60000, words: "sync 3; delay 186; send 51, 0, 1; br $m10"}
       - tile: 0
-        words: [0x41800003, 0x641c0082, 0x61914000, 0x640000c0, 0x61915000, 0x64000640,
-                0x40a00038, 0x43a00000]
+        words: |
+          sync 3
+          delayxpic 112, mux 130
+          delaypic 50, pointer 0x14000
+          delayxpic 0, mux 192
+          delaypic 50, pointer 0x15000
+          delayxpic 0, mux 0x640
+          delay 56
+          br $m10
     buffers:
       - {name: a, tile: 5, address: 0x60000, words: 52}
       - {name: b, tile: 6, address: 0x60000, words: 52}
       - {name: first, tile: 0, address: 0x50000, words: 52}
       - {name: second, tile: 0, address: 0x54000, words: 64}
     expect: {finding: exchange-fault}
+
+  # Tiles 0 and 1 both take four 64-bit words, with a gap in the source. The caller runs the barrier.
+  - name: paired
+    rows:
+      - {tile: 5, outgoing-base: 0x60000, words: "delay 24; send 1, 0, 5; sendoff 1, 1, 5; br $m10"}
+      - tile: 0
+        words: |
+          delayxpic 0, muxpair 130
+          delayxpic 3, muxpair 0x640
+          delaypic 46, format 1
+          delaypic 1, pointer 0x14000
+          delaypic 1, format 0
+          delay 6
+          br $m10
+      - tile: 1
+        words: |
+          delaypic 51, format 1
+          delaypic 1, pointer 0x15000
+          delaypic 1, format 0
+          delay 6
+          br $m10
+    buffers:
+      - {name: src, tile: 5, address: 0x60000, words: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]}
+      - {name: a, tile: 0, address: 0x50000}
+      - {name: b, tile: 1, address: 0x54000}
+    expect: {a: [1, 2, 3, 4, 7, 8, 9, 10], b: [1, 2, 3, 4, 7, 8, 9, 10]}

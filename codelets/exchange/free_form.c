@@ -3,6 +3,7 @@
 #include "engine/exchange/fabric.h"
 #include "engine/exchange/unheard.h"
 #include "engine/judge/checkpoint.h"
+#include "engine/spec/row_words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -21,8 +22,8 @@ const tc_param tc_row_keys[TC_ROW_KEY_COUNT] = {
     [ROW_TILE] = TILE_KEY,
     [ROW_WORDS] = {.name = "words",
                    .kind = TC_PARAM_INTS,
-                   .flags = TC_PARAM_REQUIRED,
-                   .help = "the instructions, from `sync 3` to the return"},
+                   .flags = TC_PARAM_REQUIRED | TC_PARAM_ROW,
+                   .help = "the instructions up to the return, as text or as numbers"},
     [ROW_ADDRESS] = {.name = "address",
                      .kind = TC_PARAM_INT,
                      .help = "of the first word; default: a memory element without buffers"},
@@ -183,10 +184,7 @@ static const buffer *buffer_from(const free_form *f, uint32_t tile, int64_t addr
 /* Away from the buffers if that is possible, and so that the first sendpicp is aligned. */
 static uint32_t choose_address(const free_form *f, const tc_call *call, const tc_device *device)
 {
-    uint32_t skew = 0;
-    for (uint32_t i = call->n_words; i-- > 0;)
-        if (tc_instruction_decode(call->words[i], 0).op == TC_OP_SENDPICP)
-            skew = 4 * (i % 2);
+    const uint32_t skew = tc_row_skew_bytes(call->words, call->n_words);
     const uint64_t size_bytes = UINT64_C(4) * call->n_words + ROW_CLEARANCE_BYTES;
     for (uint32_t start = device->first_address; start + size_bytes <= device->interleaved_address;
          start = tc_device_span_end(device, start)) {
@@ -208,7 +206,8 @@ static bool read_row(const free_form *f, const tc_node *node, tc_program *progra
                       .words = as_words(&v[ROW_WORDS], program->arena),
                       .n_words = (uint32_t)v[ROW_WORDS].n_list,
                       .incoming_base = (uint32_t)v[ROW_INCOMING_BASE].number,
-                      .outgoing_base = (uint32_t)v[ROW_OUTGOING_BASE].number};
+                      .outgoing_base = (uint32_t)v[ROW_OUTGOING_BASE].number,
+                      .may_lack_sync = true};
     if (has_row[call->tile])
         return tc_fail(err, v[ROW_TILE].at,
                        "tile %" PRIu32 " has two rows; a tile runs one, and sends one word a "
@@ -261,15 +260,15 @@ static tc_phrase explain_stray(const tc_traffic *traffic, const tc_delivery *d, 
 static void check_inside_buffers(const free_form *f, tc_traffic *traffic, const tc_delivery *d)
 {
     const uint32_t tile = f->calls[d->words.receiver].tile;
-    for (int64_t address = d->to; address < d->to + 4 * d->words.n_words;) {
+    for (int64_t address = d->to; address < d->to + tc_delivery_bytes(d);) {
         const buffer *b = buffer_from(f, tile, address);
         if (!b || b->start > address) {
+            const int64_t index = (address - d->to) / d->words.message->word_bytes;
             tc_hazard_add(traffic, TC_HAZARD_FAULT, d->words.receiver,
                           "tile %" PRIu32 " stores word %" PRId64 " from tile %" PRIu32
                           " at 0x%" PRIx64 " on cycle %" PRId64 ", outside every buffer%s",
-                          tile, d->words.first + (address - d->to) / 4,
-                          f->calls[d->words.sender].tile, (uint64_t)address,
-                          d->store_cycle + (address - d->to) / 4,
+                          tile, d->words.first + index, f->calls[d->words.sender].tile,
+                          (uint64_t)address, d->store_cycle + index,
                           explain_stray(traffic, d, address).text);
             return;
         }
@@ -303,7 +302,7 @@ static uint64_t execute(tc_machine *machine, void *context)
 bool tc_free_form_build(const tc_case *c, tc_program *program, tc_error *err)
 {
     const tc_value *rows = &c->values[TC_EXCHANGE_ROWS], *buffers = &c->values[TC_EXCHANGE_BUFFERS];
-    if (!check_list(rows, "rows", "{tile: 0, words: [0x41800003, 0x43a00000]}", err) ||
+    if (!check_list(rows, "rows", "{tile: 0, words: [sync 3, br $m10]}", err) ||
         !check_list(buffers, "buffers", "{name: a, tile: 0, address: 0x50000, words: 4}", err))
         return false;
     const size_t n_calls = rows->node->n_items;

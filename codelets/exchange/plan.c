@@ -3,16 +3,21 @@
 #include "engine/compile/loader.h"
 #include "engine/exchange/assembler.h"
 #include "engine/exchange/plan_file.h"
+#include "engine/spec/row_words.h"
+
+#include <inttypes.h>
 
 const tc_param tc_plan_keys[TC_PLAN_KEY_COUNT] = {
     [TC_SENDER] = {.name = "sender",
                    .kind = TC_PARAM_NODE,
                    .flags = TC_PARAM_REQUIRED,
-                   .help = "the sender's nine words, or a list of such rows, one for each sender"},
-    [TC_RECEIVER] = {.name = "receiver",
-                     .kind = TC_PARAM_NODE,
-                     .flags = TC_PARAM_REQUIRED,
-                     .help = "the receiver's nine words, or a list of such rows, one for each"},
+                   .help =
+                       "the sender's instructions or nine words, or a list of rows, one for each"},
+    [TC_RECEIVER] =
+        {.name = "receiver",
+         .kind = TC_PARAM_NODE,
+         .flags = TC_PARAM_REQUIRED,
+         .help = "the receiver's instructions or nine words, or a list of rows, one for each"},
 };
 
 static void assemble(tc_lookup *lookup)
@@ -32,24 +37,25 @@ static void assemble(tc_lookup *lookup)
 static bool read_inline_row(tc_party party, const tc_node *node, tc_arena *arena, tc_plan_row *row,
                             tc_error *err)
 {
-    const tc_param words = {.name = tc_party_names[party], .kind = TC_PARAM_INTS};
-    tc_value value;
-    if (!tc_param_parse(&words, node, arena, &value, err))
-        return false;
-    if (value.n_list != TC_ROW_WORDS)
-        return tc_fail(err, node->at,
-                       "the %s's row has %zu word%s; a row has exactly 9, padded with zeros",
-                       words.name, value.n_list, tc_plural(value.n_list));
-    for (size_t i = 0; i < TC_ROW_WORDS; i++)
-        row->words[i] = (uint32_t)value.list[i];
-    return true;
+    const char *name = tc_party_names[party];
+    tc_row_reader reader;
+    return tc_row_words_read(name, node, arena, &reader, err) &&
+           (tc_row_to_plan(&reader, row) ||
+            tc_fail(err, node->at, "the %s's row has %" PRIu32 " word%s; %s", name, reader.n_words,
+                    tc_plural(reader.n_words),
+                    reader.has_text ? TC_ROW_TOO_LONG : "a row has exactly 9, padded with zeros"));
+}
+
+static bool is_whole_row(const tc_node *item)
+{
+    return item->kind == TC_NODE_LIST || item->block_col;
 }
 
 static bool read_inline_rows(tc_party party, const tc_node *node, tc_arena *arena,
                              tc_plan_row *rows, size_t n_rows, tc_error *err)
 {
     const bool is_nested =
-        node->kind == TC_NODE_LIST && node->n_items && node->items[0]->kind == TC_NODE_LIST;
+        node->kind == TC_NODE_LIST && node->n_items && is_whole_row(node->items[0]);
     if (is_nested && node->n_items != n_rows)
         return tc_fail(err, node->at, "the plan has %zu row%s for %zu %s%s; give one for each",
                        node->n_items, tc_plural(node->n_items), n_rows, tc_party_names[party],

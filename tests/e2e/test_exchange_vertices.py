@@ -52,8 +52,8 @@ class BuiltInTest(VertexTest):
         in_c = self.results("run", "--golden", ROOT / "golden")
         in_assembly = self.results("run", "--golden", ROOT / "golden", "--set", "kernel=asm")
         self.assertEqual(in_c.keys() - in_assembly.keys(),
-                         {"exchange/back-to-back", "exchange/back-to-back-52"})
-        self.assertIn("Left out: 2 cases", self.tilecheck("show", "traces/latest").stdout)
+                         {"exchange/back-to-back", "exchange/back-to-back-52", "exchange/paired"})
+        self.assertIn("Left out: 3 cases", self.tilecheck("show", "traces/latest").stdout)
         profile = self.tilecheck("show", "traces/latest", "exchange/plan-file", "--profile").stdout
         self.assertRegex(profile, r"lookup_sender: .* of 4 vertices")
         self.assertRegex(profile, r" 4  codelets/exchange/vertices.S:\d+  put \$INCOMING_BASE, \$m3")

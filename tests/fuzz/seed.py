@@ -76,7 +76,10 @@ def main() -> None:
     tilecheck, out = Path(sys.argv[1]).resolve(), Path(sys.argv[2])
     plan = subprocess.check_output([tilecheck, "plan", "0", "1286", "3"])
     other = subprocess.check_output([tilecheck, "plan", "0", "1286", "60"])
-    seeds = {"spec": list(specs()), "npy": list(arrays()), "plan": [plan, other], "trace": [], "journal": [],
+    listing = subprocess.check_output([tilecheck, "plan", "--explain", "spec/plans/tight-0-100.txt"], cwd=ROOT)
+    row = b"delayxpic 0, muxpair 2; sendpicp 1, 0, 5, mux 0x640, format 1 /* a */\nsendoff 1, -2, 5\nbr $m10"
+    plans = [plan, other, listing, row, (ROOT / "spec/plans/text-0-1286.txt").read_bytes()]
+    seeds = {"spec": list(specs()), "npy": list(arrays()), "plan": plans, "trace": [], "journal": [],
              "assembly": list(assembly()), "golden": [(ROOT / "golden/axpy.golden").read_bytes()],
              "cxx": [path.read_bytes() for path in sorted(ROOT.glob("tests/e2e/vertices/*.cpp"))]}
     with tempfile.TemporaryDirectory() as work:
