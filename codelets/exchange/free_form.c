@@ -3,7 +3,6 @@
 #include "engine/exchange/fabric.h"
 #include "engine/exchange/unheard.h"
 #include "engine/judge/checkpoint.h"
-#include "engine/spec/row_words.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

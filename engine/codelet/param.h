@@ -33,6 +33,7 @@ enum {
     TC_PARAM_RANGES = 64, /* a range A..B is one value, and makes no axis */
     /* It has variables of its own, so its $names are left for the codelet to replace. */
     TC_PARAM_SCOPED = 128,
+    TC_PARAM_ROW = 256, /* a key of a list of mappings, which holds an exchange row */
 };
 
 typedef struct tc_param {

@@ -32,7 +32,7 @@ static uint32_t block_end(const tc_tensor *tensor, const tc_block *block)
 /* Before any block is loaded, so that a compact tile gets its size at once. */
 static void soil_blocks(tc_machine *machine, const tc_tensor *tensor)
 {
-    for (const tc_block *it = tensor->blocks; it < tensor->blocks + tensor->n_blocks; it++)
+    for (const tc_block *it = tensor->blocks; it && it < tensor->blocks + tensor->n_blocks; it++)
         tc_memory_soil(&machine->memory, it->tile, it->address - it->guard_before,
                        block_end(tensor, it) + it->guard_after);
 }

@@ -16,6 +16,7 @@ import growth_rows
 import huge_rows
 import kernel_rows
 import peer_rows
+import program_rows
 import scale_rows
 from measure import Bench, Failure, MissingPeer, Row
 
@@ -28,6 +29,8 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "simulator": kernel_rows.simulator,
     "ipu-path": kernel_rows.ipu_path,
     "device": scale_rows.device,
+    "program": program_rows.program,
+    "python": program_rows.python,
     "million": scale_rows.million,
     "exclude": growth_rows.exclude,
     "lookup": growth_rows.lookup,

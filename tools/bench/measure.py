@@ -83,7 +83,7 @@ class Bench:
 
     def run(self, *words: Word, status: int = 0, env: dict[str, str] | None = None) -> Result:
         command = [str(word) for word in words]
-        environment = {**os.environ, **(env or {})}
+        environment = {**os.environ, "PYTHON": self.peer_python, **(env or {})}
         start, cpu_start = time.perf_counter(), children_cpu_seconds()
         done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
         seconds = time.perf_counter() - start
