@@ -41,7 +41,7 @@ void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile)
 /* Adds each context's ranges to the step, and sets the authors of the bytes that were stored. */
 void tc_checker_close_tile(tc_checker *checker, tc_step_outcome *step);
 
-/* Ends the vertex before it, whose contexts must all have ended. */
+/* Ends the vertex before it, whose contexts must all have ended. `vertex` outlasts the step. */
 void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex);
 /* Lets the vertex use its areas, which are forgotten when it ends. */
 void tc_checker_add_areas(tc_checker *checker, const tc_area *areas, size_t n_areas);

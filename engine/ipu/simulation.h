@@ -8,6 +8,8 @@
 enum {
     TC_HISTORY_SHORT = 64,    /* instructions that a failing case keeps for each context */
     TC_HISTORY_MAX = 1 << 20, /* and that `--trace-level full` keeps */
+    TC_HISTORIES_KEPT =
+        1 << 18,              /* in all, by the vertices of a user's program that have no finding */
     TC_GROUP_WRITES_MAX = 10, /* registers that one bundle can write */
 };
 
@@ -47,7 +49,7 @@ typedef struct {
     bool is_resumed; /* this is the part of the vertex that follows its exchange row */
     size_t n_lines, n_histories;
     const tc_profile_line *lines; /* in the order in which they first ran */
-    const tc_history *histories;  /* one for each context that ran, the supervisor's last */
+    const tc_history *histories; /* one for each context that ran, the supervisor's last; or none */
 } tc_simulation;
 
 #endif

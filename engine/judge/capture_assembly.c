@@ -71,7 +71,8 @@ static void add_up_lines(candidate_list list, uint32_t number, tc_arena *arena,
         const tc_simulation *simulation = it->vertex.simulation;
         if (it->profile != number)
             continue;
-        if (!places || !(it->line_numbers = TC_NEW(arena, uint32_t, simulation->n_lines)))
+        const size_t n_numbers = simulation->n_histories ? simulation->n_lines : 0;
+        if (!places || !(it->line_numbers = TC_NEW(arena, uint32_t, n_numbers)))
             return;
         for (size_t i = 0; i < simulation->n_lines; i++) {
             const tc_profile_line *line = &simulation->lines[i];
@@ -85,7 +86,8 @@ static void add_up_lines(candidate_list list, uint32_t number, tc_arena *arena,
             } else {
                 return;
             }
-            it->line_numbers[i] = *place - 1;
+            if (n_numbers)
+                it->line_numbers[i] = *place - 1;
         }
     }
     profile->lines = sums;
@@ -124,12 +126,14 @@ static bool ran_line(const tc_simulation *simulation, tc_source source)
     return false;
 }
 
-static vertex_rank rank_by_findings(const tc_simulation *simulation, const tc_record *record)
+static vertex_rank rank_by_findings(const candidate *it, const tc_record *record)
 {
+    const tc_simulation *simulation = it->vertex.simulation;
     vertex_rank rank = UNNAMED;
     for (size_t i = 0; i < record->n_findings && rank < RAN_A_NAMED_LINE; i++) {
         const tc_finding *finding = &record->findings[i];
-        if (!finding->is_note && finding->tile == (int32_t)simulation->tile)
+        if (!finding->is_note && finding->tile == (int32_t)simulation->tile &&
+            (!finding->has_step || finding->step == it->step))
             rank = ran_line(simulation, finding->source) ? RAN_A_NAMED_LINE : ON_A_NAMED_TILE;
     }
     return rank;
@@ -138,14 +142,19 @@ static vertex_rank rank_by_findings(const tc_simulation *simulation, const tc_re
 static void choose_for_failure(candidate_list list, const tc_record *record)
 {
     for (candidate *it = list.items; it < list.items + list.n_items; it++)
-        it->rank = rank_by_findings(it->vertex.simulation, record);
+        it->rank = rank_by_findings(it, record);
     if (record->outcome.was_stopped)
         list.items[list.n_items - 1].rank = WAS_STOPPED;
     size_t n_kept = 0;
     for (int rank = WAS_STOPPED; rank >= UNNAMED; rank--) {
+        /* A user's program has many vertices, which would only hide those at fault. */
+        if (rank == UNNAMED && n_kept && record->outcome.has_pages)
+            break;
         for (size_t i = 0; i < list.n_items && n_kept < TC_FAILING_VERTICES_KEPT; i++) {
-            list.items[i].is_kept |= list.items[i].rank == (vertex_rank)rank;
-            n_kept += list.items[i].rank == (vertex_rank)rank;
+            const bool is_chosen = list.items[i].rank == (vertex_rank)rank &&
+                                   list.items[i].vertex.simulation->n_histories;
+            list.items[i].is_kept |= is_chosen;
+            n_kept += is_chosen;
         }
     }
 }

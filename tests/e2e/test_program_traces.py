@@ -87,6 +87,16 @@ class TraceTest(ProgramTest):
         self.tilecheck("run", "--no-golden", "--out", "a", status=1)
         self.assertEqual(self.raw("y", "--step", 0)[1027], 14)
 
+    def test_a_late_vertex_of_a_long_program_keeps_its_instructions_if_it_has_a_finding(self):
+        def negate(n):
+            return compute(vertex("negate", "x", "y", n, "source: k.S,"))
+        self.program([tensor("x", "in", 16), tensor("y", "out", 16)],
+                     [f"{{repeat: {{times: 5000, steps: [{negate(16)}]}}}}", negate(17), negate(16)])
+        self.tilecheck("run", "--no-golden", "--out", "a", status=1)
+        shown = self.tilecheck("show", "a", "p/t", "--instructions").stdout
+        self.assertEqual([line for line in shown.splitlines() if line.startswith("step ")],
+                         ["step 5000 (negate), tile 0, worker 0: negate, the last 64 of 74 instructions"])
+
     def test_reports_and_pages(self):
         self.sum(n=5)
         self.tilecheck("run", "--no-golden", "--out", "a", "--html", "a.html", "--junit", "a.xml", status=1)

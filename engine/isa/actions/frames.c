@@ -41,7 +41,7 @@ static bool grow(tc_core *core, uint32_t n_needed)
 {
     tc_slot_stack *slots = &core->slots;
     const uint32_t capacity = TC_MAX(2 * n_needed, FIRST_CAPACITY);
-    tc_kept_word *all = tc_arena_bytes(core->tile->turn->program->arena, capacity * sizeof *all);
+    tc_kept_word *all = tc_arena_bytes(core->tile->scratch, capacity * sizeof *all);
     if (!all)
         return false;
     if (slots->n_used)

@@ -9,6 +9,7 @@
 
 struct tc_tile_run {
     const tc_turn *turn;
+    tc_arena *scratch; /* lasts for the turn */
     const tc_linked *linked;
     const tc_stacks *stacks;
     tc_site first_site;

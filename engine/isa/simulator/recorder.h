@@ -24,8 +24,9 @@ typedef struct {
 
 typedef struct {
     const tc_decoded *decoded;
-    tc_arena *arena;
-    size_t most_kept;
+    const tc_program *program;
+    tc_arena *arena; /* the program's */
+    size_t most_kept, n_earlier_findings;
     uint64_t *counts; /* for each place; apart from the rest, since every instruction adds to one */
     tc_place_tally *tallies;
     uint32_t n_lines;
@@ -33,8 +34,12 @@ typedef struct {
     tc_ring rings[TC_CONTEXTS_MAX];
 } tc_recorder;
 
-/* These three fail only for lack of memory, which shows in the arena. */
-bool tc_recorder_start(tc_recorder *recorder, const tc_decoded *decoded, const tc_program *program);
+/* Before each program. */
+void tc_recorder_forget(void);
+/* These three fail only for lack of memory, which shows in an arena. `scratch` lasts for the
+ * vertex. */
+bool tc_recorder_start(tc_recorder *recorder, const tc_decoded *decoded, const tc_program *program,
+                       tc_arena *scratch);
 /* Makes room for a context's next `count` groups. */
 bool tc_recorder_reserve(tc_recorder *recorder, uint32_t context, size_t count);
 /* Frees the rings too. */

@@ -12,6 +12,9 @@
 
 #include <inttypes.h>
 
+/* What lasts for one turn of a vertex. */
+static tc_arena scratch;
+
 static tc_source find_line(const void *code, uint32_t place, bool may_guess)
 {
     (void)may_guess;
@@ -81,9 +84,9 @@ static void grant_own_memory(const tc_tile_run *tile, tc_area *areas)
     tc_checker_add_areas(tile->turn->checker, areas, n_areas);
 }
 
-static tc_area *new_areas(const tc_linked *linked, tc_arena *arena)
+static tc_area *new_areas(const tc_linked *linked)
 {
-    return TC_NEW(arena, tc_area, linked->n_segments + 4);
+    return TC_NEW(&scratch, tc_area, linked->n_segments + 4);
 }
 
 /* A vertex that waits for its row. Other tiles use tc_unknown_memory in the meantime. */
@@ -97,7 +100,7 @@ static tc_tile_run *new_tile_run(const tc_turn *turn, const tc_decoded *decoded,
 {
     tc_row_call *call = turn->vertex->row_call;
     if (!call)
-        return TC_NEW(turn->program->arena, tc_tile_run, 1);
+        return TC_NEW(&scratch, tc_tile_run, 1);
     const tc_interval stacks = decoded->stacks.whole;
     if (!call->kept)
         call->kept = tc_arena_bytes(turn->program->arena, sizeof(waiting_vertex) + stacks.end -
@@ -135,23 +138,24 @@ static void start_contexts(tc_tile_run *tile)
 
 tc_tile_run *tc_vertex_run_start(const tc_turn *turn, tc_recorder *recorder)
 {
-    tc_arena *arena = turn->program->arena;
+    tc_arena_reset(&scratch);
     const tc_simulated_code *code = turn->vertex->kernel->code;
     const tc_decoded *decoded = code->decoded;
     const uint32_t state_address = tc_simulator_state_address(decoded);
     const tc_site first_site =
         tc_checker_add_code(turn->checker, (tc_line_map){decoded, decoded->linked->n_instructions,
                                                          find_line, describe});
-    tc_area *areas = new_areas(decoded->linked, arena);
+    tc_area *areas = new_areas(decoded->linked);
     tc_state_image state = {0};
     if (!areas || first_site == TC_NO_SITE ||
-        !tc_recorder_start(recorder, decoded, turn->program) ||
-        !code->bind(turn->vertex, state_address, arena, &state))
+        !tc_recorder_start(recorder, decoded, turn->program, &scratch) ||
+        !code->bind(turn->vertex, state_address, &scratch, &state))
         return NULL;
     tc_tile_run *tile = new_tile_run(turn, decoded, state.size_bytes);
     if (!tile)
         return NULL;
     tile->turn = turn;
+    tile->scratch = &scratch;
     tile->linked = decoded->linked;
     tile->stacks = &decoded->stacks;
     tile->first_site = first_site;
@@ -171,8 +175,9 @@ static tc_tile_run *resume(const tc_turn *turn, tc_recorder *recorder)
     const tc_simulated_code *code = turn->vertex->kernel->code;
     waiting_vertex *waiting = turn->vertex->row_call->kept;
     tc_tile_run *tile = &waiting->tile;
-    tc_area *areas = new_areas(tile->linked, turn->program->arena);
-    if (!areas || !tc_recorder_start(recorder, code->decoded, turn->program))
+    tc_arena_reset(&scratch);
+    tc_area *areas = new_areas(tile->linked);
+    if (!areas || !tc_recorder_start(recorder, code->decoded, turn->program, &scratch))
         return NULL;
     const tc_interval own = own_memory(tile);
     memcpy(tc_unknown_memory + own.start, waiting->unknown, own.end - own.start);
@@ -205,6 +210,7 @@ void tc_vertex_run_finish(tc_tile_run *tile, const tc_recorder *recorder, tc_tur
 {
     const tc_row_call *call = tile->turn->vertex->row_call;
     const bool is_resumed = call && call->has_returned;
+    tile->turn->program->arena->failed |= scratch.failed;
     keep_if_waiting(tile);
     tc_statics_keep(tile->turn, tile->linked);
     tc_unknown_finish(tile);
@@ -224,6 +230,7 @@ static void reset(const tc_kernel *kernel)
 {
     (void)kernel;
     tc_statics_forget();
+    tc_recorder_forget();
 }
 
 static void run(const tc_turn *turn, tc_turn_result *result)

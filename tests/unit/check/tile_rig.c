@@ -33,8 +33,9 @@ static void mark_written(tc_tile_rig *rig, const tc_tensor *tensor)
 
 static void start_vertex(tc_tile_rig *rig)
 {
-    tc_checker_start_vertex(rig->checker,
-                            &(tc_vertex){.tile = RIG_TILE, .n_fields = 3, .fields = rig->fields});
+    static tc_vertex vertex; /* the checker keeps its address */
+    vertex = (tc_vertex){.tile = RIG_TILE, .n_fields = 3, .fields = rig->fields};
+    tc_checker_start_vertex(rig->checker, &vertex);
     for (uint32_t i = 0; i < TC_CONTEXTS_MAX; i++)
         rig->contexts[i] = tc_checker_start_context(rig->checker, i);
 }

@@ -87,6 +87,38 @@ TEST(chunks_survive_a_round_trip)
     tc_arena_free(&arena);
 }
 
+static void add_page(sample *s, tc_tensor_page *page)
+{
+    *page = (tc_tensor_page){.tensor = 1, .hash = 77, .bytes = (const uint8_t *)s->y};
+    s->steps[1].pages = page;
+    s->steps[1].n_pages = 1;
+    s->record.outcome.has_pages = true;
+}
+
+TEST(pages_survive_a_round_trip_unless_they_point_nowhere)
+{
+    tc_arena arena = {0};
+    for (uint32_t damage = 0; damage < 2; damage++) {
+        sample s;
+        tc_tensor_page page;
+        sample_make(&s, 7);
+        add_page(&s, &page);
+        page.bytes = damage ? NULL : page.bytes;
+        page.number = damage;
+        tc_text stored = {0};
+        tc_record record;
+        sample_encode(&stored, &s.record);
+        REQUIRE(decode(stored.bytes, stored.length, &arena, &record) == !damage);
+        if (!damage) {
+            const tc_step_outcome *step = &record.outcome.steps[1];
+            REQUIRE(step->n_pages == 1 && step->pages->hash == 77 && step->pages->bytes);
+            CHECK(memcmp(step->pages->bytes, (const uint8_t *)s.y, sizeof s.y) == 0);
+        }
+        tc_text_free(&stored);
+    }
+    tc_arena_free(&arena);
+}
+
 static void make_assembly(assembly_sample *s)
 {
     assembly_sample_make(s, (const char *[]){"nop", "br loop", "exitz $mzero"}, "ababc");
