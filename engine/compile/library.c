@@ -31,7 +31,9 @@ static bool fail_import(const build *b, const char *name)
 static bool check_imports(const build *b, const char *path, tc_library *library)
 {
     tc_words command = {0};
-    tc_words_split(&command, b->arena, "nm --dynamic --undefined-only --portability");
+    /* Without a target, nm loads every linker plug-in, and LLVM's takes 200 MB. */
+    tc_words_split(&command, b->arena,
+                   "nm --target=elf64-little --dynamic --undefined-only --portability");
     tc_words_add(&command, b->arena, path);
     const char *listing;
     if (!tc_recipe_run_tool(b->recipe, command, "read", path, &listing, b->arena, b->err))
