@@ -17,6 +17,8 @@ FIELD = "name: t, codelet: custom, source: k.c, entry: k, fields: [{name: x, sha
 def one_test(keys: str) -> str:
     return f"tests: [{{{keys}}}]"
 
+PROGRAM = ("name: t, codelet: program, steps: [{copy: {from: 'x[0]', to: 'x[1]'}}], "
+           "tensors: [{name: x, role: inout, type: int, shape: 2, tiles: 0..1}]")
 
 # Each line is a spec that is right, then a part of it, and what makes it wrong in that part's place.
 MISTAKES = [
@@ -45,6 +47,8 @@ MISTAKES = [
     (one_test(f"{FIELD}, role: in, type: float}}]"), "shape", "shap"),
     (one_test("name: t, codelet: block-transpose, shape: [16, 8], block-size: 4, type: half"),
      "half", "bool"),
+    (one_test(PROGRAM), "tiles", "tils"),
+    (one_test(PROGRAM), "from", "form"),
     ("defaults: {from: half, count: 3}\n" + one_test(CAST), "count", "cuont"),
     ("defaults: {from: half}\n" + one_test(CAST), "half", "hlaf"),
     ("defaults: {codelet: cast}\n" + one_test("name: t, pad: 1"), "pad", "padd"),

@@ -2,11 +2,13 @@
 
 import ast
 import gzip
+import io
 import re
 import struct
 import subprocess
 import sys
 import tempfile
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +19,9 @@ TRIES = [
     "exchange --iterations 1", "exchange --iterations 1 --plan late.txt",
     "ctc-top-k --candidates 5 --beamwidth 2 --partitions 2",
     "dynamic-slice --shape [4,4] --dims 0 --tiles 2",
+    "program --tensors [{name:\tx,role:\tin,type:\thalf,shape:\t8,tiles:\t0..1},"
+    "{name:\ty,role:\tout,type:\thalf,shape:\t8},{name:\ts,role:\tscratch,type:\thalf,shape:\t8}] "
+    "--steps [{copy:\t{from:\t'x[::-2]',to:\t's[:4]'}},{copy:\t{from:\ts,to:\ty}}]",
 ]
 
 
@@ -38,6 +43,15 @@ def arrays() -> Iterator[bytes]:
     for descr, size in ("<f4", 4), (">i2", 2), ("|b1", 1), ("<f8", 8), ("<f2", 2):
         header = f"{{'descr': '{descr}', 'fortran_order': {size == 2}, 'shape': (2, 3), }}\n".encode()
         yield b"\x93NUMPY\x01\x00" + struct.pack("<H", len(header)) + header + bytes(range(6 * size))
+
+
+def archives() -> Iterator[bytes]:
+    for method in zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED:
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w", method) as archive:
+            for number, array in enumerate(arrays()):
+                archive.writestr(f"{number}.npy", array)
+        yield file.getvalue()
 
 
 def format_1_records(entries: bytes, bodies: bytes) -> Iterator[bytes]:
@@ -79,7 +93,8 @@ def main() -> None:
     listing = subprocess.check_output([tilecheck, "plan", "--explain", "spec/plans/tight-0-100.txt"], cwd=ROOT)
     row = b"delayxpic 0, muxpair 2; sendpicp 1, 0, 5, mux 0x640, format 1 /* a */\nsendoff 1, -2, 5\nbr $m10"
     plans = [plan, other, listing, row, (ROOT / "spec/plans/text-0-1286.txt").read_bytes()]
-    seeds = {"spec": list(specs()), "npy": list(arrays()), "plan": plans, "trace": [], "journal": [],
+    seeds = {"spec": list(specs()), "npy": list(arrays()), "npz": list(archives()),
+             "plan": plans, "trace": [], "journal": [],
              "assembly": list(assembly()), "golden": [(ROOT / "golden/axpy.golden").read_bytes()],
              "cxx": [path.read_bytes() for path in sorted(ROOT.glob("tests/e2e/vertices/*.cpp"))]}
     with tempfile.TemporaryDirectory() as work:
