@@ -100,8 +100,8 @@ static uint64_t guarded_end(const tc_tensor *tensor, const tc_block *block)
 
 static bool collides(const tc_tensor *tensor, const tc_block *block, const tc_tensor *other)
 {
-    for (const tc_block *it = other->blocks; it && it < other->blocks + other->n_blocks && it->address;
-         it++)
+    for (const tc_block *it = other->blocks;
+         it && it < other->blocks + other->n_blocks && it->address; it++)
         if (it != block && it->tile == block->tile &&
             it->address < guarded_end(tensor, block) + it->guard_before &&
             block->address < guarded_end(other, it) + block->guard_before)

@@ -9,8 +9,8 @@
 /* Starts the reader, and reads a whole row. `key` names the row in errors. */
 bool tc_row_words_read(const char *key, const tc_node *node, tc_arena *arena, tc_row_reader *reader,
                        tc_error *err);
-/* Replaces the text under each TC_PARAM_ROW key with its words, as 0x and eight digits. So the harness
- * sees only words, and comments and layout stay out of the golden line. */
+/* Replaces the text under each TC_PARAM_ROW key with its words, as 0x and eight digits. So the
+ * harness sees only words, and comments and layout stay out of the golden line. */
 bool tc_row_words_assemble(const tc_codelet *codelet, tc_value *values, tc_arena *arena,
                            tc_error *err);
 

@@ -79,6 +79,18 @@ class TranscriptTest(WorkspaceTest):
             with self.subTest(page):
                 self.replay(f"docs/{page}.md", self.dir)
 
+    def test_the_pages_on_programs_and_python(self):
+        for name, page, language in [("sum.yaml", "programs", "yaml"), ("sum.c", "programs", "c"),
+                                     ("rows.yaml", "python", "yaml"), ("rows.c", "kernels", "c")]:
+            self.write(f"spec/{name}", blocks(f"docs/{page}.md", language)[0].encode())
+        self.write("spec/ref.py", blocks("docs/programs.md", "python")[0] + blocks("docs/python.md", "python")[0])
+        self.replay("docs/programs.md", self.dir)
+        self.tilecheck("regen")
+        spec = self.dir / "spec/sum.yaml"
+        spec.write_text(spec.read_text().replace("value: 100", "value: 101"))
+        finding = self.tilecheck("run", status=1).stdout.splitlines()[2].strip()
+        self.assertIn(f"\n    {finding}\n", prose(ROOT / "docs/programs.md"))
+
     def test_only_set_up_commands_go_unrun(self):
         for page in "README.md", "docs/tutorial.md":
             for line in "".join(blocks(page, "sh")).splitlines():
@@ -112,6 +124,7 @@ class ReferenceTest(WorkspaceTest):
         self.assert_named("docs/specs.md", self.described("Keys of a test"))
         self.assert_named("docs/specs.md", self.described("Parameters of every", "custom"))
         self.assert_named("docs/kernels.md", self.described("Parameters:", "custom"))
+        self.assert_named("docs/programs.md", self.described("Parameters:", "program"))
 
     def test_every_command_is_named(self):
         commands = re.findall(r"^  ([a-z]+)  ", self.tilecheck("--help").stdout, re.M)

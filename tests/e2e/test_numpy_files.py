@@ -85,8 +85,8 @@ class NpyTest(NumpyTest, SpecTest):
         self.assertEqual(self.written(*cast, "short", "--size", "[1, 2]"), ["<i2", [0, 1, 2]])
         self.assertEqual(self.written(*cast[:4], "half", "--to", "quarter", "--size", "[1, 2]", "--to-scale", "0", "--to-format", "F143"),
                          ["|u1", [0, 0x40, 0x48]])
-        self.assertEqual(self.written("block-transpose", "--shape", "[2, 2]", "--block-size", "2"),
-                         ["<f4", [[0, 1], [2, 3]]])
+        self.assertEqual(self.written("block-transpose", "--shape", "[8, 2]", "--block-size", "2"),
+                         ["<f4", [[i, i + 1] for i in range(0, 16, 2)]])
 
     def test_only_a_npy_file_is_replaced(self):
         self.spec(f"{CAST}, size: 3")

@@ -18,7 +18,7 @@ Maintainer: ${DEB_MAINTAINER:-the tilecheck project}
 Installed-Size: $(du -sk "$stage/usr" | cut -f1)
 Depends: libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2)), libyaml-0-2, zlib1g, libxxhash0 (>= 0.8.0), binutils, gcc | clang, libc6-dev
 Recommends: g++ | clang
-Suggests: clang
+Suggests: clang, python3-numpy
 Section: devel
 Priority: optional
 Description: verifies Graphcore IPU codelets and exchange plans on a model

@@ -1,7 +1,8 @@
 // Clears a vector.
 #include <poplar/Vertex.hpp>
 
-class Zero : public poplar::Vertex {
+class Zero : public poplar::Vertex
+{
   public:
     poplar::Output<poplar::Vector<float>> out;
 
