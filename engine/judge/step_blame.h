@@ -3,7 +3,7 @@
 #ifndef TC_JUDGE_STEP_BLAME_H
 #define TC_JUDGE_STEP_BLAME_H
 
-#include "engine/judge/blame.h"
+#include "engine/judge/blamed.h"
 
 /* `author` is the byte's TC_BY_ mark, and is that of the exchange or of a context. */
 tc_blame tc_step_blame_byte(const tc_model *model, uint32_t tile, uint32_t address, uint8_t author);

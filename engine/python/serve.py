@@ -162,7 +162,7 @@ def nest(tree: Any) -> Any:
 
 
 def make_parts(field: Field, payload: bytearray) -> Any:
-    tree: dict[Any, Any] = {}
+    tree: Any = {}
     for number, (path, code) in enumerate(field.extents):
         *outer, last = [int(key) if key.isdigit() else key for key in re.findall(r"\w+", path)]
         branch = functools.reduce(lambda it, key: it.setdefault(key, {}), outer, tree)
