@@ -87,9 +87,9 @@ tc_tensor *tc_program_find_tensor(const tc_program *program, const char *name)
 tc_tensor *tc_program_need_tensor(const tc_program *program, const char *name, tc_loc at,
                                   tc_error *err)
 {
-    tc_tensor *tensor = tc_program_find_tensor(program, name);
-    if (tensor)
-        return tensor;
+    for (size_t i = 0; i < program->n_tensors; i++)
+        if (tc_tensor_is_named(program->tensors[i], name))
+            return program->tensors[i];
     tc_suggest suggest;
     tc_suggest_start(&suggest, name);
     for (size_t i = 0; i < program->n_tensors; i++)

@@ -60,12 +60,13 @@ static bool set_rows(const tc_node *list, tc_arena *arena, tc_data *data, tc_err
 
 static bool parse_values(const tc_node *node, tc_arena *arena, tc_data *data, tc_error *err)
 {
-    for (const tc_node *at = node; at && at->kind == TC_NODE_LIST;
-         at = at->n_items ? at->items[0] : NULL) {
+    for (const tc_node *at = node; at->kind == TC_NODE_LIST; at = at->items[0]) {
         if (data->rank == TC_RANK_MAX)
             return tc_fail(err, at->at, "the data has more than %d dimensions; write it flat",
                            TC_RANK_MAX);
         data->shape[data->rank++] = at->n_items;
+        if (!at->n_items)
+            break;
     }
     flattener f = {.data = data};
     if (!flatten(&f, node, 0, err))
