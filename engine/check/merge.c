@@ -33,16 +33,30 @@ static bool is_in_word_of_narrow_output(const tc_context *context, tc_interval r
 static bool lacks_only_padding(const tc_context *context, tc_interval load)
 {
     const tc_checker *checker = context->checker;
-    const tc_interval bounds = tc_windows_near(checker->windows, load.start)->bounds;
+    const tc_window *window = tc_windows_near(checker->windows, load.start);
+    const tc_interval bounds = window->bounds;
     if (!context->is_padding || load.start < bounds.start || load.end > bounds.end)
         return false;
     static uint8_t is_unwritten[TC_ADDRESS_END];
     for (uint32_t at = load.start; at < load.end; at++)
         is_unwritten[at - load.start] = !tc_rights_permit(checker, at, false);
-    return memchr(is_unwritten, true, load.end - load.start) &&
-           context->is_padding(is_unwritten,
-                               (tc_interval){load.start - bounds.start, load.end - bounds.start},
-                               bounds.end - bounds.start);
+    /* Whole elements with no member beside them are padding only in a copy made word by word, and
+     * nobody makes one of those with floats. */
+    const tc_tensor *tensor = window->span.tensor;
+    const bool is_alone = tensor && load.end - load.start >= tc_type_size(tensor->type) &&
+                          !memchr(is_unwritten, false, load.end - load.start);
+    if (!memchr(is_unwritten, true, load.end - load.start) ||
+        (is_alone && tc_types[tensor->type].type_class == TC_FLOATING) ||
+        !context->is_padding(is_unwritten,
+                             (tc_interval){load.start - bounds.start, load.end - bounds.start},
+                             bounds.end - bounds.start))
+        return false;
+    if (is_alone)
+        tc_findings_add(checker->program->findings, TC_NOTE,
+                        "the kernel loaded elements of %s that nothing had written, and they were "
+                        "taken for the padding of a struct",
+                        tensor->name);
+    return true;
 }
 
 static uint8_t find_neighbours(const tc_checker *checker, uint32_t word_address)

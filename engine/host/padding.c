@@ -78,7 +78,8 @@ static bool mark_data(const tc_debug_entry *type, uint8_t *is_data, tc_arena *sc
     case TC_DEBUG_FLOAT:
     case TC_DEBUG_COMPLEX:
         memset(is_data, true, type->size_bytes);
-        return true;
+        /* No tile has the host's long double. This leaves out max_align_t, which C++ brings in. */
+        return type->kind != TC_DEBUG_FLOAT || type->size_bytes <= sizeof(double);
     case TC_DEBUG_ARRAY:
         return mark_array(type, is_data, scratch);
     case TC_DEBUG_UNION:
