@@ -23,8 +23,10 @@ tc_checker *tc_checker_new(void)
 
 void tc_checker_free(tc_checker *checker)
 {
-    if (checker)
-        tc_shadow_free(checker->shadow);
+    if (!checker)
+        return;
+    tc_shadow_free(checker->shadow);
+    tc_arena_free(&checker->static_data.arena);
     free(checker);
 }
 
@@ -76,6 +78,7 @@ void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile)
     checker->n_vertices = checker->n_merges = 0;
     checker->windows = (tc_windows){0};
     checker->has_past_marks = false;
+    tc_static_data_forget(&checker->static_data);
 }
 
 void tc_checker_add_areas(tc_checker *checker, const tc_area *areas, size_t n_areas)
@@ -116,6 +119,7 @@ static void forget_areas(tc_checker *checker)
 void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex)
 {
     tc_arena *arena = checker->program->arena;
+    tc_static_data_leave(checker);
     forget_areas(checker);
     for (size_t i = 0; i < checker->windows.n_items; i++)
         tc_shadow_retire(checker->shadow, checker->windows.items[i].reach);

@@ -259,9 +259,9 @@ void tc_fault_race_outside(const tc_context *context, const tc_access *access, c
         return;
     char message[1024];
     const bool is_same_byte = (uint64_t)(rival.address - access->address) < access->size_bytes;
-    snprintf(message, sizeof message, "%s %s, and %s%s %s %s",
+    snprintf(message, sizeof message, "%s %s, and %s%s%s %s %s",
              access->is_store ? "stores to" : "loads", what, tc_context_names[rival.context],
-             name_line(find_line(context, rival.site)).text,
+             name_rivals_vertex(rival).text, name_line(find_line(context, rival.site)).text,
              rival.has_stored ? "stores to" : "loads",
              is_same_byte ? "it; all workers share it, so use a local variable"
                           : "another byte of the same 32-bit word; a narrow store rewrites its "

@@ -33,8 +33,7 @@ static tc_rival identify(const tc_context *context, uint32_t address, bool has_s
         if (age < context->checker->n_vertices &&
             (age ? all.of_earlier_vertices : all.of_this_vertex) >> rival.context & 1) {
             rival.site = tc_stamp_site(stamps[i]);
-            rival.vertex =
-                context->checker->vertices[context->checker->n_vertices - 1 - age].vertex;
+            rival.vertex = tc_checker_earlier_vertex(context->checker, age);
             return rival;
         }
     }

@@ -3,6 +3,7 @@
 #include "engine/check/shared_area.h"
 
 #include "engine/check/fault.h"
+#include "engine/check/state.h"
 
 /* An access may start in the area's last byte, and a word may reach past it. */
 enum { SPARE_BYTES = 8 };
@@ -21,7 +22,10 @@ static bool find_rival(const tc_context *context, const tc_stamp *stamps, tc_int
                        tc_rival *rival)
 {
     for (uint32_t at = range.start; stamps && at < range.end; at++) {
-        if (stamps[at] && tc_stamp_context(stamps[at]) != context->number) {
+        const uint32_t age = tc_stamp_age(stamps[at], context->stamp);
+        if (stamps[at] && (age || tc_stamp_context(stamps[at]) != context->number)) {
+            rival->is_of_other_vertex = age > 0;
+            rival->vertex = tc_checker_earlier_vertex(context->checker, age);
             rival->context = tc_stamp_context(stamps[at]);
             rival->site = tc_stamp_site(stamps[at]);
             rival->address = at;
@@ -53,8 +57,7 @@ void tc_shared_area_check(const tc_context *context, tc_shared_area *area, const
     tc_stamp **stamps = access->is_store ? &area->last_stores : &area->first_loads;
     if (!have_stamps(area, stamps))
         return;
-    /* The vertex is always the same, so its place in the stamp just says that there is one. */
-    const tc_stamp own = tc_stamp_make(1, context->number, access->site);
+    const tc_stamp own = context->stamp | access->site;
     for (uint32_t at = range.start; at < range.end; at++)
         if (access->is_store || !(*stamps)[at])
             (*stamps)[at] = own;

@@ -1,4 +1,4 @@
-/* Races in memory that a vertex's contexts share, but that an executor keeps outside the tile, such
+/* Races in memory that contexts share, but that an executor keeps outside the tile, such
  * as static variables. The contexts must run one after another: the first load of a byte is then
  * the only one that a later store need be compared with. */
 #ifndef TC_CHECK_SHARED_AREA_H
@@ -6,7 +6,7 @@
 
 #include "engine/check/context.h"
 
-/* It lasts for one vertex, and starts on a word. */
+/* It starts on a word, and lasts for no more than one tile's part of a step. */
 typedef struct {
     const char *name; /* "a static variable" */
     size_t size_bytes;

@@ -3,6 +3,7 @@
 #define TC_CHECK_STATE_H
 
 #include "engine/check/context.h"
+#include "engine/check/static_data.h"
 #include "engine/check/store_log.h"
 #include "engine/check/window.h"
 #include "engine/ipu/program.h"
@@ -41,12 +42,20 @@ struct tc_checker {
     bool has_past_marks;
     tc_merged_word *merges;
     size_t n_merges;
+    tc_static_data static_data;
 };
 
 /* The open tile's bytes and authors. */
 static inline tc_tile_storage *tc_checker_tile(const tc_checker *checker)
 {
     return &checker->memory->tiles[checker->tile].storage;
+}
+
+/* The vertex that ran on the open tile so many before this one; NULL if there were fewer. */
+static inline const tc_vertex *tc_checker_earlier_vertex(const tc_checker *checker, uint32_t age)
+{
+    return age < checker->n_vertices ? checker->vertices[checker->n_vertices - 1 - age].vertex
+                                     : NULL;
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* The host's executor: builds a vertex's state, and calls its kernel once for each worker, in
  * ascending order. */
 #include "engine/model/executor.h"
+#include "engine/check/static_data.h"
 #include "engine/host/c_state.h"
 #include "engine/host/constructors.h"
 #include "engine/host/float_mode.h"
@@ -25,14 +26,16 @@ static void reset(const tc_kernel *kernel)
 }
 
 /* Workers can race on the state only if there are several, and they may store to it. */
-static bool watch_shared_memory(tc_host_worker *worker)
+static bool watch_shared_memory(tc_host_worker *worker, tc_checker *checker)
 {
-    if (worker->vertex->n_workers <= 1 || !worker->code->image)
+    const bool has_workers = worker->vertex->n_workers > 1;
+    if (!worker->code->image || !(has_workers || worker->program->has_users_steps))
         return true;
-    worker->shared_statics = (tc_shared_area){.name = "a static variable",
-                                              .size_bytes = tc_extent_bytes(worker->image->statics),
-                                              .arena = &scratch};
-    if (!worker->is_state_writable)
+    worker->shared_statics =
+        tc_static_data_area(checker, worker->image, tc_extent_bytes(worker->image->statics));
+    if (!worker->shared_statics)
+        return false;
+    if (!has_workers || !worker->is_state_writable)
         return true;
     worker->shared_state = (tc_shared_area){.name = "the vertex's state",
                                             .size_bytes = tc_extent_bytes(worker->state),
@@ -69,7 +72,7 @@ static bool start_vertex(const tc_turn *turn)
         return false;
     worker->fast_state_bytes =
         vertex->n_unbound ? vertex->unbound->offset : tc_extent_bytes(worker->state);
-    return watch_shared_memory(worker);
+    return watch_shared_memory(worker, turn->checker);
 }
 
 /* A load may take whole structs from anywhere, or a piece of one from an array of them. */
@@ -133,12 +136,14 @@ static void run(const tc_turn *turn, tc_turn_result *result)
     const bool has_started = start_vertex(turn);
     if (has_started)
         run_workers(turn, result);
-    if (!has_started || scratch.failed) {
+    const tc_shared_area *statics = tc_host_running.shared_statics;
+    if (!has_started || scratch.failed || (statics && statics->arena->failed)) {
         turn->program->arena->failed = result->was_stopped = true;
         tc_arena_free(&scratch);
     }
     tc_host_running.program = NULL;
     tc_host_running.image = NULL;
+    tc_host_running.shared_statics = NULL;
     tc_host_running.fast_end = tc_host_running.fast_state_bytes = 0;
 }
 

@@ -72,7 +72,7 @@ static void watch_shared(const tc_context *context, tc_shared_area *area, tc_ext
                          uintptr_t start, tc_access access)
 {
     access.address = (int64_t)(start - extent.start);
-    if (area->size_bytes && tc_extent_holds(extent, start, access.size_bytes))
+    if (area && area->size_bytes && tc_extent_holds(extent, start, access.size_bytes))
         tc_shared_area_check(context, area, &access);
 }
 
@@ -81,7 +81,7 @@ static void check_own(tc_host_worker *worker, uintptr_t start, const tc_access *
     watch_unbound(worker, start - worker->state.start, access);
     worker->may_have_overrun |= access->is_store && is_on_stack(worker, start, access->size_bytes);
     watch_shared(&worker->context, &worker->shared_state, worker->state, start, *access);
-    watch_shared(&worker->context, &worker->shared_statics, worker->image->statics, start, *access);
+    watch_shared(&worker->context, worker->shared_statics, worker->image->statics, start, *access);
     /* Once a worker has stored to the state, every load of it can race. */
     if (worker->shared_state.last_stores)
         worker->fast_state_bytes = 0;

@@ -25,7 +25,8 @@ typedef struct {
     tc_context context;
     tc_extent state;
     uintptr_t fast_state_bytes; /* up to the first part of the state that is watched */
-    tc_shared_area shared_state, shared_statics;
+    tc_shared_area shared_state;
+    tc_shared_area *shared_statics; /* NULL if nothing can race on them */
 
     const tc_program *program; /* NULL: no kernel is running */
     const tc_vertex *vertex;

@@ -1,7 +1,7 @@
 """The findings that only a program can have. Each names the step, the vertex and the tile."""
 
 from programs import SUM_TENSORS, ProgramTest, compute, copy, sum_steps, tensor, vertex
-from workspace import kinds
+from workspace import kinds, notes
 
 X, Y = tensor("x", "in", 8, "tile: 3"), tensor("y", "out", 8, "tile: 3")
 HALVES = tensor("y", "inout", 4, "tile: 3", "ushort")
@@ -39,6 +39,64 @@ class FindingTest(ProgramTest):
         self.assert_found("worker-race", "in the same 32-bit word", 0, "count (i=3)", 3)
         self.program([HALVES], [compute(on_halves("count", "y[$i]", 1, "for: {i: [1, 2]},"))])
         self.case(status=0)
+
+    def test_two_vertices_of_a_tile_share_static_data(self):
+        self.write("spec/kept.c", """
+            struct s { const float *from; float *to; unsigned n; };
+            static volatile float kept;
+            void put(const struct s *v, unsigned worker, unsigned workers) { *v->to = kept = *v->from; }
+            void get(const struct s *v, unsigned worker, unsigned workers) { *v->to = kept; }""")
+        self.write("spec/kept.S", """
+            .data; .align 4; kept: .word 0
+            .text; .worker; .globl put; .globl get
+            put: ld32 $m0, $mvertex_base, 0; ld32 $m0, $m0, 0; setzi $m2, kept; st32 $m0, $m2, 0
+            get: ld32 $m1, $mvertex_base, 1; setzi $m2, kept; ld32 $m0, $m2, 0; st32 $m0, $m1, 0
+                 exitz $mzero""")
+        for source in "kept.c", "kept.S":
+            put, get, again = (vertex(entry, "x[5]", f"y[{i}]", 1, f"source: {source},")
+                               for i, entry in enumerate(["put", "get", "get"]))
+            tensors = [X, tensor("y", "out", 3, "tile: 3")]
+            self.program(tensors, [compute(put), compute(get, again)], "{'y': [5, 5, 5]}")
+            self.case(status=0)
+            self.program(tensors, [compute(put, get, again)])
+            self.assert_found("worker-race", r"loads .* of the vertex put \(item 0\) at spec/kept", 0, "get (item 1)", 3)
+            self.program(tensors, [compute(get, put, again)])
+            self.assert_found("worker-race", r"stores to .* of the vertex get \(item 0\)", 0, "put (item 1)", 3)
+
+    def test_a_constructor_races_with_no_vertex(self):
+        self.write("spec/made.cpp", """
+            #include <poplar/Vertex.hpp>
+            volatile float seed = 5;
+            float made = seed;
+            struct Get : poplar::Vertex { poplar::Output<float> to; void compute() { *to = made; } };""")
+        for path in "portable", "ipu":
+            self.program([Y], [compute(f"{{source: made.cpp, class: Get, path: {path}, for: {{i: 0..7}}, "
+                                       "fields: [{name: to, of: 'y[$i]'}]}")], "{'y': [5] * 8}")
+            self.case(status=0)
+
+    def test_no_struct_excuses_a_load_of_unwritten_floats(self):
+        self.write("spec/most.cpp", """
+            #include <poplar/Vertex.hpp>
+            #include <cstddef>
+            struct { int a; long long b; } volatile unrelated;
+            template <class T> struct Most : poplar::Vertex {
+                poplar::Input<poplar::Vector<T>> from;
+                poplar::Output<T> to;
+                void compute() { T most = 0; for (T it : from) most = it == 7 ? it : most; *to = most; }
+            };""")
+
+        def without(hole, type):
+            self.program([tensor("x", "in", 8, type=type), tensor("s", "scratch", 8, type=type),
+                          tensor("y", "out", 1, type=type)],
+                         [copy(f"x[:{hole}]", f"s[:{hole}]"), copy(f"x[{hole + 1}:]", f"s[{hole + 1}:]"),
+                          compute(f"{{source: most.cpp, class: Most<{type}>, "
+                                  "fields: [{name: from, of: s}, {name: to, of: y}]}")], "{'y': 7}")
+
+        for hole, type in (1, "float"), (2, "float"), (2, "int"):
+            without(hole, type)
+            self.assertEqual(self.finding("uninitialised-read")["index"], hole)
+        without(1, "int")
+        self.assertIn("elements of s that nothing had written", notes(self.case(status=0)))
 
     def test_a_vertex_leaves_its_region_inside_the_tensor(self):
         for keys, entry in ("", "twice"), ("source: k.S,", "negate"), ("path: ipu,", "twice"):

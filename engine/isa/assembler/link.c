@@ -158,8 +158,10 @@ static bool add_segments(const tc_linker *linker, const tc_link_part *part, tc_s
             continue;
         if (!(*segments = tc_arena_grow(arena, *segments, *count, sizeof **segments)))
             return tc_fail_memory(linker->err);
-        (*segments)[(*count)++] = (tc_segment){section->name, part->address + start, end - start,
-                                               bytes + start, section->is_writable};
+        (*segments)[(*count)++] = (tc_segment){
+            section->name,        part->address + start,
+            end - start,          bytes + start,
+            section->is_writable, (section->n_patches ? bytes : section->bytes) + start};
     }
     return bytes != NULL;
 }

@@ -40,6 +40,8 @@ typedef struct {
     uint32_t address, size_bytes;
     const uint8_t *bytes;
     bool is_writable;
+    /* The same in each link of a section, unless that holds addresses, which depend on the link. */
+    const void *identity;
 } tc_segment;
 
 #define TC_STACK_UNDECLARED UINT32_MAX

@@ -164,6 +164,7 @@ tc_tile_run *tc_vertex_run_start(const tc_turn *turn, tc_recorder *recorder)
     grant_own_memory(tile, areas);
     if (tile->linked->start_up)
         run_start_up(tile, recorder);
+    tc_statics_share(turn, tile->linked);
     if (!tile->was_stopped)
         start_contexts(tile);
     return tile;
