@@ -2,6 +2,7 @@
 #include "codelets/custom/program_copies.h"
 
 #include "codelets/custom/region.h"
+#include "engine/numeric/real.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -45,6 +46,10 @@ static tc_phrase describe_end(const tc_value *key, const tc_region *region)
     tc_phrase_add(&phrase, "%.120s has %" PRIu64 " element%s of type %s, from tile %" PRIu32 " on",
                   key->text, region->n_elems, tc_plural(region->n_elems),
                   tc_types[region->tensor->type].name, tc_span_tile(first_span(region)));
+    if (region->tensor->type == TC_QUARTER)
+        tc_phrase_add(&phrase, ", in %s with the scale %d",
+                      region->tensor->metadata & TC_F143 ? "F143" : "F152",
+                      tc_metadata_scale(region->tensor->metadata));
     return phrase;
 }
 

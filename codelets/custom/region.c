@@ -27,7 +27,7 @@ static bool read_number(const slicer *s, const char *text, int64_t *number)
     const char *problem = text && *text ? tc_expression_evaluate(text, number) : NULL;
     return !problem || tc_fail(s->err, s->node->at,
                                "'%.40s' in %.120s has no value: %s; a subscript is an integer, or "
-                               "START:STOP, or START:STOP:STEP",
+                               "START:STOP, or START:STOP:STEP, and a variable starts with $",
                                text, s->node->text, problem);
 }
 

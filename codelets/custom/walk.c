@@ -3,6 +3,7 @@
 
 #include "engine/codelet/expression.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 
 /* Loops that hold nothing count against no other limit. */
@@ -127,12 +128,21 @@ static bool check_name(const tc_walk *walk, const tc_node *name)
                    TC_LOOP_VARIABLES_MAX);
 }
 
+/* 0-3 would be -3, which counts from a tensor's end. */
+static bool check_spelling(const tc_walk *walk, const tc_node *values)
+{
+    return !values->text || fnmatch("+([0-9])-+([0-9])", values->text, FNM_EXTMATCH) != 0 ||
+           tc_fail(walk->err, values->at,
+                   "%.80s is a subtraction; write a range with two dots, as in 0..3", values->text);
+}
+
 static bool loop_from(const looper *l, size_t depth)
 {
     if (depth == l->loops->n_items)
         return l->visit(l->walk, l->context);
     tc_arena arena = {0};
-    const tc_node *values = check_name(l->walk, l->loops->keys[depth])
+    const tc_node *values = check_name(l->walk, l->loops->keys[depth]) &&
+                                    check_spelling(l->walk, l->loops->items[depth])
                                 ? tc_walk_fill(l->walk, l->loops->items[depth], &arena)
                                 : NULL;
     bool ok = values != NULL;

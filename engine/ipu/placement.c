@@ -341,6 +341,8 @@ bool tc_placement_assign(tc_program *program, uint64_t *max_tile_bytes)
         for (size_t j = 0; j < tensor->n_blocks; j++) {
             tc_block *block = &tensor->blocks[j];
             p.tiles[block->tile].data_bytes += data_bytes(tensor, block);
+            if (p.tiles[block->tile].data_bytes > *max_tile_bytes)
+                program->fullest_tile = block->tile;
             *max_tile_bytes = TC_MAX(*max_tile_bytes, p.tiles[block->tile].data_bytes);
             if (block->address && !reserve(&p, tensor, block))
                 return false;

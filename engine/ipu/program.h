@@ -69,6 +69,7 @@ struct tc_program {
     /* A spec lists its steps and maps its tensors. Findings then name the step and the vertex, the
      * trace keeps what each step changes, and intact guards are no part of the golden line. */
     bool has_users_steps;
+    uint32_t fullest_tile; /* by its data, once the tensors are placed */
 
     size_t n_tensors, n_steps, n_apart;
     tc_tensor **tensors;

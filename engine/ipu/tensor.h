@@ -85,6 +85,7 @@ struct tc_tensor {
     uint8_t *wants;              /* a tc_want an element; NULL: all are TC_WANT_VALUE */
     const uint8_t *alternatives; /* for each element, a second value that is right; may be NULL */
     const uint8_t *expected_authors; /* a TC_BY_ mark for each byte; NULL unless a kernel made it */
+    bool has_lost_infinity; /* a wider result was infinite, and `expected` has a NaN for it */
 
     /* Set by the program. */
     uint32_t number; /* its place in the program */

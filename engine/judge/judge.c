@@ -221,6 +221,8 @@ static void add_totals(const tc_piece *piece, tc_record *record, tc_case_totals 
     record->outcome.fp_flags |= piece->outcome.fp_flags;
     record->outcome.chances |= piece->outcome.chances;
     record->outcome.was_stopped |= piece->outcome.was_stopped;
+    if (piece->max_tile_bytes > record->max_tile_bytes)
+        totals->fullest_tile = piece->program.fullest_tile;
     record->max_tile_bytes = TC_MAX(record->max_tile_bytes, piece->max_tile_bytes);
     if (!record->tile_total.is_known ||
         tc_tile_total_bytes(piece->tile_total) > tc_tile_total_bytes(record->tile_total))

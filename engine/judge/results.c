@@ -215,6 +215,11 @@ static bool judge_tensor(const tc_case *c, tc_piece *piece, const tc_model *mode
         tc_padded_structs_excuse(&against.match, &piece->program);
         if (!compare(&against)) {
             tc_padded_structs_advise(&against.match, &piece->program);
+            if (tensor->has_lost_infinity)
+                tc_findings_add(piece->program.findings, TC_NOTE,
+                                "the reference's infinities in %s were rounded to NaN, as the IPU "
+                                "would round them; if the kernel only moves them, return float16",
+                                tensor->name);
             if (!final->wanted)
                 final->wanted = wanted_values(&against);
         }

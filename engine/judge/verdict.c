@@ -17,6 +17,18 @@ static tc_finding *judge_limit(tc_limit limit, const char *key, const char *what
     return finding;
 }
 
+static void judge_data_bytes(tc_limit limit, uint64_t n_bytes, uint32_t tile, tc_findings *findings)
+{
+    if (!limit.is_set)
+        return;
+    tc_phrase where = {""};
+    tc_phrase_add(&where, "that is tile %" PRIu32, tile);
+    tc_finding *finding = judge_limit(limit, "max-tile-bytes", "bytes on the fullest tile", n_bytes,
+                                      where.text, findings);
+    if (finding)
+        finding->tile = (int32_t)tile;
+}
+
 static void judge_total_bytes(tc_limit limit, tc_tile_total total, tc_findings *findings)
 {
     if (!limit.is_set)
@@ -38,8 +50,7 @@ static void judge_limits(const tc_expect *expect, tc_case_totals totals, const t
     else if (expect->cycles.is_set)
         tc_findings_add(findings, TC_NOTE,
                         "'max-cycles' was not checked: this run has no cycle estimate");
-    judge_limit(expect->tile_bytes, "max-tile-bytes", "bytes on the fullest tile",
-                record->max_tile_bytes, NULL, findings);
+    judge_data_bytes(expect->tile_bytes, record->max_tile_bytes, totals.fullest_tile, findings);
     judge_total_bytes(expect->tile_total_bytes, record->tile_total, findings);
     judge_limit(expect->regions, "max-regions", "var regions",
                 (uint64_t)TC_MAX(totals.n_regions, 0), NULL, findings);

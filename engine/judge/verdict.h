@@ -17,6 +17,7 @@ bool tc_golden_results_moved(tc_golden_view golden, const tc_case_hashes *actual
 
 typedef struct {
     int64_t n_regions;
+    uint32_t fullest_tile; /* by its data */
     bool has_checked_values, reference_has_failed;
     tc_gaps gaps;
 } tc_case_totals;

@@ -50,7 +50,7 @@ static bool fit_integer(tc_real real, tc_type type, uint64_t *bits)
     return real.significand <= limit;
 }
 
-static bool convert(const reader *r, const tc_tensor *tensor, uint8_t form, uint64_t index,
+static bool convert(const reader *r, tc_tensor *tensor, uint8_t form, uint64_t index,
                     uint64_t *bits)
 {
     const uint64_t given = *bits;
@@ -59,6 +59,7 @@ static bool convert(const reader *r, const tc_tensor *tensor, uint8_t form, uint
                                         : tc_real_from_integer(wide, given);
     if (tc_types[tensor->type].type_class == TC_FLOATING) {
         *bits = round_once(real, tensor, r->program->fp_mode.nanoo);
+        tensor->has_lost_infinity |= real.kind == TC_REAL_INFINITE && tensor->type == TC_HALF;
         return true;
     }
     if (form == FLOATS ? tc_element_from_double(tensor->type, 0, tc_f64_value(given), bits)

@@ -10,11 +10,13 @@ import sys
 if "" in sys.path:
     sys.path.remove("")  # or a user's file in the current folder could stand in for numpy
 
+import contextlib
 import functools
 import importlib.util
 import inspect
 import json
 import linecache
+import modulefinder
 import os
 import platform
 import re
@@ -124,7 +126,13 @@ class Library:
         raise Refusal(UNUSABLE, f"the file has no function '{call.name}'; it has {listed(names)}")
 
     def imported_files(self, path: str) -> list[str]:
-        files = (getattr(module, "__file__", None) for module in self.own_modules().values())
+        """Those that have been imported, and those that a function will import when it runs."""
+        finder = modulefinder.ModuleFinder([self.folder])
+        with contextlib.suppress(Exception):  # a broken module fails the case that imports it
+            finder.run_script(os.path.join(self.home, path))
+        finder.modules.pop("__main__", None)
+        modules = [*self.own_modules().values(), *finder.modules.values()]
+        files = {getattr(module, "__file__", None) for module in modules}
         return sorted(os.path.join(os.path.dirname(path), os.path.relpath(file, self.folder))
                       for file in files if file)
 
@@ -200,7 +208,8 @@ def make_arguments(function: Callable[..., Any], call: Call, payload: bytearray)
     for name in needed:
         if name not in arguments:
             raise Refusal(FAILED, f"it needs the argument '{name}', but the test has no field or "
-                          f"tensor of that name; it has {listed(it.name for it in call.fields)}")
+                          "tensor of that name, nor such a key under 'reference-arguments'; it has "
+                          + listed(dict.fromkeys([*(it.name for it in call.fields), *arguments])))
     return arguments
 
 
@@ -211,6 +220,11 @@ def as_array(value: Any, shape: tuple[int, ...], what: str) -> Any:
         array = np.asanyarray(value)
     except ValueError as error:
         raise Refusal(FAILED, f"what it returned for {what} is no array: {error}") from None
+    if array.dtype.kind == "f" and isinstance(value, (list, tuple)):
+        # numpy makes floats of a list that has ints on both sides of 2 ** 63.
+        items = np.array(value, object)
+        if all(isinstance(item, int) and item >= 0 for item in items.flat):
+            array = items.astype("<u8")
     if array.dtype.kind not in "biuf":
         raise Refusal(FAILED, f"it returned {what} with the dtype {array.dtype}; return floats, "
                       "bools, or integers of at most 64 bits")
@@ -235,7 +249,9 @@ def encode(array: Any, dtype: Any) -> bytes:
     if type(array) is not np.ndarray and np.ma.is_masked(array):
         mask, array = np.ma.getmaskarray(array).tobytes(), array.filled(0)
     array, form = np.asarray(array), b"="
-    if array.dtype != dtype:
+    if array.dtype == dtype.newbyteorder():
+        array = array.astype(dtype)
+    elif array.dtype != dtype:
         kind = "i" if array.dtype.kind == "b" else array.dtype.kind
         form = kind.encode()
         array = round_to_odd(array.ravel()) if array.itemsize > 8 else array.astype(f"<{kind}8")

@@ -53,8 +53,9 @@ static void fail_unknown(const char *name, tc_loc at, const tc_variables *variab
             tc_suggest_offer(&suggest, variables->items[i].name);
     tc_fail(err, at, "'$%s' is not an axis of this test%s; %s", typed,
             variables->allows_for ? ", nor a variable of a 'for' around it" : "",
-            suggest.names[0] ? tc_suggest_hint(&suggest)
-                             : "add it to 'matrix', or write $$ for a dollar sign");
+            suggest.names[0] && !isupper((uint8_t)*name)
+                ? tc_suggest_hint(&suggest)
+                : "add it to 'matrix', or write $$ for a dollar sign");
 }
 
 /* The longest name wins, so that both `$block-size` and `$n-1` mean what they seem to. */

@@ -118,6 +118,8 @@ class RunningTest(ProgramTest):
         self.case(status=0)
         self.program(SUM_TENSORS, sum_steps(), keys=["expect: {total: [121], max-tile-bytes: 39}"])
         self.assertEqual(kinds(self.case()), {"mismatch", "limit-exceeded"})
+        self.program([X, tensor("y", "out", 9, "tile: 5")], [copy("x", "y[1:]")], keys=["expect: {max-tile-bytes: 32}"])
+        self.assertRegex(self.finding("limit-exceeded")["message"], "^36 bytes .* that is tile 5$")
         self.program([X, Y], [copy("x", "y[1:]")], keys=["expect: {finding: bad-copy}"])
         self.case(status=0)
 
@@ -183,6 +185,7 @@ class RefusalTest(ProgramTest):
             ([X, Y], "{copy: {from: [x], to: y}}", "'from' needs a tensor or a slice"),
             ([X, Y], copy("x", "y", "for: {i: 3..1}"), "runs backwards"),
             ([X, Y], copy("x", "y", "for: {i: 0..n}"), "is no range"),
+            ([X, Y], copy("x", "y", "for: {i: 0-3}"), "write a range with two dots"),
             ([X, Y], copy("x", "y", "for: {i: [[1]]}"), "takes a range"),
             ([X, Y], copy("x", "y", "for: {2i: 1}"), "cannot be a variable"),
             ([X, Y], copy("x", "y", "for: [i]"), "'for' must be a mapping"),

@@ -63,6 +63,12 @@ class ValueTest(ReferenceTest):
         self.assert_rounds("quarter", 1, "np.array([0x41, 0x80], np.uint8)", [0x41, 0x80])
         self.assert_rounds("char", 1, "[-128.0, 127.0]", [0x80, 0x7f])
         self.assert_rounds("longlong", 8, "np.array([2 ** 63 - 1], np.uint64)", [2 ** 63 - 1])
+        self.assert_rounds("ulonglong", 8, "[2 ** 64 - 1, 1]", [2 ** 64 - 1, 1])
+        self.assert_rounds("half", 2, "np.array([np.inf, 1], '>f2')", [0x7c00, 0x3c00])
+
+    def test_a_mismatch_says_if_an_infinity_was_rounded(self):
+        self.copying("return {'y': x.astype(float)}", "half", 2, 4, "inputs: {x: {bits: [0x7c00, 0]}},")
+        self.assertIn("infinities in y were rounded to NaN", notes(self.case()))
 
     def test_an_overflow_follows_nanoo(self):
         self.assert_rounds("half", 2, "[7e4, np.inf]", [0x7e00, 0x7e00])
@@ -230,6 +236,14 @@ class FileTest(ReferenceTest):
         self.write("spec/helper.py", "SAME = 0.0\n")
         self.tilecheck("run", "--no-golden", "--out", "b")
         self.assertIn("spec/helper.py: edited", self.tilecheck("diff", "a", "b").stdout)
+
+    def test_a_module_that_a_function_imports_is_recorded(self):
+        self.write("spec/helper.py", "def same():\n    from deeper import SAME\n    return SAME\n")
+        self.copying("import helper\nreturn {'y': x + helper.same()}")
+        for run, same in ("a", "0"), ("b", "0 * 1"):
+            self.write("spec/deeper.py", f"SAME = {same}\n")
+            self.tilecheck("run", "--no-golden", "--out", run)
+        self.assertIn("spec/deeper.py: edited", self.tilecheck("diff", "a", "b").stdout)
 
     def test_each_folder_has_its_own_modules(self):
         self.copying("import helper\nassert helper.FOLDER in __file__\nreturn {'y': x}")
