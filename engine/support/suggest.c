@@ -88,7 +88,11 @@ void tc_suggest_offer(tc_suggest *suggest, const char *name)
 
 bool tc_suggest_is_close(const tc_suggest *suggest)
 {
-    return suggest->best_distance <= (strlen(suggest->typed) + 1) / 3;
+    if (suggest->best_distance > (strlen(suggest->typed) + 1) / 3)
+        return false;
+    /* 'iters' is two edits from 'steps', but likelier to stand for 'iterations'. */
+    return suggest->best_distance <= 1 || shares_stem(suggest->typed, suggest->best) ||
+           !shares_stem(suggest->typed, suggest->nearest[0].name);
 }
 
 const char *tc_suggest_hint(tc_suggest *suggest)
