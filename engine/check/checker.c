@@ -6,6 +6,7 @@
 #include "engine/check/merge.h"
 #include "engine/check/ranges.h"
 #include "engine/check/state.h"
+#include "engine/check/static_data.h"
 #include "engine/ipu/guard.h"
 
 #include <assert.h>
@@ -78,7 +79,7 @@ void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile)
     checker->n_vertices = checker->n_merges = 0;
     checker->windows = (tc_windows){0};
     checker->has_past_marks = false;
-    tc_static_data_forget(&checker->static_data);
+    tc_static_data_forget(checker);
 }
 
 void tc_checker_add_areas(tc_checker *checker, const tc_area *areas, size_t n_areas)

@@ -3,7 +3,6 @@
 #define TC_CHECK_STATE_H
 
 #include "engine/check/context.h"
-#include "engine/check/static_data.h"
 #include "engine/check/store_log.h"
 #include "engine/check/window.h"
 #include "engine/ipu/program.h"
@@ -20,6 +19,13 @@ typedef struct {
     bool are_followed;
     tc_interval raced; /* holds every byte that has `raced_readers` */
 } tc_doubts;
+
+/* See static_data.h. */
+typedef struct tc_static_use tc_static_use;
+typedef struct {
+    tc_arena arena;
+    tc_static_use *uses;
+} tc_static_data;
 
 struct tc_checker {
     tc_shadow *shadow;

@@ -86,14 +86,15 @@ static void put_marks_aside(tc_shadow *shadow, tc_static_use *use)
 void tc_static_data_leave(tc_checker *checker)
 {
     if (!checker->program->has_users_steps)
-        tc_static_data_forget(&checker->static_data);
+        tc_static_data_forget(checker);
     for (tc_static_use *it = checker->static_data.uses; it; it = it->next)
         if (it->bounds.end)
             put_marks_aside(checker->shadow, it);
 }
 
-void tc_static_data_forget(tc_static_data *data)
+void tc_static_data_forget(tc_checker *checker)
 {
+    tc_static_data *data = &checker->static_data;
     if (data->uses || data->arena.failed)
         tc_arena_reset(&data->arena);
     data->uses = NULL;

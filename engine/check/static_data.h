@@ -6,12 +6,6 @@
 
 #include "engine/check/shared_area.h"
 
-typedef struct tc_static_use tc_static_use;
-typedef struct {
-    tc_arena arena;
-    tc_static_use *uses;
-} tc_static_data;
-
 /* For data that an executor keeps outside the tile. NULL: out of memory. */
 tc_shared_area *tc_static_data_area(tc_checker *checker, const void *identity, size_t size_bytes);
 /* For one of the running vertex's areas. What has been done to it so far gives it its first values,
@@ -20,6 +14,6 @@ void tc_static_data_enter(tc_checker *checker, const void *identity, tc_interval
 
 /* The checker calls these when a vertex has ended, and when it opens a tile. */
 void tc_static_data_leave(tc_checker *checker);
-void tc_static_data_forget(tc_static_data *data);
+void tc_static_data_forget(tc_checker *checker);
 
 #endif
