@@ -54,12 +54,11 @@ typedef struct {
 
 static bool list_range(const tc_case *c, const tc_node *node, tile_list *list, tc_error *err)
 {
-    int64_t low = 0, high = tc_case_tiles(c) - 1;
-    const bool is_all = node->text && strcasecmp(node->text, "all") == 0;
-    if (node->text && !tc_expression_evaluate(node->text, &high))
-        low = high;
-    else if (is_all)
+    int64_t low = 0, high = 0;
+    if (node->text && strcasecmp(node->text, "all") == 0)
         high = tc_case_tiles(c) - 1;
+    else if (node->text && !tc_expression_evaluate(node->text, &high))
+        low = high;
     else if (!tc_expression_range(node->text, &low, &high) || high < low)
         return tc_fail(
             err, node->at,
