@@ -5,7 +5,6 @@
 #include "engine/support/stop.h"
 
 #include <signal.h>
-#include <time.h>
 
 static const struct {
     int number;
@@ -48,22 +47,4 @@ const char *tc_interrupted(void)
         if (stop_signals[i].number == arrived)
             return stop_signals[i].name;
     return NULL;
-}
-
-/* The coarse clock is cheap enough to read for every case. */
-static double coarse_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-tc_deadline tc_deadline_after(double seconds)
-{
-    return (tc_deadline){seconds > 0 ? coarse_seconds() + seconds : 0};
-}
-
-bool tc_deadline_has_passed(tc_deadline deadline)
-{
-    return deadline.seconds > 0 && coarse_seconds() >= deadline.seconds;
 }

@@ -3,20 +3,12 @@
 #ifndef TC_BATCH_INTERRUPT_H
 #define TC_BATCH_INTERRUPT_H
 
-#include <stdbool.h>
+#include "engine/support/deadline.h"
 
 void tc_interrupt_catch(void);
 /* For runners: a terminal or Slurm signals the whole group, and only the parent decides. */
 void tc_interrupt_ignore(void);
 /* The name of the signal that arrived, or NULL. */
 const char *tc_interrupted(void);
-
-/* A zeroed one never passes. */
-typedef struct {
-    double seconds;
-} tc_deadline;
-
-tc_deadline tc_deadline_after(double seconds); /* 0: never */
-bool tc_deadline_has_passed(tc_deadline deadline);
 
 #endif

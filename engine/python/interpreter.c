@@ -2,6 +2,7 @@
 #include "engine/python/interpreter.h"
 
 #include "engine/model/alarm.h"
+#include "engine/support/deadline.h"
 #include "engine/support/embed.h"
 #include "engine/support/stop.h"
 
@@ -11,7 +12,6 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 TC_EMBED(serve_py, "engine/python/serve.py");
@@ -27,16 +27,9 @@ typedef struct {
 
 typedef struct {
     tc_python *python;
-    double deadline; /* 0: none */
+    tc_deadline deadline;
     bool was_cut_short;
 } conversation;
-
-static double now_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 /* After a send or a receive. The socket has a timeout, so neither waits for long. */
 static bool may_go_on(conversation *c, ssize_t n_moved)
@@ -44,7 +37,7 @@ static bool may_go_on(conversation *c, ssize_t n_moved)
     if (n_moved >= 0 || (errno != EAGAIN && errno != EINTR))
         return n_moved > 0;
     c->was_cut_short =
-        tc_alarm_has_rung || tc_stop_is_asked() || (c->deadline > 0 && now_seconds() > c->deadline);
+        tc_alarm_has_rung || tc_stop_is_asked() || tc_deadline_has_passed(c->deadline);
     return !c->was_cut_short;
 }
 
@@ -136,8 +129,7 @@ static tc_python_reply exchange(conversation *c, const tc_python_request *reques
 
 tc_python_reply tc_python_ask(tc_python *python, const tc_python_request *request, tc_arena *arena)
 {
-    conversation c = {
-        python, .deadline = request->most_seconds > 0 ? now_seconds() + request->most_seconds : 0};
+    conversation c = {python, .deadline = tc_deadline_after(request->most_seconds)};
     tc_alarm_has_rung = 0;
     const tc_python_reply reply = exchange(&c, request, false, arena);
     return reply.status == TC_PYTHON_NEEDS_SOURCE ? exchange(&c, request, true, arena) : reply;
@@ -195,7 +187,7 @@ bool tc_python_start(tc_python *python, tc_error *err)
     tc_arena arena = {0};
     tc_alarm_has_rung = 0;
     const tc_python_reply reply = receive_reply(
-        &(conversation){python, .deadline = now_seconds() + START_SECONDS_MAX}, &arena);
+        &(conversation){python, .deadline = tc_deadline_after(START_SECONDS_MAX)}, &arena);
     if (reply.status == TC_PYTHON_DONE) {
         tc_phrase_add(&python->versions, "%s", reply.body);
     } else {
