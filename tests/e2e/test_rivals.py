@@ -24,8 +24,12 @@ class RivalsTest(BatchTest, KernelTest):
         process.send_signal(signal.SIGSTOP)
         return process
 
-    def finish(self, process, status):
+    def resume(self, process, status):
+        """Only for a stopped process: in one that is exiting, SIGCONT hangs LeakSanitizer."""
         process.send_signal(signal.SIGCONT)
+        return self.finish(process, status)
+
+    def finish(self, process, status):
         out, err = process.communicate(timeout=120)
         self.assertEqual(process.returncode, status, out + err)
         return out + err
@@ -43,7 +47,7 @@ class RivalsTest(BatchTest, KernelTest):
                 self.write(name, original.replace(*edit).encode())
                 self.tilecheck("regen")
                 newer = self.golden()
-                said = self.finish(slow, 2)
+                said = self.resume(slow, 2)
                 self.assertIn(f"{name} has changed since it started", said)
                 self.assertIn("No golden file was written", said)
                 self.assertEqual(self.golden(), newer)
@@ -61,7 +65,7 @@ class RivalsTest(BatchTest, KernelTest):
             self.tilecheck("regen")
             newer = self.golden()
             self.assertIn("golden/k.golden:2:1: error: the line for k/t/n=8 was written after",
-                          self.finish(slow, 2))
+                          self.resume(slow, 2))
             self.assertEqual(self.golden(), newer)
             nearer.unlink()
 
@@ -74,7 +78,7 @@ class RivalsTest(BatchTest, KernelTest):
         slow = self.suspended("regen", "--out", "slow")
         spec.unlink()
         spec.symlink_to("../two")
-        self.assertIn("spec/k.yaml has changed", self.finish(slow, 2))
+        self.assertIn("spec/k.yaml has changed", self.resume(slow, 2))
 
     def test_regen_looks_at_its_inputs_only_once_it_has_the_lock(self):
         self.casts()
@@ -131,6 +135,6 @@ class RivalsTest(BatchTest, KernelTest):
         self.tilecheck("run", "--no-golden")
         slow = self.suspended("run", "--no-golden", "--baseline", "traces/latest", "--out", "slow")
         self.tilecheck("run", "--no-golden", "--keep", 1)
-        self.assertIn("0 new", self.finish(slow, 0))
+        self.assertIn("0 new", self.resume(slow, 0))
         self.tilecheck("run", "--no-golden", "--keep", 1, "--baseline", "traces/latest")
         self.assertEqual(len(self.timed_runs()), 1)
