@@ -27,6 +27,7 @@ static const struct {
     {TC_MANIFEST_KEY_PYTHON, "Python", VALUES, true},
     {TC_MANIFEST_KEY_FILE, "the specs' file", HASHED_NAMES, true},
     {TC_MANIFEST_KEY_GOLDEN_FILE, "the golden file", HASHED_NAMES, true},
+    {TC_MANIFEST_KEY_COVERAGE, "what is counted for --coverage", HASH_ONLY, true},
     {TC_MANIFEST_KEY_BATCH, "the selection of cases", HASH_ONLY, true},
 };
 
@@ -190,4 +191,20 @@ bool tc_agreement_check_shard(const tc_manifest *first, const char *first_folder
     tc_text_free(&changes);
     tc_arena_free(&scratch);
     return ok;
+}
+
+uint64_t tc_agreement_hash(const tc_manifest *manifest)
+{
+    uint64_t hash = 0;
+    for (const tc_manifest_line *it = manifest->lines; it < manifest->lines + manifest->n_lines;
+         it++) {
+        bool binds = strcmp(it->key, TC_MANIFEST_KEY_SHARD) == 0 ||
+                     strcmp(it->key, TC_MANIFEST_KEY_TIMEOUT) == 0 ||
+                     strcmp(it->key, TC_MANIFEST_KEY_TRY) == 0;
+        for (size_t i = 0; i < TC_COUNT(binding_keys); i++)
+            binds |= strcmp(it->key, binding_keys[i].key) == 0;
+        if (binds)
+            hash = tc_hash_text(it->value, tc_hash_text(it->key, hash));
+    }
+    return hash;
 }

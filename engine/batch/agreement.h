@@ -13,4 +13,7 @@ bool tc_agreement_check_resume(const tc_manifest *now, const char *folder, tc_er
 bool tc_agreement_check_shard(const tc_manifest *first, const char *first_folder,
                               const tc_manifest *other, const char *other_folder, tc_error *err);
 
+/* Is the same for two runs only if one could stand for the other. */
+uint64_t tc_agreement_hash(const tc_manifest *manifest);
+
 #endif

@@ -7,6 +7,7 @@
 #include "engine/batch/intent.h"
 #include "engine/batch/interrupt.h"
 #include "engine/batch/nonce.h"
+#include "engine/batch/order.h"
 #include "engine/batch/path.h"
 #include "engine/batch/pool.h"
 #include "engine/batch/provenance.h"
@@ -14,6 +15,7 @@
 #include "engine/python/readiness.h"
 #include "engine/trace/writer.h"
 
+#include <inttypes.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -193,7 +195,7 @@ static void announce_start(const batch *b, bool is_new)
 static bool link_as_latest(const batch *b, const char *folder, tc_error *err)
 {
     const tc_batch_options *options = b->options;
-    if (options->out)
+    if (options->out || options->checkout)
         return true;
     if (options->purpose == TC_PURPOSE_TRY) {
         tc_arena *arena = &b->result->arena;
@@ -234,11 +236,25 @@ static bool start_run(batch *b, const char *folder, tc_error *err)
            tc_manifest_write(&b->manifest, folder, err);
 }
 
+/* A run that has the label already is linked, unless a newer one has taken its place. */
+static bool give_new_label(const batch *b, const char *folder, tc_error *err)
+{
+    const char *label = b->options->label;
+    tc_manifest then;
+    if (!label)
+        return true;
+    if (!tc_manifest_read(&then, folder, &b->result->arena, err))
+        return false;
+    const char *own = tc_manifest_get(&then, TC_MANIFEST_KEY_LABEL);
+    return (own && strcmp(own, label) == 0) ||
+           tc_folder_label(b->options->traces_dir, label, folder, err);
+}
+
 static bool resume_run(batch *b, const char *folder, tc_error *err)
 {
     tc_ordinals stored = {0};
     if (!tc_agreement_check_resume(&b->manifest, folder, err) ||
-        !tc_nonce_resume(b->options, folder, &b->nonce, err))
+        !tc_nonce_resume(b->options, folder, &b->nonce, err) || !give_new_label(b, folder, err))
         return false;
     b->result->folder = folder;
     const bool ok = tc_ordinals_of_run(&stored, folder, err);
@@ -257,12 +273,27 @@ static bool fail_used(const char *folder, tc_error *err)
                    "that run");
 }
 
+/* NULL on error. */
+static const char *name_folder(const batch *b, tc_error *err)
+{
+    const tc_batch_options *options = b->options;
+    tc_arena *arena = &b->result->arena;
+    if (!options->checkout)
+        return options->out ? options->out : tc_folder_make_timed(options->traces_dir, arena, err);
+    const char *folder =
+        tc_arena_printf(arena, "%s/" TC_REVISIONS_DIR "/%.12s-%016" PRIx64, options->traces_dir,
+                        options->checkout->commit, tc_agreement_hash(&b->manifest));
+    if (!folder)
+        tc_fail_memory(err);
+    return folder;
+}
+
 /* A run may be killed before it has a folder, so resuming also starts one. */
 static bool open_folder(batch *b, tc_error *err)
 {
     tc_batch_result *result = b->result;
-    const char *folder = b->options->out;
-    if (!folder && !(folder = tc_folder_make_timed(b->options->traces_dir, &result->arena, err)))
+    const char *folder = name_folder(b, err);
+    if (!folder)
         return false;
     tc_folder_use use;
     result->lock = tc_folder_lock(folder, &use, err);
@@ -271,7 +302,7 @@ static bool open_folder(batch *b, tc_error *err)
         return false;
     if (use == TC_FOLDER_FREE)
         return start_run(b, folder, err);
-    return b->options->resumes ? resume_run(b, folder, err) : fail_used(folder, err);
+    return b->options->resumes || b->options->checkout ? resume_run(b, folder, err) : fail_used(folder, err);
 }
 
 static void note_progress(void *context, uint64_t n_judged, uint64_t n_failed, double seconds)
@@ -286,6 +317,9 @@ static void note_progress(void *context, uint64_t n_judged, uint64_t n_failed, d
 static tc_pool_end run_pool(batch *b, tc_error *err)
 {
     const tc_batch_options *options = b->options;
+    if (options->ordered_after && !tc_order_after_run(&b->result->selection.cases, b->result->specs,
+                                                      options->ordered_after, err))
+        return TC_POOL_ERROR;
     const tc_pool_job job = {
         .specs = b->result->specs,
         .cases = &b->result->selection.cases,
@@ -301,6 +335,7 @@ static tc_pool_end run_pool(batch *b, tc_error *err)
         .max_failures = options->max_failures,
         .progress = note_progress,
         .progress_context = b,
+        .keeps_order = options->ordered_after != NULL,
     };
     return tc_pool_run(&job, err);
 }
@@ -393,6 +428,9 @@ void tc_batch_result_free(tc_batch_result *result)
 
 bool tc_batch_prune(const tc_batch_options *options, const char *folder, tc_error *err)
 {
+    if (options->kept_seconds > 0)
+        return tc_folder_prune_by_age(options->traces_dir, options->label, options->kept_seconds,
+                                      folder, err);
     return !options->n_kept ||
            tc_folder_prune(options->traces_dir, options->label, options->n_kept, folder, err);
 }

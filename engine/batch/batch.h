@@ -36,7 +36,7 @@ tc_batch_status tc_batch_run(const tc_batch_options *options, const tc_batch_lis
                              tc_batch_result *result);
 void tc_batch_result_free(tc_batch_result *result);
 
-/* Removes the old runs that `n_kept` does not keep. It is a step of its own, so that a caller can
+/* Removes the old runs that the options do not keep. It is a step of its own, so that a caller can
  * first compare the run in `folder` with one of them. */
 bool tc_batch_prune(const tc_batch_options *options, const char *folder, tc_error *err);
 

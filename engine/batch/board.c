@@ -35,6 +35,7 @@ tc_board *tc_board_new(uint64_t n_cases, uint32_t n_seats, tc_error *err)
     }
     board->n_cases = n_cases;
     board->n_seats = n_seats;
+    board->stretch_cases = STRETCH_CASES;
     return board;
 }
 
@@ -48,10 +49,10 @@ static bool take_stretch(tc_board *board, tc_seat *seat)
 {
     if (seat->is_sweeping)
         return false;
-    uint64_t first = atomic_fetch_add(&board->n_dealt, STRETCH_CASES);
+    uint64_t first = atomic_fetch_add(&board->n_dealt, board->stretch_cases);
     if (first < board->n_cases) {
         seat->next = first;
-        seat->end = TC_MIN(first + STRETCH_CASES, board->n_cases);
+        seat->end = TC_MIN(first + board->stretch_cases, board->n_cases);
     } else {
         seat->next = 0;
         seat->end = board->n_cases;

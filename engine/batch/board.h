@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
     uint64_t n_cases;
     uint32_t n_seats;
+    uint32_t stretch_cases; /* how many are dealt to a seat at once */
     _Atomic bool is_stopping;
     _Atomic uint32_t epoch; /* runners commit when it moves, so they need no clock */
     _Alignas(128) _Atomic uint64_t n_dealt;

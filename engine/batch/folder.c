@@ -1,4 +1,4 @@
-/* Links are replaced, and runs removed, by renaming, so that neither is ever seen half done. */
+/* Links are replaced by renaming, so that none is ever seen half made. */
 #include "engine/batch/folder.h"
 
 #include "engine/batch/path.h"
@@ -15,10 +15,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define LOCK_NAME "lock"
-/* UTC, so that names sort by age whatever the clocks did that night. */
-#define TIME_FORMAT "%Y-%m-%dT%H%M%S"
-#define TIME_PATTERN "[0-9][0-9][0-9][0-9]-[0-9][0-9]-[0-9][0-9]T??????.[0-9][0-9][0-9]Z"
 enum {
     LABEL_BYTES_MAX = 200,
     LOCK_PATIENCE_SECONDS = 1, /* a killed run's runners take a moment to go */
@@ -35,7 +31,7 @@ static bool join(char path[PATH_MAX], const char *folder, const char *name, cons
 
 static bool is_litter(const char *name)
 {
-    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, LOCK_NAME) == 0 ||
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, TC_LOCK_NAME) == 0 ||
            strcmp(name, TC_INTENT_NAME) == 0 ||
            fnmatch(TC_MANIFEST_FILE TC_TEMPORARY_MARK "*", name, 0) == 0;
 }
@@ -62,7 +58,7 @@ const char *tc_folder_make_timed(const char *traces, tc_arena *arena, tc_error *
         struct tm utc;
         char seconds[32];
         clock_gettime(CLOCK_REALTIME, &now);
-        strftime(seconds, sizeof seconds, TIME_FORMAT, gmtime_r(&now.tv_sec, &utc));
+        strftime(seconds, sizeof seconds, TC_FOLDER_TIME_FORMAT, gmtime_r(&now.tv_sec, &utc));
         const char *folder =
             tc_arena_printf(arena, "%s/%s.%03ldZ", traces, seconds, now.tv_nsec / 1000000);
         if (!folder) {
@@ -88,7 +84,7 @@ int tc_folder_lock(const char *folder, tc_folder_use *use, tc_error *err)
         tc_fail(err, TC_IN_FILE(folder), "the folder is not empty; name a new one with --out");
         return -1;
     }
-    if (!tc_file_make_dirs(folder, err) || !join(path, folder, LOCK_NAME, "", err))
+    if (!tc_file_make_dirs(folder, err) || !join(path, folder, TC_LOCK_NAME, "", err))
         return -1;
     int lock = tc_lock_take(path, LOCK_PATIENCE_SECONDS, "another run is using this folder", err);
     /* Another run may have come and gone since the first look. */
@@ -180,65 +176,4 @@ bool tc_folder_label(const char *traces, const char *label, const char *folder, 
                         !tc_path_is_same(current, stand_in);
     return (!has_previous || tc_folder_link(traces, previous, current, err)) &&
            tc_folder_link(traces, label, folder, err);
-}
-
-static int is_time_named(const struct dirent *entry)
-{
-    return fnmatch(TIME_PATTERN, entry->d_name, 0) == 0;
-}
-
-/* A run that cannot be read is not known to be ours, so it stays. */
-static bool is_finished_run_of(const char *folder, const char *label)
-{
-    struct stat info;
-    tc_error ignored;
-    if (lstat(folder, &info) != 0 || !S_ISDIR(info.st_mode))
-        return false;
-    tc_run *run = tc_run_open(folder, &ignored);
-    if (!run)
-        return false;
-    const char *its_label = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_LABEL);
-    bool is_ours = label && its_label ? strcmp(label, its_label) == 0 : label == its_label;
-    is_ours &= tc_run_is_finished(run);
-    tc_run_close(run);
-    return is_ours;
-}
-
-static bool remove_run(const char *traces, const char *name, const char *label, tc_error *err)
-{
-    char folder[PATH_MAX], doomed[PATH_MAX], link[PATH_MAX], lock[PATH_MAX];
-    if (!join(folder, traces, name, "", err) || !join(doomed, traces, name, ".pruned", err) ||
-        !join(link, traces, label ? label : "", TC_LINK_PREVIOUS, err) ||
-        !join(lock, folder, LOCK_NAME, "", err))
-        return false;
-    /* A finished run keeps its lock while it writes its reports. */
-    if (tc_lock_is_held(lock) || tc_run_is_in_use(folder))
-        return true;
-    if (tc_path_is_same(link, folder))
-        unlink(link);
-    /* Renamed first, so that a run is never seen half removed. Another pruner may win. */
-    if (rename(folder, doomed) != 0)
-        return errno == ENOENT || tc_fail_errno(err, folder, "remove");
-    return tc_file_remove_tree(doomed, err);
-}
-
-bool tc_folder_prune(const char *traces, const char *label, uint64_t n_kept, const char *own,
-                     tc_error *err)
-{
-    struct dirent **entries;
-    int n_entries = scandir(traces, &entries, is_time_named, alphasort);
-    if (n_entries < 0)
-        return errno == ENOENT || tc_fail_errno(err, traces, "list the folder");
-    bool ok = true;
-    uint64_t n_seen = 0;
-    for (int i = n_entries - 1; i >= 0; i--) {
-        char folder[PATH_MAX];
-        ok = ok && join(folder, traces, entries[i]->d_name, "", err);
-        if (ok && is_finished_run_of(folder, label) && ++n_seen > n_kept &&
-            !tc_path_is_same(folder, own))
-            ok = remove_run(traces, entries[i]->d_name, label, err);
-        free(entries[i]);
-    }
-    free(entries);
-    return ok;
 }

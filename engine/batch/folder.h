@@ -1,4 +1,4 @@
-/* Names, locks, links and prunes run folders. */
+/* Names, locks and links run folders. */
 #ifndef TC_BATCH_FOLDER_H
 #define TC_BATCH_FOLDER_H
 
@@ -10,6 +10,10 @@
 #define TC_LINK_PREVIOUS ".previous"       /* follows a label */
 #define TC_STAND_IN_PREFIX ".not-started-" /* and a link's name; see false_start.h */
 #define TC_INTENT_NAME ".starting"         /* in a run's folder; see intent.h */
+#define TC_LOCK_NAME "lock"                /* in a run's folder */
+#define TC_REVISIONS_DIR ".git-runs"       /* in `traces`: the runs that git:REV stands for */
+/* UTC, so that names sort by age whatever the clocks did that night. */
+#define TC_FOLDER_TIME_FORMAT "%Y-%m-%dT%H%M%S"
 
 typedef enum {
     TC_FOLDER_FREE, /* missing or empty, or left by a run that died before its manifest */
@@ -36,5 +40,9 @@ bool tc_folder_label(const char *traces, const char *label, const char *folder, 
  * `n_kept`. The run `own` always stays, and so does one that any command is using. */
 bool tc_folder_prune(const char *traces, const char *label, uint64_t n_kept, const char *own,
                      tc_error *err);
+/* Likewise, but it removes those that started longer ago than this, finished or not, and the runs
+ * of revisions that have not been used for as long. */
+bool tc_folder_prune_by_age(const char *traces, const char *label, double seconds, const char *own,
+                            tc_error *err);
 
 #endif

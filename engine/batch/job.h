@@ -26,6 +26,7 @@ typedef struct {
     /* Called many times a second. */
     void (*progress)(void *context, uint64_t n_judged, uint64_t n_failed, double seconds);
     void *progress_context;
+    bool keeps_order; /* no case starts before an earlier one of `cases` */
 } tc_pool_job;
 
 #endif

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <time.h>
 #include <unistd.h>
 
 static uint64_t count_allowed_cores(void)
@@ -66,22 +67,59 @@ bool tc_duration_parse(const char *text, double *seconds)
     return *seconds > 0;
 }
 
-static bool parse_duration(const char *name, const char *text, double *seconds, tc_error *err)
+bool tc_duration_read(const char *option, const char *text, double *seconds, tc_error *err)
 {
     return !text || tc_duration_parse(text, seconds) ||
            tc_fail(err, TC_NOWHERE,
-                   "%s takes a time above zero, such as 30, 0.5s, 45m or 7h30m, not '%s'", name,
+                   "%s takes a time above zero, such as 30, 0.5s, 45m or 7h30m, not '%s'", option,
                    text);
+}
+
+bool tc_duration_read_until(const char *option, const char *text, double *seconds, tc_error *err)
+{
+    if (!text || !strchr(text, ':'))
+        return tc_duration_read(option, text, seconds, err);
+    const time_t now = time(NULL);
+    struct tm wanted;
+    localtime_r(&now, &wanted);
+    wanted.tm_sec = 0;
+    const char *end = strptime(text, strchr(text, ':') == strrchr(text, ':') ? "%R" : "%T", &wanted);
+    if (!end || *end)
+        return tc_fail(err, TC_NOWHERE,
+                       "%s takes a time of day from 00:00 to 23:59, or a duration such as 7h30m, "
+                       "not '%s'",
+                       option, text);
+    wanted.tm_isdst = -1; /* the clocks may change tonight */
+    for (*seconds = 0; *seconds <= 0; wanted.tm_mday++) {
+        struct tm day = wanted;
+        *seconds = difftime(mktime(&day), now);
+    }
+    return true;
 }
 
 bool tc_batch_set_timeout(tc_batch_options *options, const char *text, tc_error *err)
 {
-    return parse_duration("--timeout", text, &options->timeout_seconds, err);
+    return tc_duration_read("--timeout", text, &options->timeout_seconds, err);
 }
 
 bool tc_batch_set_stop_after(tc_batch_options *options, const char *text, tc_error *err)
 {
-    return parse_duration("--stop-after", text, &options->stop_after_seconds, err);
+    return tc_duration_read_until("--stop-after", text, &options->stop_after_seconds, err);
+}
+
+bool tc_batch_set_keep(tc_batch_options *options, const char *text, tc_error *err)
+{
+    if (!text)
+        return true;
+    const bool is_count = !text[strspn(text, "0123456789")];
+    if (is_count)
+        options->n_kept = strtoull(text, NULL, 10);
+    const bool has_unit = strpbrk(text, "dhmsDHMS") != NULL;
+    return (is_count ? options->n_kept >= 1 && options->n_kept <= UINT32_MAX
+                     : has_unit && tc_duration_parse(text, &options->kept_seconds)) ||
+           tc_fail(err, TC_NOWHERE,
+                   "--keep takes a whole number of runs from 1, or an age such as 30d or 12h, not '%s'",
+                   text);
 }
 
 bool tc_batch_set_shard(tc_batch_options *options, const char *text, tc_error *err)

@@ -19,6 +19,14 @@ typedef enum {
     TC_PURPOSE_TRY,   /* a one-off test, which has no golden file and is not the latest run */
 } tc_purpose;
 
+/* A copy of the workspace as it was at a commit. Its run goes into a folder of `traces_dir` that is
+ * named after all that the verdicts rest on, and what that folder holds is not run again. */
+typedef struct {
+    const char *commit;
+    const char *root;        /* the copy's, without links */
+    const char *real_folder; /* the one that the working folder is a copy of */
+} tc_checkout;
+
 typedef struct {
     tc_purpose purpose;
     const char *command;   /* what the run records as its command line; it is never parsed */
@@ -47,6 +55,9 @@ typedef struct {
     double timeout_seconds;
     double stop_after_seconds; /* 0: never */
     uint64_t max_failures;     /* 0: any number */
+    double kept_seconds; /* the age of the runs that tc_batch_prune removes; 0: it goes by n_kept */
+    const char *ordered_after;   /* an earlier run, by which the cases are ordered; or NULL */
+    const tc_checkout *checkout; /* the working folder is in this one; NULL if it is the user's */
 } tc_batch_options;
 
 /* A run of the specs in spec/, on every core that is allowed. */
@@ -59,9 +70,14 @@ const char *tc_batch_why_golden_is_off(const tc_batch_options *options);
 bool tc_batch_set_shard(tc_batch_options *options, const char *text, tc_error *err);
 bool tc_batch_set_timeout(tc_batch_options *options, const char *text, tc_error *err);
 bool tc_batch_set_stop_after(tc_batch_options *options, const char *text, tc_error *err);
+bool tc_batch_set_keep(tc_batch_options *options, const char *text, tc_error *err);
 bool tc_batch_set_trace_level(tc_batch_options *options, const char *text, tc_error *err);
 
 /* Seconds, or numbers with the units d, h, m, s and ms: "90", "1.5h", "7h30m". */
 bool tc_duration_parse(const char *text, double *seconds);
+/* The same for an option's value. NULL changes nothing. */
+bool tc_duration_read(const char *option, const char *text, double *seconds, tc_error *err);
+/* Likewise, but it also takes a local time of day, as in "06:30", for the time until then. */
+bool tc_duration_read_until(const char *option, const char *text, double *seconds, tc_error *err);
 
 #endif

@@ -232,6 +232,8 @@ tc_pool_end tc_pool_run(const tc_pool_job *job, tc_error *err)
         free(p.watches);
         return TC_POOL_ERROR;
     }
+    if (job->keeps_order)
+        p.board->stretch_cases = 1;
 
     sigset_t child_signal;
     sigemptyset(&child_signal);

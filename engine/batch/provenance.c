@@ -8,7 +8,9 @@
 #include "engine/support/file.h"
 #include "engine/support/process.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <time.h>
 
 #ifdef __clang__
@@ -36,8 +38,7 @@ static bool add_tool(tc_manifest *manifest, const tc_loader *loader, tc_arena *a
     return ok;
 }
 
-/* Without git, or outside a repository, a run has no revision. */
-void tc_provenance_record_start(tc_manifest *manifest, const char *command, tc_arena *arena)
+static void add_command_and_time(tc_manifest *manifest, const char *command, tc_arena *arena)
 {
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_COMMAND, "%s", command);
     char started[32];
@@ -45,17 +46,33 @@ void tc_provenance_record_start(tc_manifest *manifest, const char *command, tc_a
     time_t now = time(NULL);
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_STARTED, "%s", started);
+}
 
-    static const char *const git[] = {"git", "rev-parse", "--verify", "-q", "HEAD", NULL};
+/* Without git, or outside a repository, a run has no revision. */
+static void add_revision(tc_manifest *manifest, tc_arena *arena)
+{
+    static const char *const git[] = {"git",      "--no-optional-locks", "status", "--porcelain=v2",
+                                      "--branch", "--no-ahead-behind",   "-uno",   NULL};
+    static const char head[] = "# branch.oid ";
     tc_text output = {0};
     tc_error ignored;
     int status;
-    if (tc_process_run(git, &output, &status, &ignored) && status == 0) {
-        const char *revision = tc_text_string(&output);
+    const bool has_run = tc_process_run(git, &output, &status, &ignored) && status == 0;
+    const char *line = has_run ? strstr(tc_text_string(&output), head) : NULL;
+    const char *commit = line ? line + strlen(head) : "";
+    if (isxdigit((unsigned char)*commit)) {
         tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_REVISION, "%.*s",
-                        (int)strcspn(revision, "\n"), revision);
+                        (int)strcspn(commit, "\n"), commit);
+        if (strstr(commit, "\n1 ") || strstr(commit, "\n2 ") || strstr(commit, "\nu "))
+            tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_UNCOMMITTED, "yes");
     }
     tc_text_free(&output);
+}
+
+void tc_provenance_record_start(tc_manifest *manifest, const char *command, tc_arena *arena)
+{
+    add_command_and_time(manifest, command, arena);
+    add_revision(manifest, arena);
 }
 
 static void add_each(tc_manifest *manifest, tc_arena *arena, const char *key,
@@ -116,7 +133,16 @@ void tc_provenance_record_options(tc_manifest *manifest, const tc_batch_options 
         tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_NONCE, TC_NONCE_FORMAT, options->nonce);
 }
 
-static void add_sources(tc_manifest *manifest, const tc_specs *specs, tc_arena *arena)
+/* A checkout has links to the user's own untracked files. */
+static const char *name_file(const char *path, const tc_checkout *checkout, tc_arena *arena)
+{
+    char real[PATH_MAX];
+    const bool is_users = checkout && realpath(path, real) &&
+                          strncmp(real, checkout->root, strlen(checkout->root)) != 0;
+    return tc_path_relative(path, is_users ? checkout->real_folder : ".", arena);
+}
+
+static void add_sources(tc_manifest *manifest, const tc_specs *specs, const tc_checkout *checkout, tc_arena *arena)
 {
     size_t n_suites, n_files;
     const tc_suite *suites = tc_specs_suites(specs, &n_suites);
@@ -129,7 +155,7 @@ static void add_sources(tc_manifest *manifest, const tc_specs *specs, tc_arena *
         char digits[TC_HASH_DIGITS + 1];
         tc_hash_format(files[i]->hash, digits);
         tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_FILE, "%s %s", digits,
-                        tc_path_relative(files[i]->path, ".", arena));
+                        name_file(files[i]->path, checkout, arena));
     }
 }
 
@@ -153,12 +179,18 @@ bool tc_provenance_record(tc_manifest *manifest, const tc_batch_options *options
                           const char *golden_off, const tc_specs *specs,
                           const tc_selection *selection, tc_arena *arena, tc_error *err)
 {
-    tc_provenance_record_start(manifest, options->command, arena);
+    add_command_and_time(manifest, options->command, arena);
+    if (options->checkout) {
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_REVISION, "%s", options->checkout->commit);
+        tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_CHECKED_OUT, "yes");
+    } else {
+        add_revision(manifest, arena);
+    }
     if (!add_tool(manifest, tc_specs_loader(specs), arena, err))
         return false;
     add_options(manifest, options, golden_off, arena);
     add_selection(manifest, selection, arena);
-    add_sources(manifest, specs, arena);
+    add_sources(manifest, specs, options->checkout, arena);
     return !arena->failed || tc_fail_memory(err);
 }
 

@@ -10,7 +10,7 @@ static bool is_incidental(const tc_manifest_line *line, bool goldens_compare)
                                        TC_MANIFEST_KEY_UNDEFINED,    TC_MANIFEST_KEY_NO_KERNEL,
                                        TC_MANIFEST_KEY_NIGHTLY_LEFT, TC_MANIFEST_KEY_MERGED,
                                        TC_MANIFEST_KEY_NONCE,        TC_MANIFEST_KEY_NONCE_UNUSED,
-                                       TC_MANIFEST_KEY_BASELINE,     TC_MANIFEST_KEY_REPORT};
+                                       TC_MANIFEST_KEY_BASELINE,     TC_MANIFEST_KEY_REPORT, TC_MANIFEST_KEY_UNCOMMITTED, TC_MANIFEST_KEY_CHECKED_OUT, TC_MANIFEST_KEY_COVERAGE};
     for (size_t i = 0; i < TC_COUNT(keys); i++)
         if (strcmp(line->key, keys[i]) == 0)
             return true;

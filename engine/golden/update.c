@@ -9,7 +9,7 @@
 #define LOCK_ENDING ".lock"
 enum { LOCK_PATIENCE_SECONDS = 600 };
 
-static unsigned compare_hashes(const tc_case_hashes *old, const tc_case_hashes *new)
+unsigned tc_golden_compare(const tc_case_hashes *old, const tc_case_hashes *new)
 {
     return (tc_hash_equal(old->inputs, new->inputs) ? 0u : TC_LINE_INPUTS) |
            (tc_hash_equal(old->results, new->results) ? 0u : TC_LINE_RESULTS) |
@@ -28,7 +28,7 @@ static bool check_is_not_newer(const tc_golden_reader *reader, tc_golden_lookup 
     bool is_found;
     if (!tc_golden_find(at_start, line->id, &then, &is_found, err))
         return false;
-    return (is_found && !compare_hashes(&then, &line->hashes)) ||
+    return (is_found && !tc_golden_compare(&then, &line->hashes)) ||
            tc_fail(err, (tc_loc){reader->path, reader->line, 1},
                    "the line for %.500s was written after this regen started, and disagrees with "
                    "it, so the file is left as it is; run `tilecheck regen` again",
@@ -50,11 +50,13 @@ static bool merge_lines(tc_golden_reader *reader, const tc_golden_update *update
         if (order < 0 && !update->is_wanted(update->context, id, &is_kept, err))
             return false;
         const unsigned change = order > 0    ? TC_LINE_ADDED
-                                : order == 0 ? compare_hashes(&old.hashes, &new.hashes)
+                                : order == 0 ? tc_golden_compare(&old.hashes, &new.hashes)
                                 : is_kept    ? 0
                                              : TC_LINE_REMOVED;
         if (change && order <= 0 && !check_is_not_newer(reader, update->at_start, &old, err))
             return false;
+        if (change && order <= 0 && update->losing)
+            update->losing(update->context, &old.hashes);
         if (change && !update->changed(update->context, id, change, err))
             return false;
         *has_changed |= change != 0;

@@ -24,6 +24,7 @@ typedef struct {
     void (*report)(const tc_error *error, void *context); /* called for each error */
     bool (*should_stop)(void *context);                   /* called very often, unless NULL */
     void *report_context;                                 /* for both */
+    bool is_covering; /* users' kernels count the lines and branches that they reach */
 } tc_spec_options;
 
 typedef struct tc_suite {

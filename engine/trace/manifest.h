@@ -15,6 +15,8 @@
 #define TC_MANIFEST_KEY_PYTHON "python"       /* its version and numpy's, if a reference needs it */
 #define TC_MANIFEST_KEY_SIMD "simd"
 #define TC_MANIFEST_KEY_REVISION "revision"       /* git's, if there is one */
+#define TC_MANIFEST_KEY_UNCOMMITTED "uncommitted" /* present if tracked files differed from it */
+#define TC_MANIFEST_KEY_CHECKED_OUT "checked-out" /* present if the run stands for git:REV */
 #define TC_MANIFEST_KEY_SPEC "spec"               /* each operand */
 #define TC_MANIFEST_KEY_TRY "try"                 /* each word of a `try` test */
 #define TC_MANIFEST_KEY_SUITE "suite"             /* "NAME PATH" for each suite */
@@ -42,6 +44,8 @@
 #define TC_MANIFEST_KEY_NONCE_UNUSED "nonce-unused" /* present if this shard has none */
 #define TC_MANIFEST_KEY_BATCH "batch"     /* "COUNT HASH" of the selected cases, over all shards */
 #define TC_MANIFEST_KEY_DRY_RUN "dry-run" /* present under --dry-run */
+#define TC_MANIFEST_KEY_CHECK "check" /* present under --check */
+#define TC_MANIFEST_KEY_COVERAGE "coverage" /* under --coverage, the hash of the coverage map */
 #define TC_MANIFEST_KEY_BASELINE "baseline"
 #define TC_MANIFEST_KEY_REPORT "report"           /* "OPTION PATH" for each report file */
 #define TC_MANIFEST_KEY_NOT_STARTED "not-started" /* why, if the run failed to start */

@@ -5,7 +5,9 @@
 #include "tools/cli/command.h"
 #include "tools/diff/json_line.h"
 #include "tools/diff/page.h"
+#include "tools/diff/sides.h"
 #include "tools/report/reports.h"
+#include "tools/run/request.h"
 
 #include <strings.h>
 
@@ -13,13 +15,16 @@ static const tc_option options[] = {
     {"-k", "TEXT", "only the case with this id, else those that contain it; * matches anything",
      true},
     {"--ignore", "KIND,...",
-     "leave out these kinds of change: verdict, inputs, results, guards, accesses, exchange, "
-     "instructions, cycles, memory, unknown",
+     "leave out these kinds of change: verdict, inputs, steps, results, guards, accesses, exchange, "
+     "instructions, cycles, memory, unknown, added, removed",
      true},
     {"--cycle-threshold", "PERCENT",
      "smaller changes in cycles are listed, but are no difference (default: 10)", false},
     {"--json", "FILE", "write a line of JSON for each case", false},
     {"--html", "FILE", "write a page that shows both sides together", false},
+    {"--spec", "SPEC", "if both sides are git:REV: a spec or folder to run (default: spec)", true},
+    {"--nightly", NULL, "if both sides are git:REV: include the nightly tests", false},
+    TC_OPTION_JOBS,
     {0},
 };
 
@@ -30,26 +35,42 @@ typedef struct {
     tc_text line;
 } diff_outputs;
 
-static bool parse_ignored(const char *list, uint32_t *ignored, tc_arena *arena, tc_error *err)
+static bool ignore(const char *name, tc_diff_summary *summary, tc_diff_request *request,
+                   tc_error *err)
+{
+    tc_suggest suggest;
+    tc_suggest_start(&suggest, name);
+    for (unsigned kind = 0; kind < TC_CHANGE_KIND_COUNT; kind++) {
+        tc_suggest_offer(&suggest, tc_change_names[kind]);
+        if (strcasecmp(name, tc_change_names[kind]) == 0) {
+            request->ignored |= TC_CHANGE_BIT(kind);
+            return true;
+        }
+    }
+    for (tc_diff_status status = TC_DIFF_ADDED; status <= TC_DIFF_REMOVED; status++) {
+        tc_suggest_offer(&suggest, tc_diff_status_names[status]);
+        if (strcasecmp(name, tc_diff_status_names[status]) == 0) {
+            summary->is_ignored[status] = true;
+            return true;
+        }
+    }
+    return tc_fail(err, TC_NOWHERE, "--ignore does not know '%.80s'; %s", name,
+                   tc_suggest_hint(&suggest));
+}
+
+static bool parse_ignored(const char *list, tc_diff_summary *summary, tc_diff_request *request,
+                          tc_arena *arena, tc_error *err)
 {
     char *rest = tc_arena_string(arena, list, strlen(list));
     if (!rest)
         return tc_fail_memory(err);
-    for (const char *name; (name = strtok_r(rest, ", ", &rest));) {
-        tc_suggest suggest;
-        tc_suggest_start(&suggest, name);
-        unsigned kind = 0;
-        while (kind < TC_CHANGE_KIND_COUNT && strcasecmp(name, tc_change_names[kind]) != 0)
-            tc_suggest_offer(&suggest, tc_change_names[kind++]);
-        if (kind == TC_CHANGE_KIND_COUNT)
-            return tc_fail(err, TC_NOWHERE, "--ignore does not know '%.80s'; %s", name,
-                           tc_suggest_hint(&suggest));
-        *ignored |= TC_CHANGE_BIT(kind);
-    }
+    for (const char *name; (name = strtok_r(rest, ", ", &rest));)
+        if (!ignore(name, summary, request, err))
+            return false;
     return true;
 }
 
-static bool parse_request(const tc_args *args, tc_diff_request *request, tc_error *err)
+static bool parse_request(const tc_args *args, tc_diff_summary *summary, tc_diff_request *request, tc_error *err)
 {
     size_t n_lists;
     const char *const *lists = tc_args_values(args, "--ignore", &n_lists);
@@ -60,7 +81,7 @@ static bool parse_request(const tc_args *args, tc_diff_request *request, tc_erro
     for (size_t i = 0; i < request->n_patterns; i++)
         request->patterns[i].text = texts[i];
     for (size_t i = 0; i < n_lists; i++)
-        if (!parse_ignored(lists[i], &request->ignored, args->arena, err))
+        if (!parse_ignored(lists[i], summary, request, args->arena, err))
             return false;
     return tc_args_real(args, "--cycle-threshold", 0, TC_CYCLE_THRESHOLD_MAX,
                         &request->cycle_threshold, err);
@@ -69,6 +90,10 @@ static bool parse_request(const tc_args *args, tc_diff_request *request, tc_erro
 static bool visit(const tc_case_diff *diff, void *context, tc_error *err)
 {
     diff_outputs *c = context;
+    if (c->summary.is_ignored[diff->status]) {
+        c->summary.n_ignored[diff->status]++;
+        return true;
+    }
     if (c->json.stream) {
         tc_text_truncate(&c->line, 0);
         tc_diff_json_line(&c->line, diff);
@@ -99,10 +124,15 @@ static int compare_runs(const tc_args *args)
     summary->request = &request;
     const char *json = tc_args_value(args, "--json"), *html = tc_args_value(args, "--html");
     request.is_terse = !json && !html; /* the summary compares its few examples again */
+    if (!parse_request(args, summary, &request, &err) || !tc_reports_check(args, &err))
+        return tc_command_fail(&err);
+    const char *folders[2];
+    const int sides_status = tc_diff_find_sides(args, folders);
+    if (sides_status != TC_EXIT_OK)
+        return sides_status;
     const bool ok =
-        parse_request(args, &request, &err) &&
-        (summary->a = tc_run_open(args->operands[0], &err)) &&
-        (summary->b = tc_run_open(args->operands[1], &err)) &&
+        (summary->a = tc_run_open(folders[0], &err)) &&
+        (summary->b = tc_run_open(folders[1], &err)) &&
         tc_reports_check_against(args, summary->a, &err) &&
         tc_reports_check_against(args, summary->b, &err) &&
         (!json || tc_atomic_open(&c.json, json, &err)) &&
@@ -135,7 +165,8 @@ const tc_command tc_command_diff = {
     .summary = "say what changed between two runs, and where first",
     .details =
         "Cases are matched by id or, if they were renamed, by their inputs. Only the two run "
-        "folders are needed.",
+        "folders are needed. git:REV stands for a run of the workspace as it was at that "
+        "revision, as in `tilecheck diff git:main traces/latest`.",
     .min_operands = 2,
     .max_operands = 2,
     .options = {options},

@@ -27,32 +27,35 @@ static const tc_option options[] = {
     {0},
 };
 
-/* When and how the run was made, so that an old or a narrow one is not taken for another. */
-static const char *describe_start(const tc_run *run, tc_arena *arena)
+static const char *name_earlier_run(const tc_run *run, tc_arena *arena)
 {
-    const char *started = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_STARTED);
-    const char *command = tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_COMMAND);
     const char *earlier = tc_false_start_earlier_run(tc_run_folder(run), arena);
-    tc_text text = {0};
-    if (started && command)
-        tc_text_printf(&text, "Started: %s, by `%s`\n", started, command);
-    if (earlier)
-        tc_text_printf(&text, "The last run with any results is %s\n", earlier);
-    return tc_text_take(&text, arena);
+    return earlier ? tc_arena_printf(arena, "The last run with any results is %s\n", earlier) : NULL;
 }
 
-static bool show_summary(const tc_args *args, tc_run *run, tc_error *err)
+/* Returns an exit status. *folder is NULL if there is no baseline. */
+static int find_baseline(const tc_args *args, const char **folder)
 {
-    const char *baseline = tc_args_value(args, "--baseline");
-    const char *earlier = baseline ? tc_false_start_earlier_run(baseline, args->arena) : NULL;
-    const char *start = describe_start(run, args->arena);
+    tc_error err;
+    tc_revision revision;
+    if (!tc_revision_find(&revision, tc_args_value(args, "--baseline"), args->arena, &err))
+        return tc_command_fail(&err);
+    const char *earlier =
+        revision.name ? tc_false_start_earlier_run(revision.name, args->arena) : NULL;
+    *folder = earlier ? earlier : revision.name;
+    return revision.commit ? tc_revision_run_like(args, revision, args->operands[0], folder)
+                           : TC_EXIT_OK;
+}
+
+static bool show_summary(const tc_args *args, tc_run *run, const char *baseline, tc_error *err)
+{
+    const char *remarks = name_earlier_run(run, args->arena);
     if (args->arena->failed)
         return tc_fail_memory(err);
     tc_tally tally = {.run = run,
-                      .baseline.run =
-                          baseline ? tc_run_open(earlier ? earlier : baseline, err) : NULL};
+.names_command = true, .baseline.run = baseline ? tc_run_open(baseline, err) : NULL};
     const bool ok = (tally.baseline.run || !baseline) && tc_tally_count(&tally, err) &&
-                    tc_summary_print(stdout, &tally, args->argv[0], start, err);
+                    tc_summary_print(stdout, &tally, args->argv[0], remarks, err);
     tc_run_close(tally.baseline.run);
     tc_tally_free(&tally);
     return ok;
@@ -166,6 +169,10 @@ static int show(const tc_args *args)
                 "prints one case's notes");
         return tc_command_fail(&err);
     }
+    const char *baseline = NULL;
+    const int status = find_baseline(args, &baseline);
+    if (status != TC_EXIT_OK)
+        return status;
     tc_run *run = tc_run_open(args->operands[0], &err);
     if (!run)
         return tc_command_fail(&err);
@@ -175,7 +182,7 @@ static int show(const tc_args *args)
     const bool ok = is_of_one_case                 ? show_case(args, run, &err)
                     : tc_args_has(args, "-k")      ? list_verdicts(args, run, &err)
                     : tc_args_has(args, "--notes") ? list_notes(run, &err)
-                                                   : show_summary(args, run, &err);
+                                                   : show_summary(args, run, baseline, &err);
     const bool is_whole = is_of_one_case || tc_run_is_finished(run);
     tc_run_close(run);
     return !ok ? tc_command_fail(&err) : is_whole ? TC_EXIT_OK : TC_EXIT_UNFINISHED;

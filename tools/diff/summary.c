@@ -181,6 +181,10 @@ static void print_blind_spots(FILE *out, const tc_diff_summary *summary)
     if (kinds.length)
         fprintf(out, "Not compared, because of --ignore: %s\n", tc_text_string(&kinds));
     tc_text_free(&kinds);
+    for (size_t status = 0; status < TC_DIFF_STATUS_COUNT; status++)
+        if (summary->is_ignored[status])
+            fprintf(out, "Left out, because of --ignore: %" PRIu64 " %s\n",
+                    summary->n_ignored[status], tc_diff_status_names[status]);
     if (tc_path_is_same(tc_run_folder(summary->a), tc_run_folder(summary->b)))
         fputs("A and B are one run, so nothing can differ.\n", out);
 }

@@ -20,6 +20,8 @@ typedef struct {
     uint64_t n_by_status[TC_DIFF_STATUS_COUNT];
     uint32_t changed_kinds; /* of all the changed cases */
     tc_groups groups;
+    bool is_ignored[TC_DIFF_STATUS_COUNT]; /* such cases are not added, but only counted here */
+    uint64_t n_ignored[TC_DIFF_STATUS_COUNT];
 } tc_diff_summary;
 
 bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err);

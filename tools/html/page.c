@@ -201,7 +201,9 @@ void tc_page_add_remark(tc_page *page, const char *fmt, ...)
 
 void tc_page_add_state(tc_page *page, const tc_run *run)
 {
-    tc_text unfinished = {0};
+    tc_text start = {0}, unfinished = {0};
+    tc_start_text(&start, run, false);
+    tc_page_add_remark(page, "%s started at %s.", tc_run_folder(run), tc_text_take(&start, &page->arena));
     tc_unfinished_text(&unfinished, run);
     page->is_unfinished |= !tc_run_is_finished(run);
     if (unfinished.length)

@@ -49,7 +49,7 @@ bool tc_page_add_group(tc_page *page, const tc_page_group *group);
 /* Adds to the table of how the run was made. `b` is read only in a diff. */
 void tc_page_add_manifest_line(tc_page *page, const char *key, const char *a, const char *b);
 void tc_page_add_remark(tc_page *page, const char *fmt, ...) TC_PRINTF(2, 3);
-/* Remarks on a run that is unfinished or external. */
+/* Remarks on when a run started, and on one that is unfinished or external. */
 void tc_page_add_state(tc_page *page, const tc_run *run);
 
 typedef struct {

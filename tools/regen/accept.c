@@ -1,5 +1,5 @@
-/* Sorts a run's hashes by case id, feeds them to each suite's golden file, and counts the changes
- * by test. */
+/* Sorts a run's hashes by case id, feeds them to each suite's golden file, and has the changes
+ * counted and reviewed. */
 #include "tools/regen/accept.h"
 
 #include "engine/golden/update.h"
@@ -7,13 +7,20 @@
 #include "engine/support/lock.h"
 #include "engine/support/sorter.h"
 #include "tools/regen/freshness.h"
+#include "tools/regen/line_counts.h"
 #include "tools/regen/namesakes.h"
-#include "tools/report/common_axes.h"
+#include "tools/regen/renames.h"
+#include "tools/regen/review.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 #define FOLDER_LOCK ".regen.lock"
+
+typedef struct {
+    tc_case_hashes hashes;
+    uint64_t position;
+} new_line;
 
 typedef struct {
     const tc_acceptance *acceptance;
@@ -28,10 +35,11 @@ typedef struct {
     const char *namesake; /* a spec that has cases in the file at hand, or NULL */
     uint64_t n_namesake_kept, n_namesake_replaced;
 
-    tc_text test,
-        details; /* the test whose changes are being counted, and the file's tests so far */
-    uint64_t n_in_test[TC_LINE_CHANGE_COUNT], n_in_file[TC_LINE_CHANGE_COUNT];
-    tc_text examples[TC_LINE_CHANGE_COUNT];
+    tc_case_hashes old; /* of the line that is changing */
+    new_line new;
+    tc_renames renames; /* these two are of the file at hand */
+    tc_line_counts counts;
+    tc_old_values old_values;
 } acceptor;
 
 static bool has_line_for(const tc_specs *specs, const char *id, tc_arena *scratch)
@@ -57,7 +65,7 @@ static bool collect(const tc_entry_summary *entry, void *context, tc_error *err)
     if (!is_selected)
         return true;
     if (entry->has_hashes && !(entry->kinds & ~TC_GOLDEN_KINDS))
-        return tc_sorter_add(a->sorter, entry->id, &entry->hashes, sizeof entry->hashes, err);
+        return tc_sorter_add(a->sorter, entry->id, &(new_line){entry->hashes, entry->position}, sizeof(new_line), err);
     a->n_refused++;
     return true;
 }
@@ -73,7 +81,8 @@ static bool next_entry(void *context, tc_golden_entry *entry, tc_error *err)
     }
     entry->id = order == 0 ? a->pending.key : NULL;
     if (entry->id)
-        memcpy(&entry->hashes, a->pending.payload, sizeof entry->hashes);
+        memcpy(&a->new, a->pending.payload, sizeof a->new);
+    entry->hashes = a->new.hashes;
     return true;
 }
 
@@ -106,53 +115,32 @@ static bool is_wanted(void *context, const char *id, bool *answer, tc_error *err
     return true;
 }
 
-static void close_test(acceptor *a)
-{
-    static const char *const changes[TC_LINE_CHANGE_COUNT] = {
-        NULL,
-        "changed (inputs)",
-        "changed (results)",
-        "changed (inputs, results)",
-        "changed (guards)",
-        "changed (inputs, guards)",
-        "changed (results, guards)",
-        "changed (inputs, results, guards)",
-        [TC_LINE_ADDED] = "added",
-        [TC_LINE_REMOVED] = "removed",
-    };
-    for (unsigned change = 1; change < TC_LINE_CHANGE_COUNT; change++) {
-        const uint64_t n = a->n_in_test[change];
-        const char *example = tc_text_string(&a->examples[change]);
-        if (n)
-            tc_text_printf(&a->details, "  %s: %" PRIu64 " %s%s%s\n", tc_text_string(&a->test), n,
-                           changes[change],
-                           !*example ? ""
-                           : n > 1   ? ", such as "
-                                     : ": ",
-                           example);
-        a->n_in_file[change] += n;
-        a->n_in_test[change] = 0;
-    }
-    tc_text_truncate(&a->test, 0);
-}
-
-static bool count_change(void *context, const char *id, unsigned change, tc_error *err)
+static bool count_line(void *context, const tc_line_change *line, tc_error *err)
 {
     acceptor *a = context;
-    const size_t length = tc_id_test_length(id);
-    if (length != a->test.length || strncmp(id, tc_text_string(&a->test), length) != 0) {
-        close_test(a);
-        tc_text_append(&a->test, id, length);
-    }
-    if (a->n_in_test[change]++ == 0) {
-        tc_text_truncate(&a->examples[change], 0);
-        tc_text_puts(&a->examples[change], id[length] ? id + length + 1 : "");
-    }
+    const bool has_moved = line->change && line->change < TC_LINE_ADDED;
+    return tc_line_counts_add(&a->counts, line, err) &&
+           (!has_moved || tc_old_values_want(&a->old_values, line, err));
+}
+
+static void keep_old_hashes(void *context, const tc_case_hashes *old)
+{
+    ((acceptor *)context)->old = *old;
+}
+
+static bool note_change(void *context, const char *id, unsigned change, tc_error *err)
+{
+    acceptor *a = context;
+    const tc_line_change line = {id, NULL, change, a->old, a->new.hashes, a->new.position};
+    if (a->acceptance->has_changed)
+        *a->acceptance->has_changed = true;
+    if (change >= TC_LINE_ADDED)
+        return tc_renames_add(&a->renames, &line, err);
     bool is_shared = false;
-    if (change < TC_LINE_ADDED && !is_of_namesake(a, id, &is_shared, err))
+    if (!is_of_namesake(a, id, &is_shared, err))
         return false;
     a->n_namesake_replaced += is_shared;
-    return true;
+    return count_line(a, &line, err);
 }
 
 static void report_namesake(acceptor *a, const tc_suite *suite, const char *path, tc_text *report)
@@ -178,25 +166,17 @@ static bool update_suite(acceptor *a, const tc_suite *suite, tc_text *report, tc
     const tc_golden_update update = {
         next_entry,
         is_wanted,
-        count_change,
+        note_change,
         a,
         a->acceptance->is_dry_run,
-        at_start->files ? &at_start->files[suite - at_start->suites].lookup : NULL};
-    if (!tc_golden_apply(path, &update, err))
+        at_start->files ? &at_start->files[suite - at_start->suites].lookup : NULL, keep_old_hashes};
+    if (!tc_golden_apply(path, &update, err) || !tc_renames_settle(&a->renames, count_line, a, err))
         return false;
-    close_test(a);
-    uint64_t n_changed = 0;
-    for (unsigned change = 1; change < TC_LINE_ADDED; change++)
-        n_changed += a->n_in_file[change];
-    if (a->details.length)
-        tc_text_printf(report,
-                       "%s: %" PRIu64 " added, %" PRIu64 " changed, %" PRIu64 " removed\n%s", path,
-                       a->n_in_file[TC_LINE_ADDED], n_changed, a->n_in_file[TC_LINE_REMOVED],
-                       a->details.bytes);
+    tc_line_counts_report(&a->counts, path, report);
     report_namesake(a, suite, path, report);
-    memset(a->n_in_file, 0, sizeof a->n_in_file);
-    tc_text_truncate(&a->details, 0);
-    return !(a->details.failed || a->test.failed) || tc_fail_memory(err);
+    tc_line_counts_free(&a->counts);
+    tc_renames_free(&a->renames);
+    return true;
 }
 
 /* As their cases' ids sort, in which a slash follows the name. */
@@ -246,6 +226,18 @@ static bool update_folder(acceptor *a, tc_text *report, tc_error *err)
     return ok;
 }
 
+/* The files have been written, so an old run that has gone or is damaged fails nothing. */
+static void review(acceptor *a, tc_text *report)
+{
+    const tc_acceptance *acceptance = a->acceptance;
+    tc_error err;
+    if (!tc_old_values_find(&a->old_values, acceptance->run, acceptance->baseline, &err) ||
+        !tc_review(&a->old_values, acceptance->run,
+                   acceptance->program ? acceptance->program : "tilecheck", report, &err))
+        tc_text_printf(report, "warning: the old and new values could not be compared: %s%s%s\n",
+                       err.file, err.file[0] ? ": " : "", err.msg);
+}
+
 bool tc_accept(const tc_acceptance *acceptance, tc_text *report, tc_error *err)
 {
     acceptor a = {.acceptance = acceptance,
@@ -262,6 +254,9 @@ bool tc_accept(const tc_acceptance *acceptance, tc_text *report, tc_error *err)
         (acceptance->is_dry_run ? update_suites : update_folder)(&a, report, err);
     if (ok && report->length == 0)
         tc_text_puts(report, "Golden files: 0 added, 0 changed, 0 removed\n");
+    tc_sorter_free(a.sorter);
+    if (ok)
+        review(&a, report);
     if (a.n_refused)
         tc_text_printf(report, "%" PRIu64 " failed case%s kept any old golden line\n", a.n_refused,
                        tc_plural(a.n_refused));
@@ -274,12 +269,10 @@ bool tc_accept(const tc_acceptance *acceptance, tc_text *report, tc_error *err)
     if (acceptance->is_dry_run)
         tc_text_puts(report, "This was a dry run: no golden file was written\n");
     tc_namesakes_free(&a.namesakes);
-    tc_sorter_free(a.sorter);
     tc_arena_free(&a.arena);
     tc_arena_free(&a.scratch);
-    tc_text_free(&a.test);
-    tc_text_free(&a.details);
-    for (size_t i = 0; i < TC_LINE_CHANGE_COUNT; i++)
-        tc_text_free(&a.examples[i]);
+    tc_renames_free(&a.renames);
+    tc_line_counts_free(&a.counts);
+    tc_old_values_free(&a.old_values);
     return ok && (!report->failed || tc_fail_memory(err));
 }

@@ -17,10 +17,13 @@ typedef struct {
     const tc_pattern *patterns; /* -k */
     size_t n_patterns;
     bool is_dry_run;
+    const char *baseline; /* a run to look for old values in first, or NULL */
+    const char *program;  /* tilecheck's name in commands */
+    bool *has_changed;    /* is set if any line does, or would; may be NULL */
 } tc_acceptance;
 
-/* Appends lines that say what was added, changed and removed, even if a later file fails. A run
- * whose files have changed since it started is refused. */
+/* Appends lines that say what was added, changed and removed, even if a later file fails, and
+ * then what changed in values. A run whose files have changed since it started is refused. */
 bool tc_accept(const tc_acceptance *acceptance, tc_text *report, tc_error *err);
 
 #endif

@@ -78,6 +78,7 @@ static int adopt(const tc_args *args, const tc_run *run, tc_execution *execution
         !check_idle_options(args, run, &err) || !tc_freshness_check_run(run, &err))
         return tc_command_fail(&err);
     options->n_kept = 0; /* no run is added, so none is pruned */
+    options->kept_seconds = 0;
     const tc_manifest *manifest = tc_run_manifest(run);
     const char *its_golden = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN);
     if (its_golden && !tc_args_has(args, "--golden"))

@@ -13,6 +13,13 @@ static tc_group *find_group(const tc_groups *groups, tc_cause cause)
     return NULL;
 }
 
+const tc_group *tc_groups_find(const tc_groups *groups, tc_cause cause)
+{
+    const tc_group *group = find_group(groups, cause);
+    cause.detail = 0;
+    return group ? group : find_group(groups, cause);
+}
+
 static tc_group *find_or_make_group(tc_groups *groups, tc_cause cause)
 {
     tc_group *group = find_group(groups, cause);

@@ -40,6 +40,8 @@ typedef struct {
 } tc_groups;
 
 bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case example, tc_error *err);
+/* The group that the cases of this cause were added to. */
+const tc_group *tc_groups_find(const tc_groups *groups, tc_cause cause);
 void tc_groups_sort(tc_groups *groups);
 /* Lets the first TC_GROUPS_SHOWN groups see all cases of their tests, to learn what sets theirs
  * apart. */

@@ -165,7 +165,9 @@ bool tc_summary_print(FILE *out, const tc_tally *tally, const char *program, con
     tc_text_puts(&text, remarks ? remarks : "");
     if (tally->baseline.run)
         tc_baseline_summarise(&text, &tally->baseline);
-    tc_text_printf(&text, "Trace: %s (%s; nothing was run on an IPU by tilecheck)\n",
+    tc_text_puts(&text, "Started: ");
+    tc_start_text(&text, tally->run, tally->names_command);
+    tc_text_printf(&text, "\nTrace: %s (%s; nothing was run on an IPU by tilecheck)\n",
                    tc_run_folder(tally->run),
                    tc_manifest_get(tc_run_manifest(tally->run), TC_MANIFEST_KEY_EXTERNAL)
                        ? "external"

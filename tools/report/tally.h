@@ -11,6 +11,7 @@ typedef struct {
     tc_run *run;
     tc_baseline baseline;    /* its run, which may be NULL */
     uint32_t accepted_kinds; /* findings that have since been accepted, and fail nothing */
+    bool names_command;      /* the summary does, as its reader has not just typed it */
 
     uint64_t n_by_status[TC_SKIP + 1];
     uint64_t n_casts[TC_TYPE_COUNT][TC_TYPE_COUNT][TC_SKIP + 1]; /* by from, to and status */

@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 const tc_option tc_baseline_options[] = {
-    {"--baseline", "RUN", "split failures into new, still failing and fixed since that run", false},
+    {"--baseline", "RUN", "split failures into new, still failing and fixed since that run, or since git:REV", false},
     {0},
 };
 
@@ -31,7 +31,9 @@ static const char *find_night_before(const tc_args *args, const char *baseline, 
 static bool find_baseline(const tc_args *args, tc_execution *execution, tc_error *err)
 {
     const char *baseline = tc_args_value(args, "--baseline");
-    if (!baseline)
+    if (!tc_revision_find(&execution->revision, baseline, args->arena, err))
+        return false;
+    if (!baseline || execution->revision.commit)
         return true;
     bool is_of_label;
     baseline = find_night_before(args, baseline, &is_of_label);
@@ -54,6 +56,21 @@ bool tc_execution_prepare(const tc_args *args, tc_execution *execution, tc_error
     *execution = (tc_execution){0};
     return find_baseline(args, execution, err) && tc_reports_check(args, err) &&
            (!args->arena->failed || tc_fail_memory(err));
+}
+
+int tc_execution_run_revision(const tc_args *args, tc_execution *execution)
+{
+    const tc_revision revision = execution->revision;
+    if (!revision.commit)
+        return TC_EXIT_OK;
+    execution->revision.commit = NULL;
+    const int status =
+        execution->folder
+            ? tc_revision_run_like(args, revision, execution->folder, &execution->baseline)
+            : tc_revision_run(args, revision, &execution->options, &execution->baseline);
+    if (status == TC_EXIT_OK && !execution->baseline)
+        tc_print(stderr, "tilecheck: no baseline: %s has none of these specs\n", revision.name);
+    return status;
 }
 
 static int report(const tc_args *args, const tc_execution *execution, tc_tally *tally)
@@ -80,6 +97,8 @@ int tc_execution_conclude(const tc_args *args, tc_execution *execution, int stat
     tc_error err;
     if (!execution->folder)
         return status;
+    const int baseline_status = tc_execution_run_revision(args, execution);
+    status = TC_MAX(status, baseline_status);
     tc_tally tally = {.run = tc_run_open(execution->folder, &err),
                       .accepted_kinds = execution->accepted_kinds};
     const int its_status = tally.run ? report(args, execution, &tally) : tc_command_fail(&err);
@@ -89,7 +108,10 @@ int tc_execution_conclude(const tc_args *args, tc_execution *execution, int stat
     execution->open_baseline = NULL;
     tc_tally_free(&tally);
     status = TC_MAX(status, its_status);
-    if (status <= TC_EXIT_FAILED && !tc_batch_prune(&execution->options, execution->folder, &err))
+    /* Nights that are all cut short must not fill the disk. */
+    const bool prunes = status <= TC_EXIT_FAILED ||
+                        (status == TC_EXIT_UNFINISHED && execution->options.kept_seconds > 0);
+    if (prunes && !tc_batch_prune(&execution->options, execution->folder, &err))
         tc_print(stderr, "tilecheck: warning: old runs were not all pruned: %s: %s\n", err.file,
                  err.msg);
     return status;

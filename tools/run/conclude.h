@@ -6,6 +6,7 @@
 
 #include "engine/batch/batch.h"
 #include "tools/cli/command.h"
+#include "tools/git/revision.h"
 #include "tools/report/reports.h"
 
 extern const tc_option tc_baseline_options[];
@@ -19,11 +20,15 @@ typedef struct {
     tc_run *open_baseline;   /* so that no other run prunes it meanwhile */
     const char *remarks;     /* lines to print with the summary, or NULL */
     uint32_t accepted_kinds; /* findings that `regen --from` has made good */
+    tc_revision revision; /* one that --baseline names, until it has been run */
 } tc_execution;
 
 /* Call this first, before a new run moves the links that --baseline may name. Free the execution
  * whatever it returns. */
 bool tc_execution_prepare(const tc_args *args, tc_execution *execution, tc_error *err);
+/* Makes `baseline` the run of the revision, if --baseline names one. The cases are those of
+ * `folder`, or before there is one, of `options`. It prints any error, and returns a status. */
+int tc_execution_run_revision(const tc_args *args, tc_execution *execution);
 /* Takes the exit status so far, and returns the command's. Without a folder it does nothing. */
 int tc_execution_conclude(const tc_args *args, tc_execution *execution, int status);
 void tc_execution_free(tc_execution *execution);

@@ -70,7 +70,13 @@ static void warn_of_gaps(void *context, const tc_selection *selection)
 static void print_start(void *context, const tc_batch_start *start)
 {
     console *c = context;
-    if (!start->is_new)
+    if (c->options->checkout)
+        tc_print(stderr, "tilecheck: %s the run of commit %.12s\n",
+                 start->is_new                          ? "making"
+                 : start->n_stored < start->n_selected ? "going on with"
+                                                       : "reusing",
+                 c->options->checkout->commit);
+    else if (!start->is_new)
         tc_print(stderr, "tilecheck: resuming %s, which holds %" PRIu64 " of %" PRIu64 " cases\n",
                  start->folder, start->n_stored, start->n_selected);
     else if (c->options->resumes)
@@ -81,6 +87,9 @@ static void print_start(void *context, const tc_batch_start *start)
             "tilecheck: shards that do not share the folder %s with this one need " TC_NONCE_OPTION
             " %s\n",
             c->options->traces_dir, start->shared_nonce);
+    if (c->options->ordered_after)
+        tc_print(stderr, "tilecheck: the failures of %s run first, and then what it did not reach\n",
+                 c->options->ordered_after);
     tc_progress_start(&c->progress, stderr, start->n_stored, start->n_selected);
 }
 

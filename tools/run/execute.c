@@ -9,6 +9,8 @@
 #include "tools/run/console.h"
 #include "tools/run/inherit.h"
 
+#include <time.h>
+
 /* The command as it was typed, without what would stop it again, and with links to runs pinned. */
 static void print_how_to_go_on(const tc_args *args, const tc_execution *execution)
 {
@@ -43,17 +45,39 @@ static void print_how_to_go_on(const tc_args *args, const tc_execution *executio
 bool tc_execute_parse(const tc_args *args, tc_purpose purpose, tc_execution *execution,
                       tc_error *err)
 {
-    if (!tc_execution_prepare(args, execution, err) ||
-        !tc_request_parse(&execution->options, args, purpose, err))
-        return false;
-    execution->options.own_lines = tc_inherit_record(args, execution->baseline);
-    return !args->arena->failed || tc_fail_memory(err);
+    return tc_execution_prepare(args, execution, err) &&
+           tc_request_parse(&execution->options, args, purpose, err);
+}
+
+/* The time that a revision takes counts against --stop-after. */
+static int take_baseline(const tc_args *args, tc_execution *execution)
+{
+    tc_batch_options *options = &execution->options;
+    const time_t started = time(NULL);
+    const tc_revision revision = execution->revision;
+    const int status = tc_execution_run_revision(args, execution);
+    if (status != TC_EXIT_OK)
+        tc_error_set(&execution->batch.first_error, TC_NOWHERE, "the baseline %s could not be run",
+                     revision.name);
+    if (options->stop_after_seconds > 0 && revision.commit)
+        options->stop_after_seconds =
+            TC_MAX(options->stop_after_seconds - difftime(time(NULL), started), 0.001);
+    if (options->stop_after_seconds > 0)
+        options->ordered_after = execution->baseline;
+    options->own_lines = tc_inherit_record(args, execution->baseline);
+    if (!args->arena->failed)
+        return status;
+    tc_fail_memory(&execution->batch.first_error);
+    return tc_command_fail(&execution->batch.first_error);
 }
 
 int tc_execute_batch(const tc_args *args, tc_execution *execution)
 {
     tc_interrupt_catch();
-    const int status = tc_console_batch(tc_batch_run, &execution->options, &execution->batch);
+    int status = take_baseline(args, execution);
+    if (status != TC_EXIT_OK)
+        return status;
+    status = tc_console_batch(tc_batch_run, &execution->options, &execution->batch);
     execution->folder = execution->batch.has_run ? execution->batch.folder : NULL;
     execution->remarks = execution->batch.golden_remarks;
     if (status == TC_EXIT_UNFINISHED)

@@ -1,6 +1,8 @@
 /* One table says which options are inherited, and under which keys a manifest has them. */
 #include "tools/run/inherit.h"
 
+#include "engine/batch/false_start.h"
+#include "engine/batch/folder.h"
 #include "engine/batch/intent.h"
 #include "engine/batch/nonce.h"
 #include "engine/batch/path.h"
@@ -26,6 +28,7 @@ static const struct {
     {"--golden", TC_MANIFEST_KEY_GOLDEN, BY_RESUME | BY_FAILED_IN, false},
     {"--timeout", TC_MANIFEST_KEY_TIMEOUT, BY_RESUME | BY_FAILED_IN, false},
     {"--dry-run", TC_MANIFEST_KEY_DRY_RUN, BY_RESUME, true},
+    {"--check", TC_MANIFEST_KEY_CHECK, BY_RESUME, true},
     {"--label", TC_MANIFEST_KEY_LABEL, BY_RESUME, false},
     {"--baseline", TC_MANIFEST_KEY_BASELINE, BY_RESUME, false},
 };
@@ -133,11 +136,29 @@ static void inherit_from(tc_args *args, tc_purpose purpose, const char *folder, 
         warn(folder, "--results", results, "so its failures may not show on the model");
 }
 
+/* Adds --out for the run that --label leads to, if that has started. */
+static void follow_label(tc_args *args)
+{
+    const char *label = tc_args_value(args, "--label");
+    if (!label || tc_args_has(args, "--out") || !tc_label_check(TC_TRACES_DIR, label, NULL))
+        return;
+    const char *link = tc_arena_printf(args->arena, TC_TRACES_DIR "/%s", label);
+    tc_parsed_option *options = TC_NEW(args->arena, tc_parsed_option, args->n_options + 1);
+    if (!options || !tc_intent_find(link, args->arena) ||
+        tc_false_start_earlier_run(link, args->arena))
+        return;
+    memcpy(options, args->options, args->n_options * sizeof *options);
+    options[args->n_options++] = (tc_parsed_option){"--out", link};
+    args->options = options;
+}
+
 tc_args tc_inherit_options(const tc_args *args, tc_purpose purpose)
 {
     tc_args all = *args;
-    if (tc_args_has(args, "--resume"))
-        inherit_from(&all, purpose, tc_args_value(args, "--out"), BY_RESUME);
+    if (tc_args_has(args, "--resume")) {
+        follow_label(&all);
+        inherit_from(&all, purpose, tc_args_value(&all, "--out"), BY_RESUME);
+    }
     inherit_from(&all, purpose,
                  tc_started_run_path(tc_args_value(args, "--failed-in"), args->arena),
                  BY_FAILED_IN);
@@ -148,8 +169,10 @@ tc_manifest tc_inherit_record(const tc_args *args, const char *baseline)
 {
     tc_arena *arena = args->arena;
     tc_manifest lines = {0};
-    if (tc_args_has(args, "--dry-run"))
+    if (tc_args_has(args, "--dry-run") || tc_args_has(args, "--check"))
         tc_manifest_add(&lines, arena, TC_MANIFEST_KEY_DRY_RUN, "yes");
+    if (tc_args_has(args, "--check"))
+        tc_manifest_add(&lines, arena, TC_MANIFEST_KEY_CHECK, "yes");
     if (baseline)
         tc_manifest_add(&lines, arena, TC_MANIFEST_KEY_BASELINE, "%s",
                         tc_path_recorded(baseline, arena));

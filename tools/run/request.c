@@ -31,14 +31,14 @@ const tc_option tc_execution_options[] = {
     TC_OPTION_GOLDEN,
     TC_OPTION_NO_GOLDEN,
     TC_OPTION_STRICT,
-    {"--resume", NULL, "go on with the run in --out, keeping the cases that it holds", false},
+    {"--resume", NULL, "go on with the run of --out or --label, keeping the cases that it holds", false},
     TC_OPTION_TIMEOUT,
     TC_OPTION_TRACE_LEVEL,
-    {"--stop-after", "DURATION", "end early after this long: 90s, 45m, 7h30m", false},
+    {"--stop-after", "TIME", "end early after this long, or at this time of day: 45m, 7h30m, 06:30", false},
     {"--max-failures", "N", "end early after N failures", false},
     {"--label", "NAME", "link the run as traces/NAME, and the one before as traces/NAME.previous",
      false},
-    {"--keep", "N", "remove all but the newest N finished, time-named runs of this label", false},
+    {"--keep", "N|AGE", "of this label's time-named runs, keep the newest N, or those of the last 30d", false},
     TC_OPTION_RUN_NONCE,
     {0},
 };
@@ -108,7 +108,7 @@ static bool parse_folders(tc_batch_options *options, const tc_args *args, tc_err
     if (options->purpose == TC_PURPOSE_TRY && !options->out)
         tc_request_use_try_folder(options);
     return (!options->label || tc_label_check(options->traces_dir, options->label, err)) &&
-           tc_args_integer(args, "--keep", 1, UINT32_MAX, &options->n_kept, err);
+           tc_batch_set_keep(options, tc_args_value(args, "--keep"), err);
 }
 
 static bool parse_results(tc_batch_options *options, const tc_args *args, tc_error *err)
@@ -168,10 +168,13 @@ bool tc_request_parse(tc_batch_options *options, const tc_args *args, tc_purpose
     options->command = tc_recorded_command(args);
     options->out = tc_run_path(tc_args_value(args, "--out"), args->arena);
     options->resumes = tc_args_has(args, "--resume");
+    /* A label that leads to a run has become --out by now. See avoid_missing_latest for regen. */
+    if (!options->out && tc_args_has(args, "--label") && purpose == TC_PURPOSE_RUN)
+        options->resumes = false;
     if (options->resumes && !options->out)
         return tc_fail(err, TC_NOWHERE,
                        "--resume needs the run to go on with, as in --out " TC_TRACES_DIR
-                       "/" TC_LINK_LATEST);
+                       "/" TC_LINK_LATEST ", or a --label that a run has");
     if (!avoid_missing_latest(options, args->arena, err))
         return false;
     const char *earlier =
