@@ -16,6 +16,7 @@ from pathlib import Path
 LAYERS = [
     ["engine/include"],
     ["engine/support"],
+    ["engine/coverage"],
     ["engine/numeric"],
     ["engine/ir"],
     ["engine/ipu"],

@@ -27,7 +27,7 @@ static const struct {
     {TC_MANIFEST_KEY_PYTHON, "Python", VALUES, true},
     {TC_MANIFEST_KEY_FILE, "the specs' file", HASHED_NAMES, true},
     {TC_MANIFEST_KEY_GOLDEN_FILE, "the golden file", HASHED_NAMES, true},
-    {TC_MANIFEST_KEY_COVERAGE, "what is counted for --coverage", HASH_ONLY, true},
+    {TC_MANIFEST_KEY_COVERAGE, "--coverage, or the code that it counts,", HASH_ONLY, true},
     {TC_MANIFEST_KEY_BATCH, "the selection of cases", HASH_ONLY, true},
 };
 

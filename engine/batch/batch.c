@@ -13,6 +13,7 @@
 #include "engine/batch/provenance.h"
 #include "engine/numeric/simd.h"
 #include "engine/python/readiness.h"
+#include "engine/trace/coverage.h"
 #include "engine/trace/writer.h"
 
 #include <inttypes.h>
@@ -36,6 +37,7 @@ typedef struct {
     tc_deadline deadline;
     clock_t clock_at_start;
     bool is_out_of_time; /* and loading or selecting has been told so */
+    tc_text coverage_map; /* encoded; empty unless kernels count */
 } batch;
 
 static batch new_batch(const tc_batch_options *options, const tc_batch_listener *listener,
@@ -153,6 +155,22 @@ static bool open_goldens(batch *b)
     return false;
 }
 
+static bool describe_coverage(batch *b, tc_error *err)
+{
+    tc_coverage *coverage = tc_loader_coverage(tc_specs_loader(b->result->specs));
+    if (!coverage)
+        return true;
+    tc_coverage_seal(coverage);
+    for (size_t i = 0; i < coverage->map.n_files; i++) {
+        tc_covered_file *file = &coverage->map.files[i];
+        file->path = tc_path_relative(file->path, ".", coverage->arena);
+    }
+    tc_coverage_encode_map(&b->coverage_map, &coverage->map);
+    tc_coverage_vouch(&b->manifest, &b->coverage_map, &b->result->arena);
+    return !(coverage->arena->failed || b->coverage_map.failed || b->result->arena.failed) ||
+           tc_fail_memory(err);
+}
+
 static bool describe_run(batch *b, tc_error *err)
 {
     tc_batch_result *result = b->result;
@@ -170,7 +188,7 @@ static bool describe_run(batch *b, tc_error *err)
         return false;
     if (python.text[0])
         tc_manifest_add(&b->manifest, &result->arena, TC_MANIFEST_KEY_PYTHON, "%s", python.text);
-    return tc_external_record(&b->manifest, options, result->specs, &result->selection.cases,
+    return describe_coverage(b, err) && tc_external_record(&b->manifest, options, result->specs, &result->selection.cases,
                               &hooks, &result->arena, err) &&
            (b->golden_off ||
             tc_goldens_describe(&b->result->goldens, &b->manifest, &result->golden_remarks, err));
@@ -320,6 +338,8 @@ static tc_pool_end run_pool(batch *b, tc_error *err)
     if (options->ordered_after && !tc_order_after_run(&b->result->selection.cases, b->result->specs,
                                                       options->ordered_after, err))
         return TC_POOL_ERROR;
+    if (b->coverage_map.length && !tc_coverage_write_map(b->result->folder, &b->coverage_map, err))
+        return TC_POOL_ERROR;
     const tc_pool_job job = {
         .specs = b->result->specs,
         .cases = &b->result->selection.cases,
@@ -407,6 +427,7 @@ tc_batch_status tc_batch_run(const tc_batch_options *options, const tc_batch_lis
     else if (load_specs(&b, true) && open_goldens(&b) &&
              select_cases(&b, result->goldens.files != NULL))
         run_cases(&b);
+    tc_text_free(&b.coverage_map);
     if (b.status == TC_BATCH_REFUSED)
         tc_intent_withdraw(&b.intent, options);
     if (options->purpose != TC_PURPOSE_REGEN)

@@ -5,6 +5,7 @@
 #include "engine/batch/external.h"
 #include "engine/batch/folder.h"
 #include "engine/batch/nonce.h"
+#include "engine/trace/coverage.h"
 #include "engine/trace/writer.h"
 
 #include <inttypes.h>
@@ -213,6 +214,22 @@ static bool copy_shards(const merger *m, const char *out, tc_error *err)
     return ok;
 }
 
+/* All shards have the same map, but one that was killed as it started may lack its file. */
+static bool copy_coverage_map(const merger *m, const char *out, tc_error *err)
+{
+    if (!tc_manifest_get(&m->first, TC_MANIFEST_KEY_COVERAGE))
+        return true;
+    bool ok = false;
+    for (uint32_t i = 0; !ok && i < m->n_shards; i++) {
+        tc_text map = {0};
+        ok = m->shards[i].folder &&
+             tc_coverage_read_map(m->shards[i].folder, &m->first, &map, err) &&
+             tc_coverage_write_map(out, &map, err);
+        tc_text_free(&map);
+    }
+    return ok;
+}
+
 static bool write_run(merger *m, const char *out, bool is_whole, tc_error *err)
 {
     tc_folder_use use;
@@ -220,7 +237,7 @@ static bool write_run(merger *m, const char *out, bool is_whole, tc_error *err)
     if (lock < 0)
         return false;
     bool ok = (use == TC_FOLDER_FREE || clear_earlier_merge(m, out, err)) &&
-              write_manifest(m, out, err) && copy_shards(m, out, err) &&
+              write_manifest(m, out, err) && copy_coverage_map(m, out, err) && copy_shards(m, out, err) &&
               (!is_whole || tc_trace_finish(out, batch_size(m), err));
     close(lock);
     return ok;

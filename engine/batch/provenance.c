@@ -234,6 +234,7 @@ bool tc_provenance_recall(const tc_manifest *manifest, tc_arena *arena, tc_batch
     if (golden_dir)
         options->golden_dir = golden_dir;
     options->ignores_golden = golden_off && strcmp(golden_off, TC_NO_GOLDEN_REASON) == 0;
+    options->specs.is_covering = tc_manifest_get(manifest, TC_MANIFEST_KEY_COVERAGE) != NULL;
     options->has_nonce = tc_nonce_recall(manifest, &options->nonce);
     options->results = tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL);
     return tc_batch_set_shard(options, tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD), err) &&

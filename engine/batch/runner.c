@@ -122,7 +122,10 @@ static bool run_next_claim(runner *r)
         return false;
     if (was_cut_short(r, turn, &record))
         return true;
-    if (!tc_trace_writer_add(r->writer, ordinal, &record, r->err))
+    /* A case that was cut short leaves its hits behind, but its runner takes no other. */
+    tc_coverage *coverage = tc_loader_coverage(tc_specs_loader(r->job->specs));
+    if (!tc_trace_writer_add(r->writer, ordinal, &record, r->err) ||
+        (coverage && !tc_trace_writer_take_hits(r->writer, &coverage->hits, r->err)))
         return false;
     atomic_store_explicit(&r->seat->n_judged, ++r->n_added, memory_order_release);
     if (record.status == TC_FAIL)

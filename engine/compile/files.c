@@ -71,3 +71,23 @@ bool tc_files_load_headers(tc_loaded_files *files, const char *preprocessed, tc_
     tc_arena_free(&scratch);
     return ok;
 }
+
+/* A compiler may spell a path otherwise than the spec did. */
+static tc_covered_file find_source(void *context, const char *path)
+{
+    const tc_loaded_files *files = context;
+    struct stat wanted, info;
+    const bool exists = stat(path, &wanted) == 0;
+    for (size_t i = 0; exists && i < files->n_items; i++)
+        if (stat(files->items[i]->path, &info) == 0 && info.st_dev == wanted.st_dev &&
+            info.st_ino == wanted.st_ino)
+            return (tc_covered_file){files->items[i]->path, files->items[i]->bytes};
+    return (tc_covered_file){0};
+}
+
+bool tc_files_cover(tc_loaded_files *files)
+{
+    const tc_coverage coverage = {&files->arena, find_source, .context = files};
+    files->coverage = tc_arena_copy(&files->arena, &coverage, sizeof coverage);
+    return files->coverage != NULL;
+}

@@ -2,6 +2,7 @@
 #ifndef TC_COMPILE_FILES_H
 #define TC_COMPILE_FILES_H
 
+#include "engine/coverage/coverage.h"
 #include "engine/exchange/plan_file.h"
 #include "engine/support/hash.h"
 #include "engine/support/map.h"
@@ -24,6 +25,7 @@ typedef struct {
     size_t n_items;
     tc_loaded_file **items; /* in the order in which they were read */
     tc_map by_path, by_path_without_dots;
+    tc_coverage *coverage; /* of the sources among them; NULL unless it is wanted */
 } tc_loaded_files;
 
 /* Reads a file, or finds it read. An error is placed at `named_at`, where the path was written. */
@@ -38,5 +40,7 @@ const tc_loaded_file *tc_files_find(const tc_loaded_files *files, const char *pa
 bool tc_files_load_headers(tc_loaded_files *files, const char *preprocessed, tc_loc named_at,
                            void (*visit)(void *context, const char *text), void *context,
                            tc_error *err);
+/* Gives the set a `coverage`. False: out of memory. */
+bool tc_files_cover(tc_loaded_files *files);
 
 #endif

@@ -284,7 +284,7 @@ static const tc_kernel *make(maker *m)
         explain_undefined(m, lowered.undefined, &m->scratch);
     tc_kernel *kernel =
         ok ? tc_simulated_kernel_new(lowered.linked, true, &all->arena, m->err) : NULL;
-    if (!kernel)
+    if (!kernel || !tc_simulated_kernel_cover(kernel, all->files->coverage, m->err))
         return NULL;
     kernel->name = tc_arena_printf(&all->arena, "%s", request->name->text);
     kernel->note = write_note(m, &lowered, kernel->note);

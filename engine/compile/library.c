@@ -1,6 +1,7 @@
 /* Vets what a library imports, opens it and its further builds, and finds functions in them. */
 #include "engine/compile/library.h"
 
+#include "engine/compile/counting_build.h"
 #include "engine/host/constructors.h"
 #include "engine/host/overrun.h"
 #include "engine/host/runtime.h"
@@ -86,6 +87,24 @@ static bool open_replays(const build *b, const char *const *paths, tc_arena *las
     return true;
 }
 
+static bool open_counting(const build *b, const char *checked, tc_arena *lasting,
+                          tc_library *library)
+{
+    tc_library *counting = library->counting = TC_NEW(lasting, tc_library, 1);
+    if (!counting)
+        return tc_fail_memory(b->err);
+    counting->flows.coverage = b->recipe->coverage;
+    const char *path = tc_counting_build_make(b->recipe, checked, b->arena, b->err);
+    if (path && open_library(b, path, lasting, counting))
+        return tc_counting_build_list(b->recipe, path, counting->handle, &counting->flows, b->arena,
+                                      b->err);
+    const tc_error cause = *b->err;
+    return !cause.is_system &&
+           tc_fail(b->err, b->recipe->at,
+                   "coverage needs %s to build without optimisation too, but: %s",
+                   b->recipe->units->path, cause.msg);
+}
+
 bool tc_library_load(const tc_recipe *recipe, tc_arena *scratch, tc_arena *lasting,
                      tc_library *library, tc_error *err)
 {
@@ -95,7 +114,8 @@ bool tc_library_load(const tc_recipe *recipe, tc_arena *scratch, tc_arena *lasti
     return tc_recipe_make(recipe, paths, scratch, err) &&
            check_imports(&b, paths[TC_BUILD_CHECKED], library) &&
            open_library(&b, paths[TC_BUILD_CHECKED], lasting, library) &&
-           (!recipe->is_replayed || open_replays(&b, paths, lasting, library));
+           (!recipe->is_replayed || open_replays(&b, paths, lasting, library)) &&
+(!recipe->coverage || open_counting(&b, paths[TC_BUILD_CHECKED], lasting, library));
 }
 
 static void close_file(tc_library *library)
@@ -111,6 +131,8 @@ void tc_library_close(tc_library *library)
 {
     for (size_t i = 0; i < library->n_replays; i++)
         close_file(&library->replays[i]);
+    if (library->counting)
+        close_file(library->counting);
     close_file(library);
 }
 
@@ -124,15 +146,25 @@ tc_function tc_library_function(const tc_library *library, const char *name)
     return function;
 }
 
-tc_host_code tc_library_code(const tc_library *library, const char *name, tc_arena *lasting)
+static tc_host_code code_of(const tc_library *library, const char *name)
 {
-    tc_host_code *replays = TC_NEW(lasting, tc_host_code, library->n_replays);
-    for (size_t i = 0; replays && i < library->n_replays; i++)
-        replays[i] =
-            (tc_host_code){.entry = (tc_entry)tc_library_function(&library->replays[i], name),
-                           .image = &library->replays[i].image};
     return (tc_host_code){.entry = (tc_entry)tc_library_function(library, name),
                           .image = &library->image,
-                          .n_replays = replays ? library->n_replays : 0,
-                          .replays = replays};
+                          .flows = library->flows.coverage ? &library->flows : NULL};
+}
+
+tc_host_code tc_library_code(const tc_library *library, const char *name, tc_arena *lasting)
+{
+    tc_host_code code = code_of(library, name);
+    tc_host_code *builds = TC_NEW(lasting, tc_host_code, library->n_replays + 1);
+    if (!builds)
+        return code;
+    for (; code.n_replays < library->n_replays; code.n_replays++)
+        builds[code.n_replays] = code_of(&library->replays[code.n_replays], name);
+    code.replays = builds;
+    if (library->counting) {
+        builds[code.n_replays] = code_of(library->counting, name);
+        code.counting = &builds[code.n_replays];
+    }
+    return code;
 }

@@ -20,6 +20,8 @@ typedef struct tc_library {
     bool lacks_compute;      /* loading failed, because a compute() is declared but not defined */
     size_t n_replays;
     struct tc_library *replays; /* its further builds */
+    struct tc_library *counting; /* its build for coverage, or NULL */
+    tc_flows flows;              /* of such a build */
 } tc_library;
 
 /* `scratch` may be reset afterwards; the library lives in `lasting`. */

@@ -42,6 +42,19 @@ void tc_loader_free(tc_loader *loader)
     free(loader);
 }
 
+bool tc_loader_cover(tc_loader *loader)
+{
+    if (!tc_files_cover(&loader->files))
+        return false;
+    tc_simulated_kernels_cover(loader->simulated, loader->files.coverage);
+    return true;
+}
+
+tc_coverage *tc_loader_coverage(const tc_loader *loader)
+{
+    return loader->files.coverage;
+}
+
 const tc_loaded_file *tc_loader_file(tc_loader *loader, const char *path, size_t limit_bytes,
                                      tc_loc named_at, tc_error *err)
 {

@@ -16,6 +16,11 @@ typedef struct tc_loader tc_loader;
 tc_loader *tc_loader_new(void); /* NULL: out of memory */
 void tc_loader_free(tc_loader *loader);
 
+/* Makes the users' kernels that are loaded from now on count what they reach. False: out of memory.
+ */
+bool tc_loader_cover(tc_loader *loader);
+tc_coverage *tc_loader_coverage(const tc_loader *loader); /* NULL without that */
+
 /* Reads a file, or finds it read. An error is placed at `named_at`, where the path was written. */
 const tc_loaded_file *tc_loader_file(tc_loader *loader, const char *path, size_t limit_bytes,
                                      tc_loc named_at, tc_error *err);

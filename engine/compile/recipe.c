@@ -101,11 +101,11 @@ static const char *as_operand(const char *path, tc_arena *arena)
     return path[0] == '-' || path[0] == '@' ? tc_arena_printf(arena, "./%s", path) : path;
 }
 
-static tc_words start_compiling(const maker *m, const tc_unit *unit, tc_build build)
+static tc_words start_compiling(const maker *m, const tc_unit *unit, tc_words flags)
 {
     tc_words command = {0};
     tc_words_add_all(&command, m->arena, unit->toolchain->driver);
-    tc_words_add_all(&command, m->arena, unit->toolchain->flags[build]);
+    tc_words_add_all(&command, m->arena, flags);
     tc_words_add_all(&command, m->arena, m->recipe->flags);
     tc_words_split(&command, m->arena, unit->is_cxx ? "-x c++" : "-x c");
     return command;
@@ -114,7 +114,7 @@ static tc_words start_compiling(const maker *m, const tc_unit *unit, tc_build bu
 static bool preprocess(const maker *m, const tc_unit *unit, const char **text)
 {
     const char *path = tc_arena_printf(m->arena, "%s/preprocessed", m->workshop);
-    tc_words command = start_compiling(m, unit, TC_BUILD_CHECKED);
+    tc_words command = start_compiling(m, unit, unit->toolchain->flags[TC_BUILD_CHECKED]);
     tc_words_add(&command, m->arena, as_operand(unit->path, m->arena));
     tc_words_split(&command, m->arena, "-E -o");
     tc_words_add(&command, m->arena, path);
@@ -157,11 +157,27 @@ static const char *object_path(const maker *m, const tc_unit *unit, tc_build bui
     return tc_arena_printf(m->arena, "%s/%td-%u.o", m->workshop, unit - m->recipe->units, build);
 }
 
+/* NULL on error. */
+static const char *prepare_input(const maker *m, const tc_unit *unit)
+{
+    return unit->glued ? write_in_workshop(m, "glued.ii", unit->glued) : unit->path;
+}
+
+static void add_files(const maker *m, const tc_unit *unit, const char *input, const char *object,
+                      tc_words *command)
+{
+    if (unit->glued)
+        tc_words_split(command, m->arena, "-x c++-cpp-output");
+    tc_words_add(command, m->arena, as_operand(input, m->arena));
+    tc_words_split(command, m->arena, "-c -o");
+    tc_words_add(command, m->arena, object);
+}
+
 static tc_words compile_command(const maker *m, const tc_unit *unit, const char *input,
                                 tc_build build)
 {
     tc_arena *arena = m->arena;
-    tc_words command = start_compiling(m, unit, build);
+    tc_words command = start_compiling(m, unit, unit->toolchain->flags[build]);
     /* Findings then give paths as the user typed them, and pass over lines of our own. */
     char here[PATH_MAX];
     if (getcwd(here, sizeof here) && strcmp(here, "/") != 0)
@@ -169,11 +185,7 @@ static tc_words compile_command(const maker *m, const tc_unit *unit, const char 
     tc_words_add(
         &command, arena,
         tc_arena_printf(arena, "-fdebug-prefix-map=%s=" TC_GLUE_FOLDER, m->recipe->cache->folder));
-    if (unit->glued)
-        tc_words_split(&command, arena, "-x c++-cpp-output");
-    tc_words_add(&command, arena, as_operand(input, arena));
-    tc_words_split(&command, arena, "-c -o");
-    tc_words_add(&command, arena, object_path(m, unit, build));
+    add_files(m, unit, input, object_path(m, unit, build), &command);
     return command;
 }
 
@@ -192,7 +204,7 @@ static bool is_unchanged(const maker *m, const tc_unit *unit)
 
 static bool compile(const maker *m, const tc_unit *unit)
 {
-    const char *input = unit->glued ? write_in_workshop(m, "glued.ii", unit->glued) : unit->path;
+    const char *input = prepare_input(m, unit);
     if (!input)
         return false;
     tc_words commands[TC_BUILD_COUNT];
@@ -210,6 +222,19 @@ static bool compile(const maker *m, const tc_unit *unit)
            (unit->glued || is_unchanged(m, unit));
 }
 
+bool tc_recipe_compile(const tc_recipe *recipe, const tc_unit *unit, tc_words flags,
+                       const char *workshop, const char *object, tc_arena *arena, tc_error *err)
+{
+    const maker m = {recipe, arena, workshop, err};
+    const char *input = prepare_input(&m, unit);
+    if (!input)
+        return false;
+    tc_words command = start_compiling(&m, unit, flags);
+    add_files(&m, unit, input, object, &command);
+    return tc_recipe_run_tool(recipe, command, "compile", unit->path, NULL, arena, err) &&
+           (unit->glued || is_unchanged(&m, unit));
+}
+
 static bool instrument(const maker *m, const tc_unit *unit)
 {
     tc_words commands[TC_BUILD_COUNT] = {0};
@@ -225,31 +250,40 @@ static bool instrument(const maker *m, const tc_unit *unit)
     return run_builds(m, commands, "instrument", unit->path);
 }
 
-static bool link_builds(const maker *m, const char *const *made)
+tc_words tc_recipe_link_command(const tc_recipe *recipe, tc_words objects, const char *library,
+                                tc_arena *arena)
 {
-    const tc_unit *const units = m->recipe->units, *const end = units + m->recipe->n_units;
-    const tc_unit *linking = units;
-    for (const tc_unit *unit = units; unit < end; unit++)
-        linking = unit->is_cxx ? unit : linking;
-    tc_words commands[TC_BUILD_COUNT] = {0};
-    for (tc_build build = 0; build < TC_BUILD_COUNT; build++) {
-        tc_words *command = &commands[build];
-        tc_words_add_all(command, m->arena, linking->toolchain->driver);
-        for (const tc_unit *unit = units; unit < end; unit++)
-            tc_words_add(command, m->arena, object_path(m, unit, build));
-        tc_words_split(command, m->arena,
-                       "-shared -Wl,-Bsymbolic,-z,relro,-z,now,--gc-sections,--as-needed -lm -o");
-        tc_words_add(command, m->arena, made[build]);
-    }
-    return run_builds(m, commands, "link", units->path);
+    const tc_unit *linking = recipe->units;
+    for (size_t i = 0; i < recipe->n_units; i++)
+        linking = recipe->units[i].is_cxx ? &recipe->units[i] : linking;
+    tc_words command = {0};
+    tc_words_add_all(&command, arena, linking->toolchain->driver);
+    tc_words_add_all(&command, arena, objects);
+    tc_words_split(&command, arena,
+                   "-shared -Wl,-Bsymbolic,-z,relro,-z,now,--gc-sections,--as-needed -lm -o");
+    tc_words_add(&command, arena, library);
+    return command;
 }
 
-static bool publish(const maker *m, const char *made, uint64_t present, const char *path)
+static bool link_builds(const maker *m, const char *const *made)
+{
+    tc_words commands[TC_BUILD_COUNT];
+    for (tc_build build = 0; build < TC_BUILD_COUNT; build++) {
+        tc_words objects = {0};
+        for (size_t i = 0; i < m->recipe->n_units; i++)
+            tc_words_add(&objects, m->arena, object_path(m, &m->recipe->units[i], build));
+        commands[build] = tc_recipe_link_command(m->recipe, objects, made[build], m->arena);
+    }
+    return run_builds(m, commands, "link", m->recipe->units->path);
+}
+
+bool tc_recipe_publish(const tc_recipe *recipe, const char *made, uint64_t remark, const char *path,
+                       tc_error *err)
 {
     tc_text library = {0};
-    const bool ok = tc_file_read(made, INT_MAX, &library, m->err) &&
-                    tc_disarm(&library, m->recipe->units->path, m->recipe->at, m->err) &&
-                    tc_cache_publish(&library, present, path, m->err);
+    const bool ok = tc_file_read(made, INT_MAX, &library, err) &&
+                    tc_disarm(&library, recipe->units->path, recipe->at, err) &&
+                    tc_cache_publish(&library, remark, path, err);
     tc_text_free(&library);
     return ok;
 }
@@ -278,7 +312,7 @@ static bool make_libraries(const maker *m, void *wanted)
     for (size_t i = 0; i < TC_LIBRARIES_MAX; i++)
         *present |= access(made[i], F_OK) == 0 ? 1u << i : 0;
     for (size_t i = 0; i < TC_LIBRARIES_MAX; i++)
-        if (*present >> i & 1 && !publish(m, made[i], *present, paths[i]))
+        if (*present >> i & 1 && !tc_recipe_publish(recipe, made[i], *present, paths[i], m->err))
             return false;
     return true;
 }
@@ -301,7 +335,7 @@ static const char *text_of(const tc_unit *unit)
 
 static void hash_unit(const maker *m, const tc_unit *unit, tc_build build, tc_hasher *hasher)
 {
-    const tc_words command = start_compiling(m, unit, build);
+    const tc_words command = start_compiling(m, unit, unit->toolchain->flags[build]);
     for (size_t i = 0; i < command.n_items; i++)
         tc_hasher_string(hasher, command.items[i]);
     const char *const texts[] = {unit->toolchain->version, unit->toolchain->renames[build],
@@ -393,7 +427,7 @@ static bool compile_to_ir(const maker *m, void *wanted)
     const char *path = ((ir_file *)wanted)->path;
     const char *input = write_in_workshop(m, "unit", text_of(unit));
     const char *output = tc_arena_printf(m->arena, "%s/unit.ll", m->workshop);
-    tc_words command = start_compiling(m, unit, TC_BUILD_CHECKED);
+    tc_words command = start_compiling(m, unit, unit->toolchain->flags[TC_BUILD_CHECKED]);
     tc_words_split(&command, m->arena, unit->is_cxx ? "-x c++-cpp-output" : "-x cpp-output");
     tc_words_add(&command, m->arena, input);
     tc_words_split(&command, m->arena, "-S -emit-llvm -o");

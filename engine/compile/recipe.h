@@ -4,6 +4,7 @@
 #define TC_COMPILE_RECIPE_H
 
 #include "engine/compile/toolchain.h"
+#include "engine/coverage/coverage.h"
 
 /* Findings pass over lines of files in this folder. */
 #define TC_GLUE_FOLDER "/include/tilecheck"
@@ -25,6 +26,7 @@ typedef struct {
     bool is_replayed;       /* it needs every tc_build, and not just the checked one */
     tc_text *held_messages; /* a failing compiler's; if NULL, they are printed at once */
     bool may_fail;          /* without that being an error, so the cache remembers a failure too */
+    tc_coverage *coverage;  /* if the library needs a build that counts; otherwise NULL */
 } tc_recipe;
 
 /* One library for each tc_build, and one that refill.h makes. */
@@ -43,5 +45,14 @@ const char *tc_recipe_demangle(const tc_recipe *recipe, const char *name, tc_are
 /* Runs a tool on a file. A failure says that it failed to `what` it. `output` may be NULL. */
 bool tc_recipe_run_tool(const tc_recipe *recipe, tc_words command, const char *what,
                         const char *path, const char **output, tc_arena *arena, tc_error *err);
+
+/* Steps that other builds share. This compiles a unit with those flags, in a workshop. */
+bool tc_recipe_compile(const tc_recipe *recipe, const tc_unit *unit, tc_words flags,
+                       const char *workshop, const char *object, tc_arena *arena, tc_error *err);
+tc_words tc_recipe_link_command(const tc_recipe *recipe, tc_words objects, const char *library,
+                                tc_arena *arena);
+/* Makes a linked library safe to open, and puts it in the cache. */
+bool tc_recipe_publish(const tc_recipe *recipe, const char *made, uint64_t remark, const char *path,
+                       tc_error *err);
 
 #endif

@@ -1,6 +1,8 @@
 /* Links the assembly of a request, decodes it, and measures the tile memory that it takes. */
 #include "engine/compile/simulated_kernel.h"
 
+#include "engine/isa/assembler/object.h"
+#include "engine/isa/simulator/probes.h"
 #include "engine/isa/state/state.h"
 #include "engine/support/hash.h"
 #include "engine/support/map.h"
@@ -18,6 +20,7 @@ struct tc_simulated_kernels {
     tc_arena arena;
     tc_assemblies *assemblies;
     tc_map made;
+    tc_coverage *coverage; /* or NULL */
 };
 
 tc_simulated_kernels *tc_simulated_kernels_new(tc_assemblies *assemblies)
@@ -33,6 +36,11 @@ void tc_simulated_kernels_free(tc_simulated_kernels *kernels)
     if (kernels)
         tc_arena_free(&kernels->arena);
     free(kernels);
+}
+
+void tc_simulated_kernels_cover(tc_simulated_kernels *kernels, tc_coverage *coverage)
+{
+    kernels->coverage = coverage;
 }
 
 static bool read_request(const tc_kernel_request *request, const char *symbol, tc_arena *arena,
@@ -156,6 +164,47 @@ tc_kernel *tc_simulated_kernel_new(const tc_linked *linked, bool is_users, tc_ar
     return &made->kernel;
 }
 
+bool tc_simulated_kernel_cover(tc_kernel *kernel, tc_coverage *coverage, tc_error *err)
+{
+    made_kernel *made = (void *)((char *)kernel - offsetof(made_kernel, kernel));
+    if (coverage)
+        made->code.probes = tc_probes_new(made->linked->instructions, made->linked->n_instructions,
+                                          coverage, coverage->arena);
+    return !coverage || !coverage->arena->failed || tc_fail_memory(err);
+}
+
+static void list_points(const tc_asm_section *section, tc_coverage *coverage, tc_arena *scratch)
+{
+    const size_t n_items = tc_asm_count_instructions(section);
+    tc_linked_instruction *items = TC_NEW(scratch, tc_linked_instruction, n_items);
+    for (size_t i = 0; items && i < n_items; i++) {
+        const tc_asm_instruction *it = section->instructions[i];
+        items[i] = (tc_linked_instruction){
+            .form = it->form,
+            .operands = {it->n_operands ? it->operands[0].first_register : 0},
+            .starts_bundle = it->starts_bundle,
+            .text = it->bare_name,
+            .place = it->place};
+    }
+    tc_probes_new(items, n_items, coverage, scratch);
+}
+
+/* The linker drops the sections that no entry needs, which are those that no case tests. */
+static bool list_all_points(const tc_simulated_kernels *kernels, const tc_kernel_request *request,
+                            tc_error *err)
+{
+    tc_arena scratch = {0};
+    const tc_object *const *objects;
+    size_t n_objects;
+    const bool ok =
+        tc_simulated_objects(kernels->assemblies, request, &scratch, &objects, &n_objects, err);
+    for (size_t i = 0; ok && i < n_objects; i++)
+        for (size_t j = 0; j < objects[i]->n_sections; j++)
+            list_points(objects[i]->sections[j], kernels->coverage, &scratch);
+    tc_arena_free(&scratch);
+    return ok;
+}
+
 static const tc_kernel *find(const tc_simulated_kernels *kernels, uint64_t key)
 {
     return tc_map_get(&kernels->made, (tc_map_key){NULL, &key, sizeof key});
@@ -173,7 +222,10 @@ static const tc_kernel *make(tc_simulated_kernels *kernels, uint64_t key, const 
         tc_fail_memory(err);
         return NULL;
     }
-    return *kept = tc_simulated_kernel_new(linked, is_users, &kernels->arena, err);
+    tc_kernel *kernel = tc_simulated_kernel_new(linked, is_users, &kernels->arena, err);
+    if (!kernel || (is_users && !tc_simulated_kernel_cover(kernel, kernels->coverage, err)))
+        return NULL;
+    return *kept = kernel;
 }
 
 const tc_kernel *tc_simulated_kernels_get(tc_simulated_kernels *kernels,
@@ -182,7 +234,12 @@ const tc_kernel *tc_simulated_kernels_get(tc_simulated_kernels *kernels,
 {
     const uint64_t key = tc_request_hash(request, symbol, request->device->arch_version);
     const tc_kernel *found = find(kernels, key);
-    return found ? found : make(kernels, key, link_from(kernels, request, symbol, err), true, err);
+    if (found)
+        return found;
+    const tc_linked *linked = link_from(kernels, request, symbol, err);
+    if (linked && kernels->coverage && !list_all_points(kernels, request, err))
+        return NULL;
+    return make(kernels, key, linked, true, err);
 }
 
 const tc_kernel *tc_simulated_kernels_built_in(tc_simulated_kernels *kernels,

@@ -13,6 +13,8 @@ typedef struct tc_simulated_kernels tc_simulated_kernels;
 /* `assemblies` must outlive the result. NULL: out of memory. */
 tc_simulated_kernels *tc_simulated_kernels_new(tc_assemblies *assemblies);
 void tc_simulated_kernels_free(tc_simulated_kernels *kernels);
+/* Users' kernels then count what they reach. */
+void tc_simulated_kernels_cover(tc_simulated_kernels *kernels, tc_coverage *coverage);
 
 /* The kernel that starts at `symbol`, in the assembly among the request's sources. Its state is the
  * vertex's fields in order. For another state, copy it and replace its `adapt` and `context`. NULL
@@ -35,6 +37,8 @@ bool tc_simulated_objects(tc_assemblies *assemblies, const tc_kernel_request *re
 /* A kernel for code that is linked already. NULL: out of memory. */
 tc_kernel *tc_simulated_kernel_new(const tc_linked *linked, bool is_users, tc_arena *arena,
                                    tc_error *err);
+/* Makes such a kernel count, unless `coverage` is NULL. False: out of memory. */
+bool tc_simulated_kernel_cover(tc_kernel *kernel, tc_coverage *coverage, tc_error *err);
 
 /* Of one of these kernels, or a copy of it. */
 const tc_linked *tc_simulated_linked(const tc_kernel *kernel);

@@ -2,6 +2,7 @@
 #include "engine/compile/toolchain.h"
 
 #include "engine/compile/shortage.h"
+#include "engine/coverage/notes.h"
 #include "engine/host/redzones.h"
 #include "engine/host/runtime.h"
 #include "engine/support/embed.h"
@@ -157,6 +158,32 @@ static void add_replay_flags(const tc_toolchain *toolchain, tc_build build, tc_w
                                             : "-ftrivial-auto-var-init=pattern");
 }
 
+static void add_common_flags(const tc_toolchain *toolchain, tc_language language,
+                             const tc_cache *cache, tc_words *flags, tc_arena *arena)
+{
+    const bool is_clang = toolchain->is_clang;
+    tc_words_split(flags, arena, languages[language].flags);
+    tc_words_split(flags, arena, is_clang ? "-Wno-unused-command-line-argument" : gcc_flags);
+    tc_words_split(flags, arena, is_clang ? "" : languages[language].gcc_flags);
+    tc_words_split(flags, arena, "-fno-plt -fno-lto -isystem");
+    tc_words_add(flags, arena, cache->include);
+    tc_words_split(flags, arena, "-include tilecheck/prelude.h");
+}
+
+static void describe_counting(tc_toolchain *toolchain, tc_language language, const tc_cache *cache,
+                              tc_arena *arena)
+{
+    tc_words *flags = &toolchain->counting_flags;
+    add_listed_flags(flags, toolchain->is_clang ? "clang" : "gcc", "all counting", arena);
+    tc_words_split(flags, arena, toolchain->is_clang ? TC_NOTES_FLAGS_OF_CLANG : "");
+    /* Nothing is inlined, and otherwise an `inline` function of C's would have no code. */
+    tc_words_split(flags, arena, language == TC_LANGUAGE_C ? "-fgnu89-inline" : "");
+    tc_words_add(flags, arena,
+                 tc_arena_printf(arena, "-fprofile-exclude-files=/%s/;^/usr/include/",
+                                 basename(cache->include)));
+    add_common_flags(toolchain, language, cache, flags, arena);
+}
+
 static void describe_build(tc_toolchain *toolchain, tc_build build, tc_language language,
                            const tc_cache *cache, tc_arena *arena)
 {
@@ -167,12 +194,7 @@ static void describe_build(tc_toolchain *toolchain, tc_build build, tc_language 
                      is_replay ? "all replay" : "all checked users", arena);
     if (is_replay)
         add_replay_flags(toolchain, build, flags, arena);
-    tc_words_split(flags, arena, languages[language].flags);
-    tc_words_split(flags, arena, is_clang ? "-Wno-unused-command-line-argument" : gcc_flags);
-    tc_words_split(flags, arena, is_clang ? "" : languages[language].gcc_flags);
-    tc_words_split(flags, arena, "-fno-plt -fno-lto -isystem");
-    tc_words_add(flags, arena, cache->include);
-    tc_words_split(flags, arena, "-include tilecheck/prelude.h");
+    add_common_flags(toolchain, language, cache, flags, arena);
 
     /* Both compilers build a replay with the sanitizer that clang's checked build has. */
     tc_text renames = {0};
@@ -198,5 +220,6 @@ bool tc_toolchain_find(tc_language language, const tc_cache *cache, tc_arena *ar
     toolchain->fills_locals = !release || strtol(release, NULL, 10) >= FIRST_GCC_THAT_FILLS;
     for (tc_build build = 0; build < TC_BUILD_COUNT; build++)
         describe_build(toolchain, build, language, cache, arena);
+    describe_counting(toolchain, language, cache, arena);
     return !arena->failed || tc_fail_memory(err);
 }

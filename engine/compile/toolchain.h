@@ -35,6 +35,7 @@ typedef struct {
     bool is_clang;
     bool fills_locals; /* otherwise the last two builds are the same */
     bool is_proven;    /* by the probe */
+    tc_words counting_flags; /* for counting_build.h */
 } tc_toolchain;
 
 tc_language tc_language_of(const char *path);

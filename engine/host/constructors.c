@@ -70,7 +70,7 @@ bool tc_constructors_run(const tc_turn *turn, tc_turn_result *result)
     bool ok = construct(turn, code->image, false, result);
     for (size_t i = 0; ok && i < code->n_replays; i++)
         ok = construct(turn, code->replays[i].image, true, result);
-    return ok;
+    return ok && (!code->counting || construct(turn, code->counting->image, true, result));
 }
 
 bool tc_constructors_are_pending(const tc_kernel *kernel)

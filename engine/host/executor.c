@@ -23,6 +23,8 @@ static void reset(const tc_kernel *kernel)
         tc_statics_reset(code->image);
     for (size_t i = 0; i < code->n_replays; i++)
         tc_statics_reset(code->replays[i].image);
+    if (code->counting)
+        tc_statics_reset(code->counting->image);
 }
 
 /* Workers can race on the state only if there are several, and they may store to it. */
@@ -52,6 +54,8 @@ static bool start_vertex(const tc_turn *turn)
         tc_statics_move_to(code->image, program, vertex->tile);
     for (size_t i = 0; i < code->n_replays; i++)
         tc_statics_move_to(code->replays[i].image, program, vertex->tile);
+    if (code->counting)
+        tc_statics_move_to(code->counting->image, program, vertex->tile);
     tc_host_worker *worker = &tc_host_running;
     *worker = (tc_host_worker){
         .origin = (uintptr_t)turn->memory,

@@ -2,6 +2,7 @@
 #ifndef TC_HOST_KERNEL_H
 #define TC_HOST_KERNEL_H
 
+#include "engine/coverage/flow.h"
 #include "engine/host/image.h"
 #include "engine/ipu/vertex.h"
 
@@ -18,6 +19,8 @@ typedef struct tc_host_code {
     /* The same kernel in the builds of replay.h, which share its `bind`. */
     size_t n_replays;
     const struct tc_host_code *replays;
+    const struct tc_host_code *counting; /* likewise, the build that counts; NULL if none does */
+    const tc_flows *flows;               /* of such a build */
 } tc_host_code;
 
 extern const tc_executor tc_host_executor;

@@ -117,7 +117,7 @@ static void report(uintptr_t culprit, size_t size_bytes, bool is_store, const vo
                                                              .site = tc_host_site(caller)});
     tc_host_report(kind, caller, "%s %zu byte%s and reaches %s", is_store ? "stores" : "loads",
                    size_bytes, tc_plural(size_bytes), place.text);
-    tc_host_running.replay->has_overrun = true;
+    tc_host_running.replay->has_overrun = tc_host_running.replay->has_overrun_array = true;
     /* Nothing else keeps a replay out of the engine's own stack. */
     tc_launch_stop();
 }

@@ -16,6 +16,7 @@ typedef struct {
     const tc_image *checked_image;
     tc_program without_traps;
     tc_merged_words merges;
+    bool *has_overrun_array; /* in any replay */
 } replayer;
 
 typedef enum {
@@ -46,6 +47,7 @@ static void run_workers(const replayer *r, outcome *out)
     if (end != TC_LAUNCH_RETURNED)
         tc_redzones_clear_stack();
     r->result->has_tainted_process |= end == TC_LAUNCH_SIGNALLED;
+    *r->has_overrun_array |= out->report.has_overrun_array;
 }
 
 static bool prepare(const replayer *r, const tc_host_code *build, uint8_t *origin)
@@ -58,7 +60,7 @@ static bool prepare(const replayer *r, const tc_host_code *build, uint8_t *origi
 
 static outcome replay(const replayer *r, const tc_host_code *build, manner how)
 {
-    outcome out = {.differs_at = TC_NO_ADDRESS};
+    outcome out = {.report.is_unchecked = build->flows != NULL, .differs_at = TC_NO_ADDRESS};
     const tc_views views = tc_host_running.views;
     tc_comparison comparison = {views, r->turn->memory, r->checked_image, .arena = r->scratch};
     uint8_t *origin = tc_views_open(views, how == APART);
@@ -67,7 +69,7 @@ static outcome replay(const replayer *r, const tc_host_code *build, manner how)
         if (how == INVERTED)
             tc_comparison_invert(&comparison, r->merges);
         run_workers(r, &out);
-        if (!out.report.stop_kind && !out.report.has_overrun)
+        if (!out.report.stop_kind && !out.report.has_overrun && !out.report.is_unchecked)
             out.differs_at = tc_comparison_finish(&comparison);
     }
     if (origin)
@@ -183,21 +185,34 @@ static void try_builds(const replayer *r, const tc_host_code *code)
         blame_merge(r, &inverted);
 }
 
+/* That build has no red zones, so an overrun of an array could reach the engine's own memory. A
+ * second look at a program would count it twice. */
+static void count(const replayer *r, const tc_host_code *build)
+{
+    const tc_program *program = r->turn->program;
+    if (r->result->was_stopped || *r->has_overrun_array || tc_program_is_second_look(program))
+        return;
+    tc_flows_collect(build->flows, !replay(r, build, TOGETHER).report.stop_kind);
+}
+
 void tc_replay_vertex(const tc_turn *turn, tc_arena *scratch, tc_turn_result *result)
 {
     tc_host_worker *worker = &tc_host_running;
     const tc_host_code *code = worker->code;
+    bool has_overrun_array = false;
     replayer r = {.turn = turn,
                   .scratch = scratch,
                   .result = result,
                   .checked_image = code->image,
                   .without_traps = *turn->program,
-                  .merges = tc_merges_since(turn->checker, worker->first_merge)};
+                  .merges = tc_merges_since(turn->checker, worker->first_merge), .has_overrun_array = &has_overrun_array};
     r.without_traps.traps = false;
     worker->program = &r.without_traps;
     const bool has_timed_out = turn->program->findings->n_of_kind[TC_TIMEOUT] > 0;
     if (!result->was_stopped) {
         try_builds(&r, code);
+        if (code->counting)
+            count(&r, code->counting);
     } else if (!has_timed_out && (result->has_tainted_process || worker->may_have_overrun)) {
         /* There are no outputs to compare, but an overrun of an array may be the cause. */
         const outcome out = replay(&r, code->replays, APART);

@@ -5,7 +5,8 @@
  * with a fill that differs from build to build. An output that differs from the checked run's
  * depends on a variable that was never set.
  *
- * If the kernel merged into words, one more replay inverts the bytes that it had to put back. */
+ * If the kernel merged into words, one more replay inverts the bytes that it had to put back. For
+ * coverage, a last one runs a build that counts the arcs of its flow graphs. */
 #ifndef TC_HOST_REPLAY_H
 #define TC_HOST_REPLAY_H
 

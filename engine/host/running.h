@@ -15,6 +15,8 @@ typedef struct {
     tc_kind stop_kind; /* TC_NOTE if it ran to its end */
     tc_site stop_site;
     tc_phrase stop;
+    bool has_overrun_array;
+    bool is_unchecked; /* it only counts, so it may add no finding */
 } tc_replay_report;
 
 typedef struct {

@@ -128,4 +128,10 @@ static inline bool tc_program_has_users_reference(const tc_program *program)
     return program->reference || program->python;
 }
 
+/* Whether it has run once already, and now runs by other rules to explain what came of that. */
+static inline bool tc_program_is_second_look(const tc_program *program)
+{
+    return program->runs_in_lockstep || program->fp_mode.is_of_release_1_1;
+}
+
 #endif

@@ -14,6 +14,15 @@ typedef struct {
     void (*get_body)(tc_wire *in, tc_arena *arena, tc_record *record);
 } section_codec;
 
+enum { HITS_TAG = 13 };
+
+/* They are decoded only when a report wants them. */
+static void find_hits(tc_wire *in, tc_entry_summary *entry)
+{
+    entry->hits_bytes = tc_wire_left(in);
+    entry->hits = tc_wire_get_bytes(in, entry->hits_bytes);
+}
+
 /* The index is the tag, so rows are only ever appended. */
 static const section_codec sections[] = {
     [1] = {REQUIRED, tc_encode_case, tc_decode_case, tc_encode_totals, tc_decode_totals},
@@ -30,6 +39,7 @@ static const section_codec sections[] = {
     [10] = {OPTIONAL, tc_encode_tile_total, tc_decode_tile_total, NULL, NULL},
     [11] = {OPTIONAL, NULL, NULL, tc_encode_pages, tc_decode_pages},
     [12] = {OPTIONAL, NULL, NULL, tc_encode_places, tc_decode_places},
+    [HITS_TAG] = {OPTIONAL, NULL, find_hits, NULL, NULL},
 };
 
 /* Holds the place of a count or a length that is known only later. */
@@ -107,6 +117,17 @@ void tc_sections_write(tc_text *entries, tc_text *bodies, uint64_t ordinal, cons
     entry.body_bytes = bodies->length - start;
     entry.body_hash = tc_hash_short(bodies->bytes + start, entry.body_bytes, 0);
     put_sections(entries, &entry, record);
+}
+
+void tc_sections_add_hits(tc_text *entries, size_t last_entry, const tc_text *hits)
+{
+    _Static_assert(HITS_TAG + 1 == TC_COUNT(sections), "the tags of an entry must rise");
+    if (entries->failed)
+        return;
+    entries->bytes[last_entry]++;
+    tc_wire_put(entries, HITS_TAG << 1 | OPTIONAL);
+    tc_wire_put(entries, hits->length);
+    tc_wire_put_bytes(entries, hits->bytes, hits->length);
 }
 
 /* What a list of sections is read into. */

@@ -15,5 +15,7 @@ void tc_sections_write(tc_text *entries, tc_text *bodies, uint64_t ordinal,
 bool tc_sections_read_entry(tc_wire *in, tc_entry_summary *entry);
 /* `in` holds an entry, its body and nothing more. */
 bool tc_sections_read_record(tc_wire *in, tc_arena *arena, tc_record *record);
+/* Gives encoded hits to the last of the entries, which starts at that offset. */
+void tc_sections_add_hits(tc_text *entries, size_t last_entry, const tc_text *hits);
 
 #endif

@@ -1,6 +1,7 @@
 /* Gathers records into blocks and compresses them, and seals a run when its last case is in. */
 #include "engine/trace/writer.h"
 
+#include "engine/trace/coverage.h"
 #include "engine/trace/gzip.h"
 #include "engine/trace/sections.h"
 
@@ -16,6 +17,9 @@ struct tc_trace_writer {
     size_t n_cases; /* in the open block */
     uint16_t tags[TC_BLOCK_CASES_MAX];
     tc_text entries, bodies, packed_entries, packed_bodies;
+    size_t last_entry; /* its offset */
+    tc_hits hits;
+    tc_arena arena;
 };
 
 tc_trace_writer *tc_trace_writer_open(const char *folder, uint32_t lane, tc_error *err)
@@ -38,9 +42,31 @@ bool tc_trace_writer_add(tc_trace_writer *writer, uint64_t ordinal, const tc_rec
 {
     if (writer->n_cases == TC_BLOCK_CASES_MAX && !tc_trace_writer_commit(writer, err))
         return false;
+    writer->last_entry = writer->entries.length;
     tc_sections_write(&writer->entries, &writer->bodies, ordinal, record);
     writer->tags[writer->n_cases++] = tc_lane_tag(record->id);
     return !(writer->entries.failed || writer->bodies.failed) || tc_fail_memory(err);
+}
+
+bool tc_trace_writer_take_hits(tc_trace_writer *writer, tc_hits *hits, tc_error *err)
+{
+    if (!writer->hits.counts)
+        writer->hits = tc_hits_new(hits->n_points, &writer->arena);
+    tc_hits_move(&writer->hits, hits);
+    return !writer->arena.failed || tc_fail_memory(err);
+}
+
+static bool add_hits_to_block(tc_trace_writer *writer)
+{
+    if (!writer->hits.n_reached)
+        return true;
+    tc_text encoded = {0};
+    tc_coverage_encode_hits(&encoded, &writer->hits);
+    tc_hits_clear(&writer->hits);
+    tc_sections_add_hits(&writer->entries, writer->last_entry, &encoded);
+    const bool ok = !encoded.failed && !writer->entries.failed;
+    tc_text_free(&encoded);
+    return ok;
 }
 
 bool tc_trace_writer_is_full(const tc_trace_writer *writer)
@@ -52,7 +78,7 @@ bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err)
 {
     if (writer->n_cases == 0)
         return true;
-    if (!tc_gzip_pack(&writer->entries, &writer->packed_entries) ||
+    if (!add_hits_to_block(writer) || !tc_gzip_pack(&writer->entries, &writer->packed_entries) ||
         !tc_gzip_pack(&writer->bodies, &writer->packed_bodies))
         return tc_fail_memory(err);
     tc_frame frame = {
@@ -98,6 +124,7 @@ void tc_trace_writer_close(tc_trace_writer *writer)
     tc_text_free(&writer->bodies);
     tc_text_free(&writer->packed_entries);
     tc_text_free(&writer->packed_bodies);
+    tc_arena_free(&writer->arena);
     free(writer);
 }
 

@@ -4,6 +4,7 @@
 #ifndef TC_TRACE_WRITER_H
 #define TC_TRACE_WRITER_H
 
+#include "engine/coverage/hits.h"
 #include "engine/trace/run.h"
 
 /* After an error a writer may only be closed. */
@@ -14,6 +15,8 @@ tc_trace_writer *tc_trace_writer_open(const char *folder, uint32_t lane, tc_erro
 /* Encodes the record into the open block. */
 bool tc_trace_writer_add(tc_trace_writer *writer, uint64_t ordinal, const tc_record *record,
                          tc_error *err);
+/* Adds the hits of the last record's case to the open block's, and clears them. */
+bool tc_trace_writer_take_hits(tc_trace_writer *writer, tc_hits *hits, tc_error *err);
 bool tc_trace_writer_is_full(const tc_trace_writer *writer); /* time to commit */
 /* Does nothing if the open block is empty. */
 bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err);

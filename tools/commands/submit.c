@@ -66,6 +66,10 @@ static bool describe_batch(const tc_args *args, const char *out, tc_slurm_batch 
         .n_sbatch_args = args->n_rest,
         .waits = tc_args_has(args, "--wait"),
     };
+    /* The shards count, and only the merge writes the file. */
+    if (tc_args_has(args, TC_COVERAGE_OPTION) && batch->run_words)
+        batch->run_words =
+            tc_arena_printf(args->arena, "%s " TC_COVERAGE_OPTION " /dev/null", batch->run_words);
     return !args->arena->failed || tc_fail_memory(err);
 }
 

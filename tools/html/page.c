@@ -16,6 +16,7 @@
 TC_EMBED(tc_page_html, "tools/html/page.html");
 TC_EMBED(tc_page_css, "tools/html/page.css");
 TC_EMBED(tc_page_js, "tools/html/page.js");
+TC_EMBED(tc_page_coverage_js, "tools/html/coverage.js");
 TC_EMBED(tc_page_pictures_js, "tools/html/pictures.js");
 
 enum {
@@ -24,9 +25,10 @@ enum {
     TEST_SLOTS = 4096,
     TESTS_MAX = TEST_SLOTS / 2,
     SMALL_PART_BYTES = 200 * KB, /* for each of the tests' names, the groups and the manifest */
+    SOURCES_BYTES = 2000 * KB,
 };
 
-/* With the small parts and the page's own files, these stay below 10 MB. */
+/* With the small parts and the page's own files, these stay below 10 MB. Sources come on top. */
 static const struct {
     size_t row_bytes, detail_bytes;
 } budgets[TC_SHARE_COUNT] = {
@@ -59,7 +61,7 @@ struct tc_page {
     uint64_t n_groups;
     bool is_unfinished;
     page_part cell_rows; /* each cell's first, so that no cell leads nowhere */
-    page_part rows[TC_SHARE_COUNT], details[TC_SHARE_COUNT], groups, manifest, remarks;
+    page_part rows[TC_SHARE_COUNT], details[TC_SHARE_COUNT], groups, manifest, remarks, sources;
 };
 
 tc_page *tc_page_new(const char *const *statuses, size_t n_statuses, size_t n_groups_shown)
@@ -85,6 +87,7 @@ void tc_page_free(tc_page *page)
     tc_text_free(&page->groups.list);
     tc_text_free(&page->manifest.list);
     tc_text_free(&page->remarks.list);
+    tc_text_free(&page->sources.list);
     tc_arena_free(&page->arena);
     free(page);
 }
@@ -176,6 +179,14 @@ bool tc_page_add_group(tc_page *page, const tc_page_group *group)
     tc_json_close(&json);
     return settle(&page->groups, start, SMALL_PART_BYTES) &&
            is_open(&page->details[TC_SHARE_EXAMPLES]);
+}
+
+bool tc_page_add_source(tc_page *page, const tc_text *source, bool has_text)
+{
+    const size_t start = page->sources.list.length;
+    tc_json json = tc_json_extend_list(&page->sources.list);
+    tc_json_copy_list(&json, source);
+    return settle(&page->sources, start, SOURCES_BYTES + (has_text ? 0 : SMALL_PART_BYTES));
 }
 
 void tc_page_add_manifest_line(tc_page *page, const char *key, const char *a, const char *b)
@@ -279,6 +290,7 @@ static void put_data(tc_json *json, const tc_page *page, const tc_page_heading *
     put_totals(json, page);
     put_parts(json, "remarks", &page->remarks, 1);
     put_parts(json, "manifest", &page->manifest, 1);
+    put_parts(json, "sources", &page->sources, 1);
     put_parts(json, "groups", &page->groups, 1);
     tc_json_open_array(json, "cases");
     tc_json_copy_list(json, &page->cell_rows.list);
@@ -305,7 +317,7 @@ bool tc_page_write(tc_page *page, const tc_page_heading *heading, FILE *out, tc_
     rest = copy_until(&html, rest, "{{data}}");
     put_data(&(tc_json){.text = &html}, page, heading);
     rest = copy_until(&html, rest, "{{script}}");
-    tc_text_printf(&html, "%s\n%s%s", tc_page_pictures_js, tc_page_js, rest);
+    tc_text_printf(&html, "%s\n%s\n%s%s", tc_page_pictures_js, tc_page_coverage_js, tc_page_js, rest);
     const bool ok = !(html.failed || page->arena.failed) || tc_fail_memory(err);
     fputs(tc_text_string(&html), out);
     tc_text_free(&html);

@@ -46,6 +46,8 @@ typedef struct {
 
 /* In the order to show them. Returns whether there is room for the example's detail. */
 bool tc_page_add_group(tc_page *page, const tc_page_group *group);
+/* Takes one JSON object for a source's coverage, and returns whether it fits. */
+bool tc_page_add_source(tc_page *page, const tc_text *source, bool has_text);
 /* Adds to the table of how the run was made. `b` is read only in a diff. */
 void tc_page_add_manifest_line(tc_page *page, const char *key, const char *a, const char *b);
 void tc_page_add_remark(tc_page *page, const char *fmt, ...) TC_PRINTF(2, 3);

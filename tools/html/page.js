@@ -31,7 +31,7 @@ const show = (id, ...children) => { $(id).replaceChildren(); fill($(id), {}, chi
 
 const state = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 const fragment = (wanted) => `#${new URLSearchParams(Object.entries(wanted).filter(([, value]) => value))}`;
-const caseLink = (id) => el("a.id", { href: fragment({ ...state(), case: id }), onclick: revealCase }, id);
+const caseLink = (id) => el("a.id", { href: fragment({ ...state(), source: "", case: id }), onclick: revealCase }, id);
 
 function revealCase() {
   setTimeout(() => { $("case").scrollTop = 0; $("case").focus(); });
@@ -58,6 +58,12 @@ function showGroups() {
       group.shared && el("div.quiet", {}, group.shared),
       el("div", {}, el("span.quiet", {}, group.count > 1 && "smallest: "), caseLink(group.id))))),
     nMore && quiet(`and ${counted(nMore, "smaller group")}`));
+}
+
+function showSources() {
+  if (!data.sources.length) return;
+  show("sources", el("h2", {}, "Coverage"), el("ul", {}, data.sources.map(({ path, totals }) => el("li", {},
+    el("a.id", { href: fragment({ ...state(), source: path }), onclick: revealCase }, path), el("div.quiet", {}, totals)))));
 }
 
 function openCell(cell) {
@@ -156,6 +162,8 @@ function pictures(sides) {
 }
 
 function showCase() {
+  const source = data.sources.find((it) => it.path === state().source);
+  if (source) return show("case", coveredSource(source));
   const id = state().case ?? data.groups[0]?.id ?? cases[0]?.id;
   const detail = details.get(id), status = (detail ?? cases.find((it) => it.id === id))?.status;
   if (!status) return show("case", id && quiet("This page does not list that case."));
@@ -176,6 +184,7 @@ function update() {
   for (const button of $("map").querySelectorAll("button"))
     button.setAttribute("aria-pressed", button.dataset.cell === now.cell);
   showGroups();
+  showSources();
   showList(PAGE_ROWS);
   showCase();
 }

@@ -2,6 +2,7 @@
 #include "tools/report/reports.h"
 
 #include "engine/support/escape.h"
+#include "tools/report/coverage.h"
 #include "tools/report/json_lines.h"
 #include "tools/report/junit.h"
 #include "tools/report/run_page.h"
@@ -14,7 +15,8 @@
 #define REPORTS(X)                                                         \
     X("--json", tc_json_lines_write, "write a line of JSON for each case") \
     X("--junit", tc_junit_write, "write JUnit XML")                        \
-    X("--html", tc_run_page_write, "write a page that needs no network")
+    X("--html", tc_run_page_write, "write a page that needs no network") \
+    X(TC_COVERAGE_OPTION, tc_lcov_write, "write, for lcov, which lines and branches of your sources ran")
 
 #define AS_OPTION(option, function, help) {(option), "FILE", (help), false},
 #define AS_WRITER(option, function, help) function,

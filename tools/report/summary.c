@@ -1,8 +1,9 @@
-/* The summary has the table of casts, the failures, the notes, what was left out, and the counts,
- * in that order. */
+/* The summary has the table of casts, the failures, the notes, coverage, what was left out, and the
+ * counts, in that order. */
 #include "tools/report/summary.h"
 
 #include "engine/support/escape.h"
+#include "tools/report/coverage_summary.h"
 #include "tools/wording/findings.h"
 #include "tools/wording/run_state.h"
 
@@ -161,6 +162,7 @@ bool tc_summary_print(FILE *out, const tc_tally *tally, const char *program, con
     put_cast_table(&text, tally);
     bool ok = put_failures(&text, tally, program, err);
     tc_notes_summarise(&text, &tally->notes, program, tc_run_folder(tally->run));
+    ok = ok && tc_coverage_summarise(&text, tally->run, err);
     put_scope(&text, tc_run_manifest(tally->run));
     tc_text_puts(&text, remarks ? remarks : "");
     if (tally->baseline.run)

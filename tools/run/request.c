@@ -10,6 +10,7 @@
 #include "engine/support/escape.h"
 #include "tools/external/buffers.h"
 #include "tools/external/folder.h"
+#include "tools/report/reports.h"
 #include "tools/run/command_line.h"
 
 #include <sys/stat.h>
@@ -133,6 +134,11 @@ static bool parse_results(tc_batch_options *options, const tc_args *args, tc_err
 static bool parse_limits(tc_batch_options *options, const tc_args *args, tc_error *err)
 {
     options->is_strict |= tc_args_has(args, "--strict");
+    options->specs.is_covering |= tc_args_has(args, TC_COVERAGE_OPTION);
+    if (options->specs.is_covering && options->results)
+        return tc_fail(err, TC_NOWHERE,
+                       "--results runs no kernel, so there is nothing for " TC_COVERAGE_OPTION
+                       " to count; leave one of them out");
     options->judge.keeps_whole_tensors |= tc_args_has(args, "--print-buffers");
     return tc_args_integer(args, "-j", 1, TC_SEATS_MAX, &options->n_runners, err) &&
            tc_args_integer(args, "--max-failures", 1, UINT32_MAX, &options->max_failures, err) &&

@@ -69,6 +69,7 @@ static uint32_t end_jump(tc_core *core, tc_recorder *recorder, const tc_issue_gr
 {
     const uint32_t cycles = core->stall_cycles;
     core->mode = TC_WORKING;
+    recorder->tallies[last->place].n_jumps++;
     if (cycles) {
         recorder->tallies[last->place].other_cycles += cycles;
         core->stall_cycles = 0;
@@ -228,6 +229,7 @@ static void run_supervisor(tc_tile_run *tile, tc_recorder *recorder)
         issue(core, group, tc_ring_next(ring), issued);
         tc_recorder_count(recorder, place);
         ring->n_issued++;
+        recorder->tallies[place].n_jumps += core->mode == TC_JUMPING;
         if (core->mode == TC_JUMPING)
             core->mode = TC_SUPERVISING;
         for (size_t i = 0; i < group->n_writes; i++)

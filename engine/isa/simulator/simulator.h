@@ -23,12 +23,14 @@ typedef struct {
 } tc_state_image;
 
 typedef struct tc_decoded tc_decoded;
+typedef struct tc_probes tc_probes;
 
 /* What a kernel's `code` points to. */
 typedef struct {
     const tc_decoded *decoded;
     /* Lays out a placed vertex's state, to lie at `address`. False: out of memory. */
     bool (*bind)(const tc_vertex *vertex, uint32_t address, tc_arena *arena, tc_state_image *state);
+    const tc_probes *probes; /* NULL unless coverage is wanted */
 } tc_simulated_code;
 
 /* Prepares code that has an entry, once for all its runs. NULL: out of memory. */

@@ -6,6 +6,7 @@
 #include "engine/isa/core/lineage.h"
 #include "engine/isa/core/row_jump.h"
 #include "engine/isa/core/unknown.h"
+#include "engine/isa/simulator/probes.h"
 #include "engine/isa/simulator/slips.h"
 #include "engine/isa/simulator/statics.h"
 #include "engine/model/alarm.h"
@@ -245,6 +246,9 @@ static void run(const tc_turn *turn, tc_turn_result *result)
         return;
     }
     tc_issue_all(tile, &recorder);
+    const tc_simulated_code *code = turn->vertex->kernel->code;
+    if (code->probes && !tc_program_is_second_look(turn->program))
+        tc_probes_collect(code->probes, &recorder);
     tc_vertex_run_finish(tile, &recorder, result);
 }
 

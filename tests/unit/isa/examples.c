@@ -263,7 +263,7 @@ static void check_example(tc_model *model, tc_arena *arena)
     if (!linked)
         return;
     const tc_executor executor = {tc_simulator.reset, run_example};
-    const tc_simulated_code code = {tc_simulator_decode(linked, arena), bind_nothing};
+    const tc_simulated_code code = {tc_simulator_decode(linked, arena), bind_nothing, NULL};
     const tc_kernel kernel = {.name = "example", .executor = &executor, .code = &code};
     static tc_findings findings;
     tc_findings_start(&findings, arena);
