@@ -36,7 +36,7 @@ typedef struct {
     uint32_t nonce;
     tc_deadline deadline;
     clock_t clock_at_start;
-    bool is_out_of_time; /* and loading or selecting has been told so */
+    bool is_out_of_time;  /* and loading or selecting has been told so */
     tc_text coverage_map; /* encoded; empty unless kernels count */
 } batch;
 
@@ -188,7 +188,8 @@ static bool describe_run(batch *b, tc_error *err)
         return false;
     if (python.text[0])
         tc_manifest_add(&b->manifest, &result->arena, TC_MANIFEST_KEY_PYTHON, "%s", python.text);
-    return describe_coverage(b, err) && tc_external_record(&b->manifest, options, result->specs, &result->selection.cases,
+    return describe_coverage(b, err) &&
+           tc_external_record(&b->manifest, options, result->specs, &result->selection.cases,
                               &hooks, &result->arena, err) &&
            (b->golden_off ||
             tc_goldens_describe(&b->result->goldens, &b->manifest, &result->golden_remarks, err));
@@ -320,7 +321,8 @@ static bool open_folder(batch *b, tc_error *err)
         return false;
     if (use == TC_FOLDER_FREE)
         return start_run(b, folder, err);
-    return b->options->resumes || b->options->checkout ? resume_run(b, folder, err) : fail_used(folder, err);
+    return b->options->resumes || b->options->checkout ? resume_run(b, folder, err)
+                                                       : fail_used(folder, err);
 }
 
 static void note_progress(void *context, uint64_t n_judged, uint64_t n_failed, double seconds)

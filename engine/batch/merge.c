@@ -237,8 +237,8 @@ static bool write_run(merger *m, const char *out, bool is_whole, tc_error *err)
     if (lock < 0)
         return false;
     bool ok = (use == TC_FOLDER_FREE || clear_earlier_merge(m, out, err)) &&
-              write_manifest(m, out, err) && copy_coverage_map(m, out, err) && copy_shards(m, out, err) &&
-              (!is_whole || tc_trace_finish(out, batch_size(m), err));
+              write_manifest(m, out, err) && copy_coverage_map(m, out, err) &&
+              copy_shards(m, out, err) && (!is_whole || tc_trace_finish(out, batch_size(m), err));
     close(lock);
     return ok;
 }

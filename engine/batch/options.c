@@ -83,7 +83,8 @@ bool tc_duration_read_until(const char *option, const char *text, double *second
     struct tm wanted;
     localtime_r(&now, &wanted);
     wanted.tm_sec = 0;
-    const char *end = strptime(text, strchr(text, ':') == strrchr(text, ':') ? "%R" : "%T", &wanted);
+    const char *end =
+        strptime(text, strchr(text, ':') == strrchr(text, ':') ? "%R" : "%T", &wanted);
     if (!end || *end)
         return tc_fail(err, TC_NOWHERE,
                        "%s takes a time of day from 00:00 to 23:59, or a duration such as 7h30m, "
@@ -117,9 +118,10 @@ bool tc_batch_set_keep(tc_batch_options *options, const char *text, tc_error *er
     const bool has_unit = strpbrk(text, "dhmsDHMS") != NULL;
     return (is_count ? options->n_kept >= 1 && options->n_kept <= UINT32_MAX
                      : has_unit && tc_duration_parse(text, &options->kept_seconds)) ||
-           tc_fail(err, TC_NOWHERE,
-                   "--keep takes a whole number of runs from 1, or an age such as 30d or 12h, not '%s'",
-                   text);
+           tc_fail(
+               err, TC_NOWHERE,
+               "--keep takes a whole number of runs from 1, or an age such as 30d or 12h, not '%s'",
+               text);
 }
 
 bool tc_batch_set_shard(tc_batch_options *options, const char *text, tc_error *err)

@@ -142,7 +142,8 @@ static const char *name_file(const char *path, const tc_checkout *checkout, tc_a
     return tc_path_relative(path, is_users ? checkout->real_folder : ".", arena);
 }
 
-static void add_sources(tc_manifest *manifest, const tc_specs *specs, const tc_checkout *checkout, tc_arena *arena)
+static void add_sources(tc_manifest *manifest, const tc_specs *specs, const tc_checkout *checkout,
+                        tc_arena *arena)
 {
     size_t n_suites, n_files;
     const tc_suite *suites = tc_specs_suites(specs, &n_suites);

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#define COUNTERS "tc_counters_%zu_%zu" /* of a unit and a function */
-#define GCC_COUNTERS "__gcov0."        /* and the function's name */
+#define COUNTERS "tc_counters_%zu_%zu"   /* of a unit and a function */
+#define GCC_COUNTERS "__gcov0."          /* and the function's name */
 #define CLANG_COUNTERS "__llvm_gcov_ctr" /* and a number that rises from function to function */
 
 typedef struct {
@@ -79,13 +79,15 @@ static bool export_counters(const maker *m, size_t unit, const char *object, tc_
         tc_text_append(&renames, line, strncmp(line, "__asan", strlen("__asan")) == 0 ? 0 : length);
         line += length;
     }
-    tc_text_printf(&renames, "%s tc_ignore\n", toolchain->is_clang ? "llvm_gcov_init" : "__gcov_init");
+    tc_text_printf(&renames, "%s tc_ignore\n",
+                   toolchain->is_clang ? "llvm_gcov_init" : "__gcov_init");
     for (size_t i = 0; i < names.n_items; i++)
         tc_text_printf(&renames, "%s " COUNTERS "\n", names.items[i], unit, i);
     tc_words command = {0};
-    tc_words_split(&command, m->arena,
-                   "objcopy --wildcard --globalize-symbol=tc_counters_* --weaken-symbol=llvm_gcda_* "
-                   "--weaken-symbol=__gcov_exit --weaken-symbol=__gcov_merge_* --redefine-syms");
+    tc_words_split(
+        &command, m->arena,
+        "objcopy --wildcard --globalize-symbol=tc_counters_* --weaken-symbol=llvm_gcda_* "
+        "--weaken-symbol=__gcov_exit --weaken-symbol=__gcov_merge_* --redefine-syms");
     tc_words_add(&command, m->arena, list);
     tc_words_add(&command, m->arena, object);
     const bool ok = (!renames.failed || tc_fail_memory(m->err)) &&
@@ -112,11 +114,12 @@ static bool compile(const maker *m, size_t unit, tc_words *objects)
     tc_flow_notes notes = {0};
     /* clang writes no notes if it has found no function to count. */
     const bool is_empty = access(written, F_OK) != 0 && it->toolchain->is_clang;
-    const bool ok = (is_empty || (tc_file_read(written, INT_MAX, &bytes, m->err) &&
-                                  (tc_flow_notes_read(bytes.bytes, bytes.length, m->arena, &notes) ||
-                                   fail_notes(m, unit)))) &&
-                    export_counters(m, unit, object, notes) &&
-                    tc_cache_publish(&bytes, bytes.length, kept, m->err);
+    const bool ok =
+        (is_empty || (tc_file_read(written, INT_MAX, &bytes, m->err) &&
+                      (tc_flow_notes_read(bytes.bytes, bytes.length, m->arena, &notes) ||
+                       fail_notes(m, unit)))) &&
+        export_counters(m, unit, object, notes) &&
+        tc_cache_publish(&bytes, bytes.length, kept, m->err);
     tc_text_free(&bytes);
     return ok;
 }
@@ -193,9 +196,10 @@ bool tc_counting_build_list(const tc_recipe *recipe, const char *path, void *han
         const char *kept = notes_path(&m, i);
         tc_text bytes = {0};
         uint64_t size_bytes;
-        ok = (kept && tc_cache_is_whole(kept, &size_bytes) ? tc_file_read(kept, INT_MAX, &bytes, err)
-                                                           : fail_notes(&m, i)) &&
-             list_unit(&m, i, &bytes, size_bytes, handle, flows);
+        ok =
+            (kept && tc_cache_is_whole(kept, &size_bytes) ? tc_file_read(kept, INT_MAX, &bytes, err)
+                                                          : fail_notes(&m, i)) &&
+            list_unit(&m, i, &bytes, size_bytes, handle, flows);
         tc_text_free(&bytes);
     }
     return ok;

@@ -115,7 +115,7 @@ bool tc_library_load(const tc_recipe *recipe, tc_arena *scratch, tc_arena *lasti
            check_imports(&b, paths[TC_BUILD_CHECKED], library) &&
            open_library(&b, paths[TC_BUILD_CHECKED], lasting, library) &&
            (!recipe->is_replayed || open_replays(&b, paths, lasting, library)) &&
-(!recipe->coverage || open_counting(&b, paths[TC_BUILD_CHECKED], lasting, library));
+           (!recipe->coverage || open_counting(&b, paths[TC_BUILD_CHECKED], lasting, library));
 }
 
 static void close_file(tc_library *library)

@@ -19,7 +19,7 @@ typedef struct tc_library {
     bool hides_unset_locals; /* its compiler cannot fill them */
     bool lacks_compute;      /* loading failed, because a compute() is declared but not defined */
     size_t n_replays;
-    struct tc_library *replays; /* its further builds */
+    struct tc_library *replays;  /* its further builds */
     struct tc_library *counting; /* its build for coverage, or NULL */
     tc_flows flows;              /* of such a build */
 } tc_library;

@@ -33,8 +33,8 @@ typedef struct {
     tc_words driver, flags[TC_BUILD_COUNT];
     const char *renames[TC_BUILD_COUNT]; /* for objcopy */
     bool is_clang;
-    bool fills_locals; /* otherwise the last two builds are the same */
-    bool is_proven;    /* by the probe */
+    bool fills_locals;       /* otherwise the last two builds are the same */
+    bool is_proven;          /* by the probe */
     tc_words counting_flags; /* for counting_build.h */
 } tc_toolchain;
 

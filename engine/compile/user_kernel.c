@@ -145,7 +145,7 @@ static bool write_recipe(maker *m)
                           .is_replayed = !m->is_for_device,
                           .held_messages = &m->held_messages,
                           .may_fail = m->is_optional,
-.coverage = m->is_for_device ? NULL : m->all->files->coverage};
+                          .coverage = m->is_for_device ? NULL : m->all->files->coverage};
     if (!recipe->units)
         return tc_fail_memory(m->err);
     for (size_t i = 0; i < tc_paths_count(source); i++)

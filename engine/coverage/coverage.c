@@ -36,8 +36,8 @@ uint32_t tc_coverage_point(tc_coverage *coverage, const char *path, uint32_t lin
     const tc_point point = {path && line ? find_file(coverage, path) : NO_FILE, line, branch, way};
     if (point.file == NO_FILE)
         return TC_NO_POINT;
-    void **known = tc_map_place(&coverage->points_by_place, (tc_map_key){NULL, &point, sizeof point},
-                                coverage->arena);
+    void **known = tc_map_place(&coverage->points_by_place,
+                                (tc_map_key){NULL, &point, sizeof point}, coverage->arena);
     if (known && !*known && !coverage->is_sealed) {
         tc_point *points = tc_arena_grow(coverage->arena, map->points, map->n_points, sizeof point);
         if (!points)

@@ -26,7 +26,7 @@ struct tc_flow {
     tc_flow *next;
     uint64_t *counters;
     size_t n_counters, n_arcs, n_blocks, n_deductions, n_lines;
-    arc *arcs; /* the function's, and last one from its exit to its entry */
+    arc *arcs;         /* the function's, and last one from its exit to its entry */
     uint32_t *counted; /* the arc of each counter */
     deduction *deductions;
     line_block *lines; /* by point */
@@ -73,7 +73,8 @@ static int by_point(const void *left, const void *right)
 
 static void find_lines(tc_flow *flow, const tc_noted_function *function, tc_coverage *coverage)
 {
-    for (const tc_block_line *it = function->lines; it < function->lines + function->n_lines; it++) {
+    for (const tc_block_line *it = function->lines; it < function->lines + function->n_lines;
+         it++) {
         const uint32_t point = tc_coverage_point(coverage, it->file, it->line, 0, 0);
         if (point != TC_NO_POINT)
             flow->lines[flow->n_lines++] = (line_block){point, it->block};
@@ -112,7 +113,8 @@ static void find_branches(tc_flow *flow, const tc_noted_function *function, tc_c
         const uint32_t branch = ++*(uint32_t *)*known;
         for (uint32_t i = (uint32_t)first, way = 0; i < end; i++)
             if (!arcs[i].is_fake)
-                flow->arcs[i].point = tc_coverage_point(coverage, at->file, at->line, branch, way++);
+                flow->arcs[i].point =
+                    tc_coverage_point(coverage, at->file, at->line, branch, way++);
     }
 }
 

@@ -127,7 +127,8 @@ bool tc_flow_notes_read(const void *bytes, size_t size_bytes, tc_arena *arena, t
     while (in.next < in.end && !in.failed && !arena->failed) {
         const uint32_t tag = get_word(&in);
         reader record = get_counted(&in);
-        tc_noted_function *last = notes->n_functions ? &notes->functions[notes->n_functions - 1] : NULL;
+        tc_noted_function *last =
+            notes->n_functions ? &notes->functions[notes->n_functions - 1] : NULL;
         if (tag == TAG_FUNCTION) {
             read_function(&record, notes, arena);
         } else if (last && tag == TAG_BLOCKS && !last->n_blocks) {

@@ -6,11 +6,12 @@
 /* These differ between any two runs, only count cases, or only say how to report them. */
 static bool is_incidental(const tc_manifest_line *line, bool goldens_compare)
 {
-    static const char *const keys[] = {TC_MANIFEST_KEY_STARTED,      TC_MANIFEST_KEY_SELECTED,
-                                       TC_MANIFEST_KEY_UNDEFINED,    TC_MANIFEST_KEY_NO_KERNEL,
-                                       TC_MANIFEST_KEY_NIGHTLY_LEFT, TC_MANIFEST_KEY_MERGED,
-                                       TC_MANIFEST_KEY_NONCE,        TC_MANIFEST_KEY_NONCE_UNUSED,
-                                       TC_MANIFEST_KEY_BASELINE,     TC_MANIFEST_KEY_REPORT, TC_MANIFEST_KEY_UNCOMMITTED, TC_MANIFEST_KEY_CHECKED_OUT, TC_MANIFEST_KEY_COVERAGE};
+    static const char *const keys[] = {
+        TC_MANIFEST_KEY_STARTED,   TC_MANIFEST_KEY_SELECTED,     TC_MANIFEST_KEY_UNDEFINED,
+        TC_MANIFEST_KEY_NO_KERNEL, TC_MANIFEST_KEY_NIGHTLY_LEFT, TC_MANIFEST_KEY_MERGED,
+        TC_MANIFEST_KEY_NONCE,     TC_MANIFEST_KEY_NONCE_UNUSED, TC_MANIFEST_KEY_BASELINE,
+        TC_MANIFEST_KEY_REPORT,    TC_MANIFEST_KEY_UNCOMMITTED,  TC_MANIFEST_KEY_CHECKED_OUT,
+        TC_MANIFEST_KEY_COVERAGE};
     for (size_t i = 0; i < TC_COUNT(keys); i++)
         if (strcmp(line->key, keys[i]) == 0)
             return true;

@@ -97,7 +97,8 @@ static void check_replayed(const tc_host_worker *worker, const void *pointer,
         tc_views_locate(start, &address) && access->size_bytes <= TC_ADDRESS_END;
     if (!is_in_view && !is_kernels_own(worker, pointer, access))
         tc_launch_fail("it uses a wild pointer", caller);
-    if (!worker->replay->is_unchecked && !tc_overrun_check(start, access->size_bytes, access->is_store, caller))
+    if (!worker->replay->is_unchecked &&
+        !tc_overrun_check(start, access->size_bytes, access->is_store, caller))
         tc_launch_stop();
 }
 

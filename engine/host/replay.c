@@ -205,7 +205,8 @@ void tc_replay_vertex(const tc_turn *turn, tc_arena *scratch, tc_turn_result *re
                   .result = result,
                   .checked_image = code->image,
                   .without_traps = *turn->program,
-                  .merges = tc_merges_since(turn->checker, worker->first_merge), .has_overrun_array = &has_overrun_array};
+                  .merges = tc_merges_since(turn->checker, worker->first_merge),
+                  .has_overrun_array = &has_overrun_array};
     r.without_traps.traps = false;
     worker->program = &r.without_traps;
     const bool has_timed_out = turn->program->findings->n_of_kind[TC_TIMEOUT] > 0;

@@ -48,6 +48,32 @@ static void set_range(target *t, double low, double high)
     t->high = TC_MAX(t->low, top);
 }
 
+static void set_default_range(target *t)
+{
+    const bool is_unsigned = tc_types[t->type].type_class == TC_UNSIGNED;
+    t->metadata &= TC_F143;
+    set_range(t, is_unsigned ? 0 : -128, is_unsigned ? 255 : 127);
+}
+
+void tc_fill_random_bounds(tc_type type, uint8_t metadata, double *low, double *high)
+{
+    target t = {.type = type, .metadata = metadata};
+    set_default_range(&t);
+    t.metadata = metadata;
+    *low = value_at(&t, t.low);
+    *high = value_at(&t, t.high);
+}
+
+uint64_t tc_fill_nearest_zero(tc_type type, uint8_t metadata, const tc_fill *fill)
+{
+    if (!fill->has_range || (fill->low <= 0 && fill->high >= 0))
+        return 0;
+    target t = {.type = type, .metadata = metadata};
+    set_range(&t, fill->low, fill->high);
+    const uint64_t bits = tc_element_at_rank(type, fill->low > 0 ? t.low : t.high);
+    return tc_element_get(type, &bits, 0);
+}
+
 bool tc_fill_has_values(tc_type type, uint8_t metadata, const tc_fill *fill)
 {
     if (!fill->has_range)
@@ -104,11 +130,8 @@ static inline void fill_random_reals(const target *t, tc_type type, tc_random *r
 
 static void fill_random(target *t, const tc_fill *fill, tc_random *random)
 {
-    if (!fill->has_range) {
-        const bool is_unsigned = tc_types[t->type].type_class == TC_UNSIGNED;
-        t->metadata &= TC_F143;
-        set_range(t, is_unsigned ? 0 : -128, is_unsigned ? 255 : 127);
-    }
+    if (!fill->has_range)
+        set_default_range(t);
     if (t->type == TC_HALF)
         fill_random_reals(t, TC_HALF, random);
     else if (t->type == TC_FLOAT)

@@ -26,6 +26,11 @@ void tc_fill_array(void *array, size_t n_elems, tc_type type, uint8_t metadata, 
 /* Whether any value of the type lies in the fill's range. If none does, the nearest is used. */
 bool tc_fill_has_values(tc_type type, uint8_t metadata, const tc_fill *fill);
 
+/* The ends of the values that `random` gives without a range. */
+void tc_fill_random_bounds(tc_type type, uint8_t metadata, double *low, double *high);
+/* The value in the fill's range that is nearest to 0. */
+uint64_t tc_fill_nearest_zero(tc_type type, uint8_t metadata, const tc_fill *fill);
+
 /* A type's limits, zeros, subnormals, ties, infinities and NaNs, the most telling first. Returns
  * how many. */
 enum { TC_FILL_EDGES_MAX = 48 };

@@ -346,7 +346,8 @@ tc_specs *tc_specs_load(const tc_spec_options *options)
                               .n_settings = options->n_sets,
                               .runs_estimates = options->runs_estimates};
     }
-    if (specs && specs->loader && l.context.settings && (!options->is_covering || tc_loader_cover(specs->loader)))
+    if (specs && specs->loader && l.context.settings &&
+        (!options->is_covering || tc_loader_cover(specs->loader)))
         load(&l, options);
     else
         report_unless(&l, tc_fail_memory(&l.err));

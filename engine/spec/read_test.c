@@ -351,7 +351,7 @@ static void apply_setting(reader *r, tc_setting *setting)
 static void read_case_keys(reader *r)
 {
     for (size_t key = TC_TEST_INPUTS; key < TC_TEST_KEY_COUNT; key++) {
-        const tc_node *node = find_test_key(r, key);
+        const tc_node *node = r->test->case_keys[key] = find_test_key(r, key);
         if (node && tc_variables_appear_in(node)) {
             r->test->late_case_keys[key] = node;
             r->test->has_variables = true;

@@ -13,6 +13,19 @@ typedef struct {
     bool is_stopped;
 } tc_reporter;
 
+static inline void tc_reporter_keep_first(const tc_error *error, void *first)
+{
+    if (!((tc_error *)first)->msg[0])
+        *(tc_error *)first = *error;
+}
+
+/* For a caller that wants only the first error, in `err`. */
+static inline tc_reporter tc_reporter_into(tc_error *err)
+{
+    err->msg[0] = '\0';
+    return (tc_reporter){.report = tc_reporter_keep_first, .context = err};
+}
+
 /* What is found after a stop comes of the unfinished work, so it is not passed on. */
 static inline void tc_reporter_add(tc_reporter *reporter, const tc_error *error)
 {

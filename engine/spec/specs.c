@@ -51,21 +51,27 @@ static int locate_ordinal(const void *ordinal, const void *item)
     return wanted < test->first_ordinal ? -1 : wanted - test->first_ordinal >= test->n_combinations;
 }
 
-tc_slot tc_specs_case(const tc_specs *specs, uint64_t ordinal, tc_arena *arena, tc_case *c)
+const tc_test *tc_specs_test_at(const tc_specs *specs, uint64_t ordinal)
 {
     tc_test *const *test =
         bsearch(&ordinal, specs->tests, specs->n_tests, sizeof *test, locate_ordinal);
+    return test ? *test : NULL;
+}
+
+tc_slot tc_specs_case(const tc_specs *specs, uint64_t ordinal, tc_arena *arena, tc_case *c)
+{
+    const tc_test *test = tc_specs_test_at(specs, ordinal);
     if (!test)
         return TC_SLOT_EXCLUDED;
     tc_combination combination;
     const tc_expansion expansion =
-        tc_expand_case(*test, ordinal - (*test)->first_ordinal, arena, &combination, c, NULL);
+        tc_expand_case(test, ordinal - test->first_ordinal, arena, &combination, c, NULL);
     if (expansion == TC_EXPAND_EXCLUDED)
         return TC_SLOT_EXCLUDED;
     if (expansion == TC_EXPAND_UNDEFINED)
         return TC_SLOT_UNDEFINED;
     /* Loading has ruled out every other error. */
-    c->id = tc_expansion_has_id(expansion) ? tc_expand_id(*test, &combination, arena) : NULL;
+    c->id = tc_expansion_has_id(expansion) ? tc_expand_id(test, &combination, arena) : NULL;
     if (!c->id)
         return TC_SLOT_NO_MEMORY;
     return expansion == TC_EXPANDED ? TC_SLOT_CASE : TC_SLOT_NO_KERNEL;

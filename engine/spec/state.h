@@ -17,4 +17,7 @@ struct tc_specs {
     size_t n_emptied;
 };
 
+/* The test that has this ordinal, or NULL. */
+const tc_test *tc_specs_test_at(const struct tc_specs *specs, uint64_t ordinal);
+
 #endif

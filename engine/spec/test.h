@@ -69,6 +69,8 @@ typedef struct {
     size_t *keys_by_name;
     const tc_exclusions *exclusions; /* or NULL */
     tc_id_table *ids;                /* once it is validated, if its axes hold variables */
+    const tc_node
+        *case_keys[TC_TEST_KEY_COUNT]; /* from TC_TEST_INPUTS on, wherever they were set */
 } tc_test;
 
 /* KEY=VALUE from --set. */

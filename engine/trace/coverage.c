@@ -65,8 +65,9 @@ bool tc_coverage_read_map(const char *folder, const tc_manifest *manifest, tc_te
     char path[PATH_MAX], digits[TC_HASH_DIGITS + 1];
     const char *vouched = tc_manifest_get(manifest, TC_MANIFEST_KEY_COVERAGE);
     if (!vouched)
-        return tc_fail(err, TC_IN_FILE(folder),
-                       "this run has counted no coverage; run its cases again, with --coverage FILE");
+        return tc_fail(
+            err, TC_IN_FILE(folder),
+            "this run has counted no coverage; run its cases again, with --coverage FILE");
     if (!tc_file_read(name_map(folder, path), INT_MAX, map, err))
         return false;
     hash_map(map, digits);

@@ -28,7 +28,8 @@ typedef struct {
     uint64_t
         body_hash; /* of that and of any unknown sections here: equal records need not be read */
     uint64_t position; /* for tc_run_read */
-    const uint8_t *hits; /* coverage.h; only the last entry of a block has them, for all its cases */
+    const uint8_t
+        *hits; /* coverage.h; only the last entry of a block has them, for all its cases */
     size_t hits_bytes;
 } tc_entry_summary;
 

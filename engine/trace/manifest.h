@@ -44,7 +44,7 @@
 #define TC_MANIFEST_KEY_NONCE_UNUSED "nonce-unused" /* present if this shard has none */
 #define TC_MANIFEST_KEY_BATCH "batch"     /* "COUNT HASH" of the selected cases, over all shards */
 #define TC_MANIFEST_KEY_DRY_RUN "dry-run" /* present under --dry-run */
-#define TC_MANIFEST_KEY_CHECK "check" /* present under --check */
+#define TC_MANIFEST_KEY_CHECK "check"     /* present under --check */
 #define TC_MANIFEST_KEY_COVERAGE "coverage" /* under --coverage, the hash of the coverage map */
 #define TC_MANIFEST_KEY_BASELINE "baseline"
 #define TC_MANIFEST_KEY_REPORT "report"           /* "OPTION PATH" for each report file */

@@ -15,7 +15,8 @@ static const tc_option options[] = {
     {"-k", "TEXT", "only the case with this id, else those that contain it; * matches anything",
      true},
     {"--ignore", "KIND,...",
-     "leave out these kinds of change: verdict, inputs, steps, results, guards, accesses, exchange, "
+     "leave out these kinds of change: verdict, inputs, steps, results, guards, accesses, "
+     "exchange, "
      "instructions, cycles, memory, unknown, added, removed",
      true},
     {"--cycle-threshold", "PERCENT",
@@ -70,7 +71,8 @@ static bool parse_ignored(const char *list, tc_diff_summary *summary, tc_diff_re
     return true;
 }
 
-static bool parse_request(const tc_args *args, tc_diff_summary *summary, tc_diff_request *request, tc_error *err)
+static bool parse_request(const tc_args *args, tc_diff_summary *summary, tc_diff_request *request,
+                          tc_error *err)
 {
     size_t n_lists;
     const char *const *lists = tc_args_values(args, "--ignore", &n_lists);

@@ -30,7 +30,8 @@ static const tc_option options[] = {
 static const char *name_earlier_run(const tc_run *run, tc_arena *arena)
 {
     const char *earlier = tc_false_start_earlier_run(tc_run_folder(run), arena);
-    return earlier ? tc_arena_printf(arena, "The last run with any results is %s\n", earlier) : NULL;
+    return earlier ? tc_arena_printf(arena, "The last run with any results is %s\n", earlier)
+                   : NULL;
 }
 
 /* Returns an exit status. *folder is NULL if there is no baseline. */
@@ -53,7 +54,8 @@ static bool show_summary(const tc_args *args, tc_run *run, const char *baseline,
     if (args->arena->failed)
         return tc_fail_memory(err);
     tc_tally tally = {.run = run,
-.names_command = true, .baseline.run = baseline ? tc_run_open(baseline, err) : NULL};
+                      .names_command = true,
+                      .baseline.run = baseline ? tc_run_open(baseline, err) : NULL};
     const bool ok = (tally.baseline.run || !baseline) && tc_tally_count(&tally, err) &&
                     tc_summary_print(stdout, &tally, args->argv[0], remarks, err);
     tc_run_close(tally.baseline.run);

@@ -35,10 +35,7 @@ static const char *quote_words(const tc_args *args, const tc_option *options, bo
     tc_text words = {0};
     if (has_operands)
         tc_put_operands(&words, args);
-    for (const tc_option *option = options; option->name; option++)
-        for (size_t i = 0; i < args->n_options; i++)
-            if (strcmp(args->options[i].name, option->name) == 0)
-                tc_put_option(&words, args->options[i], args->arena);
+    tc_put_options(&words, args, options);
     return tc_text_take(&words, args->arena);
 }
 

@@ -26,7 +26,8 @@ static bool run_git(const char *const argv[], tc_text *output, tc_error *err)
     if (output->failed)
         return tc_fail_memory(err);
     const char *said = tc_text_string(output);
-    return status == 0 || tc_fail(err, TC_NOWHERE, "git says: %.*s", (int)strcspn(said, "\n"), said);
+    return status == 0 ||
+           tc_fail(err, TC_NOWHERE, "git says: %.*s", (int)strcspn(said, "\n"), said);
 }
 
 /* The last line that git prints, since warnings come first. NULL on error. */
@@ -66,10 +67,11 @@ const char *tc_git_find_commit(const char *revision, tc_arena *arena, tc_error *
     const char *commit = revision[0] != '-' ? ask_git(argv, arena, err) : NULL;
     if (commit && !commit[strspn(commit, "0123456789abcdef")])
         return commit;
-    tc_fail(err, TC_NOWHERE,
-            "git knows no commit '%s'; after 'git:', name a branch, a tag or a commit that has been "
-            "fetched, as in git:HEAD~1",
-            revision);
+    tc_fail(
+        err, TC_NOWHERE,
+        "git knows no commit '%s'; after 'git:', name a branch, a tag or a commit that has been "
+        "fetched, as in git:HEAD~1",
+        revision);
     return NULL;
 }
 
@@ -98,8 +100,8 @@ static bool link_untracked(const copier *c, const char *top)
     static const char without_runs[] = "--exclude=" TC_TRACES_DIR "/*Z/";
     tc_text names = {0};
     bool ok = run_git(
-        (const char *[]){"git", "-C", top, "ls-files", "-z", "--others", without_runs, NULL}, &names,
-        c->err);
+        (const char *[]){"git", "-C", top, "ls-files", "-z", "--others", without_runs, NULL},
+        &names, c->err);
     /* A new file that has only been staged is in no commit either. */
     ok = ok && run_git((const char *[]){"git", "-C", top, "diff", "--cached", "--name-only", "-z",
                                         "--no-renames", "--diff-filter=A", NULL},
@@ -136,7 +138,8 @@ static bool write_tracked(const copier *c, const char *top, const char *commit)
     if (c->arena->failed)
         return tc_fail_memory(c->err);
     const char *const reading[] = {"env", index, "git", "-C", top, "read-tree", commit, NULL};
-    const char *const writing[] = {"env", index, "git", "-C", top, "checkout-index", "-a", prefix, NULL};
+    const char *const writing[] = {"env", index,  "git", "-C", top, "checkout-index",
+                                   "-a",  prefix, NULL};
     const bool ok = tc_file_make_dirs(strchr(prefix, '=') + 1, c->err) &&
                     ask_git(reading, c->arena, c->err) && ask_git(writing, c->arena, c->err);
     unlink(strchr(index, '=') + 1);

@@ -2,8 +2,8 @@
 #ifndef TC_GIT_REVISION_H
 #define TC_GIT_REVISION_H
 
-#include "tools/cli/command.h"
 #include "engine/batch/options.h"
+#include "tools/cli/command.h"
 
 typedef struct {
     const char *name;   /* as it was typed */

@@ -214,7 +214,8 @@ void tc_page_add_state(tc_page *page, const tc_run *run)
 {
     tc_text start = {0}, unfinished = {0};
     tc_start_text(&start, run, false);
-    tc_page_add_remark(page, "%s started at %s.", tc_run_folder(run), tc_text_take(&start, &page->arena));
+    tc_page_add_remark(page, "%s started at %s.", tc_run_folder(run),
+                       tc_text_take(&start, &page->arena));
     tc_unfinished_text(&unfinished, run);
     page->is_unfinished |= !tc_run_is_finished(run);
     if (unfinished.length)
@@ -317,7 +318,8 @@ bool tc_page_write(tc_page *page, const tc_page_heading *heading, FILE *out, tc_
     rest = copy_until(&html, rest, "{{data}}");
     put_data(&(tc_json){.text = &html}, page, heading);
     rest = copy_until(&html, rest, "{{script}}");
-    tc_text_printf(&html, "%s\n%s\n%s%s", tc_page_pictures_js, tc_page_coverage_js, tc_page_js, rest);
+    tc_text_printf(&html, "%s\n%s\n%s%s", tc_page_pictures_js, tc_page_coverage_js, tc_page_js,
+                   rest);
     const bool ok = !(html.failed || page->arena.failed) || tc_fail_memory(err);
     fputs(tc_text_string(&html), out);
     tc_text_free(&html);

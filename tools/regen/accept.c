@@ -65,7 +65,8 @@ static bool collect(const tc_entry_summary *entry, void *context, tc_error *err)
     if (!is_selected)
         return true;
     if (entry->has_hashes && !(entry->kinds & ~TC_GOLDEN_KINDS))
-        return tc_sorter_add(a->sorter, entry->id, &(new_line){entry->hashes, entry->position}, sizeof(new_line), err);
+        return tc_sorter_add(a->sorter, entry->id, &(new_line){entry->hashes, entry->position},
+                             sizeof(new_line), err);
     a->n_refused++;
     return true;
 }
@@ -169,7 +170,8 @@ static bool update_suite(acceptor *a, const tc_suite *suite, tc_text *report, tc
         note_change,
         a,
         a->acceptance->is_dry_run,
-        at_start->files ? &at_start->files[suite - at_start->suites].lookup : NULL, keep_old_hashes};
+        at_start->files ? &at_start->files[suite - at_start->suites].lookup : NULL,
+        keep_old_hashes};
     if (!tc_golden_apply(path, &update, err) || !tc_renames_settle(&a->renames, count_line, a, err))
         return false;
     tc_line_counts_report(&a->counts, path, report);

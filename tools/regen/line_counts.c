@@ -21,8 +21,8 @@ static const char *const total_names[N_TOTALS] = {"added", "changed", "removed",
 const char *tc_line_name_hashes(unsigned change)
 {
     static const char *const names[TC_LINE_ADDED] = {
-        "", "inputs", "results", "inputs, results", "guards", "inputs, guards", "results, guards",
-        "inputs, results, guards"};
+        "",       "inputs",         "results",         "inputs, results",
+        "guards", "inputs, guards", "results, guards", "inputs, results, guards"};
     return names[change];
 }
 

@@ -1,4 +1,5 @@
-/* Sorts the lines by their inputs, with the old ones first, and matches those that have the same. */
+/* Sorts the lines by their inputs, with the old ones first, and matches those that have the same.
+ */
 #include "tools/regen/renames.h"
 
 #include "tools/wording/case_id.h"
@@ -109,7 +110,8 @@ static bool settle(tc_sorter *sorter, rivals *olds, tc_line_visit visit, void *c
                    tc_error *err)
 {
     for (tc_sorted next; tc_sorter_next(sorter, &next, err);) {
-        const bool has_new_inputs = !next.key || memcmp(next.key, olds->inputs, TC_HASH_DIGITS) != 0;
+        const bool has_new_inputs =
+            !next.key || memcmp(next.key, olds->inputs, TC_HASH_DIGITS) != 0;
         if (has_new_inputs && !pass_on_unmatched(olds, visit, context, err))
             return false;
         if (!next.key)

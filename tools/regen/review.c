@@ -105,9 +105,9 @@ static void add_to_totals(cause_totals *totals, const tc_changes *changes, uint6
     all->may_be_more |= its.may_be_more;
     const uint64_t distance =
         its.has_nan_change ? FROM_OR_TO_NAN : TC_MAX(its.max_ulps, its.max_steps);
-    if (totals->example.length && (distance != totals->example_distance
-                                       ? distance < totals->example_distance
-                                       : size_bytes >= totals->example_bytes))
+    if (totals->example.length &&
+        (distance != totals->example_distance ? distance < totals->example_distance
+                                              : size_bytes >= totals->example_bytes))
         return;
     totals->example_distance = distance;
     totals->example_bytes = size_bytes;

@@ -85,8 +85,9 @@ static void put_report(tc_text *out, const tc_coverage_report *report)
     tc_coverage_totals_text(out, &report->totals);
     tc_text_printf(out, ", in %zu file%s\n", report->n_files, tc_plural(report->n_files));
     put_gaps((gap_writer){out, is_unreached, true, "No case reached", 0}, report);
-    put_gaps((gap_writer){out, has_untaken_way, false, "No case took some way out of a branch at", 0},
-             report);
+    put_gaps(
+        (gap_writer){out, has_untaken_way, false, "No case took some way out of a branch at", 0},
+        report);
     if (report->n_stopped)
         tc_text_printf(out,
                        "  %" PRIu64 " case%s stopped early, and a stopped vertex on the portable "

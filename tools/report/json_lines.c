@@ -85,6 +85,7 @@ static void emit(const char *rendered, size_t length, void *context)
 bool tc_json_lines_write(tc_run *run, FILE *out, tc_error *err)
 {
     line_writer w = {out, tc_run_is_finished(run),
-                     tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_STARTED), tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_REVISION)};
+                     tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_STARTED),
+                     tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_REVISION)};
     return tc_ordered_each(run, &(tc_ordered_walk){render, emit, &w}, err);
 }

@@ -134,7 +134,8 @@ static void open_suite(junit_writer *w, const char *name, size_t length)
     put_timestamp(w);
     open_counts(w, &w->suite);
     if (!tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD) &&
-        !tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL) && !tc_manifest_get(manifest, TC_MANIFEST_KEY_REVISION))
+        !tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL) &&
+        !tc_manifest_get(manifest, TC_MANIFEST_KEY_REVISION))
         return;
     fputs("<properties>", w->draft);
     put_recorded(w, "<property name=\"shard\" value=\"", TC_MANIFEST_KEY_SHARD, "\"/>");

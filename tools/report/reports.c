@@ -15,8 +15,9 @@
 #define REPORTS(X)                                                         \
     X("--json", tc_json_lines_write, "write a line of JSON for each case") \
     X("--junit", tc_junit_write, "write JUnit XML")                        \
-    X("--html", tc_run_page_write, "write a page that needs no network") \
-    X(TC_COVERAGE_OPTION, tc_lcov_write, "write, for lcov, which lines and branches of your sources ran")
+    X("--html", tc_run_page_write, "write a page that needs no network")   \
+    X(TC_COVERAGE_OPTION, tc_lcov_write,                                   \
+      "write, for lcov, which lines and branches of your sources ran")
 
 #define AS_OPTION(option, function, help) {(option), "FILE", (help), false},
 #define AS_WRITER(option, function, help) function,

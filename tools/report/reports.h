@@ -6,7 +6,9 @@
 #include "tools/cli/command.h"
 
 extern const tc_option tc_report_options[];
-#define TC_COVERAGE_OPTION "--coverage" /* on a command that runs cases, it has them counted too */
+#define TC_COVERAGE_OPTION                                                                       \
+    "--coverage"                        /* on a command that runs cases, it has them counted too \
+                                         */
 #define TC_PERFETTO_OPTION "--perfetto" /* of `report` alone */
 
 /* Whether each file that the arguments name could be written: better learnt before a night's run

@@ -88,7 +88,8 @@ static void add_making(page_maker *m)
 static bool write_page(page_maker *m, FILE *out, tc_error *err)
 {
     add_making(m);
-    if (!tc_html_add_coverage(m->page, m->run, err) || !add_groups(m, err) || !tc_run_each(m->run, add_case, m, err))
+    if (!tc_html_add_coverage(m->page, m->run, err) || !add_groups(m, err) ||
+        !tc_run_each(m->run, add_case, m, err))
         return false;
     tc_text_truncate(&m->text, 0);
     tc_text_puts(&m->text, "tilecheck show ");

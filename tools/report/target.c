@@ -16,17 +16,14 @@
 
 /* Patterns for the first bytes of JSON lines, JUnit, a page, coverage and a Perfetto timeline. */
 static const char *const heads[] = {
-    "{\"id\":\"*",
-    "<?xml *<testsuites name=\"tilecheck*",
-    "<!DOCTYPE html>*<title>tilecheck<*",
-    "TN:tilecheck\n*",
-    "{\"otherData\":{\"case\":*",
+    "{\"id\":\"*",     "<?xml *<testsuites name=\"tilecheck*", "<!DOCTYPE html>*<title>tilecheck<*",
+    "TN:tilecheck\n*", "{\"otherData\":{\"case\":*",
 };
 
 static const char *const input_heads[] = {TC_NPY_MAGIC "*", TC_GOLDEN_HEADER "*"};
 
-static const char *const report_names[] = {"*.json", "*.jsonl", "*.ndjson",
-                                           "*.xml",  "*.html",  "*.htm", "*.info", "*.lcov"};
+static const char *const report_names[] = {"*.json", "*.jsonl", "*.ndjson", "*.xml",
+                                           "*.html", "*.htm",   "*.info",   "*.lcov"};
 static const char *const stored_names[] = {TC_MANIFEST_FILE, TC_COVERAGE_FILE, "lane-*.gz"};
 
 bool tc_target_is_report(const char *path)

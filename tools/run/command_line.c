@@ -59,3 +59,11 @@ void tc_put_option(tc_text *command, tc_parsed_option option, tc_arena *arena)
     tc_text_puts(command, option.value[0] == '-' ? "=" : " ");
     tc_escape_shell(command, names_a_run ? tc_started_run_path(option.value, arena) : option.value);
 }
+
+void tc_put_options(tc_text *command, const tc_args *args, const tc_option *options)
+{
+    for (const tc_option *option = options; option->name; option++)
+        for (size_t i = 0; i < args->n_options; i++)
+            if (strcmp(args->options[i].name, option->name) == 0)
+                tc_put_option(command, args->options[i], args->arena);
+}

@@ -16,5 +16,7 @@ const char *tc_started_run_path(const char *path, tc_arena *arena);
 /* These append words to a shell command that will be run later, so links to runs are resolved. */
 void tc_put_operands(tc_text *command, const tc_args *args);
 void tc_put_option(tc_text *command, tc_parsed_option option, tc_arena *arena);
+/* Those of the command line's options that are in a table. */
+void tc_put_options(tc_text *command, const tc_args *args, const tc_option *options);
 
 #endif

@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 const tc_option tc_baseline_options[] = {
-    {"--baseline", "RUN", "split failures into new, still failing and fixed since that run, or since git:REV", false},
+    {"--baseline", "RUN",
+     "split failures into new, still failing and fixed since that run, or since git:REV", false},
     {0},
 };
 

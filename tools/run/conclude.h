@@ -20,7 +20,7 @@ typedef struct {
     tc_run *open_baseline;   /* so that no other run prunes it meanwhile */
     const char *remarks;     /* lines to print with the summary, or NULL */
     uint32_t accepted_kinds; /* findings that `regen --from` has made good */
-    tc_revision revision; /* one that --baseline names, until it has been run */
+    tc_revision revision;    /* one that --baseline names, until it has been run */
 } tc_execution;
 
 /* Call this first, before a new run moves the links that --baseline may name. Free the execution

@@ -72,7 +72,7 @@ static void print_start(void *context, const tc_batch_start *start)
     console *c = context;
     if (c->options->checkout)
         tc_print(stderr, "tilecheck: %s the run of commit %.12s\n",
-                 start->is_new                          ? "making"
+                 start->is_new                         ? "making"
                  : start->n_stored < start->n_selected ? "going on with"
                                                        : "reusing",
                  c->options->checkout->commit);
@@ -88,7 +88,8 @@ static void print_start(void *context, const tc_batch_start *start)
             " %s\n",
             c->options->traces_dir, start->shared_nonce);
     if (c->options->ordered_after)
-        tc_print(stderr, "tilecheck: the failures of %s run first, and then what it did not reach\n",
+        tc_print(stderr,
+                 "tilecheck: the failures of %s run first, and then what it did not reach\n",
                  c->options->ordered_after);
     tc_progress_start(&c->progress, stderr, start->n_stored, start->n_selected);
 }

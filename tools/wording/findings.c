@@ -1,5 +1,5 @@
 /* After the findings of a failed case come the commands that rerun it, show its values or
- * instructions, and accept its results. */
+ * instructions, shrink it, and accept its results. */
 #include "tools/wording/findings.h"
 
 #include "tools/wording/rerun.h"
@@ -33,6 +33,18 @@ static const char *first_result(const tc_record *record)
     return NULL;
 }
 
+/* The model must have found something, which it has not if a negative test lacks its finding. */
+static bool can_be_shrunk(const tc_record *record, const tc_manifest *manifest)
+{
+    for (size_t i = 0; i < record->n_findings; i++) {
+        const tc_finding *it = &record->findings[i];
+        if (it->kind == TC_MISMATCH && it->expected && !it->actual && !it->tensor)
+            return false;
+    }
+    return tc_findings_kinds(record->findings, record->n_findings) & ~TC_GOLDEN_KINDS &&
+           !tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL);
+}
+
 void tc_findings_text(tc_text *out, const char *indent, const char *program, const tc_run *run,
                       const tc_record *record)
 {
@@ -56,6 +68,10 @@ void tc_findings_text(tc_text *out, const char *indent, const char *program, con
         tc_text_printf(out, "\n%strace:  ", indent);
         tc_rerun_show_command(out, program, tc_run_folder(run), record->id,
                               is_over_a_limit ? "--profile" : "--instructions", NULL);
+    }
+    if (can_be_shrunk(record, manifest)) {
+        tc_text_printf(out, "\n%sshrink: ", indent);
+        tc_rerun_shrink_command(out, program, tc_run_folder(run), record->id);
     }
     if (!(kinds & ~TC_GOLDEN_KINDS) && !tc_manifest_get(manifest, TC_MANIFEST_KEY_SET)) {
         tc_text_printf(out, "\n%saccept: ", indent);

@@ -119,6 +119,13 @@ void tc_rerun_show_command(tc_text *out, const char *program, const char *folder
         put_word(out, " -- ", id);
 }
 
+void tc_rerun_shrink_command(tc_text *out, const char *program, const char *folder, const char *id)
+{
+    put_word(out, "", program);
+    put_path(out, " shrink ", folder);
+    put_word(out, id[0] == '-' ? " -- " : " ", id);
+}
+
 void tc_rerun_notes_command(tc_text *out, const char *program, const char *folder)
 {
     put_word(out, "", program);

@@ -18,6 +18,8 @@ void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest
 /* "PROGRAM show RUN ID OPTION [VALUE]" */
 void tc_rerun_show_command(tc_text *out, const char *program, const char *folder, const char *id,
                            const char *option, const char *value);
+/* "PROGRAM shrink RUN ID" */
+void tc_rerun_shrink_command(tc_text *out, const char *program, const char *folder, const char *id);
 /* "PROGRAM show RUN --notes" */
 void tc_rerun_notes_command(tc_text *out, const char *program, const char *folder);
 

@@ -1,4 +1,5 @@
-/* An instruction counts for its own line, and for each line that called a macro on the way to it. */
+/* An instruction counts for its own line, and for each line that called a macro on the way to it.
+ */
 #include "engine/isa/simulator/probes.h"
 
 #include <stdlib.h>
@@ -28,8 +29,9 @@ typedef struct {
     tc_coverage *coverage;
     tc_arena *arena;
     size_t depth;
-    size_t open[NESTING_MAX]; /* the last instruction's stretches, from its outermost call inwards */
-    uint32_t n_on_line;       /* branches */
+    size_t
+        open[NESTING_MAX]; /* the last instruction's stretches, from its outermost call inwards */
+    uint32_t n_on_line;    /* branches */
 } builder;
 
 static uint32_t point_at(const builder *b, tc_loc at, uint32_t number, uint32_t way)

@@ -8,7 +8,7 @@ typedef struct {
     uint64_t supervisors_count;
     uint64_t other_cycles; /* all but those that the table gives a worker */
     uint64_t n_jumps;
-    uint32_t line;         /* in the profile */
+    uint32_t line; /* in the profile */
 } tc_place_tally;
 
 typedef struct {
