@@ -51,6 +51,7 @@ def make_pages(tilecheck: Path, folder: Path) -> None:
     spec.write_text(spec.read_text().replace("gain.S", json.dumps(MARKED_UP_SOURCE)))
     assert fails("run", "spec", "-k", "n=25", "--out", "traces/wrong", "--html", "assembly.html")
     assert fails("diff", "traces/right", "traces/wrong", "--html", "assembly-diff.html")
+    assert not fails("run", "spec", "-k", "n=0", "--coverage", "c.info", "--html", "covered.html")
 
 
 def check_report(browser: Chromium) -> None:
@@ -116,6 +117,17 @@ def check_assembly_diff(browser: Chromium) -> None:
     assert not browser.texts("img")
 
 
+def check_covered(browser: Chromium) -> None:
+    assert browser.texts("#sources a") == [f"spec/{MARKED_UP_SOURCE}", "spec/gain_reference.c"]
+    browser.click("#sources a")
+    assert [text.split()[0] for text in browser.texts(".covered .missed td:last-child")] == [
+        "ld32step", "add", "f32mul", "st32step", "brpos"]
+    assert "1 of 2 ways" in browser.texts(".covered .partial td")
+    assert not browser.texts("img")
+    browser.click("#list a")
+    assert not browser.texts(".covered")
+
+
 def check_nothing_else_happened(browser: Chromium, page: Path) -> None:
     fetched = [it["request"]["url"] for it in browser.seen("Network.requestWillBeSent")]
     assert fetched == [page.as_uri()], fetched
@@ -133,7 +145,7 @@ def main(tilecheck: str, screenshots: str = "") -> None:
             for scheme in ("light", "dark"):
                 for stem, check in [("report", check_report), ("diff", check_diff),
                                     ("others", check_others), ("assembly", check_assembly),
-                                    ("assembly-diff", check_assembly_diff)]:
+                                    ("assembly-diff", check_assembly_diff), ("covered", check_covered)]:
                     page = folder / f"{stem}.html"
                     browser.open(page, scheme)
                     if screenshots:

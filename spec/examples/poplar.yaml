@@ -34,5 +34,5 @@ tests:
     name: squash-half
     class: example::Squash<half>
     reference: squash_half
-    tolerance: {ulp: 1}
+    tolerance: {ulp: 1, abs: 2e-7} # near 0, each rounding of a subnormal counts
     allow: {worker-race: the portable path gives the two halves of a word to different workers}

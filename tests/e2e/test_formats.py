@@ -137,7 +137,8 @@ class Version2Test(SampleChecks, WorkspaceTest):
         self.assertEqual(last_line(done), "6 same, 0 changed, 0 added, 0 removed")
         self.assertNotIn("tilecheck-trace", done.stdout)
         for name in "cast", "lookup", "slice", "chunks", "wrong", "skipped":
-            shown = [self.tilecheck("show", run, f"sample/{name}", "--all").stdout for run in (old, self.stored)]
+            shown = [self.tilecheck("show", run, f"sample/{name}", "--all").stdout.replace(str(run), "RUN")
+                     for run in (old, self.stored)]
             self.assertEqual(*shown)
 
 

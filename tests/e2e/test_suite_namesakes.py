@@ -36,7 +36,7 @@ class NamesakesTest(WorkspaceTest):
         shutil.rmtree(self.dir / "a")
         self.spec("b/x.yaml", "u")
         self.write("notes/x.yaml", "not: [a spec")
-        self.assertIn("1 added, 0 changed, 1 removed", self.tilecheck("regen", "b").stdout)
+        self.assertIn("0 removed, 1 renamed and same", self.tilecheck("regen", "b").stdout)
 
     def test_a_copy_of_the_workspace_has_its_own_golden_file(self):
         self.spec("spec/x.yaml", "t")
@@ -45,5 +45,5 @@ class NamesakesTest(WorkspaceTest):
             shutil.copytree(self.dir / folder, self.dir / "before" / folder)
         self.spec("spec/x.yaml", "u")
         out = self.tilecheck("regen").stdout
-        self.assertIn("1 added, 0 changed, 1 removed", out)
+        self.assertIn("0 removed, 1 renamed and same", out)
         self.assertNotIn("warning", out)

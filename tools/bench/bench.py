@@ -15,6 +15,7 @@ from pathlib import Path
 import growth_rows
 import huge_rows
 import kernel_rows
+import morning_rows
 import peer_rows
 import program_rows
 import scale_rows
@@ -32,6 +33,9 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "program": program_rows.program,
     "python": program_rows.python,
     "million": scale_rows.million,
+    "coverage": morning_rows.coverage,
+    "shrink": morning_rows.shrink,
+    "review": morning_rows.review,
     "exclude": growth_rows.exclude,
     "lookup": growth_rows.lookup,
     "files": growth_rows.files,

@@ -28,7 +28,8 @@ enum {
     SOURCES_BYTES = 2000 * KB,
 };
 
-/* With the small parts and the page's own files, these stay below 10 MB. Sources come on top. */
+/* With the small parts and the page's own files, these stay below 10 MB. Sources take their room from
+ * the details. */
 static const struct {
     size_t row_bytes, detail_bytes;
 } budgets[TC_SHARE_COUNT] = {
@@ -162,7 +163,11 @@ void tc_page_add_detail(tc_page *page, tc_page_share share, const tc_text *detai
     const size_t start = details->list.length;
     tc_json json = tc_json_extend_list(&details->list);
     tc_json_copy_list(&json, detail);
-    settle(details, start, budgets[share].detail_bytes);
+    size_t all_bytes = 0;
+    for (size_t i = 0; i < TC_SHARE_COUNT; i++)
+        all_bytes += budgets[i].detail_bytes;
+    settle(details, start,
+           budgets[share].detail_bytes * (all_bytes - page->sources.list.length) / all_bytes);
 }
 
 bool tc_page_add_group(tc_page *page, const tc_page_group *group)

@@ -141,7 +141,7 @@ static uint64_t draw_bits(tc_drawer *d, const tc_tensor *input, uint64_t index)
     const uint32_t size = tc_type_size(input->type);
     uint64_t edges[TC_FILL_EDGES_MAX], bits = tc_random_next(&d->random);
     const uint32_t shift = 8 * tc_random_below(&d->random, size);
-    switch (tc_random_below(&d->random, 7)) {
+    switch (tc_random_below(&d->random, 10)) {
     case 0: {
         const size_t n_edges = tc_fill_edges(input->type, input->metadata, edges);
         return edges[tc_random_below(&d->random, (uint32_t)n_edges)];
@@ -150,14 +150,15 @@ static uint64_t draw_bits(tc_drawer *d, const tc_tensor *input, uint64_t index)
         tc_element_from_double(input->type, input->metadata,
                                bits & 1 ? input->fill.low : input->fill.high, &bits);
         return bits;
-    case 2: /* one byte, so that a value which has got past one test can get past the next */
-        return (old & ~(UINT64_C(0xff) << shift)) | (bits & 0xff) << shift;
-    case 3:
+    case 2:
         return bits;
-    case 4: /* a tie */
+    case 3: /* a tie */
         return tc_element_get(input->type, input->initial, bits % input->n_elems);
-    default:
+    case 4:
+    case 5:
         return draw_from_literal(d, input);
+    default: /* one byte, so that a value which has got past one test can get past the next */
+        return (old & ~(UINT64_C(0xff) << shift)) | (bits & 0xff) << shift;
     }
 }
 
