@@ -32,7 +32,7 @@ static bool fail_notes(const maker *m, size_t unit)
                ? tc_fail_memory(m->err)
                : tc_fail(m->err, m->recipe->at,
                          "cannot count the lines of %s, as tilecheck does not understand how '%s' "
-                         "counts them; set $%s to gcc 9 or clang 11, or a later one",
+                         "counts them; set $%s to another version of gcc or clang",
                          it->path, it->toolchain->name, it->toolchain->variable);
 }
 

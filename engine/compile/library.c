@@ -101,7 +101,7 @@ static bool open_counting(const build *b, const char *checked, tc_arena *lasting
     const tc_error cause = *b->err;
     return !cause.is_system &&
            tc_fail(b->err, b->recipe->at,
-                   "coverage needs %s to build without optimisation too, but: %s",
+                   "coverage needs one more build of %s, which is not optimised, but: %s",
                    b->recipe->units->path, cause.msg);
 }
 

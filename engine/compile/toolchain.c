@@ -176,7 +176,7 @@ static void describe_counting(tc_toolchain *toolchain, tc_language language, con
     tc_words *flags = &toolchain->counting_flags;
     add_listed_flags(flags, toolchain->is_clang ? "clang" : "gcc", "all counting", arena);
     tc_words_split(flags, arena, toolchain->is_clang ? TC_NOTES_FLAGS_OF_CLANG : "");
-    /* Nothing is inlined, and otherwise an `inline` function of C's would have no code. */
+    /* Otherwise an `inline` function of C's would have no code of its own to count. */
     tc_words_split(flags, arena, language == TC_LANGUAGE_C ? "-fgnu89-inline" : "");
     tc_words_add(flags, arena,
                  tc_arena_printf(arena, "-fprofile-exclude-files=/%s/;^/usr/include/",

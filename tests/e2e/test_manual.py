@@ -71,6 +71,12 @@ class TranscriptTest(WorkspaceTest):
         self.replay("docs/tutorial.md", self.dir)
         self.replay("docs/diff.md", self.dir / "demo")
 
+    def test_coverage(self):
+        self.replay("docs/coverage.md", self.dir)
+
+    def test_shrinking(self):
+        self.replay("docs/exploring.md", self.dir)
+
     def test_the_reference_pages(self):
         for folder in "spec", "golden", "codelets", "tests/known_bugs", "tests/assembly_bugs":
             shutil.copytree(ROOT / folder, self.dir / folder)

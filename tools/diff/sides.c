@@ -1,8 +1,8 @@
 /* A revision takes the selection of a stored run, or of the command line if it faces another. */
 #include "tools/diff/sides.h"
 
-#include "tools/git/revision.h"
 #include "tools/run/request.h"
+#include "tools/run/revision.h"
 
 static bool parse_selection(const tc_args *args, tc_batch_options *options, tc_error *err)
 {

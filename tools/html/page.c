@@ -28,8 +28,8 @@ enum {
     SOURCES_BYTES = 2000 * KB,
 };
 
-/* With the small parts and the page's own files, these stay below 10 MB. Sources take their room from
- * the details. */
+/* With the small parts and the page's own files, these stay below 10 MB. Sources take their room
+ * from the details. */
 static const struct {
     size_t row_bytes, detail_bytes;
 } budgets[TC_SHARE_COUNT] = {

@@ -2,10 +2,10 @@
 #include "tools/report/run_page.h"
 
 #include "engine/support/escape.h"
-#include "tools/html/coverage.h"
 #include "tools/html/detail.h"
 #include "tools/html/page.h"
 #include "tools/report/cast_pair.h"
+#include "tools/report/coverage_page.h"
 #include "tools/report/tally.h"
 #include "tools/wording/findings.h"
 #include "tools/wording/record.h"
@@ -88,7 +88,7 @@ static void add_making(page_maker *m)
 static bool write_page(page_maker *m, FILE *out, tc_error *err)
 {
     add_making(m);
-    if (!tc_html_add_coverage(m->page, m->run, err) || !add_groups(m, err) ||
+    if (!tc_page_add_coverage(m->page, m->run, err) || !add_groups(m, err) ||
         !tc_run_each(m->run, add_case, m, err))
         return false;
     tc_text_truncate(&m->text, 0);

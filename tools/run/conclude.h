@@ -6,8 +6,8 @@
 
 #include "engine/batch/batch.h"
 #include "tools/cli/command.h"
-#include "tools/git/revision.h"
 #include "tools/report/reports.h"
+#include "tools/run/revision.h"
 
 extern const tc_option tc_baseline_options[];
 #define TC_CONCLUSION_OPTIONS tc_report_options, tc_baseline_options

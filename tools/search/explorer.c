@@ -136,7 +136,8 @@ static candidate draw(explorer *e)
     } else {
         /* The newest has had the fewest turns, and has got furthest. */
         const bool takes_newest = tc_draw_chance(&e->drawer, 2);
-        parent = e->kept[takes_newest ? e->n_kept - 1 : tc_random_below(random, (uint32_t)e->n_kept)];
+        parent =
+            e->kept[takes_newest ? e->n_kept - 1 : tc_random_below(random, (uint32_t)e->n_kept)];
     }
     candidate it = {{.test = parent.variant.test}, parent.is_wide};
     const bool has_free_data = !tc_variant_expects_values(&it.variant);

@@ -3,7 +3,8 @@
 #ifndef TC_SEARCH_SHRINKER_H
 #define TC_SEARCH_SHRINKER_H
 
-#include "tools/search/shrink.h"
+#include "engine/support/deadline.h"
+#include "tools/search/trier.h"
 
 typedef struct {
     tc_trier *trier;

@@ -93,7 +93,8 @@ static void add_branch(builder *b, const tc_linked_instruction *it, uint32_t gro
 
 static bool is_filler(const tc_linked_instruction *it)
 {
-    return !it->action && it->text && (strcmp(it->text, "nop") == 0 || strcmp(it->text, "fnop") == 0);
+    return !it->action && it->text &&
+           (strcmp(it->text, "nop") == 0 || strcmp(it->text, "fnop") == 0);
 }
 
 static int by_point(const void *left, const void *right)

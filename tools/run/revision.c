@@ -1,5 +1,5 @@
 /* Runs a batch in a checkout, and keeps the run with the user's others. */
-#include "tools/git/revision.h"
+#include "tools/run/revision.h"
 
 #include "engine/batch/board.h"
 #include "engine/batch/interrupt.h"

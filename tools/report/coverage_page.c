@@ -1,5 +1,5 @@
 /* Makes one JSON object of each file. One whose text does not fit the page keeps its totals. */
-#include "tools/html/coverage.h"
+#include "tools/report/coverage_page.h"
 
 #include "engine/support/json.h"
 #include "tools/report/coverage_summary.h"
@@ -36,7 +36,7 @@ static bool add_file(tc_page *page, const tc_file_coverage *file, bool with_line
     return fits;
 }
 
-bool tc_html_add_coverage(tc_page *page, tc_run *run, tc_error *err)
+bool tc_page_add_coverage(tc_page *page, tc_run *run, tc_error *err)
 {
     if (!tc_run_has_coverage(run))
         return true;

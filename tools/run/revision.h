@@ -1,6 +1,6 @@
 /* `git:REV` stands for a run of the workspace as it was at that revision. */
-#ifndef TC_GIT_REVISION_H
-#define TC_GIT_REVISION_H
+#ifndef TC_RUN_REVISION_H
+#define TC_RUN_REVISION_H
 
 #include "engine/batch/options.h"
 #include "tools/cli/command.h"
