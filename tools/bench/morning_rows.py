@@ -1,6 +1,7 @@
 """The rows on the work after a run: coverage, shrinking, and reviewing changed golden lines."""
 
 import json
+import math
 import os
 import re
 from collections.abc import Iterator
@@ -52,11 +53,10 @@ def coverage(bench: Bench) -> Iterator[Row]:
             fields += [number("n", n_elems), number("passes", passes)]
             test = {"name": "t", "codelet": "custom", "matrix": {"seed": f"1..{n_cases}"}, "fields": fields, **kernel}
             words = "run", bench.write("covered.yaml", json.dumps({"tests": [test]})), "--no-golden", "-j1"
-            rounds = [
-                [bench.batch(n_cases, *words, *flags).seconds for flags in ([], ["--coverage", "c.info"])]
-                for _ in range(ROUNDS)
-            ]
-            plain, counted = map(min, zip(*rounds))
+            plain = counted = math.inf
+            for _ in range(ROUNDS):
+                plain = min(plain, bench.batch(n_cases, *words).seconds)
+                counted = min(counted, bench.batch(n_cases, *words, "--coverage", "c.info").seconds)
             work = f"`--coverage` of {language}, " + (f"{n_cases:,} small cases" if passes == 1 else "one long loop")
             added = counted / plain - 1
             yield Row(work, duration(counted), f"without: {duration(plain)}", f"{added:+.0%}", "≤ +30%", added <= 0.3)
