@@ -92,14 +92,15 @@ static bool judge(runner *r, uint64_t ordinal, uint64_t turn, tc_record *record)
 
 /* The alarm also ends a case when the pool stops, and can arrive late, meant for the case before.
  * Such a case has no verdict yet. */
-static bool was_cut_short(const runner *r, uint64_t turn, const tc_record *record)
+static bool was_cut_short(const runner *r, uint64_t turn, const tc_record *record,
+                          const tc_coverage *coverage)
 {
     if (!tc_judge_is_tainted(r->judge) || r->seat->overdue == turn)
         return false;
     for (size_t i = 0; i < record->n_findings; i++)
         if (record->findings[i].kind == TC_TIMEOUT)
             return true;
-    return false;
+    return coverage && coverage->was_interrupted;
 }
 
 static void count_failure(runner *r, tc_claim *claim)
@@ -120,10 +121,10 @@ static bool run_next_claim(runner *r)
     tc_record record = {0};
     if (!judge(r, ordinal, turn, &record))
         return false;
-    if (was_cut_short(r, turn, &record))
+    tc_coverage *coverage = tc_loader_coverage(tc_specs_loader(r->job->specs));
+    if (was_cut_short(r, turn, &record, coverage))
         return true;
     /* A case that was cut short leaves its hits behind, but its runner takes no other. */
-    tc_coverage *coverage = tc_loader_coverage(tc_specs_loader(r->job->specs));
     if (!tc_trace_writer_add(r->writer, ordinal, &record, r->err) ||
         (coverage && !tc_trace_writer_take_hits(r->writer, &coverage->hits, r->err)))
         return false;

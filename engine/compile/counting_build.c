@@ -20,9 +20,14 @@ typedef struct {
     tc_error *err;
 } maker;
 
-static const char *notes_path(const maker *m, size_t unit)
+/* A compiler drops an inline function that nothing calls, such as an untested vertex's compute().
+ * Kept, it might not link. So each unit is compiled once more with them, only for its notes. */
+typedef enum { COUNTED, SURVEYED, N_PASSES } unit_pass;
+
+static const char *notes_path(const maker *m, size_t unit, unit_pass pass)
 {
-    return tc_arena_printf(m->arena, "%s.notes%zu", m->path, unit);
+    return tc_arena_printf(m->arena, "%s.%s%zu", m->path, pass == COUNTED ? "notes" : "survey",
+                           unit);
 }
 
 static bool fail_notes(const maker *m, size_t unit)
@@ -98,17 +103,21 @@ static bool export_counters(const maker *m, size_t unit, const char *object, tc_
     return ok;
 }
 
-static bool compile(const maker *m, size_t unit, tc_words *objects)
+static bool compile(const maker *m, size_t unit, unit_pass pass, tc_words *objects)
 {
     const tc_unit *it = &m->recipe->units[unit];
-    const char *object = tc_arena_printf(m->arena, "%s/%zu.o", m->workshop, unit);
-    const char *written = tc_arena_printf(m->arena, "%s/%zu.gcno", m->workshop, unit);
-    const char *kept = notes_path(m, unit);
-    tc_words_add(objects, m->arena, object);
+    const char *object =
+        tc_arena_printf(m->arena, "%s/%zu-%u.o", m->workshop, unit, (unsigned)pass);
+    const char *written =
+        tc_arena_printf(m->arena, "%s/%zu-%u.gcno", m->workshop, unit, (unsigned)pass);
+    const char *kept = notes_path(m, unit, pass);
+    const tc_words flags =
+        pass == COUNTED ? it->toolchain->counting_flags : it->toolchain->survey_flags;
+    if (pass == COUNTED)
+        tc_words_add(objects, m->arena, object);
     if (m->arena->failed)
         return tc_fail_memory(m->err);
-    if (!tc_recipe_compile(m->recipe, it, it->toolchain->counting_flags, m->workshop, object,
-                           m->arena, m->err))
+    if (!tc_recipe_compile(m->recipe, it, flags, m->workshop, object, m->arena, m->err))
         return false;
     tc_text bytes = {0};
     tc_flow_notes notes = {0};
@@ -118,7 +127,7 @@ static bool compile(const maker *m, size_t unit, tc_words *objects)
         (is_empty || (tc_file_read(written, INT_MAX, &bytes, m->err) &&
                       (tc_flow_notes_read(bytes.bytes, bytes.length, m->arena, &notes) ||
                        fail_notes(m, unit)))) &&
-        export_counters(m, unit, object, notes) &&
+        (pass == SURVEYED || export_counters(m, unit, object, notes)) &&
         tc_cache_publish(&bytes, bytes.length, kept, m->err);
     tc_text_free(&bytes);
     return ok;
@@ -128,7 +137,7 @@ static bool make(const maker *m)
 {
     tc_words objects = {0};
     for (size_t i = 0; i < m->recipe->n_units; i++)
-        if (!compile(m, i, &objects))
+        if (!compile(m, i, COUNTED, &objects) || !compile(m, i, SURVEYED, &objects))
             return false;
     /* Each unit of C has its own code for an `inline` function. */
     tc_words_add(&objects, m->arena, "-Wl,-z,muldefs");
@@ -141,8 +150,8 @@ static bool make(const maker *m)
 static bool is_cached(const maker *m)
 {
     bool is_whole = tc_cache_is_whole(m->path, &(uint64_t){0});
-    for (size_t i = 0; is_whole && i < m->recipe->n_units; i++) {
-        const char *path = notes_path(m, i);
+    for (size_t i = 0; is_whole && i < m->recipe->n_units * N_PASSES; i++) {
+        const char *path = notes_path(m, i / N_PASSES, (unit_pass)(i % N_PASSES));
         is_whole = path && tc_cache_is_whole(path, &(uint64_t){0});
     }
     return is_whole;
@@ -153,8 +162,8 @@ const char *tc_counting_build_make(const tc_recipe *recipe, const char *checked,
 {
     uint64_t flags_hash = 0;
     for (const tc_unit *it = recipe->units; it < recipe->units + recipe->n_units; it++)
-        for (size_t i = 0; i < it->toolchain->counting_flags.n_items; i++)
-            flags_hash = tc_hash_text(it->toolchain->counting_flags.items[i], flags_hash);
+        for (size_t i = 0; i < it->toolchain->survey_flags.n_items; i++)
+            flags_hash = tc_hash_text(it->toolchain->survey_flags.items[i], flags_hash);
     maker m = {recipe, tc_arena_printf(arena, "%s.counting-%016" PRIx64, checked, flags_hash), NULL,
                arena, err};
     if (!m.path) {
@@ -170,12 +179,10 @@ const char *tc_counting_build_make(const tc_recipe *recipe, const char *checked,
     return is_made ? m.path : NULL;
 }
 
-static bool list_unit(const maker *m, size_t unit, const tc_text *bytes, uint64_t size_bytes,
-                      void *handle, tc_flows *flows)
+static bool list_counted(const maker *m, size_t unit, tc_flow_notes notes, void *handle,
+                         tc_flows *flows)
 {
-    tc_flow_notes notes = {0};
-    bool ok = !size_bytes ||
-              tc_flow_notes_read(bytes->bytes, TC_MIN(size_bytes, bytes->length), m->arena, &notes);
+    bool ok = true;
     for (size_t i = 0; ok && i < notes.n_functions; i++) {
         char name[64];
         snprintf(name, sizeof name, COUNTERS, unit, i);
@@ -183,24 +190,45 @@ static bool list_unit(const maker *m, size_t unit, const tc_text *bytes, uint64_
         ok = counters ? tc_flows_add(flows, &notes.functions[i], counters, m->arena)
                       : !notes.functions[i].n_counters;
     }
+    return ok;
+}
+
+/* Their lines and branches go into the map, and nothing ever collects them. */
+static bool list_surveyed(const maker *m, tc_flow_notes notes, tc_coverage *coverage)
+{
+    tc_flows idle = {.coverage = coverage};
+    for (size_t i = 0; i < notes.n_functions; i++)
+        if (!tc_flows_add(&idle, &notes.functions[i], NULL, m->arena))
+            return false;
+    return true;
+}
+
+static bool list_unit(const maker *m, size_t unit, unit_pass pass, void *handle, tc_flows *flows)
+{
+    const char *kept = notes_path(m, unit, pass);
+    uint64_t size_bytes;
+    if (!kept || !tc_cache_is_whole(kept, &size_bytes))
+        return fail_notes(m, unit);
+    tc_text bytes = {0};
+    tc_flow_notes notes = {0};
+    const bool is_read = tc_file_read(kept, INT_MAX, &bytes, m->err);
+    const bool ok =
+        is_read &&
+        (!size_bytes ||
+         tc_flow_notes_read(bytes.bytes, TC_MIN(size_bytes, bytes.length), m->arena, &notes)) &&
+        (pass == COUNTED ? list_counted(m, unit, notes, handle, flows)
+                         : list_surveyed(m, notes, flows->coverage));
+    tc_text_free(&bytes);
     m->arena->failed |= flows->coverage->arena->failed;
-    return ok || fail_notes(m, unit);
+    return ok || (is_read && fail_notes(m, unit));
 }
 
 bool tc_counting_build_list(const tc_recipe *recipe, const char *path, void *handle,
                             tc_flows *flows, tc_arena *arena, tc_error *err)
 {
     const maker m = {recipe, path, NULL, arena, err};
-    bool ok = true;
-    for (size_t i = 0; ok && i < recipe->n_units; i++) {
-        const char *kept = notes_path(&m, i);
-        tc_text bytes = {0};
-        uint64_t size_bytes;
-        ok =
-            (kept && tc_cache_is_whole(kept, &size_bytes) ? tc_file_read(kept, INT_MAX, &bytes, err)
-                                                          : fail_notes(&m, i)) &&
-            list_unit(&m, i, &bytes, size_bytes, handle, flows);
-        tc_text_free(&bytes);
-    }
-    return ok;
+    for (size_t i = 0; i < recipe->n_units; i++)
+        if (!list_unit(&m, i, COUNTED, handle, flows) || !list_unit(&m, i, SURVEYED, handle, flows))
+            return false;
+    return true;
 }

@@ -182,6 +182,10 @@ static void describe_counting(tc_toolchain *toolchain, tc_language language, con
                  tc_arena_printf(arena, "-fprofile-exclude-files=/%s/;^/usr/include/",
                                  basename(cache->include)));
     add_common_flags(toolchain, language, cache, flags, arena);
+    for (size_t i = 0; i < flags->n_items; i++)
+        tc_words_add(&toolchain->survey_flags, arena, flags->items[i]);
+    add_listed_flags(&toolchain->survey_flags, toolchain->is_clang ? "clang" : "gcc", "survey",
+                     arena);
 }
 
 static void describe_build(tc_toolchain *toolchain, tc_build build, tc_language language,

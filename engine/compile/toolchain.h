@@ -33,9 +33,10 @@ typedef struct {
     tc_words driver, flags[TC_BUILD_COUNT];
     const char *renames[TC_BUILD_COUNT]; /* for objcopy */
     bool is_clang;
-    bool fills_locals;       /* otherwise the last two builds are the same */
-    bool is_proven;          /* by the probe */
-    tc_words counting_flags; /* for counting_build.h */
+    bool fills_locals; /* otherwise the last two builds are the same */
+    bool is_proven;    /* by the probe */
+    tc_words counting_flags,
+        survey_flags; /* for counting_build.h; the second has all of the first */
 } tc_toolchain;
 
 tc_language tc_language_of(const char *path);

@@ -32,7 +32,8 @@ typedef struct {
     void *context;
 
     tc_coverage_map map;
-    tc_hits hits; /* since whoever runs the cases last cleared them */
+    tc_hits hits;         /* since whoever runs the cases last cleared them */
+    bool was_interrupted; /* an alarm ended a replay that counts, so its hits are missing */
     bool is_sealed;
     tc_map files_by_spelling, points_by_place;
 } tc_coverage;

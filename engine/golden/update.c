@@ -47,6 +47,8 @@ static bool merge_lines(tc_golden_reader *reader, const tc_golden_update *update
         const int order = old.kind != TC_GOLDEN_ENTRY ? 1 : !new.id ? -1 : strcmp(old.id, new.id);
         const char *id = order < 0 ? old.id : new.id;
         bool is_kept = true;
+        if (order <= 0 && update->meeting)
+            update->meeting(update->context, &old.hashes);
         if (order < 0 && !update->is_wanted(update->context, id, &is_kept, err))
             return false;
         const unsigned change = order > 0    ? TC_LINE_ADDED
@@ -55,8 +57,6 @@ static bool merge_lines(tc_golden_reader *reader, const tc_golden_update *update
                                              : TC_LINE_REMOVED;
         if (change && order <= 0 && !check_is_not_newer(reader, update->at_start, &old, err))
             return false;
-        if (change && order <= 0 && update->losing)
-            update->losing(update->context, &old.hashes);
         if (change && !update->changed(update->context, id, change, err))
             return false;
         *has_changed |= change != 0;

@@ -30,9 +30,8 @@ typedef struct {
     bool is_dry_run;
     /* The file as it was when the run started, or NULL. Lines that are newer must not change. */
     tc_golden_lookup *at_start;
-    /* If set, it is told the hashes of each old line that is changed or removed, before `changed`.
-     */
-    void (*losing)(void *context, const tc_case_hashes *old);
+    /* If set, it is told the hashes of each old line, before `is_wanted` and `changed`. */
+    void (*meeting)(void *context, const tc_case_hashes *old);
 } tc_golden_update;
 
 /* The set of hashes that differ. */

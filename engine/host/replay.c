@@ -192,7 +192,14 @@ static void count(const replayer *r, const tc_host_code *build)
     const tc_program *program = r->turn->program;
     if (r->result->was_stopped || *r->has_overrun_array || tc_program_is_second_look(program))
         return;
-    tc_flows_collect(build->flows, !replay(r, build, TOGETHER).report.stop_kind);
+    const outcome out = replay(r, build, TOGETHER);
+    tc_flows_collect(build->flows, !out.report.stop_kind);
+    build->flows->coverage->was_interrupted |= out.report.stop_kind == TC_TIMEOUT;
+    if (out.report.stop_kind)
+        tc_findings_add(
+            program->findings, TC_NOTE,
+            "the vertex's lines were not counted: in the replay that counts them, it %s",
+            out.report.stop.text);
 }
 
 void tc_replay_vertex(const tc_turn *turn, tc_arena *scratch, tc_turn_result *result)

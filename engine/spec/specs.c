@@ -44,6 +44,19 @@ uint64_t tc_specs_n_ordinals(const tc_specs *specs)
     return specs->n_ordinals;
 }
 
+void tc_specs_suite_ordinals(const tc_specs *specs, const tc_suite *suite, uint64_t *first,
+                             uint64_t *end)
+{
+    *first = *end = 0;
+    for (size_t i = specs->n_tests; i-- > 0;) {
+        const tc_test *test = specs->tests[i];
+        if (&specs->suites[test->base.suite] != suite)
+            continue;
+        *first = test->first_ordinal;
+        *end = TC_MAX(*end, test->first_ordinal + test->n_combinations);
+    }
+}
+
 static int locate_ordinal(const void *ordinal, const void *item)
 {
     const tc_test *test = *(tc_test *const *)item;

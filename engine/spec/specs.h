@@ -45,6 +45,8 @@ size_t tc_specs_count_emptied(const tc_specs *specs, const char **first);
 
 /* Ordinals run from 0 to this, suite by suite and test by test, and depend on the specs alone. */
 uint64_t tc_specs_n_ordinals(const tc_specs *specs);
+void tc_specs_suite_ordinals(const tc_specs *specs, const tc_suite *suite, uint64_t *first,
+                             uint64_t *end);
 
 typedef enum {
     TC_SLOT_CASE,

@@ -227,6 +227,25 @@ out:
         for name in "merged", "stored", "resumed":
             self.assertEqual((self.dir / f"{name}.info").read_text(), whole, name)
 
+    def test_functions_that_nothing_calls_are_listed(self):
+        untested = "struct Untested : poplar::Vertex {\n  bool compute() {\n    return elsewhere();\n  }\n};\n"
+        self.spec("k.cpp", VERTEX + "bool elsewhere();\n" + untested, [2], "class: Twice<float>")
+        for compiler in compilers("g++", "clang++"):
+            self.cover(env={"CXX": compiler})
+            self.assertEqual([self.read("k.cpp")[0][line] for line in (8, 17)], [2, 0], compiler)
+        self.spec("k.c", C + "static inline int unused(int x)\n{\n    return -x;\n}\n", [2])
+        for compiler in compilers("gcc", "clang"):
+            self.cover(env={"CC": compiler})
+            self.assertEqual(self.read("k.c")[0][15], 0, compiler)
+
+    def test_a_case_whose_counting_is_cut_short_runs_again_or_says_so(self):
+        hang = '#ifndef __OPTIMIZE__\nfor (;;) ;\n#endif\n'
+        self.spec("k.c", C.replace("    unsigned i = 0;\n", hang + "unsigned i = 0;\n"), [2])
+        gcc = {"CC": "gcc"}
+        self.assertIn("lines were not counted", self.cover("--timeout", 1, env=gcc))
+        summary = self.cover("--stop-after", "1s", "--timeout", 60, status=3, env=gcc)
+        self.assertIn("0 passed, 0 failed", summary)
+
     def test_counting_changes_no_record(self):
         self.spec("k.c", C.replace("i + 2 <= v->n", "i < v->n"), [2, 3])
         self.tilecheck("run", "--out", "plain", status=1)

@@ -62,7 +62,7 @@ class ExploreTest(SearchTest, BatchTest):
     def test_values_beyond_the_fill_count_only_if_the_kernel_has_code_for_them(self):
         fault = "for (unsigned i = 0; i < n; i++) y[i] = (short)x[i];"
         self.faulty(fault, "[1, 9]", "int")
-        self.assertRegex(self.explore(500, status=0), r"Not reported: \d+ failures")
+        self.assertRegex(self.explore(500, status=0), r"Not reported: \d+ failures.*\n#   The first was in \w+/\w+, with mismatch: y\[")
         self.faulty(fault, "[1, 9]", "int", "range: [0, 32800]")
         self.assertGreater(int(*values(self.explore(500))), 32767)
 

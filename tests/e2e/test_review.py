@@ -58,6 +58,15 @@ class ReviewTest(KernelTest):
         self.assertIn("2 elements differ, by at most 5 ULP", report)
         self.tilecheck("run")
 
+    def test_accepting_one_renamed_case_hides_no_change_in_the_others(self):
+        self.kernel(NUDGE, n=(2, 5, 8), name="new")
+        report = self.regen("-k", "k/new/n=5")
+        self.assertIn("0 added, 0 changed, 0 removed, 1 renamed and changed\n", report)
+        self.assertIn("golden/k.golden keeps 3 orphaned lines for now", report)
+        self.assertIn("0 added, 0 changed, 1 removed, 1 renamed and same, 1 renamed and changed\n",
+                      self.regen("-k", "n=2", "-k", "n=8"))
+        self.assertNotIn("k/t/", (self.dir / "golden/k.golden").read_text())
+
     def test_one_old_case_matches_each_value_of_a_new_axis(self):
         self.kernel(COPY + " if (workers == 3 && worker == 0) v->y[0] = 1;", n=(2, 5, 8))
         self.edit_spec("matrix: {", "matrix: {workers: [1, 2, 3], ")

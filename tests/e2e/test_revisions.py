@@ -73,7 +73,21 @@ class RevisionTest(KernelTest):
             self.tilecheck("run", "--no-golden")
             done = self.tilecheck("diff", "git:HEAD", "traces/latest")
             self.assertIn("making the run", done.stderr)
+            self.assertRegex(done.stderr, "git:HEAD takes these files as they are now, .*local.h")
             self.assertNotIn(".h", done.stdout)
+
+    def test_a_baseline_is_judged_by_the_revisions_golden_files(self):
+        self.kernel(n=(2, 5))
+        self.tilecheck("regen")
+        self.commit()
+        self.kernel(WRONG, n=(2, 5))
+        self.commit()
+        for revision, counts in ("HEAD", "0 new, 2 still failing"), ("HEAD~1", "2 new, 0 still failing"):
+            for words, status in (["run"], 1), (["show", "traces/latest"], 0):
+                summary = self.tilecheck(*words, "--baseline", f"git:{revision}", status=status).stdout
+                self.assertIn(counts, summary)
+                self.assertNotIn("settings differ", summary)
+        self.assertIn("write git:main", self.tilecheck("diff", "main", "traces/latest", status=2).stderr)
 
     def test_an_untracked_spec_gets_the_revisions_kernel_and_submodule(self):
         self.write("../library/first.h", "#define FIRST 1\n")
@@ -152,4 +166,6 @@ class RevisionTest(KernelTest):
                                                 f"started at {started}, at commit {commit[:12]}.")):
             self.assertIn(text, (self.dir / report).read_text())
         self.kernel(WRONG)
-        self.assertIn(f"{commit[:12]} with uncommitted changes\n", self.tilecheck("run", "--no-golden").stdout)
+        self.assertIn(f"{commit[:12]} with uncommitted changes\n", self.tilecheck("run", "--no-golden", *reports).stdout)
+        for report in reports[1::2]:
+            self.assertIn("uncommitted", (self.dir / report).read_text())

@@ -111,6 +111,8 @@ class ShortNightTest(BatchTest):
         self.assertEqual((self.dir / "traces/night").resolve(), night)
         self.assertFalse((self.dir / "traces/night.previous").exists())
         self.tilecheck("show", "traces/night")
+        self.assertNotIn("resuming", self.tilecheck(*resume, status=1).stderr)
+        self.assertEqual((self.dir / "traces/night.previous").resolve(), night)
         self.assertIn("--resume needs", self.tilecheck("regen", "--label", "none", "--resume", status=2).stderr)
 
     def test_a_resumed_run_can_be_given_a_label(self):

@@ -78,10 +78,13 @@ static void print_summary(const tc_expedition *x)
         printf("# Left out: %zu skipped, negative, exhaustive or fixed test%s\n", n_left_out,
                tc_plural(n_left_out));
     if (x->n_unasked)
-        printf("# Not reported: %" PRIu64
-               " failure%s on values that the tests' fills never give. If a "
-               "kernel must take those, give its input a wider 'range', or 'fill: edges'\n",
-               x->n_unasked, tc_plural(x->n_unasked));
+        tc_print(stdout,
+                 "# Not reported: %" PRIu64
+                 " failure%s on values that the tests' fills never give. If a "
+                 "kernel must take those, give its input a wider 'range', or 'fill: edges'\n#   "
+                 "The first was in %.*s\n",
+                 x->n_unasked, tc_plural(x->n_unasked), (int)strcspn(x->first_unasked.text, "\n"),
+                 x->first_unasked.text);
     if (x->n_lines)
         printf("# The tries reached %zu of %zu lines of your sources\n", x->n_lines_reached,
                x->n_lines);

@@ -44,6 +44,7 @@ static int find_baseline(const tc_args *args, const char **folder)
     const char *earlier =
         revision.name ? tc_false_start_earlier_run(revision.name, args->arena) : NULL;
     *folder = earlier ? earlier : revision.name;
+    revision.takes_golden = true;
     return revision.commit ? tc_revision_run_like(args, revision, args->operands[0], folder)
                            : TC_EXIT_OK;
 }

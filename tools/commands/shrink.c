@@ -7,6 +7,7 @@
 #include "tools/show/pick.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 enum { DEFAULT_SECONDS = 60 };
 
@@ -50,12 +51,22 @@ static bool read_failure(const tc_args *args, shrink_job *job, tc_error *err)
                    job->record.id);
 }
 
+static bool check_specs_are_here(const tc_spec_options *specs, tc_error *err)
+{
+    for (size_t i = 0; i < specs->n_paths; i++)
+        if (access(specs->paths[i], F_OK) != 0)
+            return tc_fail(err, TC_IN_FILE(specs->paths[i]),
+                           "the run read its specs from here, but there is no such file or folder; "
+                           "call shrink from the folder where the run was made");
+    return true;
+}
+
 static bool parse(const tc_args *args, shrink_job *job, tc_error *err)
 {
     const char *save = tc_args_value(args, "--save");
     *job = (shrink_job){.options = tc_batch_defaults(args->codelets), .seconds = DEFAULT_SECONDS};
     return tc_duration_read("--for", tc_args_value(args, "--for"), &job->seconds, err) &&
-           read_failure(args, job, err) &&
+           read_failure(args, job, err) && check_specs_are_here(&job->options.specs, err) &&
            tc_batch_set_timeout(&job->options, tc_args_value(args, "--timeout"), err) &&
            (!save || (job->save_folder = tc_saved_suite_prepare(save, args->arena, err)));
 }

@@ -7,6 +7,7 @@
 #include "engine/support/lock.h"
 #include "engine/support/sorter.h"
 #include "tools/regen/freshness.h"
+#include "tools/regen/heirs.h"
 #include "tools/regen/line_counts.h"
 #include "tools/regen/namesakes.h"
 #include "tools/regen/renames.h"
@@ -27,7 +28,8 @@ typedef struct {
     tc_sorter *sorter;
     tc_sorted pending;
     bool is_pending_used;
-    const char *prefix; /* "suite/" of the file at hand */
+    const tc_suite *suite;     /* at hand */
+    const char *path, *prefix; /* its golden file, and "suite/" */
     tc_arena arena, scratch;
     uint64_t n_selected, n_refused, n_unaccepted;
 
@@ -35,7 +37,10 @@ typedef struct {
     const char *namesake; /* a spec that has cases in the file at hand, or NULL */
     uint64_t n_namesake_kept, n_namesake_replaced;
 
-    tc_case_hashes old; /* of the line that is changing */
+    bool has_sought_heirs, keeps_orphans;
+    uint64_t n_orphans_kept;
+
+    tc_case_hashes old; /* of the line at hand */
     new_line new;
     tc_renames renames; /* these two are of the file at hand */
     tc_line_counts counts;
@@ -101,6 +106,22 @@ static bool is_of_namesake(acceptor *a, const char *id, bool *answer, tc_error *
     return !a->scratch.failed || tc_fail_memory(err);
 }
 
+/* A line that is kept can still be matched by the cases that are selected. */
+static bool keep_for_heirs(acceptor *a, const char *id, bool *is_kept, tc_error *err)
+{
+    const tc_acceptance *it = a->acceptance;
+    const tc_accepted_cases accepted = {it->specs, it->run, it->patterns, it->n_patterns};
+    if (!a->has_sought_heirs &&
+        !tc_heirs_are_left_out(&accepted, a->suite, a->path, &a->keeps_orphans, err))
+        return false;
+    a->has_sought_heirs = true;
+    *is_kept = a->keeps_orphans;
+    a->n_orphans_kept += *is_kept;
+    return !*is_kept ||
+           tc_renames_add(&a->renames,
+                          &(tc_line_change){id, .change = TC_LINE_REMOVED, .old = a->old}, err);
+}
+
 static bool is_wanted(void *context, const char *id, bool *answer, tc_error *err)
 {
     acceptor *a = context;
@@ -108,17 +129,19 @@ static bool is_wanted(void *context, const char *id, bool *answer, tc_error *err
     *answer = is_of_suite && has_line_for(a->acceptance->specs, id, &a->scratch);
     if (a->scratch.failed)
         return tc_fail_memory(err);
-    if (!is_of_suite || *answer)
+    if (*answer)
         return true;
-    if (!is_of_namesake(a, id, answer, err))
+    if (is_of_suite && !is_of_namesake(a, id, answer, err))
         return false;
     a->n_namesake_kept += *answer;
-    return true;
+    return *answer || keep_for_heirs(a, id, answer, err);
 }
 
 static bool count_line(void *context, const tc_line_change *line, tc_error *err)
 {
     acceptor *a = context;
+    if (line->change == TC_LINE_REMOVED && a->keeps_orphans)
+        return true;
     const bool has_moved = line->change && line->change < TC_LINE_ADDED;
     return tc_line_counts_add(&a->counts, line, err) &&
            (!has_moved || tc_old_values_want(&a->old_values, line, err));
@@ -157,9 +180,22 @@ static void report_namesake(acceptor *a, const tc_suite *suite, const char *path
     a->n_namesake_kept = a->n_namesake_replaced = 0;
 }
 
+static void report_orphans(acceptor *a, tc_text *report)
+{
+    if (a->n_orphans_kept)
+        tc_text_printf(
+            report,
+            "%s keeps %" PRIu64
+            " orphaned line%s for now, as -k leaves out new cases that may be old ones renamed\n",
+            a->path, a->n_orphans_kept, tc_plural(a->n_orphans_kept));
+    a->n_orphans_kept = 0;
+    a->has_sought_heirs = a->keeps_orphans = false;
+}
+
 static bool update_suite(acceptor *a, const tc_suite *suite, tc_text *report, tc_error *err)
 {
-    const char *path = tc_golden_path(a->acceptance->golden_dir, suite, &a->arena);
+    a->suite = suite;
+    const char *path = a->path = tc_golden_path(a->acceptance->golden_dir, suite, &a->arena);
     a->prefix = tc_arena_printf(&a->arena, "%s/", suite->name);
     if (!path || !a->prefix)
         return tc_fail_memory(err);
@@ -176,6 +212,7 @@ static bool update_suite(acceptor *a, const tc_suite *suite, tc_text *report, tc
         return false;
     tc_line_counts_report(&a->counts, path, report);
     report_namesake(a, suite, path, report);
+    report_orphans(a, report);
     tc_line_counts_free(&a->counts);
     tc_renames_free(&a->renames);
     return true;

@@ -7,7 +7,7 @@
 
 typedef struct {
     FILE *out;
-    bool is_finished;
+    bool is_finished, had_uncommitted;
     const char *started, *commit;
 } line_writer;
 
@@ -71,6 +71,8 @@ static void render(tc_text *out, const tc_entry_summary *entry, const tc_record 
     put_findings(&json, "notes", record, true);
     tc_json_string_if_known(&json, "started", w->started);
     tc_json_string_if_known(&json, "commit", w->commit);
+    if (w->had_uncommitted)
+        tc_json_bool(&json, "uncommitted", true);
     if (!w->is_finished)
         tc_json_bool(&json, "unfinished_run", true);
     tc_json_close(&json);
@@ -85,6 +87,7 @@ static void emit(const char *rendered, size_t length, void *context)
 bool tc_json_lines_write(tc_run *run, FILE *out, tc_error *err)
 {
     line_writer w = {out, tc_run_is_finished(run),
+                     tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_UNCOMMITTED) != NULL,
                      tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_STARTED),
                      tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_REVISION)};
     return tc_ordered_each(run, &(tc_ordered_walk){render, emit, &w}, err);

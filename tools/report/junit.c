@@ -141,6 +141,7 @@ static void open_suite(junit_writer *w, const char *name, size_t length)
     put_recorded(w, "<property name=\"shard\" value=\"", TC_MANIFEST_KEY_SHARD, "\"/>");
     put_recorded(w, "<property name=\"external\" value=\"", TC_MANIFEST_KEY_EXTERNAL, "\"/>");
     put_recorded(w, "<property name=\"commit\" value=\"", TC_MANIFEST_KEY_REVISION, "\"/>");
+    put_recorded(w, "<property name=\"uncommitted\" value=\"", TC_MANIFEST_KEY_UNCOMMITTED, "\"/>");
     fputs("</properties>\n", w->draft);
 }
 

@@ -26,6 +26,7 @@ static const struct {
     {"not verified", ADMITS_GAP | HIDES_MISMATCH},
     {"cannot show as a mismatch", ADMITS_GAP | IS_OF_SOURCE | HIDES_MISMATCH},
     {"not tested", ADMITS_GAP},
+    {"not counted", ADMITS_GAP},
     {"not applied", ADMITS_GAP | IS_OF_SOURCE},
     {"does not judge", ADMITS_GAP},
     {"not used", ADMITS_GAP},

@@ -61,9 +61,10 @@ bool tc_execution_prepare(const tc_args *args, tc_execution *execution, tc_error
 
 int tc_execution_run_revision(const tc_args *args, tc_execution *execution)
 {
-    const tc_revision revision = execution->revision;
+    tc_revision revision = execution->revision;
     if (!revision.commit)
         return TC_EXIT_OK;
+    revision.takes_golden = execution->options.purpose == TC_PURPOSE_RUN;
     execution->revision.commit = NULL;
     const int status =
         execution->folder

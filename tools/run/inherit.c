@@ -136,8 +136,17 @@ static void inherit_from(tc_args *args, tc_purpose purpose, const char *folder, 
         warn(folder, "--results", results, "so its failures may not show on the model");
 }
 
-/* Adds --out for the run that --label leads to, if that has started. */
-static void follow_label(tc_args *args)
+static bool is_finished(const char *folder, tc_arena *arena)
+{
+    tc_manifest manifest;
+    tc_end_record end;
+    tc_error ignored; /* whoever opens the run reports it */
+    return tc_manifest_read_with_end(&manifest, &end, folder, arena, &ignored) && end.is_present;
+}
+
+/* Adds --out for the run that --label leads to, if that has started. Last night's verdict must not
+ * pass for tonight's, so `run` leaves a finished one alone. */
+static void follow_label(tc_args *args, tc_purpose purpose)
 {
     const char *label = tc_args_value(args, "--label");
     if (!label || tc_args_has(args, "--out") || !tc_label_check(TC_TRACES_DIR, label, NULL))
@@ -145,7 +154,8 @@ static void follow_label(tc_args *args)
     const char *link = tc_arena_printf(args->arena, TC_TRACES_DIR "/%s", label);
     tc_parsed_option *options = TC_NEW(args->arena, tc_parsed_option, args->n_options + 1);
     if (!options || !tc_intent_find(link, args->arena) ||
-        tc_false_start_earlier_run(link, args->arena))
+        tc_false_start_earlier_run(link, args->arena) ||
+        (purpose == TC_PURPOSE_RUN && is_finished(link, args->arena)))
         return;
     memcpy(options, args->options, args->n_options * sizeof *options);
     options[args->n_options++] = (tc_parsed_option){"--out", link};
@@ -156,7 +166,7 @@ tc_args tc_inherit_options(const tc_args *args, tc_purpose purpose)
 {
     tc_args all = *args;
     if (tc_args_has(args, "--resume")) {
-        follow_label(&all);
+        follow_label(&all, purpose);
         inherit_from(&all, purpose, tc_args_value(&all, "--out"), BY_RESUME);
     }
     inherit_from(&all, purpose,

@@ -32,15 +32,18 @@ static const char *from_root(const tc_checkout *checkout, const char *path, tc_a
 }
 
 /* Called in the checkout. A spec that is newer than the revision is left out. */
-static tc_batch_options adapt_options(const tc_args *args, const tc_batch_options *like,
-                                      const tc_checkout *checkout)
+static tc_batch_options adapt_options(const tc_args *args, tc_revision revision,
+                                      const tc_batch_options *like, const tc_checkout *checkout)
 {
     tc_arena *arena = args->arena;
     tc_batch_options options = tc_batch_defaults(args->codelets);
     options.command = tc_arena_printf(arena, PREFIX "%.12s", checkout->commit);
     options.checkout = checkout;
     options.traces_dir = from_root(checkout, TC_TRACES_DIR, arena);
-    options.ignores_golden = true;
+    options.ignores_golden = !revision.takes_golden || like->ignores_golden;
+    options.golden_dir = like->golden_dir[0] == '/'
+                             ? tc_path_relative(like->golden_dir, checkout->real_folder, arena)
+                             : like->golden_dir;
     options.filter = like->filter;
     options.filter.failed_in = from_root(checkout, like->filter.failed_in, arena);
     options.is_strict = like->is_strict;
@@ -82,11 +85,34 @@ static bool check_took_no_newer_file(const tc_specs *specs, const tc_checkout *c
     return true;
 }
 
+static void announce_borrowed(const tc_specs *specs, tc_revision revision,
+                              const tc_checkout *checkout)
+{
+    enum { FILES_NAMED = 5 };
+    size_t n_files, n_borrowed = 0;
+    const tc_loaded_file *const *files = tc_loader_files(tc_specs_loader(specs), &n_files);
+    tc_text names = {0};
+    for (size_t i = 0; i < n_files; i++) {
+        char real[PATH_MAX];
+        if (realpath(files[i]->path, real) &&
+            strncmp(real, checkout->root, strlen(checkout->root)) != 0 &&
+            n_borrowed++ < FILES_NAMED)
+            tc_text_printf(&names, "%s%s", names.length ? ", " : "", files[i]->path);
+    }
+    if (n_borrowed > FILES_NAMED)
+        tc_text_printf(&names, " and %zu more", n_borrowed - FILES_NAMED);
+    if (n_borrowed)
+        tc_print(stderr,
+                 "tilecheck: %s takes these files as they are now, since no commit has them: %s\n",
+                 revision.name, tc_text_string(&names));
+    tc_text_free(&names);
+}
+
 static int run_here(const tc_args *args, tc_revision revision, const tc_batch_options *like,
                     const tc_checkout *checkout, const char **folder)
 {
     tc_error err;
-    const tc_batch_options options = adapt_options(args, like, checkout);
+    const tc_batch_options options = adapt_options(args, revision, like, checkout);
     if (args->arena->failed) {
         tc_fail_memory(&err);
         return tc_command_fail(&err);
@@ -97,13 +123,15 @@ static int run_here(const tc_args *args, tc_revision revision, const tc_batch_op
     int status = tc_console_batch(tc_batch_run, &options, &result);
     if (status == TC_EXIT_OK && !check_took_no_newer_file(result.specs, checkout, &err))
         status = tc_command_fail(&err);
-    if (status == TC_EXIT_OK)
+    if (status == TC_EXIT_OK) {
+        announce_borrowed(result.specs, revision, checkout);
         *folder = tc_path_relative(result.folder, checkout->real_folder, args->arena);
-    else
+    } else {
         tc_print(stderr, "tilecheck: error: %s (commit %.12s) %s\n", revision.name, revision.commit,
                  status == TC_EXIT_UNFINISHED
                      ? "did not finish; the same command goes on with it"
                      : "could not be run; the messages above are about its files");
+    }
     tc_batch_result_free(&result);
     return status;
 }

@@ -8,6 +8,7 @@
 typedef struct {
     const char *name;   /* as it was typed */
     const char *commit; /* NULL if the name is that of a folder */
+    bool takes_golden;  /* its own golden files judge it, if the other run's judge that */
 } tc_revision;
 
 /* `name` may be NULL. */

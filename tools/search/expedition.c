@@ -152,6 +152,7 @@ static void take_totals(tc_expedition *x, const tc_exploration_totals *totals,
 {
     x->n_tries = totals->n_tries;
     x->n_unasked = totals->n_unasked;
+    x->first_unasked = totals->first_unasked;
     for (size_t i = 0; i < map->n_points; i++) {
         x->n_lines += !map->points[i].branch;
         x->n_lines_reached += !map->points[i].branch && totals->is_reached[i];

@@ -16,6 +16,7 @@ typedef struct {
     size_t n_finds; /* one for each cause */
     tc_find_text *printed, *saved;
     uint64_t n_tries, n_unasked;
+    tc_phrase first_unasked;
     size_t n_lines, n_lines_reached;
 } tc_expedition;
 

@@ -203,7 +203,6 @@ static bool check_is_asked_for(explorer *e, const candidate *it, const tc_attemp
         return false;
     mark_points(e, &usual, BY_USUAL);
     *is_asked_for = reaches_new_point(e, attempt, BY_USUAL);
-    e->totals->n_unasked += !*is_asked_for;
     return true;
 }
 
@@ -251,6 +250,9 @@ static bool follow_up(explorer *e, const candidate *it, const tc_attempt *attemp
         return true;
     if (it->is_wide && !check_is_asked_for(e, it, attempt, &is_asked_for))
         return false;
+    if (!is_asked_for && e->totals->n_unasked++ == 0)
+        tc_phrase_add(&e->totals->first_unasked, "%s, with %s: %s", it->variant.test.origin->id,
+                      tc_kinds[finding->kind].name, finding->message);
     if (!is_asked_for)
         return true;
     *known = e;

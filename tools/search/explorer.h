@@ -32,6 +32,7 @@ enum { TC_SHARED_CAUSES_MAX = 4096 };
 typedef struct {
     _Atomic uint64_t n_tries;
     _Atomic uint64_t n_unasked; /* failures only on values that the specs' fills never give */
+    tc_phrase first_unasked;    /* its test and its finding */
     _Atomic uint64_t causes[TC_SHARED_CAUSES_MAX]; /* that one of them has taken on; 0: free */
     _Atomic bool is_reached[];                     /* by point */
 } tc_exploration_totals;
