@@ -28,7 +28,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 TILECHECK := $(BUILD)/tilecheck
 LIBRARY := $(BUILD)/libtilecheck.a
 
-.PHONY: all setup run regen test unit-test e2e-test format tidy clean help FORCE
+.PHONY: all setup run regen test unit-test e2e-test browser-test format tidy clean help FORCE
 
 all: $(TILECHECK) ## build build/tilecheck
 
@@ -49,6 +49,10 @@ unit-test: $(BUILD)/unit-tests
 
 e2e-test: $(TILECHECK)
 	$(WITH_NUMPY) TILECHECK="$(abspath $(TILECHECK))" $(PYTHON) tests/e2e/run.py $(ONLY)
+
+browser-test: $(TILECHECK) ## use the HTML pages in Chromium; SCREENSHOTS=DIR keeps pictures
+	TILECHECK="$(abspath $(TILECHECK))" SCREENSHOTS="$(SCREENSHOTS)" \
+		$(PYTHON) -m unittest discover -s tests/browser $(ONLY:%=-k %)
 
 format: ## apply clang-format
 	git ls-files -coz --exclude-standard '*.[ch]' '*.[ch]pp' 'engine/include/*' | \

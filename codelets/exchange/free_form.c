@@ -263,7 +263,7 @@ static void check_inside_buffers(const free_form *f, tc_traffic *traffic, const 
         const buffer *b = buffer_from(f, tile, address);
         if (!b || b->start > address) {
             const int64_t index = (address - d->to) / d->words.message->word_bytes;
-            tc_hazard_add(traffic, TC_HAZARD_FAULT, d->words.receiver,
+            tc_hazard_add(traffic, TC_HAZARD_FAULT, d->words.receiver, d->store_cycle + index,
                           "tile %" PRIu32 " stores word %" PRId64 " from tile %" PRIu32
                           " at 0x%" PRIx64 " on cycle %" PRId64 ", outside every buffer%s",
                           tile, d->words.first + index, f->calls[d->words.sender].tile,

@@ -299,9 +299,10 @@ static const char *name_folder(const batch *b, tc_error *err)
     tc_arena *arena = &b->result->arena;
     if (!options->checkout)
         return options->out ? options->out : tc_folder_make_timed(options->traces_dir, arena, err);
-    const char *folder =
-        tc_arena_printf(arena, "%s/" TC_REVISIONS_DIR "/%.12s-%016" PRIx64, options->traces_dir,
-                        options->checkout->commit, tc_agreement_hash(&b->manifest));
+    const char *folder = tc_arena_printf(
+        arena, "%s/" TC_REVISIONS_DIR "/%.12s-%016" PRIx64, options->traces_dir,
+        options->checkout->commit,
+        tc_agreement_hash(&b->manifest) + (options->has_nonce ? options->nonce + UINT64_C(1) : 0));
     if (!folder)
         tc_fail_memory(err);
     return folder;

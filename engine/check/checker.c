@@ -269,3 +269,9 @@ tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32
         *clause = tc_sites_describe(&checker->sites, store.site, store.cycle);
     return tc_sites_find_line(&checker->sites, store.site, false);
 }
+
+tc_moment tc_checker_last_store_moment(const tc_checker *checker, uint32_t tile, uint32_t address)
+{
+    const tc_store store = tc_checker_find_store(checker, tile, address);
+    return tc_sites_moment(&checker->sites, store.site, store.cycle);
+}

@@ -58,6 +58,7 @@ void tc_checker_order(tc_checker *checker, uint8_t contexts);
  * `clause`, which may be NULL, gets what else its code says of that store. */
 tc_source tc_checker_last_store(const tc_checker *checker, uint32_t tile, uint32_t address,
                                 tc_phrase *clause);
+tc_moment tc_checker_last_store_moment(const tc_checker *checker, uint32_t tile, uint32_t address);
 /* In a user's program, that store with its step and its vertex. */
 tc_store tc_checker_find_store(const tc_checker *checker, uint32_t tile, uint32_t address);
 

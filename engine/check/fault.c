@@ -88,6 +88,7 @@ static tc_finding *add_finding(const tc_context *context, tc_kind kind, tc_site 
     finding->tile = (int32_t)checker->tile;
     finding->worker = (int32_t)context->number;
     finding->source = source;
+    finding->moment = tc_sites_moment(&checker->sites, site, context->cycle);
     const tc_window *window = window_for(context, address);
     if (window && window->span.tensor) {
         finding->tensor = window->span.tensor->name;
@@ -148,6 +149,7 @@ void tc_fault_at_last_store(const tc_context *context, tc_kind kind, uint32_t ad
     const bool is_known = shadow->writers[address] & TC_MARK_CONTEXTS;
     tc_context storer = *context;
     storer.number = is_known ? tc_stamp_context(stamp) : context->number;
+    storer.cycle = is_known ? shadow->store_cycles[address / 4] : context->cycle;
     tc_fault_report(&storer, kind, is_known ? tc_stamp_site(stamp) : TC_NO_SITE, address, what);
 }
 

@@ -43,3 +43,10 @@ tc_phrase tc_sites_describe(const tc_sites *sites, tc_site site, uint64_t cycle)
         map->describe(map->code, place, cycle, &clause);
     return clause;
 }
+
+tc_moment tc_sites_moment(const tc_sites *sites, tc_site site, uint64_t cycle)
+{
+    const tc_line_map *map = find_map(sites, site, &(uint32_t){0});
+    return map && map->describe ? (tc_moment){TC_VERTEX_CLOCK, .cycle = (int64_t)cycle}
+                                : (tc_moment){0};
+}

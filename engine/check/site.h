@@ -32,5 +32,7 @@ typedef struct {
 tc_site tc_sites_add(tc_sites *sites, tc_line_map map, tc_arena *arena);
 tc_source tc_sites_find_line(const tc_sites *sites, tc_site site, bool may_guess);
 tc_phrase tc_sites_describe(const tc_sites *sites, tc_site site, uint64_t cycle);
+/* Unknown, unless the site is in simulated code. */
+tc_moment tc_sites_moment(const tc_sites *sites, tc_site site, uint64_t cycle);
 
 #endif

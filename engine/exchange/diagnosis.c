@@ -35,9 +35,9 @@ TC_PRINTF(1, 2) static clause say(const char *fmt, ...)
     return said;
 }
 
-static void conclude(inquiry *q, size_t call, clause observed, clause cause)
+static void conclude(inquiry *q, size_t call, int64_t cycle, clause observed, clause cause)
 {
-    tc_hazard_add(q->traffic, TC_HAZARD_FAULT, call, "%s; %s", observed.text, cause.text);
+    tc_hazard_add(q->traffic, TC_HAZARD_FAULT, call, cycle, "%s; %s", observed.text, cause.text);
     q->has_cause = true;
 }
 
@@ -75,7 +75,7 @@ static bool find_message(inquiry *q)
     if (q->message)
         return true;
     const tc_message *wrong = q->sending->n_messages ? q->sending->messages : NULL;
-    conclude(q, q->intent->sender,
+    conclude(q, q->intent->sender, wrong ? wrong->cycle : TC_NEVER,
              say("tile %" PRIu32 " hears tile %" PRIu32 " only in direction %" PRIu32,
                  q->receiver->tile, q->sender->tile, q->route.direction),
              wrong ? say("the sender's send (word %" PRIu32 ") drives %s", wrong->word,
@@ -93,7 +93,7 @@ static bool find_mux(inquiry *q)
     if (q->mux)
         return true;
     const tc_timed_write *wrong = q->receiving->n_muxes ? q->receiving->muxes : NULL;
-    conclude(q, q->intent->receiver,
+    conclude(q, q->intent->receiver, wrong ? wrong->cycle : TC_NEVER,
              say("the mux of tile %" PRIu32 " never selects the sender, %s", q->receiver->tile,
                  tc_phrase_mux(physical).text),
              wrong ? say("the receiver's word %" PRIu32 " sets it to %s%s", wrong->word,
@@ -173,31 +173,32 @@ static void check_window(inquiry *q)
     const int64_t tail = mux_cycle_of(q, TC_MIN(n_sent, count) - 1);
     const clause miscount = blame_count(q, n_sent, last_word);
     if (q->head < q->mux->cycle)
-        conclude(q, q->intent->receiver, meets_mux(q, 0, "opens", q->mux->cycle),
+        conclude(q, q->intent->receiver, q->head, meets_mux(q, 0, "opens", q->mux->cycle),
                  blame_meeting(q, q->head - q->mux->cycle));
     else if (tail >= q->close)
-        conclude(q, q->intent->receiver, meets_mux(q, first_shut_out(q), "closes", q->close),
+        conclude(q, q->intent->receiver, mux_cycle_of(q, first_shut_out(q)),
+                 meets_mux(q, first_shut_out(q), "closes", q->close),
                  blame_early_close(q, tail - q->close + 1));
     if (n_sent < count)
-        conclude(q, q->intent->sender,
+        conclude(q, q->intent->sender, tail - q->route.to_mux + 1,
                  say("tile %" PRIu32 " sends only %" PRId64 " of the %" PRId64 " words",
                      q->sender->tile, n_sent, count),
                  miscount);
     else if (mux_cycle_of(q, count) < q->close)
-        conclude(q, q->intent->sender,
+        conclude(q, q->intent->sender, mux_cycle_of(q, count),
                  say("word %" PRId64 ", one past the last, reaches the mux of tile %" PRIu32
                      " on cycle %" PRId64 ", while it is still open",
                      count, q->receiver->tile, mux_cycle_of(q, count)),
                  miscount);
 }
 
-static void check_address(inquiry *q, size_t call, const char *field, uint32_t word, int64_t offset,
-                          uint32_t base, uint32_t wanted)
+static void check_address(inquiry *q, size_t call, const char *field, uint32_t word, int64_t cycle,
+                          int64_t offset, uint32_t base, uint32_t wanted)
 {
     const int64_t actual = base + 4 * offset, right = ((int64_t)wanted - base) / 4;
     const tc_device *device = tc_machine_program(q->traffic->machine)->device;
     if (actual != wanted)
-        conclude(q, call,
+        conclude(q, call, cycle,
                  say("on tile %" PRIu32 " the transfer starts at 0x%" PRIx64 ", not at 0x%" PRIx32,
                      q->traffic->calls[call].tile, (uint64_t)actual, wanted),
                  say("the %s (word %" PRIu32 ") is 0x%" PRIx64 ", and must be 0x%" PRIx64
@@ -214,7 +215,8 @@ static void check_pointer(inquiry *q)
     const clause stored = say("the first word is stored on tile %" PRIu32 " on cycle %" PRId64,
                               q->receiver->tile, store);
     if (!q->receiving->n_pointers) {
-        conclude(q, q->intent->receiver, stored, say("the receiver's row never sets the pointer"));
+        conclude(q, q->intent->receiver, store, stored,
+                 say("the receiver's row never sets the pointer"));
         return;
     }
     const tc_timed_write *pointer = q->receiving->pointers;
@@ -223,14 +225,14 @@ static void check_pointer(inquiry *q)
         /* Likewise, a close that comes first, and as much too late, is what moved the pointer. */
         const bool is_pushed =
             q->close < pointer->cycle && q->close - excess == q->mux->cycle + q->intent->count;
-        conclude(q, q->intent->receiver,
+        conclude(q, q->intent->receiver, store,
                  say("%.100s; the pointer is set on %" PRId64, stored.text, pointer->cycle),
                  is_pushed
                      ? off_by("receiver's delay before the mux closes", q->mux[1].word, excess)
                      : off_by("receiver's delay before the pointer is set", pointer->word, excess));
     }
-    check_address(q, q->intent->receiver, "receiver's pointer", pointer->word, pointer->value,
-                  q->receiver->incoming_base, q->intent->to);
+    check_address(q, q->intent->receiver, "receiver's pointer", pointer->word, pointer->cycle,
+                  pointer->value, q->receiver->incoming_base, q->intent->to);
 }
 
 bool tc_diagnose(tc_traffic *traffic, const tc_intent *intent)
@@ -252,7 +254,7 @@ bool tc_diagnose(tc_traffic *traffic, const tc_intent *intent)
     q.close = tc_mux_end(q.receiving, q.mux);
     check_window(&q);
     check_pointer(&q);
-    check_address(&q, intent->sender, "sender's address", q.message->word, q.message->offset,
-                  q.sender->outgoing_base, intent->from);
+    check_address(&q, intent->sender, "sender's address", q.message->word, q.message->cycle,
+                  q.message->offset, q.sender->outgoing_base, intent->from);
     return q.has_cause;
 }

@@ -227,6 +227,7 @@ static void record_row(const tc_traffic *t, const tc_call *call, const tc_timeli
         event.cycle = m->cycle;
         event.address = (uint32_t)tc_message_address(call, m, 0);
         event.n_words = (uint32_t)(m->n_words * m->word_bytes / 4);
+        event.is_wide = tc_message_is_wide(m);
         tc_machine_add_event(t->machine, event);
     }
     for (size_t i = 0; i < timeline->n_muxes; i++) {
@@ -252,13 +253,15 @@ static void record_events(const tc_traffic *t)
         record_row(t, &t->calls[i], &t->timelines[i]);
     for (size_t i = 0; i < t->n_deliveries; i++) {
         const tc_delivery *d = &t->deliveries[i];
-        tc_machine_add_event(t->machine, (tc_event){.kind = TC_EVENT_RECEIVE,
-                                                    .tile = t->calls[d->words.receiver].tile,
-                                                    .peer = (int32_t)t->calls[d->words.sender].tile,
-                                                    .address = (uint32_t)d->to,
-                                                    .n_words = (uint32_t)(tc_delivery_bytes(d) / 4),
-                                                    .cycle = d->store_cycle,
-                                                    .peer_cycle = leave_cycle(d)});
+        tc_machine_add_event(t->machine,
+                             (tc_event){.kind = TC_EVENT_RECEIVE,
+                                        .tile = t->calls[d->words.receiver].tile,
+                                        .peer = (int32_t)t->calls[d->words.sender].tile,
+                                        .address = (uint32_t)d->to,
+                                        .n_words = (uint32_t)(tc_delivery_bytes(d) / 4),
+                                        .cycle = d->store_cycle,
+                                        .peer_cycle = leave_cycle(d),
+                                        .is_wide = tc_message_is_wide(d->words.message)});
     }
 }
 

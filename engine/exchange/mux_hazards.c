@@ -83,7 +83,7 @@ static void check_silence(const window *w)
 {
     const char *why = explain_silence(w);
     if (why)
-        tc_hazard_add(w->traffic, TC_HAZARD_DOUBT, w->receiver,
+        tc_hazard_add(w->traffic, TC_HAZARD_DOUBT, w->receiver, w->mux->cycle,
                       "the mux of tile %" PRIu32 " selects %s on cycle %" PRId64 " (word %" PRIu32
                       "), and nothing passes it: %s",
                       w->tile, tc_phrase_mux(w->mux->value).text, w->mux->cycle, w->mux->word, why);
@@ -93,7 +93,7 @@ static void check_opening(const window *w)
 {
     const tc_arrival *a = w->arrivals;
     if (!uptake_of(w->traffic, w->uptakes, a)->has_head && a->first > 0)
-        tc_hazard_add(w->traffic, TC_HAZARD_DOUBT, w->receiver,
+        tc_hazard_add(w->traffic, TC_HAZARD_DOUBT, w->receiver, a->mux_cycle - a->first,
                       "word 0 from tile %" PRIu32 " reaches the mux of tile %" PRIu32
                       " on cycle %" PRId64 "; the mux opens on %" PRId64 " (word %" PRIu32
                       "), which is %" PRId64 " too late",
@@ -110,7 +110,7 @@ static void check_closing(const window *w)
     if (idle_from < w->end) {
         /* Most long standard rows do this, so one text serves them all and a run sums them up. */
         tc_hazard_add(
-            w->traffic, TC_HAZARD_SLACK, w->receiver,
+            w->traffic, TC_HAZARD_SLACK, w->receiver, TC_NEVER,
             "a mux stays open after its message (slack): harmless if an idle bus stores nothing, "
             "as the model assumes, but it would capture the source's next message");
         return;
@@ -122,12 +122,12 @@ static void check_closing(const window *w)
     if (!lost.n_words || next->value == w->mux->value)
         return;
     if (w->n_arrivals > 1)
-        tc_hazard_add(w->traffic, TC_HAZARD_DOUBT, w->receiver,
+        tc_hazard_add(w->traffic, TC_HAZARD_DOUBT, w->receiver, a->mux_cycle,
                       "the mux of tile %" PRIu32 " is still open on cycle %" PRId64
                       ", and captures %s, the start of its next message (word %" PRIu32 ")",
                       w->tile, a->mux_cycle, tc_arrival_name(w->traffic, a).text, a->message->word);
     else if (!uptake_of(w->traffic, w->uptakes, a)->has_tail)
-        tc_hazard_add(w->traffic, TC_HAZARD_DOUBT, w->receiver,
+        tc_hazard_add(w->traffic, TC_HAZARD_DOUBT, w->receiver, next->cycle,
                       "the mux of tile %" PRIu32 " changes to %s on cycle %" PRId64
                       " (word %" PRIu32 "%s), which cuts off %s%s",
                       w->tile, tc_phrase_mux(next->value).text, next->cycle, next->word,
@@ -142,13 +142,13 @@ static void check_window(const window *w)
         w->mux->is_partners) /* the partner has the same window */
         return;
     if (w->end == TC_NEVER)
-        tc_hazard_add(w->traffic, TC_HAZARD_NOTE, w->receiver,
+        tc_hazard_add(w->traffic, TC_HAZARD_NOTE, w->receiver, w->mux->cycle,
                       "the mux of tile %" PRIu32 " is not neutral when its row ends: it stays "
                       "connected to %s, whose later traffic would land here",
                       w->tile, tc_phrase_mux(w->mux->value).text);
     if (w->mux->value >= TC_TILES_MAX) {
         tc_hazard_add(
-            w->traffic, TC_HAZARD_NOTE, w->receiver,
+            w->traffic, TC_HAZARD_NOTE, w->receiver, w->mux->cycle,
             "the mux of tile %" PRIu32 " is set to 0x%" PRIx32 " (word %" PRIu32
             "), which is neither a tile nor neutral (0x640); the model takes it as silent",
             w->tile, w->mux->value, w->mux->word);
@@ -158,7 +158,7 @@ static void check_window(const window *w)
         check_opening(w);
         check_closing(w);
         if (!uptake_of(w->traffic, w->uptakes, w->arrivals)->reaches_another_tile)
-            tc_hazard_add(w->traffic, TC_HAZARD_FAULT, w->receiver,
+            tc_hazard_add(w->traffic, TC_HAZARD_FAULT, w->receiver, w->arrivals->mux_cycle,
                           "tile %" PRIu32 " is both the sender and the only receiver of a message; "
                           "loopback is known to work only inside a multicast",
                           w->tile);

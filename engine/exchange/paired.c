@@ -65,7 +65,7 @@ bool tc_paired_allow_arrival(tc_traffic *traffic, const tc_arrival *words)
 {
     const bool is_wide = tc_message_is_wide(words->message);
     if (is_wide != words->mux->is_muxpair && !words->mux->is_partners)
-        tc_hazard_add(traffic, TC_HAZARD_FAULT, words->receiver,
+        tc_hazard_add(traffic, TC_HAZARD_FAULT, words->receiver, words->mux_cycle,
                       "tile %" PRIu32 " lets in %s with '%s' (word %" PRIu32
                       "), but that send is %d-bit and needs '%s'",
                       traffic->calls[words->receiver].tile, tc_arrival_name(traffic, words).text,
@@ -93,10 +93,12 @@ static bool check_alignment(tc_traffic *t, const tc_delivery *d)
     const size_t call = is_source ? d->words.sender : d->words.receiver;
     if (!is_source && (d->to % 8 != 4 || !d->pointer))
         return true;
-    tc_hazard_add(
-        t, TC_HAZARD_FAULT, call, "tile %" PRIu32 " %s 0x%" PRIx64 ", which is not a multiple of 8",
-        t->calls[call].tile, is_source ? "sends 64-bit words from" : "stores 64-bit words at",
-        (uint64_t)(is_source ? d->from : d->to));
+    tc_hazard_add(t, TC_HAZARD_FAULT, call,
+                  is_source ? d->words.message->cycle + d->words.first : d->store_cycle,
+                  "tile %" PRIu32 " %s 0x%" PRIx64 ", which is not a multiple of 8",
+                  t->calls[call].tile,
+                  is_source ? "sends 64-bit words from" : "stores 64-bit words at",
+                  (uint64_t)(is_source ? d->from : d->to));
     return false;
 }
 
@@ -116,7 +118,7 @@ bool tc_paired_allow_delivery(tc_traffic *traffic, tc_delivery *d)
         is_wide ? tc_topology_route(traffic->calls[d->words.sender].tile, tile).direction : 0;
     if (format == wanted)
         return !is_wide || check_alignment(traffic, d);
-    tc_hazard_add(traffic, TC_HAZARD_FAULT, d->words.receiver,
+    tc_hazard_add(traffic, TC_HAZARD_FAULT, d->words.receiver, d->store_cycle,
                   "tile %" PRIu32 " stores %d-bit %s on %s, which needs the format %" PRIu32
                   " on %s, but it is %" PRIu32 "%s",
                   tile, is_wide ? 64 : 32, tc_arrival_name(traffic, &d->words).text,
@@ -134,7 +136,7 @@ static void check_borrowed_bus(tc_traffic *t, size_t sender, const tc_message *m
     const tc_timeline *other = &t->timelines[partner];
     const tc_message *rival = tc_message_from(other, m->cycle);
     if (rival < other->messages + other->n_messages && rival->cycle < m->cycle + m->n_words)
-        tc_hazard_add(t, TC_HAZARD_FAULT, sender,
+        tc_hazard_add(t, TC_HAZARD_FAULT, sender, TC_MAX(rival->cycle, m->cycle),
                       "the 64-bit send of tile %" PRIu32 " (word %" PRIu32
                       ") needs the bus of its partner, tile %" PRIu32
                       ", on %s, but that tile sends on cycle %" PRId64 " (word %" PRIu32 ")",
@@ -151,12 +153,12 @@ static void check_row(tc_traffic *t, size_t call)
         if (!tc_message_is_wide(&timeline->messages[i]))
             continue;
         check_borrowed_bus(t, call, &timeline->messages[i]);
-        tc_hazard_add(t, TC_HAZARD_GUESS, call,
+        tc_hazard_add(t, TC_HAZARD_GUESS, call, TC_NEVER,
                       "a send is 64-bit: the model's rules for that follow ipu-stack's planner and "
                       "reports, and have not been compared with an IPU");
     }
     if (timeline->merged_pair_word >= 0)
-        tc_hazard_add(t, TC_HAZARD_FAULT, call,
+        tc_hazard_add(t, TC_HAZARD_FAULT, call, TC_NEVER,
                       "the sendpicp of tile %" PRIu32 " (word %" PRId64
                       ") sets a muxpair or a format, which is reported to fault; give each of its "
                       "two settings an instruction of its own",
@@ -164,7 +166,7 @@ static void check_row(tc_traffic *t, size_t call)
     const tc_timed_write *last =
         timeline->n_formats ? &timeline->formats[timeline->n_formats - 1] : NULL;
     if (last && last->value)
-        tc_hazard_add(t, TC_HAZARD_NOTE, call,
+        tc_hazard_add(t, TC_HAZARD_NOTE, call, last->cycle,
                       "the format of tile %" PRIu32 " is still %" PRIu32 " (word %" PRIu32
                       ") when its row ends, so later 32-bit traffic would fault",
                       tile, last->value, last->word);
@@ -174,7 +176,7 @@ static void check_mux_owner(tc_traffic *t, const tc_arrival *a)
 {
     const uint32_t tile = t->calls[a->receiver].tile, sender = t->calls[a->sender].tile;
     if (!a->mux->is_partners && !tc_topology_leads_pair(sender, tile))
-        tc_hazard_add(t, TC_HAZARD_FAULT, a->receiver,
+        tc_hazard_add(t, TC_HAZARD_FAULT, a->receiver, a->mux->cycle,
                       "tile %" PRIu32 " sets the muxpair for tile %" PRIu32 " (word %" PRIu32
                       "), but its partner, tile %" PRIu32
                       ", must set it, as the words reach that tile first",
@@ -186,7 +188,7 @@ static void check_both_receive(tc_traffic *t, const int64_t *n_received, size_t 
     const int32_t partner = partner_of(t, call);
     const int64_t n_partners = partner < 0 ? 0 : n_received[partner];
     if (n_received[call] > n_partners)
-        tc_hazard_add(t, TC_HAZARD_FAULT, call,
+        tc_hazard_add(t, TC_HAZARD_FAULT, call, TC_NEVER,
                       "tile %" PRIu32 " lets in %" PRId64
                       " 64-bit word%s, but its partner, tile %" PRIu32 ", lets in %" PRId64
                       "; such a transfer is known to work only if both receive all of it",

@@ -16,7 +16,8 @@ const tc_message *tc_message_from(const tc_timeline *timeline, int64_t cycle)
     return timeline->messages + low;
 }
 
-void tc_hazard_add(tc_traffic *traffic, tc_hazard_level level, size_t call, const char *fmt, ...)
+void tc_hazard_add(tc_traffic *traffic, tc_hazard_level level, size_t call, int64_t cycle,
+                   const char *fmt, ...)
 {
     size_t *n_hazards = &traffic->n_hazards[level];
     if (*n_hazards == TC_HAZARDS_KEPT)
@@ -29,7 +30,8 @@ void tc_hazard_add(tc_traffic *traffic, tc_hazard_level level, size_t call, cons
         if (strcmp(traffic->hazards[level][i].text, text) == 0)
             return;
     if (text)
-        traffic->hazards[level][(*n_hazards)++] = (tc_hazard){traffic->calls[call].tile, text};
+        traffic->hazards[level][(*n_hazards)++] =
+            (tc_hazard){traffic->calls[call].tile, cycle, text};
 }
 
 void tc_hazards_report(const tc_traffic *traffic, tc_hazard_level level, tc_kind kind,
@@ -38,7 +40,10 @@ void tc_hazards_report(const tc_traffic *traffic, tc_hazard_level level, tc_kind
     tc_findings *findings = tc_machine_program(traffic->machine)->findings;
     for (size_t i = 0; i < traffic->n_hazards[level]; i++) {
         const tc_hazard *hazard = &traffic->hazards[level][i];
-        tc_findings_add(findings, kind, "%s%s", prefix, hazard->text)->tile = (int32_t)hazard->tile;
+        tc_finding *finding = tc_findings_add(findings, kind, "%s%s", prefix, hazard->text);
+        finding->tile = (int32_t)hazard->tile;
+        if (kind != TC_NOTE && hazard->cycle != TC_NEVER)
+            finding->moment = tc_machine_exchange_moment(traffic->machine, hazard->cycle);
     }
 }
 

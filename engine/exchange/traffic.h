@@ -43,6 +43,7 @@ typedef enum {
 
 typedef struct {
     uint32_t tile;
+    int64_t cycle;
     const char *text;
 } tc_hazard;
 
@@ -76,9 +77,10 @@ static inline int64_t tc_mux_end(const tc_timeline *timeline, const tc_timed_wri
 /* The first message with a word that leaves on `cycle` or later; else the end of the list. */
 const tc_message *tc_message_from(const tc_timeline *timeline, int64_t cycle);
 
-/* The first few of each level are kept. `call` is an index. */
-void tc_hazard_add(tc_traffic *traffic, tc_hazard_level level, size_t call, const char *fmt, ...)
-    TC_PRINTF(4, 5);
+/* The first few of each level are kept. `call` is an index, and `cycle` is when its tile meets the
+ * hazard, or TC_NEVER. */
+void tc_hazard_add(tc_traffic *traffic, tc_hazard_level level, size_t call, int64_t cycle,
+                   const char *fmt, ...) TC_PRINTF(5, 6);
 /* Adds the hazards of one level to the program's findings as `kind`, each after `prefix`. */
 void tc_hazards_report(const tc_traffic *traffic, tc_hazard_level level, tc_kind kind,
                        const char *prefix);

@@ -17,7 +17,7 @@ static int by_origin(const void *left, const void *right)
 static void note_gap(tc_traffic *t, size_t sender, const tc_message *m, int64_t first, int64_t end)
 {
     tc_hazard_add(
-        t, TC_HAZARD_NOTE, sender,
+        t, TC_HAZARD_NOTE, sender, m->cycle + first,
         "no tile receives what tile %" PRIu32 " sends on %s: no mux lets through %s of "
         "its send (word %" PRIu32 ")",
         t->calls[sender].tile, tc_phrase_span("cycle", m->cycle + first, end - first).text,
@@ -31,7 +31,7 @@ static void check_sender(tc_traffic *t, size_t sender, const tc_arrival *const *
 {
     const tc_timeline *timeline = &t->timelines[sender];
     if (heard == end && timeline->n_messages) {
-        tc_hazard_add(t, TC_HAZARD_NOTE, sender,
+        tc_hazard_add(t, TC_HAZARD_NOTE, sender, timeline->messages->cycle,
                       "tile %" PRIu32 " sends, but no mux lets any of its words through",
                       t->calls[sender].tile);
         return;

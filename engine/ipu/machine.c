@@ -141,6 +141,11 @@ bool tc_machine_store(tc_machine *machine, uint32_t tile, uint32_t address, cons
     return true;
 }
 
+tc_moment tc_machine_exchange_moment(const tc_machine *machine, int64_t cycle)
+{
+    return (tc_moment){TC_EXCHANGE_CLOCK, (uint32_t)tc_machine_step_number(machine), cycle};
+}
+
 void tc_machine_add_event(tc_machine *machine, tc_event event)
 {
     tc_step_outcome *step = machine->step;

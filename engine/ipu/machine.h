@@ -27,6 +27,7 @@ const uint8_t *tc_machine_authors(tc_machine *machine, uint32_t tile, uint32_t a
 /* Stores as `author`. False, storing nothing, if the range is not inside the tile's memory. */
 bool tc_machine_store(tc_machine *machine, uint32_t tile, uint32_t address, const void *bytes,
                       size_t size, uint8_t author);
+tc_moment tc_machine_exchange_moment(const tc_machine *machine, int64_t cycle); /* in this step */
 void tc_machine_add_event(tc_machine *machine, tc_event event);
 /* Ends the program after this step; its results are then not judged. */
 void tc_machine_stop(tc_machine *machine);

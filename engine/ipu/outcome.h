@@ -46,6 +46,7 @@ typedef struct {
     int32_t peer;
     uint32_t address, n_words;
     int64_t cycle, peer_cycle;
+    bool is_wide; /* two words move each cycle */
 } tc_event;
 
 typedef struct {

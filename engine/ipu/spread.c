@@ -111,10 +111,10 @@ static uint64_t trace_messages(tc_machine *machine, const rearrangement *r, uint
         const int64_t sent_at = (int64_t)r->sent_words[part], received_at = (int64_t)received_words;
         tc_machine_add_event(machine, (tc_event){TC_EVENT_SEND, sender, (int32_t)receiver,
                                                  r->messages[part].from_address, n_words, sent_at,
-                                                 received_at});
+                                                 received_at, false});
         tc_machine_add_event(machine, (tc_event){TC_EVENT_RECEIVE, receiver, (int32_t)sender,
                                                  r->messages[part].to_address, n_words, received_at,
-                                                 sent_at});
+                                                 sent_at, false});
         r->sent_words[part] += n_words;
         received_words += n_words;
     }

@@ -20,6 +20,7 @@ static tc_blame blame_byte(const tc_model *model, uint32_t tile, uint32_t addres
     blame.worker = *author % TC_BY_WORKER;
     tc_phrase more = {""};
     blame.source = tc_checker_last_store(model->checker, tile, address, &more);
+    blame.moment = tc_checker_last_store_moment(model->checker, tile, address);
     tc_phrase_add(&blame.clause, "; %s %s", lead_in, tc_context_names[blame.worker]);
     if (blame.source.file)
         tc_phrase_add(&blame.clause, " at %s:%" PRIu32 "%s", blame.source.file, blame.source.line,
@@ -91,6 +92,7 @@ void tc_blame_apply(const tc_blame *blame, const tc_tensor *tensor, int64_t inde
     finding->has_step = blame->step != TC_NO_STEP;
     finding->step = finding->has_step ? (uint32_t)blame->step : 0;
     finding->vertex = blame->vertex;
+    finding->moment = blame->moment;
     finding->tensor = tensor->name;
     finding->has_index = true;
     finding->index = (int64_t)tensor->piece_start + index;

@@ -13,6 +13,7 @@ typedef struct {
     tc_phrase clause;   /* "; stored by worker 5 at k.c:12", or "" */
     size_t step;        /* TC_NO_STEP but in a user's program */
     const char *vertex; /* may be NULL */
+    tc_moment moment;
 } tc_blame;
 
 #endif

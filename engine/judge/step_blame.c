@@ -30,6 +30,7 @@ static void blame_store(const tc_model *model, trail t, tc_store store, tc_blame
 {
     tc_phrase more = {""};
     blame->source = tc_checker_last_store(model->checker, t.tile, t.address, &more);
+    blame->moment = tc_checker_last_store_moment(model->checker, t.tile, t.address);
     blame->tile = (int32_t)t.tile;
     blame->step = store.step;
     blame->vertex = store.vertex->label;

@@ -57,6 +57,21 @@ typedef struct {
     bool is_approximate; /* the message says so; a trace does not keep it */
 } tc_source;
 
+/* Traces store these numbers. */
+typedef enum {
+    TC_NO_CLOCK,
+    TC_VERTEX_CLOCK,   /* from the start of a simulated vertex */
+    TC_EXCHANGE_CLOCK, /* from the start of an exchange step */
+    TC_CLOCK_COUNT,
+} tc_clock;
+
+/* When a fault first happened. A zeroed one is unknown. */
+typedef struct {
+    tc_clock clock;
+    uint32_t step; /* of an exchange */
+    int64_t cycle;
+} tc_moment;
+
 typedef struct {
     tc_kind kind;
     bool is_note;         /* fails nothing: a TC_NOTE, or a finding that the spec allows */
@@ -71,6 +86,7 @@ typedef struct {
     bool has_step; /* only in a user's program */
     uint32_t step;
     const char *vertex; /* likewise; NULL: none */
+    tc_moment moment;
 } tc_finding;
 
 enum { TC_FINDINGS_PER_KIND = 8, TC_FINDINGS_MAX = TC_FINDINGS_PER_KIND * TC_KIND_COUNT };

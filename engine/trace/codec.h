@@ -55,6 +55,8 @@ void tc_encode_profiles(tc_text *out, const tc_record *record);
 void tc_encode_histories(tc_text *out, const tc_record *record);
 void tc_encode_pages(tc_text *out, const tc_record *record);
 void tc_encode_places(tc_text *out, const tc_record *record);
+void tc_encode_moments(tc_text *out, const tc_record *record);
+void tc_encode_wide_events(tc_text *out, const tc_record *record);
 
 /* Any bytes are safe to decode, and results point into them. Unless `in` has failed, every enum and
  * every index is in range, and every array has the size that record.h gives it. A section may refer
@@ -75,5 +77,7 @@ void tc_decode_profiles(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_histories(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_pages(tc_wire *in, tc_arena *arena, tc_record *record);
 void tc_decode_places(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_moments(tc_wire *in, tc_arena *arena, tc_record *record);
+void tc_decode_wide_events(tc_wire *in, tc_arena *arena, tc_record *record);
 
 #endif

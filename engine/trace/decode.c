@@ -436,17 +436,23 @@ void tc_decode_pages(tc_wire *in, tc_arena *arena, tc_record *record)
     }
 }
 
-/* A finding may name a step that never ran. */
-void tc_decode_places(tc_wire *in, tc_arena *arena, tc_record *record)
+/* For a section that adds to them. */
+static tc_finding *edit_findings(tc_wire *in, tc_arena *arena, tc_record *record)
 {
     tc_finding *findings =
         tc_arena_copy(arena, record->findings, record->n_findings * sizeof *findings);
-    if (!findings) {
+    if (findings)
+        record->findings = findings;
+    else
         tc_wire_fail(in);
-        return;
-    }
-    record->findings = findings;
-    while (tc_wire_left(in) > 0) {
+    return findings;
+}
+
+/* A finding may name a step that never ran. */
+void tc_decode_places(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    tc_finding *findings = edit_findings(in, arena, record);
+    while (findings && tc_wire_left(in) > 0) {
         const size_t number = get_index(in, record->n_findings);
         if (in->failed)
             return;
@@ -454,5 +460,31 @@ void tc_decode_places(tc_wire *in, tc_arena *arena, tc_record *record)
         findings[number].step = tc_wire_get32(in);
         const char *vertex = tc_wire_get_string(in);
         findings[number].vertex = *vertex ? vertex : NULL;
+    }
+}
+
+void tc_decode_moments(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    tc_finding *findings = edit_findings(in, arena, record);
+    while (findings && tc_wire_left(in) > 0) {
+        const size_t number = get_index(in, record->n_findings);
+        if (in->failed)
+            return;
+        tc_moment *moment = &findings[number].moment;
+        moment->clock = (tc_clock)tc_wire_get_enum(in, "clock", TC_CLOCK_COUNT);
+        moment->step = tc_wire_get32(in);
+        moment->cycle = get_signed64(in);
+    }
+}
+
+void tc_decode_wide_events(tc_wire *in, tc_arena *arena, tc_record *record)
+{
+    (void)arena;
+    while (tc_wire_left(in) > 0) {
+        const size_t step = get_index(in, record->outcome.n_steps);
+        const size_t event = in->failed ? 0 : get_index(in, record->outcome.steps[step].n_events);
+        if (in->failed)
+            return;
+        record->outcome.steps[step].events[event].is_wide = true;
     }
 }

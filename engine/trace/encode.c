@@ -376,3 +376,29 @@ void tc_encode_places(tc_text *out, const tc_record *record)
         tc_wire_put_string(out, record->findings[i].vertex);
     }
 }
+
+void tc_encode_moments(tc_text *out, const tc_record *record)
+{
+    for (size_t i = 0; i < record->n_findings; i++) {
+        const tc_moment *moment = &record->findings[i].moment;
+        if (moment->clock == TC_NO_CLOCK)
+            continue;
+        tc_wire_put(out, i);
+        tc_wire_put(out, moment->clock);
+        tc_wire_put(out, moment->step);
+        tc_wire_put_signed(out, moment->cycle);
+    }
+}
+
+void tc_encode_wide_events(tc_text *out, const tc_record *record)
+{
+    for (size_t i = 0; i < record->outcome.n_steps; i++) {
+        const tc_step_outcome *step = &record->outcome.steps[i];
+        for (size_t j = 0; j < step->n_events; j++) {
+            if (!step->events[j].is_wide)
+                continue;
+            tc_wire_put(out, i);
+            tc_wire_put(out, j);
+        }
+    }
+}

@@ -3,6 +3,8 @@
 
 #include "engine/trace/codec.h"
 
+#include <assert.h>
+
 enum { OPTIONAL, REQUIRED }; /* the lowest bit of a section's head; the tag is above it */
 
 /* A section has a part in the entry, a part in the body, or both. */
@@ -40,6 +42,8 @@ static const section_codec sections[] = {
     [11] = {OPTIONAL, NULL, NULL, tc_encode_pages, tc_decode_pages},
     [12] = {OPTIONAL, NULL, NULL, tc_encode_places, tc_decode_places},
     [HITS_TAG] = {OPTIONAL, NULL, find_hits, NULL, NULL},
+    [14] = {OPTIONAL, NULL, NULL, tc_encode_moments, tc_decode_moments},
+    [15] = {OPTIONAL, NULL, NULL, tc_encode_wide_events, tc_decode_wide_events},
 };
 
 /* Holds the place of a count or a length that is known only later. */
@@ -121,7 +125,8 @@ void tc_sections_write(tc_text *entries, tc_text *bodies, uint64_t ordinal, cons
 
 void tc_sections_add_hits(tc_text *entries, size_t last_entry, const tc_text *hits)
 {
-    _Static_assert(HITS_TAG + 1 == TC_COUNT(sections), "the tags of an entry must rise");
+    for (size_t tag = HITS_TAG + 1; tag < TC_COUNT(sections); tag++)
+        assert(!sections[tag].put_entry); /* the tags of an entry must rise */
     if (entries->failed)
         return;
     entries->bytes[last_entry]++;

@@ -6,6 +6,7 @@ import shlex
 import textwrap
 from xml.etree import ElementTree
 
+from page_data import read_page
 from workspace import ROOT, WorkspaceTest, last_line
 
 # Worker w stores w to y[w], after counting down from n in a macro.
@@ -64,8 +65,7 @@ class AssemblyTest(WorkspaceTest):
 
     def page_detail(self, *command, status=0):
         self.tilecheck(*command, "--html", "page.html", status=status)
-        data = re.search(r'id="data">(.*?)</script>', (self.dir / "page.html").read_text(), re.S)[1]
-        return json.loads(data)["details"][0]
+        return read_page((self.dir / "page.html").read_text())["details"][0]
 
 
 class CyclesTest(AssemblyTest):

@@ -4,6 +4,7 @@ import json
 import shutil
 import struct
 
+from page_data import listed_cases, read_page
 from workspace import ROOT, WorkspaceTest, last_line
 
 FORMATS = ROOT / "tests" / "formats"
@@ -91,11 +92,11 @@ class FaultChecks:
             self.assertEqual(last_line(self.tilecheck("diff", *IGNORE, *pair)), "10 same, 0 changed, 0 added, 0 removed")
 
     def test_the_page_puts_casts_in_their_cells_of_the_matrix(self):
-        page = self.tilecheck("report", "merged", "--html", "-").stdout
+        cases = listed_cases(read_page(self.tilecheck("report", "merged", "--html", "-").stdout))
         int_type, half, n_types = 6, 11, 13
-        self.assertIn(f'["faults/cast/from=half,to=int","pass","",{half * n_types + int_type}]', page)
-        self.assertIn(f'["faults/slow","fail","limit-exceeded",{int_type * n_types + half}]', page)
-        self.assertIn('["faults/multicast","pass","",-1]', page)
+        self.assertEqual([list(cases[f"faults/{id}"].values()) for id in ("cast/from=half,to=int", "slow", "multicast")],
+                         [["pass", "", half * n_types + int_type], ["fail", "limit-exceeded", int_type * n_types + half],
+                          ["pass", "", -1]])
 
     def test_a_baseline_tells_fixed_from_still_failing(self):
         spec = self.dir / "spec" / "faults.yaml"

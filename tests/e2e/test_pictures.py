@@ -1,9 +1,9 @@
 """The Perfetto file, and the data of the HTML page. .ci/checks/70-browser opens the page."""
 
 import json
-import re
 from collections import defaultdict
 
+from page_data import listed_cases, read_page
 from workspace import WorkspaceTest
 
 HOSTILE = "</script><img onerror=alert(1) src=x><!--"
@@ -89,7 +89,7 @@ class PageTest(WorkspaceTest):
     def page(self, *args, status):
         self.tilecheck(*args, "--html", "page.html", status=status)
         self.html = (self.dir / "page.html").read_text()
-        self.data = json.loads(re.search(r'id="data">(.*?)</script>', self.html, re.S)[1])
+        self.data = read_page(self.html)
         self.details = {detail["id"]: detail for detail in self.data["details"]}
         return dict(zip(self.data["statuses"], self.data["counts"]))
 
@@ -102,18 +102,18 @@ class PageTest(WorkspaceTest):
     def test_a_failure_has_its_bytes_and_a_command_that_works(self):
         self.write("spec/s.yaml", WRONG % "wrong")
         self.assertEqual(self.page("run", "--no-golden", status=1), {"pass": 1, "fail": 1, "skip": 0})
-        self.assertEqual([(group["title"], group["id"]) for group in self.data["groups"]],
-                         [("mismatch", "s/wrong")])
+        self.assertEqual([(group["title"], group["ids"]) for group in self.data["groups"]],
+                         [("mismatch", ["s/wrong"])])
         side = self.details["s/wrong"]["run"]
         self.assertEqual(self.marked(side), [("dst", 4, "34", "99", "0")])
-        self.assertIn("0 passed, 1 failed", self.tilecheck(*side["rerun"].split()[1:], status=1).stdout)
+        self.assertIn("0 passed, 1 failed", self.tilecheck(*side["commands"]["rerun"].split()[1:], status=1).stdout)
         self.assertEqual(sum(cell[0] for cell in self.data["cells"]), 115)
 
     def test_users_text_stays_text_and_nothing_is_fetched(self):
         self.write(f"spec/{HOSTILE[9:]}.yaml", WRONG % json.dumps(HOSTILE) + "    suite: s")
         self.tilecheck("run", "--no-golden", "--out", HOSTILE, status=1)
         self.page("report", HOSTILE, status=0)
-        self.assertEqual(self.data["title"], HOSTILE)
+        self.assertEqual(self.data["runs"][0]["folder"], HOSTILE)
         self.assertEqual(self.html.count("</script"), 2)
         self.assertNotRegex(self.html, r"<img|<!--|<link|@import|url\(|innerHTML")
 
@@ -133,7 +133,7 @@ class PageTest(WorkspaceTest):
     def test_an_unfinished_run_says_so(self):
         self.write("spec/s.yaml", "tests: [{name: t, codelet: cast, size: 4, from: all, to: all}]")
         self.page("run", "--max-failures", "1", "-j", "1", status=3)
-        self.assertTrue(self.data["unfinished"])
+        self.assertIn("is unfinished", self.data["runs"][0]["unfinished"])
 
     def test_a_large_run_is_summarised(self):
         self.write("spec/s.yaml", f"""
@@ -144,6 +144,15 @@ class PageTest(WorkspaceTest):
         """)
         self.assertEqual(self.page("run", status=1), {"pass": 23000, "fail": 23000, "skip": 0})
         self.assertLess(len(self.html.encode()), 10_000_000)
-        self.assertLess(len(self.data["cases"]), 46000)
-        cells = {cell for id, status, _, cell in self.data["cases"] if status == "fail" and id in self.details}
-        self.assertEqual(len(cells), 115)
+        self.assertGreater(len(self.html.encode()), 9_000_000)
+        cases = listed_cases(self.data)
+        self.assertEqual(cases.keys(), self.results("report", "traces/latest").keys())
+        for status in "pass", "fail":
+            self.assertEqual(len({cases[id]["cell"] for id in self.details if cases[id]["status"] == status}), 115)
+
+    def test_a_pass_within_its_tolerance_has_bytes_but_no_wrong_ones(self):
+        self.write("spec/s.yaml", """tests: [{name: t, codelet: cast, vertex: Cast1D, from: int, to: float,
+            tolerance: {abs: 1}, inputs: {src: [1, 2]}, expect: {dst: [1, 2.5]}}]""")
+        self.page("run", "--no-golden", status=0)
+        side = self.details["s/t"]["run"]
+        self.assertEqual(([view["tensor"] for view in side["bytes"]], self.marked(side)), (["dst", "src"], []))

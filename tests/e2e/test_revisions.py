@@ -76,6 +76,23 @@ class RevisionTest(KernelTest):
             self.assertRegex(done.stderr, "git:HEAD takes these files as they are now, .*local.h")
             self.assertNotIn(".h", done.stdout)
 
+    def test_run_takes_a_revision(self):
+        self.kernel(n=(2, 5))
+        self.tilecheck("regen")
+        self.commit()
+        self.kernel(WRONG, n=(2, 5))
+        self.commit()
+        latest = (self.dir / "traces/latest").resolve()
+        self.assertEqual(last_line(self.tilecheck("run", "--revision", "HEAD~1")), "2 passed, 0 failed")
+        cases = self.results("run", "--revision", "git:HEAD", "-k", "n=5", status=1)
+        self.assertEqual([it["findings"][0]["kind"] for it in cases.values()], ["golden-mismatch"])
+        self.assertEqual((self.dir / "traces/latest").resolve(), latest)
+        self.write("other/new.yaml", "")
+        self.commit()
+        for words, message in [(["HEAD", "--out", "x"], "--out cannot go with"), (["nonesuch"], "knows no commit"),
+                               (["HEAD~1", "other"], "has none of these specs")]:
+            self.assertIn(message, self.tilecheck("run", "--revision", *words, status=2).stderr)
+
     def test_a_baseline_is_judged_by_the_revisions_golden_files(self):
         self.kernel(n=(2, 5))
         self.tilecheck("regen")

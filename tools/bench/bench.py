@@ -16,6 +16,7 @@ import growth_rows
 import huge_rows
 import kernel_rows
 import morning_rows
+import page_rows
 import peer_rows
 import program_rows
 import scale_rows
@@ -36,6 +37,7 @@ GROUPS: dict[str, Callable[[Bench], Iterator[Row]]] = {
     "coverage": morning_rows.coverage,
     "shrink": morning_rows.shrink,
     "review": morning_rows.review,
+    "page": page_rows.page,
     "exclude": growth_rows.exclude,
     "lookup": growth_rows.lookup,
     "files": growth_rows.files,

@@ -103,8 +103,8 @@ static bool visit(const tc_case_diff *diff, void *context, tc_error *err)
             return tc_fail_memory(err);
         fputs(c->line.bytes, c->json.stream);
     }
-    return (!c->html.stream || tc_diff_page_add(&c->page, diff, err)) &&
-           tc_diff_summary_add(&c->summary, diff, err);
+    return tc_diff_summary_add(&c->summary, diff, err) &&
+           (!c->html.stream || tc_diff_page_add(&c->page, diff, err));
 }
 
 static int status_of(const tc_diff_summary *summary)

@@ -2,10 +2,44 @@
 #include "tools/run/execute.h"
 #include "tools/run/inherit.h"
 
+/* The revision's run has a folder of its own, and takes only what decides its verdicts. */
+static bool check_suits_revision(const tc_args *args, tc_error *err)
+{
+    static const char *const refused[] = {"--out",      "--resume",       "--label",
+                                          "--keep",     "--max-failures", "--results",
+                                          "--coverage", "--baseline"};
+    for (size_t i = 0; i < TC_COUNT(refused); i++)
+        if (tc_args_has(args, refused[i]))
+            return tc_fail(
+                err, TC_NOWHERE,
+                "%s cannot go with --revision; to use it, check that revision out and run it there",
+                refused[i]);
+    return true;
+}
+
+static int run_revision(const tc_args *args, tc_execution *execution)
+{
+    tc_error err;
+    const char *name = tc_args_value(args, "--revision");
+    tc_revision revision;
+    *execution = (tc_execution){0};
+    if (!check_suits_revision(args, &err) ||
+        !tc_execute_parse(args, TC_PURPOSE_RUN, execution, &err) ||
+        !tc_revision_of(&revision, name, args->arena, &err))
+        return tc_command_fail(&err);
+    revision.takes_golden = true;
+    const int status = tc_revision_run(args, revision, &execution->options, &execution->folder);
+    if (status != TC_EXIT_OK || execution->folder)
+        return status;
+    tc_fail(&err, TC_NOWHERE, "nothing to run: %s has none of these specs in this folder", name);
+    return tc_command_fail(&err);
+}
+
 static int run_specs(const tc_args *args)
 {
     tc_execution execution;
-    int status = tc_execute(args, TC_PURPOSE_RUN, &execution);
+    int status = tc_args_has(args, "--revision") ? run_revision(args, &execution)
+                                                 : tc_execute(args, TC_PURPOSE_RUN, &execution);
     status = tc_execution_conclude(args, &execution, status);
     tc_execution_free(&execution);
     return status;
@@ -20,6 +54,7 @@ static int run(const tc_args *args)
 static const tc_option options[] = {
     {"--results", "DIR", "judge the final buffers in an export's folder, and execute nothing",
      false},
+    {"--revision", "REV", "run the specs and sources as they were at that git revision", false},
     {0},
 };
 

@@ -1,11 +1,11 @@
-/* Cases are added as the comparison meets them. The examples of groups are known only at its end,
- * so those are read and compared again. */
+/* Cases are listed as the comparison meets them. Those that the page has room to draw are read and
+ * compared again at its end. */
 #include "tools/diff/page.h"
 
 #include "engine/diff/compare.h"
 #include "engine/diff/manifests.h"
-#include "engine/support/escape.h"
 #include "tools/html/detail.h"
+#include "tools/report/page_group.h"
 #include "tools/wording/assembly_change.h"
 #include "tools/wording/change.h"
 
@@ -13,7 +13,7 @@ bool tc_diff_page_start(tc_diff_page *page, const tc_diff_summary *summary, tc_e
 {
     *page = (tc_diff_page){
         .summary = summary,
-        .page = tc_page_new(tc_diff_status_names, TC_DIFF_STATUS_COUNT, TC_GROUPS_SHOWN)};
+        .page = tc_page_new(tc_diff_status_names, TC_DIFF_STATUS_COUNT, summary->a, summary->b)};
     return page->page || tc_fail_memory(err);
 }
 
@@ -22,7 +22,6 @@ void tc_diff_page_free(tc_diff_page *page)
     tc_page_free(page->page);
     tc_arena_free(&page->arena);
     tc_text_free(&page->text);
-    tc_text_free(&page->detail);
 }
 
 static void put_lines(tc_json *json, const tc_changes *changes, const tc_change *change)
@@ -45,103 +44,91 @@ static void put_lines(tc_json *json, const tc_changes *changes, const tc_change 
     tc_json_close(json);
 }
 
-static bool add_detail(tc_diff_page *page, const tc_case_diff *diff, tc_page_share share,
-                       tc_error *err)
+static void put_changes(tc_json *json, const tc_changes *changes)
 {
-    tc_json *json = &(tc_json){.text = &page->detail};
-    tc_text_truncate(&page->detail, 0);
-    tc_json_open_object(json, NULL);
-    tc_json_string(json, "id", diff->id);
-    tc_json_string(json, "old_id", diff->old_id);
-    tc_json_string(json, "status", tc_diff_status_names[diff->status]);
     tc_json_open_array(json, "changes");
-    for (size_t i = 0; i < diff->changes->n_items; i++) {
-        const tc_change *change = &diff->changes->items[i];
+    for (const tc_change *it = changes->items; it < changes->items + changes->n_items; it++) {
         tc_json_open_array(json, NULL);
-        tc_json_string(json, NULL, tc_change_names[change->kind]);
-        tc_json_unsigned(json, NULL, change->is_minor);
-        tc_json_string(json, NULL, tc_change_in_words(diff->changes, change).message);
-        if (change->subject == TC_CHANGED_LINES)
-            put_lines(json, diff->changes, change);
+        tc_json_string(json, NULL, tc_change_names[it->kind]);
+        tc_json_unsigned(json, NULL, it->is_minor);
+        tc_json_string(json, NULL, tc_change_in_words(changes, it).message);
+        if (it->subject == TC_CHANGED_LINES)
+            put_lines(json, changes, it);
         tc_json_close(json);
     }
     tc_json_close(json);
-    tc_json_unsigned(json, "n_more_changes", diff->changes->n_left_out);
-    if (diff->a)
-        tc_html_detail(json, "a", page->summary->a, diff->a, diff->b, &page->arena);
-    if (diff->b)
-        tc_html_detail(json, "b", page->summary->b, diff->b, diff->a, &page->arena);
-    tc_json_close(json);
-    tc_page_add_detail(page->page, share, &page->detail);
-    const bool ok = !(page->arena.failed || diff->changes->arena->failed) || tc_fail_memory(err);
+    tc_json_unsigned(json, "n_more_changes", changes->n_left_out);
+}
+
+static bool draw(void *context, tc_page_spot spot, tc_json *json, tc_error *err)
+{
+    tc_diff_page *page = context;
+    const tc_diff_summary *summary = page->summary;
+    const tc_page_side *sides = tc_page_sides(page->page);
+    const bool has_a = spot.section != TC_DIFF_ADDED, has_b = spot.section != TC_DIFF_REMOVED;
+    tc_record a = {0}, b = {0};
+    tc_changes changes;
     tc_arena_reset(&page->arena);
-    return ok;
+    if ((has_a && !tc_run_read(summary->a, spot.positions[0], &page->arena, &a, err)) ||
+        (has_b && !tc_run_read(summary->b, spot.positions[1], &page->arena, &b, err)))
+        return false;
+    tc_changes_start(&changes, summary->request->ignored, &page->arena);
+    tc_json_open_object(json, NULL);
+    tc_json_string(json, "id", has_b ? b.id : a.id);
+    tc_json_string(json, "status", tc_diff_status_names[spot.section]);
+    if (has_a && has_b) {
+        tc_compare_records(&a, &b, summary->request->cycle_threshold, &changes);
+        tc_json_string_if_known(json, "old_id", strcmp(a.id, b.id) != 0 ? a.id : NULL);
+    }
+    put_changes(json, &changes);
+    if (has_a)
+        tc_html_detail(json, "a", &sides[0], &a, has_b ? &b : NULL, &page->arena);
+    if (has_b)
+        tc_html_detail(json, "b", &sides[1], &b, has_a ? &a : NULL, &page->arena);
+    tc_json_close(json);
+    return !page->arena.failed || tc_fail_memory(err);
 }
 
 bool tc_diff_page_add(tc_diff_page *page, const tc_case_diff *diff, tc_error *err)
 {
-    const tc_changes *changes = diff->changes;
-    const uint32_t kinds = (changes->kinds ? changes->kinds : changes->minor_kinds) |
-                           (diff->old_id ? TC_DIFF_RENAMED_BIT : 0);
-    tc_text_truncate(&page->text, 0);
-    tc_diff_kinds_text(&page->text, kinds);
-    const tc_page_case c = {
-        .id = diff->id,
-        .status = diff->status,
-        .is_bad = diff->status != TC_DIFF_SAME && diff->status != TC_DIFF_NOT_RUN,
-        .kinds = tc_text_string(&page->text),
-        .cast_from = -1,
-        .cast_to = -1,
-    };
+    tc_page_case c = {.id = diff->id,
+                      .order = page->n_cases++,
+                      .status = diff->status,
+                      .is_bad = diff->status != TC_DIFF_SAME && diff->status != TC_DIFF_NOT_RUN,
+                      .cell = TC_NO_CELL};
     tc_page_share share;
-    return !tc_page_add_case(page->page, &c, &share) || !(c.is_bad || kinds) ||
-           add_detail(page, diff, share, err);
+    if (!tc_page_count_case(page->page, &c, &share))
+        return true;
+    const tc_changes *changes = diff->changes;
+    const tc_group *group =
+        diff->status == TC_DIFF_NOT_RUN ? NULL : tc_diff_summary_group_of(page->summary, diff);
+    tc_text_truncate(&page->text, 0);
+    tc_diff_kinds_text(&page->text, (changes->kinds ? changes->kinds : changes->minor_kinds) |
+                                        (diff->old_id ? TC_DIFF_RENAMED_BIT : 0));
+    c.kinds = tc_text_string(&page->text);
+    c.group = group ? (int64_t)group->number : TC_NO_GROUP;
+    const tc_page_spot spot = {{diff->position_a, diff->position_b}, diff->status};
+    tc_page_list_case(page->page, &c, share, group ? &spot : NULL);
+    return !page->text.failed || tc_fail_memory(err);
 }
 
-static bool add_example(tc_diff_page *page, const tc_group *group, tc_error *err)
-{
-    const tc_diff_summary *summary = page->summary;
-    const tc_grouped_case *example = group->examples;
-    const uint32_t section = group->cause.section;
-    tc_record a, b;
-    tc_changes changes;
-    tc_case_diff diff = {.status = section == TC_DIFF_MINOR ? TC_DIFF_SAME : section,
-                         .id = example->id,
-                         .a = section == TC_DIFF_ADDED ? NULL : &a,
-                         .b = section == TC_DIFF_REMOVED ? NULL : &b,
-                         .changes = &changes};
-    if ((diff.a && !tc_run_read(summary->a, example->positions[0], &page->arena, &a, err)) ||
-        (diff.b && !tc_run_read(summary->b, example->positions[1], &page->arena, &b, err)))
-        return false;
-    tc_changes_start(&changes, summary->request->ignored, &page->arena);
-    if (diff.a && diff.b) {
-        tc_compare_records(&a, &b, summary->request->cycle_threshold, &changes);
-        diff.old_id = strcmp(a.id, b.id) != 0 ? a.id : NULL;
-    }
-    return add_detail(page, &diff, TC_SHARE_EXAMPLES, err);
-}
-
-static bool add_group(tc_diff_page *page, const tc_group *group, tc_error *err)
+static void add_group(tc_diff_page *page, const tc_group *group)
 {
     const uint32_t section = group->cause.section;
     if (section == TC_DIFF_NOT_RUN)
-        return true;
+        return;
     tc_text_truncate(&page->text, 0);
     tc_text_printf(&page->text, "%s%s",
                    section == TC_DIFF_MINOR ? "same, with a note" : tc_diff_status_names[section],
                    group->cause.kinds ? ": " : "");
     tc_diff_kinds_text(&page->text, group->cause.kinds);
-    const tc_page_group shown = {tc_text_string(&page->text),
-                                 tc_group_description(group, &page->arena), group->n_cases,
-                                 group->examples->id};
-    return !tc_page_add_group(page->page, &shown) || add_example(page, group, err);
+    tc_page_show_group(page->page, group, section == TC_DIFF_MINOR ? TC_DIFF_SAME : section,
+                       tc_text_string(&page->text), &page->arena);
 }
 
 static void add_making(tc_diff_page *page)
 {
     const tc_diff_summary *summary = page->summary;
-    tc_page_add_state(page->page, summary->a);
-    tc_page_add_state(page->page, summary->b);
     if (summary->request->n_patterns)
         tc_page_add_remark(page->page, "Only the cases that -k selects were compared.");
     tc_text_truncate(&page->text, 0);
@@ -158,21 +145,11 @@ static void add_making(tc_diff_page *page)
 
 bool tc_diff_page_write(tc_diff_page *page, FILE *out, tc_error *err)
 {
-    const tc_diff_summary *summary = page->summary;
-    const char *a = tc_run_folder(summary->a), *b = tc_run_folder(summary->b);
+    const tc_groups *groups = &page->summary->groups;
     add_making(page);
-    for (size_t i = 0; i < summary->groups.n_items; i++)
-        if (!add_group(page, summary->groups.items[i], err))
-            return false;
-    tc_text_truncate(&page->text, 0);
-    tc_text_puts(&page->text, "tilecheck diff ");
-    tc_escape_shell(&page->text, a);
-    tc_text_puts(&page->text, " ");
-    tc_escape_shell(&page->text, b);
-    tc_text_puts(&page->text, " --html case.html -k");
-    const tc_page_heading heading = {"diff",
-                                     tc_arena_printf(&page->arena, "%s (A) and %s (B)", a, b),
-                                     tc_text_string(&page->text)};
-    return page->text.failed || page->arena.failed ? tc_fail_memory(err)
-                                                   : tc_page_write(page->page, &heading, out, err);
+    for (size_t i = 0; i < groups->n_items; i++)
+        add_group(page, groups->items[i]);
+    return page->text.failed || page->arena.failed
+               ? tc_fail_memory(err)
+               : tc_page_write(page->page, (tc_page_drawer){draw, page}, out, err);
 }

@@ -9,10 +9,12 @@ typedef struct {
     const tc_diff_summary *summary;
     tc_page *page;
     tc_arena arena;
-    tc_text text, detail;
+    tc_text text;
+    uint64_t n_cases;
 } tc_diff_page;
 
 bool tc_diff_page_start(tc_diff_page *page, const tc_diff_summary *summary, tc_error *err);
+/* Once the summary has the case. */
 bool tc_diff_page_add(tc_diff_page *page, const tc_case_diff *diff, tc_error *err);
 /* Once the summary is finished. */
 bool tc_diff_page_write(tc_diff_page *page, FILE *out, tc_error *err);

@@ -14,28 +14,45 @@
 
 enum { MANIFEST_CHANGES_SHOWN = 24, LINES_SHOWN = 24 };
 
-bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err)
+/* False if the case belongs to no group. */
+static bool find_cause(const tc_case_diff *diff, tc_cause *cause)
 {
-    summary->n_by_status[diff->status]++;
     const tc_record *record = diff->b ? diff->b : diff->a;
     const tc_changes *changes = diff->changes;
-    tc_cause cause = {.section = diff->status, .kinds = changes->kinds};
+    *cause = (tc_cause){.section = diff->status, .kinds = changes->kinds};
     if (diff->status == TC_DIFF_SAME)
-        cause =
+        *cause =
             (tc_cause){.section = TC_DIFF_MINOR,
                        .kinds = changes->minor_kinds | (diff->old_id ? TC_DIFF_RENAMED_BIT : 0)};
-    if (!record || (diff->status == TC_DIFF_SAME && !cause.kinds))
-        return true;
+    if (!record || (diff->status == TC_DIFF_SAME && !cause->kinds))
+        return false;
     if (diff->status == TC_DIFF_CHANGED) {
-        summary->changed_kinds |= changes->kinds;
         const char *tensor = "";
         for (size_t i = changes->n_items; i-- > 0;)
             tensor = changes->items[i].tensor ? changes->items[i].tensor->name : tensor;
-        cause.detail = tc_hash_text(tensor, tc_hash_text(record->codelet, 0));
+        cause->detail = tc_hash_text(tensor, tc_hash_text(record->codelet, 0));
     }
-    const tc_grouped_case example = {
-        diff->id, tc_entry_of(record).size_bytes, {diff->position_a, diff->position_b}};
+    return true;
+}
+
+bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err)
+{
+    tc_cause cause;
+    summary->n_by_status[diff->status]++;
+    if (!find_cause(diff, &cause))
+        return true;
+    if (diff->status == TC_DIFF_CHANGED)
+        summary->changed_kinds |= diff->changes->kinds;
+    const tc_grouped_case example = {diff->id,
+                                     tc_entry_of(diff->b ? diff->b : diff->a).size_bytes,
+                                     {diff->position_a, diff->position_b}};
     return tc_groups_add(&summary->groups, cause, example, err);
+}
+
+const tc_group *tc_diff_summary_group_of(const tc_diff_summary *summary, const tc_case_diff *diff)
+{
+    tc_cause cause;
+    return find_cause(diff, &cause) ? tc_groups_find(&summary->groups, cause) : NULL;
 }
 
 bool tc_diff_summary_finish(tc_diff_summary *summary, tc_error *err)

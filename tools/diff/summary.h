@@ -25,6 +25,8 @@ typedef struct {
 } tc_diff_summary;
 
 bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err);
+/* Of a case that has been added; NULL if it is in none. */
+const tc_group *tc_diff_summary_group_of(const tc_diff_summary *summary, const tc_case_diff *diff);
 /* After the last case: sorts the groups, and makes them ready to describe. */
 bool tc_diff_summary_finish(tc_diff_summary *summary, tc_error *err);
 bool tc_diff_summary_print(FILE *out, const tc_diff_summary *summary, tc_error *err);

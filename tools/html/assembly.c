@@ -47,6 +47,9 @@ static void put_history(tc_json *json, const tc_record *record, const tc_record_
     const size_t n_shown = TC_MIN(history->n_kept, (size_t)TC_HISTORY_SHORT);
     tc_json_open_object(json, NULL);
     tc_json_string(json, "title", tc_phrase_history(record, vertex, history, n_shown).text);
+    tc_json_unsigned(json, "step", vertex->step);
+    tc_json_unsigned(json, "tile", vertex->tile);
+    tc_json_unsigned(json, "worker", history->worker);
     tc_json_open_array(json, "rows");
     for (size_t i = history->n_kept - n_shown; i < history->n_kept; i++) {
         const tc_issued *issued = &history->kept[i];

@@ -6,7 +6,13 @@
 #include "engine/numeric/element.h"
 #include "tools/wording/record.h"
 
-enum { ROW_BYTES = 16, BAD_ROWS_SHOWN = 8, SMALL_BLOCK_ROWS = 8, VIEWS_PER_TENSOR = 2 };
+enum {
+    ROW_BYTES = 16,
+    BAD_ROWS_SHOWN = 8,
+    SMALL_BLOCK_ROWS = 8,
+    VIEWS_PER_TENSOR = 2,
+    SOUND_TENSORS_SHOWN = 4
+};
 
 /* One block. Offsets count bytes from its first element, so the guard before it is negative. */
 typedef struct {
@@ -251,6 +257,11 @@ static block_view view_of_tensor(const tc_record *record, const tc_record_tensor
     const bool is_equal = v.values->whole && v.wanted->whole &&
                           !memcmp(v.values->whole, v.wanted->whole, tc_record_tensor_bytes(tensor));
     v.may_differ = v.marks_unwritten || (tc_record_has_values(v.wanted) && !is_equal);
+    /* What a passing case differs by is within its tolerance. */
+    if (!twin && record->status != TC_FAIL) {
+        v.wanted = NULL;
+        v.may_differ = v.marks_unwritten = false;
+    }
     return v;
 }
 
@@ -299,11 +310,15 @@ void tc_html_bytes(tc_json *json, const tc_record *record, const tc_record *riva
     size_t n_views = 0;
     tc_json_open_array(json, "bytes");
     for (const tc_record_tensor *it = record->tensors; it < end; it++)
-        if (!rival || find_twin(rival, it))
+        if (rival ? find_twin(rival, it) != NULL : record->status == TC_FAIL)
             n_views += put_tensor(json, record, it, find_twin(rival, it), false, arena);
-    /* No byte is at fault, as after a golden mismatch: show how the first result begins. */
-    for (const tc_record_tensor *it = record->tensors; it < end && !n_views && !rival; it++)
-        if (tc_role_has_result(it->role))
-            n_views += put_tensor(json, record, it, NULL, true, arena);
+    /* No byte is at fault, as in a pass: show how the results begin and end, and then the inputs.
+     */
+    const bool is_sound = !n_views && !rival;
+    for (int results = 1; is_sound && results >= 0; results--)
+        for (const tc_record_tensor *it = record->tensors;
+             it < end && n_views < SOUND_TENSORS_SHOWN; it++)
+            if (tc_role_has_result(it->role) == results)
+                n_views += put_tensor(json, record, it, NULL, true, arena);
     tc_json_close(json);
 }

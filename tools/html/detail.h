@@ -3,11 +3,11 @@
 #define TC_HTML_DETAIL_H
 
 #include "engine/support/json.h"
-#include "engine/trace/run.h"
+#include "tools/html/side.h"
 
 /* Adds one object. `rival` is the other side of a diff, or NULL. Failure shows in the writer's text
  * and the arena. */
-void tc_html_detail(tc_json *json, const char *key, const tc_run *run, const tc_record *record,
-                    const tc_record *rival, tc_arena *arena);
+void tc_html_detail(tc_json *json, const char *key, const tc_page_side *side,
+                    const tc_record *record, const tc_record *rival, tc_arena *arena);
 
 #endif

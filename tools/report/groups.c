@@ -34,6 +34,7 @@ static tc_group *find_or_make_group(tc_groups *groups, tc_cause cause)
     if (!items || !group)
         return NULL;
     group->cause = cause;
+    group->number = groups->n_items;
     groups->items = items;
     return items[groups->n_items++] = group;
 }

@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     tc_cause cause;
+    size_t number; /* from 0, in the order of making; sorting keeps it */
     uint64_t n_cases;
     size_t n_examples; /* the smallest cases, in order */
     tc_grouped_case examples[TC_GROUP_EXAMPLES];

@@ -19,6 +19,8 @@ static void put_finding(tc_json *json, const tc_finding *finding)
     tc_json_unsigned(json, "count", finding->count);
     if (finding->has_step)
         tc_json_unsigned(json, "step", finding->step);
+    if (finding->moment.clock != TC_NO_CLOCK)
+        tc_json_signed(json, "cycle", finding->moment.cycle);
     tc_json_string_if_known(json, "vertex", finding->vertex);
     tc_json_number_if_known(json, "tile", finding->tile);
     tc_worker_json(json, finding->worker);

@@ -1,80 +1,80 @@
 /* Feeds the page with how the run was made, its groups of failures, and then every case. */
 #include "tools/report/run_page.h"
 
-#include "engine/support/escape.h"
 #include "tools/html/detail.h"
-#include "tools/html/page.h"
 #include "tools/report/cast_pair.h"
 #include "tools/report/coverage_page.h"
+#include "tools/report/page_group.h"
 #include "tools/report/tally.h"
 #include "tools/wording/findings.h"
 #include "tools/wording/record.h"
 
 typedef struct {
-    tc_run *run;
+    tc_tally tally;
     tc_page *page;
     tc_arena arena;
-    tc_text text, detail;
+    tc_text kinds;
 } page_maker;
 
-static bool add_detail(page_maker *m, uint64_t position, tc_page_share share, tc_error *err)
+static bool read_record(page_maker *m, uint64_t position, tc_record *record, tc_error *err)
 {
-    tc_record record;
+    if (m->arena.failed)
+        return tc_fail_memory(err);
     tc_arena_reset(&m->arena);
-    if (!tc_run_read(m->run, position, &m->arena, &record, err))
+    return tc_run_read(m->tally.run, position, &m->arena, record, err);
+}
+
+static const char *name_kinds(page_maker *m, uint32_t kinds)
+{
+    tc_text_truncate(&m->kinds, 0);
+    tc_kinds_text(&m->kinds, kinds);
+    return tc_text_string(&m->kinds);
+}
+
+static bool draw(void *context, tc_page_spot spot, tc_json *json, tc_error *err)
+{
+    page_maker *m = context;
+    tc_record record = {0};
+    if (!read_record(m, spot.positions[0], &record, err))
         return false;
-    tc_text_truncate(&m->detail, 0);
-    tc_json json = {.text = &m->detail};
-    tc_json_open_object(&json, NULL);
-    tc_json_string(&json, "id", record.id);
-    tc_json_string(&json, "status", tc_status_names[record.status]);
-    tc_html_detail(&json, "run", m->run, &record, NULL, &m->arena);
-    tc_json_close(&json);
-    tc_page_add_detail(m->page, share, &m->detail);
+    tc_json_open_object(json, NULL);
+    tc_json_string(json, "id", record.id);
+    tc_json_string(json, "status", tc_status_names[record.status]);
+    tc_html_detail(json, "run", tc_page_sides(m->page), &record, NULL, &m->arena);
+    tc_json_close(json);
     return !m->arena.failed || tc_fail_memory(err);
 }
 
 static bool add_case(const tc_entry_summary *entry, void *context, tc_error *err)
 {
     page_maker *m = context;
-    tc_text_truncate(&m->text, 0);
-    tc_kinds_text(&m->text, entry->kinds);
     const tc_cast_pair cast = tc_cast_pair_of(entry);
-    const tc_page_case c = {.id = entry->id,
-                            .status = entry->status,
-                            .is_bad = entry->status == TC_FAIL,
-                            .kinds = tc_text_string(&m->text),
-                            .cast_from = cast.from,
-                            .cast_to = cast.to};
+    tc_page_case c = {.id = entry->id,
+                      .order = entry->ordinal,
+                      .status = entry->status,
+                      .is_bad = entry->status == TC_FAIL,
+                      .has_notes = entry->note_kinds != 0,
+                      .cell = cast.from < 0 || cast.to < 0 ? TC_NO_CELL
+                                                           : cast.from * TC_TYPE_COUNT + cast.to};
     tc_page_share share;
-    return !tc_page_add_case(m->page, &c, &share) || add_detail(m, entry->position, share, err);
-}
-
-static bool add_groups(page_maker *m, tc_error *err)
-{
-    tc_tally tally = {.run = m->run};
-    bool ok = tc_tally_count(&tally, err);
-    for (size_t i = 0; ok && i < tally.failures.n_items; i++) {
-        const tc_group *group = tally.failures.items[i];
-        tc_text_truncate(&m->text, 0);
-        tc_kinds_text(&m->text, group->cause.kinds);
-        const tc_page_group shown = {tc_text_string(&m->text),
-                                     tc_group_description(group, &m->arena), group->n_cases,
-                                     group->examples->id};
-        if (!shown.shared)
-            ok = tc_fail_memory(err);
-        else if (tc_page_add_group(m->page, &shown))
-            ok = add_detail(m, group->examples->positions[0], TC_SHARE_EXAMPLES, err);
-    }
-    tc_tally_free(&tally);
-    return ok;
+    if (!tc_page_count_case(m->page, &c, &share))
+        return true;
+    tc_record record = {0};
+    if ((c.has_notes || entry->kinds & ~TC_GOLDEN_KINDS) &&
+        !read_record(m, entry->position, &record, err))
+        return false;
+    const tc_group *group = c.is_bad ? tc_tally_group_of(&m->tally, entry, &record) : NULL;
+    c.kinds = name_kinds(m, entry->kinds);
+    c.group = group ? (int64_t)group->number : TC_NO_GROUP;
+    c.noted = c.has_notes ? &record : NULL;
+    tc_page_list_case(m->page, &c, share, &(tc_page_spot){{entry->position}, entry->status});
+    return true;
 }
 
 static void add_making(page_maker *m)
 {
-    const tc_manifest *manifest = tc_run_manifest(m->run);
+    const tc_manifest *manifest = tc_run_manifest(m->tally.run);
     const char *value;
-    tc_page_add_state(m->page, m->run);
     if ((value = tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD)))
         tc_page_add_remark(m->page, "This is only shard %.32s of its batch.", value);
     if ((value = tc_manifest_get(manifest, TC_MANIFEST_KEY_GOLDEN_OFF)))
@@ -88,25 +88,25 @@ static void add_making(page_maker *m)
 static bool write_page(page_maker *m, FILE *out, tc_error *err)
 {
     add_making(m);
-    if (!tc_page_add_coverage(m->page, m->run, err) || !add_groups(m, err) ||
-        !tc_run_each(m->run, add_case, m, err))
+    if (!tc_page_add_coverage(m->page, m->tally.run, err) || !tc_tally_count(&m->tally, err))
         return false;
-    tc_text_truncate(&m->text, 0);
-    tc_text_puts(&m->text, "tilecheck show ");
-    tc_escape_shell(&m->text, tc_run_folder(m->run));
-    const tc_page_heading heading = {"run", tc_run_folder(m->run), tc_text_string(&m->text)};
-    return m->text.failed ? tc_fail_memory(err) : tc_page_write(m->page, &heading, out, err);
+    for (size_t i = 0; i < m->tally.failures.n_items; i++) {
+        const tc_group *group = m->tally.failures.items[i];
+        tc_page_show_group(m->page, group, TC_FAIL, name_kinds(m, group->cause.kinds), &m->arena);
+    }
+    return tc_run_each(m->tally.run, add_case, m, err) &&
+           (!m->kinds.failed || tc_fail_memory(err)) &&
+           tc_page_write(m->page, (tc_page_drawer){draw, m}, out, err);
 }
 
 bool tc_run_page_write(tc_run *run, FILE *out, tc_error *err)
 {
-    page_maker m = {.run = run,
-                    .page =
-                        tc_page_new(tc_status_names, TC_COUNT(tc_status_names), TC_GROUPS_SHOWN)};
+    page_maker m = {.tally = {.run = run},
+                    .page = tc_page_new(tc_status_names, TC_COUNT(tc_status_names), run, NULL)};
     const bool ok = m.page ? write_page(&m, out, err) : tc_fail_memory(err);
     tc_page_free(m.page);
+    tc_tally_free(&m.tally);
     tc_arena_free(&m.arena);
-    tc_text_free(&m.text);
-    tc_text_free(&m.detail);
+    tc_text_free(&m.kinds);
     return ok;
 }

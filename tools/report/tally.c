@@ -31,16 +31,28 @@ static uint64_t detail_of(const tc_record *record)
     return detail;
 }
 
-static bool add_failure(counter *c, const tc_entry_summary *entry, tc_cause cause, tc_error *err)
+static tc_cause cause_of(const tc_entry_summary *entry, const tc_record *record,
+                         tc_failure_history history)
+{
+    return (tc_cause){history, entry->kinds,
+                      entry->kinds & ~TC_GOLDEN_KINDS
+                          ? detail_of(record)
+                          : tc_hash_short(entry->id, strcspn(entry->id, "/"), 0)};
+}
+
+const tc_group *tc_tally_group_of(const tc_tally *tally, const tc_entry_summary *entry,
+                                  const tc_record *record)
+{
+    return tc_groups_find(&tally->failures, cause_of(entry, record, TC_FAILURE_NEW));
+}
+
+static bool add_failure(counter *c, const tc_entry_summary *entry, tc_failure_history history,
+                        tc_error *err)
 {
     tc_record record;
-    if (!(cause.kinds & ~TC_GOLDEN_KINDS))
-        cause.detail = tc_hash_short(entry->id, strcspn(entry->id, "/"), 0);
-    else if (read_record(c, entry, &record, err))
-        cause.detail = detail_of(&record);
-    else
+    if (entry->kinds & ~TC_GOLDEN_KINDS && !read_record(c, entry, &record, err))
         return false;
-    return tc_groups_add(&c->tally->failures, cause,
+    return tc_groups_add(&c->tally->failures, cause_of(entry, &record, history),
                          (tc_grouped_case){entry->id, entry->size_bytes, {entry->position}}, err);
 }
 
@@ -82,8 +94,7 @@ static bool count_entry(const tc_entry_summary *stored, void *context, tc_error 
         return false;
     if (entry.note_kinds && !add_notes(c, &entry, err))
         return false;
-    return entry.status != TC_FAIL ||
-           add_failure(c, &entry, (tc_cause){history, entry.kinds, 0}, err);
+    return entry.status != TC_FAIL || add_failure(c, &entry, history, err);
 }
 
 bool tc_tally_count(tc_tally *tally, tc_error *err)

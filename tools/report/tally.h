@@ -22,6 +22,9 @@ typedef struct {
 
 /* The groups come out sorted and ready to describe. Free the tally after a failure too. */
 bool tc_tally_count(tc_tally *tally, tc_error *err);
+/* The group of a failed case, in a tally without a baseline. */
+const tc_group *tc_tally_group_of(const tc_tally *tally, const tc_entry_summary *entry,
+                                  const tc_record *record);
 void tc_tally_free(tc_tally *tally);
 
 #endif

@@ -15,14 +15,25 @@
 
 #define PREFIX "git:"
 
+static bool has_prefix(const char *name)
+{
+    return strncmp(name, PREFIX, strlen(PREFIX)) == 0;
+}
+
+bool tc_revision_of(tc_revision *revision, const char *name, tc_arena *arena, tc_error *err)
+{
+    *revision = (tc_revision){
+        .name = name,
+        .commit = tc_git_find_commit(name + (has_prefix(name) ? strlen(PREFIX) : 0), arena, err)};
+    return revision->commit != NULL;
+}
+
 bool tc_revision_find(tc_revision *revision, const char *name, tc_arena *arena, tc_error *err)
 {
     *revision = (tc_revision){.name = name};
     /* A folder could have such a name before it had this meaning. */
-    if (!name || strncmp(name, PREFIX, strlen(PREFIX)) != 0 || access(name, F_OK) == 0)
-        return true;
-    revision->commit = tc_git_find_commit(name + strlen(PREFIX), arena, err);
-    return revision->commit != NULL;
+    return !name || !has_prefix(name) || access(name, F_OK) == 0 ||
+           tc_revision_of(revision, name, arena, err);
 }
 
 static const char *from_root(const tc_checkout *checkout, const char *path, tc_arena *arena)
@@ -47,6 +58,8 @@ static tc_batch_options adapt_options(const tc_args *args, tc_revision revision,
     options.filter = like->filter;
     options.filter.failed_in = from_root(checkout, like->filter.failed_in, arena);
     options.is_strict = like->is_strict;
+    options.has_nonce = like->has_nonce;
+    options.nonce = like->nonce;
     options.judge.keeps_whole_tensors = like->judge.keeps_whole_tensors;
     options.n_runners = like->n_runners;
     options.timeout_seconds = like->timeout_seconds;
@@ -173,5 +186,6 @@ int tc_revision_run_like(const tc_args *args, tc_revision revision, const char *
         !tc_provenance_recall(&manifest, args->arena, &like, &err) ||
         !tc_args_integer(args, "-j", 1, TC_SEATS_MAX, &like.n_runners, &err))
         return tc_command_fail(&err);
+    like.has_nonce = false; /* or each night's would need a new run of the revision */
     return tc_revision_run(args, revision, &like, folder);
 }

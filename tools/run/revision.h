@@ -13,6 +13,8 @@ typedef struct {
 
 /* `name` may be NULL. */
 bool tc_revision_find(tc_revision *revision, const char *name, tc_arena *arena, tc_error *err);
+/* For a name that can only be a revision, with or without "git:". */
+bool tc_revision_of(tc_revision *revision, const char *name, tc_arena *arena, tc_error *err);
 
 /* Runs the cases that `like` selects, unless an earlier command has. It prints errors and progress,
  * and returns an exit status that does not depend on verdicts. *folder is NULL if the revision has

@@ -22,7 +22,7 @@ static tc_slice slice_of_event(const tc_event *event)
     if (event->kind != TC_EVENT_SEND && event->kind != TC_EVENT_RECEIVE)
         return slice;
     slice.track = event->kind == TC_EVENT_SEND ? TC_TRACK_SEND : TC_TRACK_RECEIVE;
-    slice.length = TC_MAX(event->n_words, 1);
+    slice.length = TC_MAX(event->n_words / (event->is_wide ? 2 : 1), 1);
     /* Copies are costed by volume alone, so their events may put a receive before its send. */
     if (event->kind == TC_EVENT_RECEIVE)
         slice.start = TC_MAX(event->cycle, event->peer_cycle);
@@ -100,6 +100,7 @@ static bool lay_out(const tc_step_outcome *outcome, tc_timeline_step *step, tc_a
         end = TC_MAX(end, it->start + it->length);
     }
     step->length = end - first;
+    step->first_cycle = first;
     for (tc_slice *it = step->slices; it < step->slices + step->n_slices; it++) {
         it->start += step->start - first;
         it->sent_at += step->start - first;

@@ -21,6 +21,7 @@ struct tc_slice {
 
 typedef struct {
     int64_t start, length;
+    int64_t first_cycle; /* the step's own name for `start`: 0, unless an event comes earlier */
     size_t n_slices;
     tc_slice *slices; /* by tile, track and start */
 } tc_timeline_step;

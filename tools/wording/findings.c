@@ -2,7 +2,7 @@
  * instructions, shrink it, and accept its results. */
 #include "tools/wording/findings.h"
 
-#include "tools/wording/rerun.h"
+#include "tools/wording/follow_up.h"
 
 #include <inttypes.h>
 
@@ -14,35 +14,20 @@ void tc_kinds_text(tc_text *out, uint32_t kinds)
                            tc_kinds[kind].name);
 }
 
+/* A judge of values has already said how many. */
+tc_phrase tc_phrase_repeats(const tc_finding *finding)
+{
+    tc_phrase repeats = {""};
+    if (finding->count > 1 && !finding->expected)
+        tc_phrase_add(&repeats, " [%" PRIu64 " in all]", finding->count);
+    return repeats;
+}
+
 static void put_finding(tc_text *out, const char *indent, const tc_finding *finding)
 {
-    tc_text_printf(out, "%s%s%s: %s", indent,
+    tc_text_printf(out, "%s%s%s: %s%s\n", indent,
                    finding->is_note && finding->kind != TC_NOTE ? "note: " : "",
-                   tc_kinds[finding->kind].name, finding->message);
-    /* A judge of values has already said how many. */
-    if (finding->count > 1 && !finding->expected)
-        tc_text_printf(out, " [%" PRIu64 " in all]", finding->count);
-    tc_text_puts(out, "\n");
-}
-
-static const char *first_result(const tc_record *record)
-{
-    for (size_t i = 0; i < record->n_tensors; i++)
-        if (tc_role_has_result(record->tensors[i].role))
-            return record->tensors[i].name;
-    return NULL;
-}
-
-/* The model must have found something, which it has not if a negative test lacks its finding. */
-static bool can_be_shrunk(const tc_record *record, const tc_manifest *manifest)
-{
-    for (size_t i = 0; i < record->n_findings; i++) {
-        const tc_finding *it = &record->findings[i];
-        if (it->kind == TC_MISMATCH && it->expected && !it->actual && !it->tensor)
-            return false;
-    }
-    return tc_findings_kinds(record->findings, record->n_findings) & ~TC_GOLDEN_KINDS &&
-           !tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL);
+                   tc_kinds[finding->kind].name, finding->message, tc_phrase_repeats(finding).text);
 }
 
 void tc_findings_text(tc_text *out, const char *indent, const char *program, const tc_run *run,
@@ -52,30 +37,14 @@ void tc_findings_text(tc_text *out, const char *indent, const char *program, con
         for (size_t i = 0; i < record->n_findings; i++)
             if (record->findings[i].is_note == notes)
                 put_finding(out, indent, &record->findings[i]);
-    if (record->status != TC_FAIL)
-        return;
-    const tc_manifest *manifest = tc_run_manifest(run);
-    const uint32_t kinds = tc_findings_kinds(record->findings, record->n_findings);
-    tc_text_printf(out, "%srerun:  ", indent);
-    tc_rerun_command(out, program, manifest, record);
-    if (kinds & TC_GOLDEN_KINDS & ~TC_KIND_BIT(TC_GOLDEN_MISSING) && first_result(record)) {
-        tc_text_printf(out, "\n%svalues: ", indent);
-        tc_rerun_show_command(out, program, tc_run_folder(run), record->id, "--tensor",
-                              first_result(record));
+    const tc_followed_case c = {program, run, record, TC_RERUN_FROM_FILES};
+    for (tc_follow_up i = 0; record->status == TC_FAIL && i < TC_FOLLOW_UP_COUNT; i++) {
+        const size_t start = out->length;
+        const char *name = tc_follow_up_names[i];
+        tc_text_printf(out, "%s%s:%*s", indent, name, (int)(sizeof "shrink" - strlen(name)), "");
+        if (tc_follow_up_command(out, &c, i))
+            tc_text_puts(out, "\n");
+        else
+            tc_text_truncate(out, start);
     }
-    if (record->n_vertices > 0 && kinds & ~TC_GOLDEN_KINDS) {
-        const bool is_over_a_limit = kinds == TC_KIND_BIT(TC_LIMIT_EXCEEDED);
-        tc_text_printf(out, "\n%strace:  ", indent);
-        tc_rerun_show_command(out, program, tc_run_folder(run), record->id,
-                              is_over_a_limit ? "--profile" : "--instructions", NULL);
-    }
-    if (can_be_shrunk(record, manifest)) {
-        tc_text_printf(out, "\n%sshrink: ", indent);
-        tc_rerun_shrink_command(out, program, tc_run_folder(run), record->id);
-    }
-    if (!(kinds & ~TC_GOLDEN_KINDS) && !tc_manifest_get(manifest, TC_MANIFEST_KEY_SET)) {
-        tc_text_printf(out, "\n%saccept: ", indent);
-        tc_rerun_regen_command(out, program, manifest, record->id);
-    }
-    tc_text_puts(out, "\n");
 }

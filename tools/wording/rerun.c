@@ -96,6 +96,28 @@ void tc_rerun_command(tc_text *out, const char *program, const tc_manifest *mani
     tc_rerun_settings(out, manifest);
 }
 
+const char *tc_rerun_commit(const tc_manifest *manifest)
+{
+    static const char *const obstacles[] = {TC_MANIFEST_KEY_UNCOMMITTED, TC_MANIFEST_KEY_TRY,
+                                            TC_MANIFEST_KEY_EXTERNAL};
+    for (size_t i = 0; i < TC_COUNT(obstacles); i++)
+        if (tc_manifest_get(manifest, obstacles[i]))
+            return NULL;
+    return tc_manifest_get(manifest, TC_MANIFEST_KEY_REVISION);
+}
+
+void tc_rerun_add_revision(tc_text *out, const tc_manifest *manifest)
+{
+    char commit[13];
+    snprintf(commit, sizeof commit, "%s", tc_rerun_commit(manifest));
+    put_word(out, " --revision ", commit);
+}
+
+void tc_rerun_add_path(tc_text *out, const char *path)
+{
+    put_path(out, " ", path);
+}
+
 void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest *manifest,
                             const char *id)
 {

@@ -12,6 +12,11 @@ void tc_rerun_settings(tc_text *out, const tc_manifest *manifest);
  * in it. */
 void tc_rerun_command(tc_text *out, const char *program, const tc_manifest *manifest,
                       const tc_record *record);
+/* The commit from which `run --revision` makes the run again, or NULL if there is none. */
+const char *tc_rerun_commit(const tc_manifest *manifest);
+/* These append that option, and a path, each after a space. */
+void tc_rerun_add_revision(tc_text *out, const tc_manifest *manifest);
+void tc_rerun_add_path(tc_text *out, const char *path);
 /* The command that makes the case's present results its golden line. */
 void tc_rerun_regen_command(tc_text *out, const char *program, const tc_manifest *manifest,
                             const char *id);

@@ -34,6 +34,8 @@ TEST(a_record_survives_a_round_trip)
     sample_overrun(&s);
     s.activities[0].worker = s.ranges[0].worker = TC_SUPERVISOR;
     s.steps[1].n_dropped_ranges = 9;
+    s.steps[0].events[1].is_wide = true;
+    s.finding.moment = (tc_moment){TC_EXCHANGE_CLOCK, 1, -3};
     s.record.tile_total = (tc_tile_total){true, 1471, 9000, 64, 1500};
     s.steps[1].dropped_ranges_hash = UINT64_MAX;
     tc_text stored = {0}, again = {0};
@@ -51,6 +53,10 @@ TEST(a_record_survives_a_round_trip)
     CHECK(memcmp(record.tensors[1].final.whole, (const uint8_t *)s.y, sizeof s.y) == 0);
     CHECK(memcmp(record.tensors[1].guards->authors, s.guard_authors, sizeof s.guard_authors) == 0);
     CHECK_EQUAL(record.outcome.steps[0].events[1].peer_cycle, 2);
+    CHECK(record.outcome.steps[0].events[1].is_wide && !record.outcome.steps[0].events[0].is_wide);
+    CHECK(record.findings[0].moment.clock == TC_EXCHANGE_CLOCK &&
+          record.findings[0].moment.step == 1);
+    CHECK_EQUAL(record.findings[0].moment.cycle, -3);
     CHECK_EQUAL(record.outcome.steps[1].activities[0].worker, 6);
     CHECK_EQUAL(record.outcome.steps[1].ranges[0].worker, 6);
     CHECK_EQUAL(record.outcome.steps[1].ranges[1].length, 18);

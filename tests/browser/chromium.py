@@ -10,6 +10,7 @@ from typing import Any
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
          "--disable-background-networking", "--disable-component-update", "--remote-debugging-pipe",
          "--disable-lcd-text", "--host-resolver-rules=MAP * ~NOTFOUND"]
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowRight": 39, "ArrowDown": 40}
 
 
 class Chromium:
@@ -17,7 +18,7 @@ class Chromium:
         flags = FLAGS + [f"--user-data-dir={profile}"] + (["--no-sandbox"] if os.geteuid() == 0 else [])
         # Chromium reads commands from descriptor 3 and answers on 4.
         self.process = subprocess.Popen(
-            ["sh", "-c", 'exec timeout 300 chromium "$@" 3<&0 4>&1 >/dev/null', "sh", *flags],
+            ["sh", "-c", 'exec timeout 900 chromium "$@" 3<&0 4>&1 >/dev/null', "sh", *flags],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, bufsize=0)
         self.unread = b""
         self.n_calls = 0
@@ -59,13 +60,20 @@ class Chromium:
         """The parameters of each such event since the page was opened."""
         return [event["params"] for event in self.events if event["method"] == method]
 
-    def open(self, page: Path, scheme: str = "light", width: int = 1400, height: int = 900) -> None:
+    def open(self, page: Path, scheme: str = "light", width: int = 1400, height: int = 900,
+             fragment: str = "") -> None:
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
-                  deviceScaleFactor=1, mobile=False)
+                  deviceScaleFactor=1, mobile=width < 600)
+        self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         self.call("Emulation.setEmulatedMedia",
                   features=[{"name": "prefers-color-scheme", "value": scheme}])
+        self.load("about:blank")
+        self.load(page.resolve().as_uri() + fragment)
+        self.settle()
+
+    def load(self, url: str) -> None:
         self.events.clear()
-        self.call("Page.navigate", url=page.resolve().as_uri())
+        self.call("Page.navigate", url=url)
         while not self.seen("Page.loadEventFired"):
             self.receive()
 
@@ -82,20 +90,54 @@ class Chromium:
     def settle(self) -> None:
         self.evaluate("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
 
-    def click(self, selector: str) -> None:
-        x, y = self.evaluate(f"""{{
-            const it = document.querySelector({json.dumps(selector)});
-            it.scrollIntoView({{block: "center"}});
+    def of(self, selector: str, text: str, expression: str) -> Any:
+        """Evaluates with `it` as the first such element that holds the text."""
+        return self.evaluate(f"""{{
+            const it = [...document.querySelectorAll({json.dumps(selector)})]
+                .find((it) => it.textContent.includes({json.dumps(text)}));
+            {expression} }}""")
+
+    def find_on_screen(self, selector: str, text: str = "") -> list[float] | None:
+        """A point at which a finger would touch it, if there is one without scrolling."""
+        point: list[float] | None = self.of(selector, text, """
             const box = it.getClientRects()[0];
-            [box.x + box.width / 2, box.y + box.height / 2] }}""")
+            const point = box && [box.x + box.width / 2, box.y + Math.min(box.height / 2, 10)];
+            point && it.contains(document.elementFromPoint(...point)) ? point : null""")
+        return point
+
+    def scroll_to(self, selector: str, text: str = "") -> None:
+        self.of(selector, text, 'it.scrollIntoView({block: "center"})')
+
+    def click(self, selector: str, text: str = "") -> None:
+        if not self.find_on_screen(selector, text):
+            self.scroll_to(selector, text)
+        point = self.find_on_screen(selector, text)
+        assert point, f"{selector} {text} is hidden"
         for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+            self.call("Input.dispatchMouseEvent", type=kind, x=point[0], y=point[1], button="left",
+                      clickCount=1)
         self.settle()
 
-    def type(self, selector: str, text: str) -> None:
-        self.click(selector)
-        self.call("Input.insertText", text=text)
+    def press(self, key: str) -> None:
+        for kind in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=KEY_CODES[key],
+                      text="\r" if key == "Enter" and kind == "keyDown" else "")
         self.settle()
+
+    def type(self, selector: str, *texts: str) -> None:
+        self.click(selector)
+        for text in texts:
+            self.call("Input.insertText", text=text)
+            self.settle()
+
+    def back(self) -> None:
+        self.evaluate("new Promise((go) => { onpopstate = () => go(); history.back(); })")
+        self.settle()
+
+    def paste(self, selector: str) -> str:
+        self.click(selector)
+        self.call("Input.dispatchKeyEvent", type="keyDown", commands=["paste"])
+        return str(self.of(selector, "", "it.value"))
 
     def screenshot(self, path: Path) -> None:
         path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
