@@ -11,7 +11,7 @@
 #define TC_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define TC_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
-#define TC_VERSION "1.8.0"
+#define TC_VERSION "1.9.0"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "kernels read little-endian tile memory through host pointers");

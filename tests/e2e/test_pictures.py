@@ -18,14 +18,27 @@ WRONG = """
         inputs: {src: [1, 2, 0x1234]}
         expect: {dst: [1, 2, 0x1299]}
 """
+# Of the Trace Event Format's metadata, complete, instant and flow events.
+EVENT_FIELDS = {"ph": str, "pid": int, "tid": int, "ts": int, "name": str}
+PHASE_FIELDS = {"M": {"args": dict}, "X": {"dur": int, "cat": str, "args": dict}, "i": {"cat": str, "args": dict},
+                "s": {"cat": str, "id": int}, "f": {"cat": str, "id": int, "bp": str}}
 
 
 class PerfettoTest(WorkspaceTest):
     def events(self, *words):
         self.tilecheck("try", *words, "--out", "run")
         self.tilecheck("report", "run", "--perfetto", "trace.json")
-        events = defaultdict(list)
+        events, pids, begun = defaultdict(list), {}, set()
         for event in json.loads((self.dir / "trace.json").read_text())["traceEvents"]:
+            self.assertEqual({key: type(value) for key, value in event.items()},
+                             {**EVENT_FIELDS, **PHASE_FIELDS[event["ph"]]})
+            self.assertGreaterEqual(min(event["pid"] - 1, event["tid"] - 1, event["ts"], event.get("dur", 0)), 0)
+            # Perfetto knows a thread by its id alone, and binds a flow to a slice that it has read.
+            self.assertEqual(pids.setdefault(event["tid"], event["pid"]), event["pid"])
+            if event["ph"] == "X":
+                begun.add((event["tid"], event["ts"]))
+            if event["ph"] == "f":
+                self.assertEqual((event["bp"], (event["tid"], event["ts"]) in begun), ("e", True))
             events[event["ph"]].append(event)
         self.threads, self.processes = (
             {event[key]: event["args"]["name"] for event in events["M"] if event["name"] == what}
