@@ -1,5 +1,7 @@
 """What other tools' rows have: 64-bit sends, no opening barrier, and sendoff with a delta."""
 
+import json
+
 from exchanges import (NEUTRAL, RETURN, SYNC, ExchangeTest, buffer, delay, messages, point, select,
                        source, transfer, values)
 from workspace import notes
@@ -30,6 +32,20 @@ class PairedTest(ExchangeTest):
                              "expect": {"a": [*values(5, 8), None, None], "b": values(5, 8)}})
         self.assertEqual(case["cycles"], 63)
         self.assertRegex(notes(case), "^a send is 64-bit[^\n]*$")
+
+    def test_a_timeline_draws_two_words_a_cycle(self):
+        self.passing(paired())
+        self.tilecheck("report", "traces/latest", "--perfetto", "trace.json")
+        events = json.loads((self.dir / "trace.json").read_text())["traceEvents"]
+        tracks = {it["tid"]: it["args"]["name"] for it in events if it["name"] == "thread_name"}
+        bars = [(tracks[it["tid"]], it["dur"]) for it in events if it["ph"] == "X"]
+        self.assertEqual(sorted(bar for bar in bars if bar[0] in ("send", "receive")),
+                         [("receive", 4), ("receive", 4), ("send", 4)])
+
+    def test_a_fault_gives_its_cycle_in_json(self):
+        case = self.failing(paired(bases=(0x60000, 0x50010)))
+        (fault,) = [it for it in case["findings"] if "on cycle 57, outside" in it["message"]]
+        self.assertEqual(fault["cycle"], 57)
 
     def test_addresses_and_deltas_count_64_bit_words(self):
         case = self.passing(paired(SENDER.replace("send 3, 0, 5", "send 1, 1, 5; sendoff 1, 2, 5")))
