@@ -68,7 +68,10 @@ class JunitTest(BatchTest):
         for element in root, *root:
             for attribute, tag in (("tests", "testcase"), ("failures", "failure"),
                                    ("skipped", "skipped"), ("errors", "error")):
-                self.assertEqual(int(element.get(attribute)), len(list(element.iter(tag))))
+                if (element, attribute) != (root, "skipped"):
+                    self.assertEqual(int(element.get(attribute)), len(list(element.iter(tag))))
+        # Jenkins's schema, junit-10.xsd, refuses a file with any other attribute.
+        self.assertEqual(set(root.attrib), {"name", "tests", "failures", "errors"})
         return root
 
     def test_any_text_stays_text(self):

@@ -103,7 +103,7 @@ class DateAndScopeTest(BatchTest):
         started = re.search(r"^started (.+)$", (self.dir / "r/manifest.txt").read_text(), re.M)[1]
         root = xml.parse(self.dir / "r.xml").getroot()
         self.assertEqual([case["started"] for case in cases.values()], [started] * 2)
-        self.assertEqual([element.get("timestamp") for element in (root, *root)], [started] * 2)
+        self.assertEqual([suite.get("timestamp") for suite in root], [started])
         self.assertIn(f"Started: {started}, by `tilecheck run --no-golden", self.tilecheck("show", "r").stdout)
 
     def junit(self, *args, status=0):

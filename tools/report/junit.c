@@ -95,11 +95,10 @@ static void close_counts(junit_writer *w, const element_counts *of, const char *
 {
     const uint64_t *n = of->n_by_status;
     fseek(w->draft, of->offset, SEEK_SET);
-    fprintf(w->draft,
-            " tests=\"%" PRIu64 "\" failures=\"%" PRIu64 "\" errors=\"%" PRIu64
-            "\" skipped=\"%" PRIu64 "\"",
-            n[TC_PASS] + n[TC_FAIL] + n[TC_SKIP] + of->n_errors, n[TC_FAIL], of->n_errors,
-            n[TC_SKIP]);
+    fprintf(w->draft, " tests=\"%" PRIu64 "\" failures=\"%" PRIu64 "\" errors=\"%" PRIu64 "\"",
+            n[TC_PASS] + n[TC_FAIL] + n[TC_SKIP] + of->n_errors, n[TC_FAIL], of->n_errors);
+    if (of == &w->suite) /* the schema gives the root no such count */
+        fprintf(w->draft, " skipped=\"%" PRIu64 "\"", n[TC_SKIP]);
     fseek(w->draft, 0, SEEK_END);
     fprintf(w->draft, "</%s>\n", element);
 }
@@ -121,17 +120,12 @@ static void put_recorded(junit_writer *w, const char *before, const char *key, c
     fprintf(w->draft, "%s%s%s", before, tc_text_string(&w->scratch), after);
 }
 
-static void put_timestamp(junit_writer *w)
-{
-    put_recorded(w, " timestamp=\"", TC_MANIFEST_KEY_STARTED, "\"");
-}
-
 /* CI servers pool the suites of several files, so each suite says how little it covers. */
 static void open_suite(junit_writer *w, const char *name, size_t length)
 {
     const tc_manifest *manifest = tc_run_manifest(w->run);
     fprintf(w->draft, "<testsuite name=\"%.*s\"", (int)length, name);
-    put_timestamp(w);
+    put_recorded(w, " timestamp=\"", TC_MANIFEST_KEY_STARTED, "\"");
     open_counts(w, &w->suite);
     if (!tc_manifest_get(manifest, TC_MANIFEST_KEY_SHARD) &&
         !tc_manifest_get(manifest, TC_MANIFEST_KEY_EXTERNAL) &&
@@ -203,7 +197,6 @@ static bool write_draft(junit_writer *w, tc_run *run, tc_error *err)
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tilecheck", w->draft);
     put_recorded(w, " (shard ", TC_MANIFEST_KEY_SHARD, ")");
     fputc('"', w->draft);
-    put_timestamp(w);
     open_counts(w, &w->all);
     if (!tc_ordered_each(run, &(tc_ordered_walk){render, emit, w}, err))
         return false;
