@@ -79,7 +79,7 @@ class ShrinkTest(SearchTest):
         self.assertEqual(axis(spec), 2)
 
     def test_a_built_in_codelets_rows_and_a_try(self):
-        shutil.copy(ROOT / ".ci/browser/my_cast.c", self.dir)
+        shutil.copy(ROOT / "tests/browser/my_cast.c", self.dir)
         self.tilecheck("try", *"cast --vertex Cast1D --from float --to half --size 4301 --pad 4 --source my_cast.c "
                        "--entry my_cast --defines {OVERRUN:~}".replace(":~", ": 1").split(" ", 16), status=1)
         spec = self.tilecheck("shrink", "traces/try").stdout
