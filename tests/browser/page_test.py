@@ -49,6 +49,7 @@ class PageTest(unittest.TestCase):
     def tearDown(self):
         """What must hold wherever a test ends."""
         if os.environ.get("SCREENSHOTS"):
+            os.makedirs(os.environ["SCREENSHOTS"], exist_ok=True)
             self.browser.screenshot(Path(os.environ["SCREENSHOTS"], f"{self._testMethodName}-{self.width}.png"))
         self.assertEqual(self.browser.evaluate("innerWidth"), self.width)
         for selector in "html", "#case":

@@ -88,6 +88,9 @@ class CaseTest(PageTest):
         self.assert_can_be_seen("#case .history tr:nth-child(2) td")
         self.click("#case .findings button", "Show the instruction")
         self.assert_on_screen("#case .history .faulty td", "ld32step")
+        if self.width < 700:
+            self.assert_on_screen("#case .history .faulty td", ".S:16")
+            self.assertEqual(self.browser.of("#case .profile .scroll", "", "it.scrollWidth - it.clientWidth"), 0)
 
     def test_a_source_that_has_changed_is_not_shown(self):
         self.open_first(pages.assembly() / "edited.html")

@@ -32,6 +32,18 @@ class SummaryTest(KernelTest):
         self.assertEqual(out.count("FAIL"), 1)
         self.assertIn("FAIL k/t/bytes=2,n=1,seed=1,to=half", out)
 
+    def test_one_line_is_one_cause_whether_or_not_it_spoils_values(self):
+        self.tilecheck("init", "w")
+        self.tilecheck("init", "--assembly", "w")
+        self.dir /= "w"
+        self.tilecheck("run", "--out", "good")
+        for name, right, wrong in ("axpy.c", "i < end", "i <= end"), ("gain.S", "brnz", "brpos"):
+            self.write(f"spec/{name}", (self.dir / "spec" / name).read_text().replace(right, wrong))
+        out = self.tilecheck("run", "--out", "bad", status=1).stdout
+        self.assertIn("6 failed in axpy/sizes: mismatch, guard-overwritten", out)
+        self.assertEqual(out.count(" failed in "), 2)
+        self.assertNotIn("axpy/sizes, gain/sizes", self.tilecheck("diff", "good", "bad", status=1).stdout)
+
     def test_the_rerun_command_reruns_just_that_case(self):
         self.kernel(COPY + "v->y[v->n == 3 ? 3 : 0] = 0;", "nightly: true,", range(1, 40), name="'a b'")
         for command in (["run", "--nightly", "--set", "seed=4"], ["run", "--nightly", "--no-golden"],

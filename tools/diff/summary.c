@@ -30,7 +30,7 @@ static bool find_cause(const tc_case_diff *diff, tc_cause *cause)
         const char *tensor = "";
         for (size_t i = changes->n_items; i-- > 0;)
             tensor = changes->items[i].tensor ? changes->items[i].tensor->name : tensor;
-        cause->detail = tc_hash_text(tensor, tc_hash_text(record->codelet, 0));
+        cause->detail = tc_hash_text(tensor, tc_groups_fault_site(record));
     }
     return true;
 }
@@ -43,9 +43,10 @@ bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_
         return true;
     if (diff->status == TC_DIFF_CHANGED)
         summary->changed_kinds |= diff->changes->kinds;
-    const tc_grouped_case example = {diff->id,
-                                     tc_entry_of(diff->b ? diff->b : diff->a).size_bytes,
-                                     {diff->position_a, diff->position_b}};
+    const tc_grouped_case example = {.id = diff->id,
+                                     .size_bytes =
+                                         tc_entry_of(diff->b ? diff->b : diff->a).size_bytes,
+                                     .positions = {diff->position_a, diff->position_b}};
     return tc_groups_add(&summary->groups, cause, example, err);
 }
 

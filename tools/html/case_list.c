@@ -6,9 +6,8 @@
 enum { PHRASES_BYTES = 400 * TC_PAGE_KB, PHRASE_LEFT_OUT = -1 };
 
 static const size_t row_bytes[TC_SHARE_COUNT] = {
-    [TC_SHARE_FIRST_BAD] = 400 * TC_PAGE_KB,
-    [TC_SHARE_BAD] = 4500 * TC_PAGE_KB,
-    [TC_SHARE_FIRST_GOOD] = 400 * TC_PAGE_KB,
+    [TC_SHARE_FIRST_BAD] = 400 * TC_PAGE_KB,  [TC_SHARE_BAD] = 4500 * TC_PAGE_KB,
+    [TC_SHARE_FIRST_GOOD] = 400 * TC_PAGE_KB, [TC_SHARE_EARLY_GOOD] = 400 * TC_PAGE_KB,
     [TC_SHARE_GOOD] = 6000 * TC_PAGE_KB,
 };
 
@@ -103,7 +102,7 @@ static void cut_rows(tc_text *rows, size_t limit_bytes)
 void tc_case_list_put(tc_json *json, tc_case_list *list, size_t limit_bytes)
 {
     static const tc_page_share by_claim[] = {TC_SHARE_FIRST_BAD, TC_SHARE_FIRST_GOOD, TC_SHARE_BAD,
-                                             TC_SHARE_GOOD};
+                                             TC_SHARE_EARLY_GOOD, TC_SHARE_GOOD};
     tc_part_put(json, "phrases", &list->phrases);
     size_t room_bytes = limit_bytes - TC_MIN(limit_bytes, list->phrases.list.length);
     tc_json_open_array(json, "cases");

@@ -25,12 +25,14 @@ typedef struct {
     const tc_record *noted; /* whose notes to list, or NULL */
 } tc_page_case;
 
-/* A first case is the first with its status in its test, or in its cell. */
+/* A first case is the first with its status in its test, or in its cell. An early one is
+ * among the first few of its test, so that a large test does not crowd out the small ones. */
 typedef enum {
     TC_SHARE_EXAMPLES, /* of groups */
     TC_SHARE_FIRST_BAD,
     TC_SHARE_BAD,
     TC_SHARE_FIRST_GOOD,
+    TC_SHARE_EARLY_GOOD,
     TC_SHARE_GOOD,
     TC_SHARE_COUNT,
 } tc_page_share;

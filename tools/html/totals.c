@@ -4,6 +4,7 @@
 #include "tools/html/part.h"
 #include "tools/wording/case_id.h"
 
+enum { EARLY_CASES = 8 };
 enum { COUNTS_BYTES = 50 }; /* the most that a test's counts add to its name */
 
 struct tc_counted_test {
@@ -35,11 +36,11 @@ tc_page_share tc_page_totals_add(tc_page_totals *totals, const tc_page_case *c)
 {
     totals->all.of[c->status]++;
     totals->n_noted += c->has_notes;
-    const bool opens_test = counts_of_test(totals, c->id)->of[c->status]++ == 0;
+    const uint64_t n_before = counts_of_test(totals, c->id)->of[c->status]++;
     const bool opens_cell = c->cell != TC_NO_CELL && totals->cells[c->cell].of[c->status]++ == 0;
-    if (opens_test || opens_cell)
+    if (n_before == 0 || opens_cell)
         return c->is_bad ? TC_SHARE_FIRST_BAD : TC_SHARE_FIRST_GOOD;
-    return c->is_bad ? TC_SHARE_BAD : TC_SHARE_GOOD;
+    return c->is_bad ? TC_SHARE_BAD : n_before < EARLY_CASES ? TC_SHARE_EARLY_GOOD : TC_SHARE_GOOD;
 }
 
 /* Ends an array that the caller has opened. */

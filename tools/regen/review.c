@@ -127,7 +127,8 @@ static bool compare(reviewer *r, tc_run *old_run, const tc_moved_line *line, tc_
     tc_compare_records(&old, &new, TC_CYCLE_THRESHOLD, &r->changes);
     /* A change in results alone is the one that nobody asked for, so it comes first. */
     const tc_cause cause = {line->change & TC_LINE_INPUTS, line->change, detail_of(&r->changes)};
-    const tc_grouped_case example = {new.id, tc_entry_of(&new).size_bytes, {line->position}};
+    const tc_grouped_case example = {
+        .id = new.id, .size_bytes = tc_entry_of(&new).size_bytes, .positions = {line->position}};
     if (!tc_groups_add(&r->groups, cause, example, err))
         return false;
     cause_totals *totals = totals_of(r, tc_groups_find(&r->groups, cause));

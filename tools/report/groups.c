@@ -1,9 +1,21 @@
 /* A group keeps a count, its smallest cases as examples, and a summary of their axes. */
 #include "tools/report/groups.h"
 
+#include "engine/trace/inspect.h"
+
 #include <stdlib.h>
 
 enum { TESTS_NAMED = 3 };
+
+uint64_t tc_groups_fault_site(const tc_record *record)
+{
+    uint64_t site = tc_hash_text(record->codelet, 0);
+    site = tc_hash_text(tc_record_find_param(record, "entry"), site);
+    for (const tc_finding *it = record->findings; it < record->findings + record->n_findings; it++)
+        if (!it->is_note)
+            return tc_hash_text(it->tensor, tc_hash_text(it->source.file, site + it->source.line));
+    return site;
+}
 
 static tc_group *find_group(const tc_groups *groups, tc_cause cause)
 {
@@ -79,6 +91,7 @@ bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case example, t
     if (!group || !keep_if_small(group, example))
         return tc_fail_memory(err);
     group->n_cases++;
+    group->symptoms |= example.symptoms;
     if (!has_test_of(group, example.id) && group->n_tests++ < TC_GROUP_TESTS)
         group->tests[group->n_tests - 1] =
             tc_arena_string(&groups->arena, example.id, tc_id_test_length(example.id));

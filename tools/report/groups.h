@@ -13,6 +13,7 @@ typedef struct {
     const char *id;
     uint64_t size_bytes;
     uint64_t positions[2]; /* for tc_run_read; a diff has two */
+    uint32_t symptoms;     /* its kinds that are no part of its cause */
 } tc_grouped_case;
 
 typedef struct {
@@ -25,6 +26,7 @@ typedef struct {
     tc_cause cause;
     size_t number; /* from 0, in the order of making; sorting keeps it */
     uint64_t n_cases;
+    uint32_t symptoms; /* of any of its cases */
     size_t n_examples; /* the smallest cases, in order */
     tc_grouped_case examples[TC_GROUP_EXAMPLES];
     tc_text ids[TC_GROUP_EXAMPLES];
@@ -39,6 +41,9 @@ typedef struct {
     size_t n_items;
     tc_group **items;
 } tc_groups;
+
+/* For a cause's detail: a hash of the kernel, and of the line and tensor of its first fault. */
+uint64_t tc_groups_fault_site(const tc_record *record);
 
 bool tc_groups_add(tc_groups *groups, tc_cause cause, tc_grouped_case example, tc_error *err);
 /* The group that the cases of this cause were added to. */

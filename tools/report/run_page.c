@@ -92,7 +92,8 @@ static bool write_page(page_maker *m, FILE *out, tc_error *err)
         return false;
     for (size_t i = 0; i < m->tally.failures.n_items; i++) {
         const tc_group *group = m->tally.failures.items[i];
-        tc_page_show_group(m->page, group, TC_FAIL, name_kinds(m, group->cause.kinds), &m->arena);
+        tc_page_show_group(m->page, group, TC_FAIL,
+                           name_kinds(m, group->cause.kinds | group->symptoms), &m->arena);
     }
     return tc_run_each(m->tally.run, add_case, m, err) &&
            (!m->kinds.failed || tc_fail_memory(err)) &&

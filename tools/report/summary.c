@@ -55,7 +55,7 @@ static bool put_group(tc_text *text, failure_writer *w, const tc_group *group, t
                    w->tally->baseline.run ? sections[group->cause.section] : "", group->n_cases);
     tc_group_describe(group, text);
     tc_text_puts(text, ": ");
-    tc_kinds_text(text, group->cause.kinds);
+    tc_kinds_text(text, group->cause.kinds | group->symptoms);
     tc_text_puts(text, "\n");
     const char *remark = shows_all || group->n_cases == 1 ? "" : " (the smallest)";
     for (size_t i = 0; i < (shows_all ? group->n_examples : 1); i++)

@@ -1,7 +1,6 @@
 /* Works from the run's index, and reads a record only for a failure or a note. */
 #include "tools/report/tally.h"
 
-#include "engine/trace/inspect.h"
 #include "tools/report/cast_pair.h"
 
 /* Past this many, notes are read from only a case or so of each test. */
@@ -19,25 +18,17 @@ static bool read_record(counter *c, const tc_entry_summary *entry, tc_record *re
     return tc_run_read(c->tally->run, entry->position, &c->scratch, record, err);
 }
 
-/* The same kinds, from the same kernel and line, on the same tensor. */
-static uint64_t detail_of(const tc_record *record)
-{
-    uint64_t detail = tc_hash_text(record->codelet, 0);
-    detail = tc_hash_text(tc_record_find_param(record, "entry"), detail);
-    for (const tc_finding *it = record->findings; it < record->findings + record->n_findings; it++)
-        if (!it->is_note)
-            return tc_hash_text(it->tensor,
-                                tc_hash_text(it->source.file, detail + it->source.line));
-    return detail;
-}
-
+/* Whether a fault also spoils the values depends on the data, so that makes no second cause. */
 static tc_cause cause_of(const tc_entry_summary *entry, const tc_record *record,
                          tc_failure_history history)
 {
-    return (tc_cause){history, entry->kinds,
-                      entry->kinds & ~TC_GOLDEN_KINDS
-                          ? detail_of(record)
-                          : tc_hash_short(entry->id, strcspn(entry->id, "/"), 0)};
+    if (!(entry->kinds & ~TC_GOLDEN_KINDS))
+        return (tc_cause){history, entry->kinds,
+                          tc_hash_short(entry->id, strcspn(entry->id, "/"), 0)};
+    const uint32_t faults =
+        entry->kinds & ~(TC_KIND_BIT(TC_MISMATCH) | TC_KIND_BIT(TC_GOLDEN_MISMATCH));
+    return (tc_cause){history, faults & ~TC_GOLDEN_KINDS ? faults : entry->kinds,
+                      tc_groups_fault_site(record)};
 }
 
 const tc_group *tc_tally_group_of(const tc_tally *tally, const tc_entry_summary *entry,
@@ -52,8 +43,10 @@ static bool add_failure(counter *c, const tc_entry_summary *entry, tc_failure_hi
     tc_record record;
     if (entry->kinds & ~TC_GOLDEN_KINDS && !read_record(c, entry, &record, err))
         return false;
-    return tc_groups_add(&c->tally->failures, cause_of(entry, &record, history),
-                         (tc_grouped_case){entry->id, entry->size_bytes, {entry->position}}, err);
+    const tc_cause cause = cause_of(entry, &record, history);
+    const tc_grouped_case example = {
+        entry->id, entry->size_bytes, {entry->position}, entry->kinds & ~cause.kinds};
+    return tc_groups_add(&c->tally->failures, cause, example, err);
 }
 
 static bool add_notes(counter *c, const tc_entry_summary *entry, tc_error *err)

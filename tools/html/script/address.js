@@ -47,8 +47,12 @@ function listOnly(filters) {
 
 const filterLink = (filters, ...children) => link("a", filters, () => listOnly(filters), children);
 
+/** It adds a step for Back, as any link would. */
 function sectionLink(id, ...children) {
-    return link("a", {}, () => moveToSection(id), children);
+    return link("a", {}, () => {
+        history.pushState(null, "");
+        moveToSection(id);
+    }, children);
 }
 
 /** "3 failed, 5 passed", where each number lists its cases. */

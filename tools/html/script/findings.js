@@ -21,7 +21,7 @@ function faultMark(fault, place) {
 function kindTag({ kind, is_note: isNote }) {
     if (!isNote)
         return el("span.tag.bad", {}, kind);
-    return el("span.tag", {}, kind === "note" ? kind : `note: ${kind}`);
+    return el("span.tag", {}, kind === "note" ? kind : `${kind}, allowed or expected`);
 }
 
 function excerptLine(text, lineNumber, isAtFault) {

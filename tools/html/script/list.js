@@ -21,7 +21,7 @@ function findCases({ search, status, kind, test, cause, cell, note }) {
         (!test || it.id === test || it.id.startsWith(`${test}/`)) &&
         (!cause || it.group === Number(cause)) &&
         (!cell || it.cell === Number(cell)) &&
-        (!note || it.notes.includes(Number(note))) &&
+        (!note || (note === "any" ? it.notes.length : it.notes.includes(Number(note)))) &&
         words.every((word) => (it.searched ??= searchedText(it.id)).includes(word)));
     const exact = search && found.find((it) => it.id === search.trim());
     return exact ? [exact, ...found.filter((it) => it !== exact)] : found;
@@ -34,7 +34,7 @@ function filterWords({ test, cause, cell, note }) {
         test && ` in ${test}`,
         group && ` of “${group.title}”`,
         cell && ` of ${castName(Number(cell))}`,
-        note && ` with the note “${phraseOf(Number(note))}”`,
+        note && (note === "any" ? " with notes" : ` with the note “${phraseOf(Number(note))}”`),
     ];
 }
 

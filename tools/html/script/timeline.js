@@ -128,9 +128,13 @@ function timeline({ timeline: { steps, n_steps: nSteps }, cycles, unit, faults }
         : "A kernel that has no cycles is drawn with one for each load and store.";
     return slices.length && [
         quiet(duration, " Each axis counts cycles from the start of its step."),
+        faults.some((it) => "exchange_cycle" in it) &&
+            quiet("A fault that repeats is marked only where it first happened."),
         steps.map((step) => stepView(step, twinOf(step), faults)),
         slices.some((it) => it.sender) && quiet("A line joins a send to its receive."),
-        slices.some((it) => !it.length) && quiet("◆ is a change of a mux or of a pointer."),
+        slices.some((it) => !it.length) && quiet("◆ is a change of a mux or of a pointer. ",
+            "A mux instruction runs ahead of the data that it selects, so the cycle on which a ",
+            "word meets the mux can come before the one on which it is sent."),
         nSteps > steps.length && quiet(`${steps.length} of ${counted(nSteps, "step")} are drawn.`),
     ];
 }

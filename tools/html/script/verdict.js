@@ -26,8 +26,8 @@ function summaryLine() {
         : [countOf(data.counts, "fail") === 1 ? "The failure has " : "The failures have ",
             sectionLink("causes", counted(data.n_groups, "cause")), "."];
     const notes = [
-        sectionLink("notes", counted(data.n_noted, "case")),
-        data.n_noted === 1 ? " has notes." : " have notes.",
+        filterLink({ note: "any" }, counted(data.n_noted, "case")),
+        data.n_noted === 1 ? " has" : " have", " notes or allowed findings.",
     ];
     return el("p.summary", {}, joined([data.n_groups && causes, data.n_noted && notes], " "));
 }
