@@ -12,9 +12,12 @@ with open("sbatch.log", "a") as log:
     print(*sys.argv[1:], file=log)
 if "--partition=none" in sys.argv:
     sys.exit("sbatch: error: invalid partition")
+if "--array=1-1001" in sys.argv:
+    sys.exit("sbatch: error: Batch job submission failed: Invalid job array specification")
+assert "SBATCH_ARRAY_INX" not in os.environ
 print("sbatch: warning: 1 note\\n41;cluster")
 array = [word for word in sys.argv if word.startswith("--array=1-")]
-for task in range(1, int(array[0].split("-")[-1]) + 1) if array else [0]:
+for task in range(1, int(array[0].split("-")[-1].split("%")[0]) + 1) if array else [0]:
     if str(task) != os.environ.get("LOST_TASK"):
         subprocess.run(["sh", sys.argv[-1]], cwd="/", capture_output=True,
                        env=dict(os.environ, SLURM_ARRAY_TASK_ID=str(task)))
@@ -85,8 +88,33 @@ class SubmitTest(BatchTest):
         self.assertEqual(last_line(done), "12 passed, 0 failed")
         array, merge = (self.dir / "sbatch.log").read_text().splitlines()
         self.assertIn("--time=5 --array=1-3", array)
-        self.assertIn("--time=5 --dependency=afterany:41", merge)
+        self.assertIn("--time=5 --dependency=afterany:41 --clusters=cluster", merge)
+        self.assertIn("job array 41 on cluster cluster runs 3 shards", done.stderr)
         self.tilecheck(*self.SUBMIT, status=2)
+
+    def test_a_limit_on_running_tasks_reaches_the_array_alone(self):
+        for words, env in ((["--array=1-3%2"], {}), (["--array", "%2"], {}), (["-a", "1-3%2"], {}),
+                           (["-a%2"], {}), (["--arr=%1", "--array=%2"], {}), ([], {"SBATCH_ARRAY_INX": "1-3%2"})):
+            with self.subTest(words=words):
+                self.tilecheck(*self.SUBMIT, "--resume", "--", "-c1", *words, "-t5", env=env)
+                array, merge = (self.dir / "sbatch.log").read_text().splitlines()[-2:]
+                self.assertIn("-c1 -t5 --array=1-3%2 ", array)
+                self.assertIn("-c1 -t5 --dependency", merge)
+
+    def test_an_array_of_other_tasks_than_the_shards_is_replaced_with_a_warning(self):
+        done = self.tilecheck(*self.SUBMIT, "--", "--array=0-9%2")
+        self.assertIn("the array has the tasks 1-3, one for each shard, and not '0-9'", done.stderr)
+        self.assertIn(" --array=1-3%2 ", (self.dir / "sbatch.log").read_text())
+
+    def test_a_limit_that_is_no_number_is_refused(self):
+        for value in "1-3%", "%x", "%0":
+            done = self.tilecheck(*self.SUBMIT, "--", f"--array={value}", status=2)
+            self.assertIn("must be a number above 0, as in --array=%8", done.stderr)
+        self.assertFalse((self.dir / "sbatch.log").exists())
+
+    def test_too_many_shards_for_the_cluster(self):
+        done = self.tilecheck("submit", "--shards", 1001, "--out", "q", "--no-golden", status=2)
+        self.assertIn("--shards must be below the cluster's MaxArraySize", done.stderr)
 
     def test_a_lost_task_leaves_a_batch_to_resume(self):
         self.tilecheck(*self.SUBMIT, status=3, env={"LOST_TASK": "2"})

@@ -59,15 +59,14 @@ static bool describe_batch(const tc_args *args, const char *out, tc_slurm_batch 
         .merge_words =
             tc_arena_printf(args->arena, "%s%s", reports ? reports : "", baseline ? baseline : ""),
         .n_runners = tc_args_value(args, "-j"),
-        .sbatch_args = args->rest,
-        .n_sbatch_args = args->n_rest,
         .waits = tc_args_has(args, "--wait"),
     };
     /* The shards count, and only the merge writes the file. */
     if (tc_args_has(args, TC_COVERAGE_OPTION) && batch->run_words)
         batch->run_words =
             tc_arena_printf(args->arena, "%s " TC_COVERAGE_OPTION " /dev/null", batch->run_words);
-    return !args->arena->failed || tc_fail_memory(err);
+    return tc_sbatch_args_read(&batch->sbatch, args->rest, args->n_rest, batch->n_shards,
+                               args->arena, err);
 }
 
 /* Job scripts alone, as a refused submission leaves them, are no reason to refuse the next. */

@@ -16,7 +16,14 @@ TC_EMBED(task_script, "tools/slurm/task.sh");
 
 #define SCRIPT_HEAD "#!/bin/sh\n#SBATCH --job-name=tilecheck"
 
+#define REFUSED_ARRAY "Invalid job array specification"
+
 enum { OWN_ARGS_MAX = 8 };
+
+typedef struct {
+    unsigned long id;    /* 0 if sbatch did not accept it */
+    const char *cluster; /* NULL unless sbatch named one */
+} slurm_job;
 
 typedef struct {
     const tc_slurm_batch *batch;
@@ -93,70 +100,91 @@ static const char *output_option(const submission *s, const char *log_pattern)
 }
 
 /* --parsable prints "ID" or "ID;CLUSTER" on a line of its own, perhaps among warnings. */
-static unsigned long find_job_id(const char *output)
+static slurm_job find_job(const char *output, tc_arena *arena)
 {
     for (const char *line = output; *line; line += strspn(line, "\n")) {
-        size_t n_digits = strspn(line, "0123456789");
-        if (n_digits && strchr(";\n", line[n_digits]))
-            return strtoul(line, NULL, 10);
+        const char *after = line + strspn(line, "0123456789");
+        if (after > line && strchr(";\n", *after))
+            return (slurm_job){
+                strtoul(line, NULL, 10),
+                *after == ';' ? tc_arena_string(arena, after + 1, strcspn(after + 1, "\n")) : NULL};
         line += strcspn(line, "\n");
     }
-    return 0;
+    return (slurm_job){0};
+}
+
+static void fail_refused(const submission *s, int status, const tc_text *output, tc_error *err)
+{
+    const char *said = tc_text_string(output);
+    if (strstr(said, REFUSED_ARRAY))
+        tc_fail(err, TC_NOWHERE,
+                "Slurm refused an array of %" PRIu32 " tasks (\"" REFUSED_ARRAY
+                "\"). --shards must "
+                "be below the cluster's MaxArraySize, which `scontrol show config` gives. Use "
+                "fewer shards, and give each more cores with `-- -c N`",
+                s->batch->n_shards);
+    else
+        tc_fail(err, TC_NOWHERE, "sbatch did not accept the job (status %d):\n%.*s", status,
+                (int)output->length - (output->length > 0), said);
 }
 
 /* `own` comes last, so that the user's arguments cannot undo it. Under --wait sbatch's status is
- * the job's, so the id is what shows that the job was accepted. Returns it, or 0. */
-static unsigned long run_sbatch(const submission *s, const char *log_pattern,
-                                const char *const *own, size_t n_own, tc_error *err)
+ * the job's, so the id is what shows that the job was accepted. */
+static slurm_job run_sbatch(const submission *s, const char *log_pattern, const char *const *own,
+                            size_t n_own, tc_error *err)
 {
-    const tc_slurm_batch *batch = s->batch;
+    const tc_sbatch_args *users = &s->batch->sbatch;
     const char *output_to = output_option(s, log_pattern);
-    const char **argv = TC_NEW(s->arena, const char *, batch->n_sbatch_args + OWN_ARGS_MAX + 1);
+    const char **argv = TC_NEW(s->arena, const char *, users->n_words + OWN_ARGS_MAX + 1);
     if (s->arena->failed)
-        return tc_fail_memory(err);
+        return (slurm_job){.id = tc_fail_memory(err)};
     size_t n = 0;
     argv[n++] = "sbatch";
     argv[n++] = "--parsable";
     argv[n++] = "--open-mode=append";
     argv[n++] = output_to;
-    for (size_t i = 0; i < batch->n_sbatch_args; i++)
-        argv[n++] = batch->sbatch_args[i];
+    for (size_t i = 0; i < users->n_words; i++)
+        argv[n++] = users->words[i];
     for (size_t i = 0; i < n_own; i++)
         if (own[i])
             argv[n++] = own[i];
 
     tc_text output = {0};
     int status;
-    unsigned long id = 0;
+    slurm_job job = {0};
     if (tc_process_run(argv, &output, &status, err)) {
-        const char *said = tc_text_string(&output);
-        id = find_job_id(said);
-        if (!id)
-            tc_fail(err, TC_NOWHERE, "sbatch did not accept the job (status %d):\n%.*s", status,
-                    (int)output.length - (output.length > 0), said);
+        job = find_job(tc_text_string(&output), s->arena);
+        if (!job.id)
+            fail_refused(s, status, &output, err);
     }
     tc_text_free(&output);
-    return id;
+    return job;
 }
 
 static bool submit_jobs(const submission *s, const char *task, const char *merge, tc_error *err)
 {
     const tc_slurm_batch *batch = s->batch;
-    const char *array[] = {tc_arena_printf(s->arena, "--array=1-%" PRIu32, batch->n_shards), task};
-    unsigned long array_id = run_sbatch(s, "%a.log", array, TC_COUNT(array), err);
-    if (!array_id)
+    const char *tasks[] = {
+        tc_arena_printf(s->arena, "--array=1-%" PRIu32 "%s", batch->n_shards, batch->sbatch.limit),
+        task};
+    const slurm_job array = run_sbatch(s, "%a.log", tasks, TC_COUNT(tasks), err);
+    if (!array.id)
         return false;
-    tc_print(stderr, "tilecheck: job array %lu runs %" PRIu32 " shard%s, with logs in %s\n",
-             array_id, batch->n_shards, tc_plural(batch->n_shards), batch->shards);
+    tc_print(stderr, "tilecheck: job array %lu%s%s runs %" PRIu32 " shard%s, with logs in %s\n",
+             array.id, array.cluster ? " on cluster " : "", array.cluster ? array.cluster : "",
+             batch->n_shards, tc_plural(batch->n_shards), batch->shards);
 
-    /* afterany: the merge must run, and name the shard, even if a task fails. */
-    const char *after[] = {tc_arena_printf(s->arena, "--dependency=afterany:%lu", array_id),
+    /* afterany: the merge must run, and name the shard, even if a task fails. An id means something
+     * only on its own cluster. */
+    const char *after[] = {tc_arena_printf(s->arena, "--dependency=afterany:%lu", array.id),
+                           array.cluster ? tc_arena_printf(s->arena, "--clusters=%s", array.cluster)
+                                         : NULL,
                            batch->waits ? "--wait" : NULL, merge};
-    unsigned long merge_id = run_sbatch(s, "merge.log", after, TC_COUNT(after), err);
+    const unsigned long merge_id = run_sbatch(s, "merge.log", after, TC_COUNT(after), err).id;
     if (!merge_id) {
         tc_error cause = *err;
         tc_fail(err, TC_NOWHERE, "job array %lu has no merge job; when it ends, run `sh %s`. %s",
-                array_id, merge, cause.msg);
+                array.id, merge, cause.msg);
         err->is_system = true;
         return false;
     }

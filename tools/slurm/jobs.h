@@ -2,8 +2,7 @@
 #ifndef TC_SLURM_JOBS_H
 #define TC_SLURM_JOBS_H
 
-#include "engine/support/arena.h"
-#include "engine/support/error.h"
+#include "tools/slurm/sbatch_args.h"
 
 #define TC_SHARDS_ENDING ".shards" /* beside the run: shards, their logs and the job scripts */
 
@@ -13,8 +12,7 @@ typedef struct {
     const char *run_words;   /* the operands and options of `run`, quoted for a shell */
     const char *merge_words; /* the same for `merge` */
     const char *n_runners;   /* NULL: the cores that Slurm grants */
-    const char *const *sbatch_args;
-    size_t n_sbatch_args;
+    tc_sbatch_args sbatch;
     bool waits; /* until the merge job has ended */
 } tc_slurm_batch;
 
