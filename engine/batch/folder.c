@@ -33,6 +33,7 @@ static bool is_litter(const char *name)
 {
     return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 || strcmp(name, TC_LOCK_NAME) == 0 ||
            strcmp(name, TC_INTENT_NAME) == 0 ||
+           fnmatch(TC_LOCK_LITTER(TC_LOCK_NAME), name, 0) == 0 ||
            fnmatch(TC_MANIFEST_FILE TC_TEMPORARY_MARK "*", name, 0) == 0;
 }
 

@@ -5,6 +5,7 @@
 #include "engine/support/lock.h"
 
 #include <ctype.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/random.h>
@@ -63,22 +64,21 @@ typedef struct {
 static bool answer_roll_call(const char *path, tc_shard shard, roll_call *roll, tc_error *err)
 {
     const size_t size_bytes = sizeof *roll + shard.count;
-    const int lock = tc_lock_take(path, PATIENCE_SECONDS, "another shard holds this file", err);
-    if (lock < 0)
-        return false;
+    const int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+    if (fd < 0)
+        return tc_fail_errno(err, path, "create");
     bool ok = true;
-    if (pread(lock, roll, size_bytes, 0) != (ssize_t)size_bytes ||
+    if (pread(fd, roll, size_bytes, 0) != (ssize_t)size_bytes ||
         roll->has_started[shard.index - 1]) {
         memset(roll, 0, size_bytes);
         ok = tc_nonce_draw(&roll->nonce, err);
     }
     roll->has_started[shard.index - 1] = true;
-    if (!memchr(roll->has_started, false, shard.count)) {
-        tc_lock_remove(lock, path);
-        return ok;
-    }
-    ok = ok && tc_file_write_all(lock, path, roll, size_bytes, err);
-    close(lock);
+    const bool is_last = !memchr(roll->has_started, false, shard.count);
+    ok = ok && (is_last || tc_file_write_all(fd, path, roll, size_bytes, err));
+    close(fd);
+    if (is_last)
+        unlink(path);
     return ok;
 }
 
@@ -90,9 +90,13 @@ static bool share(const tc_batch_options *options, const tc_manifest *manifest, 
     const char *path = tc_arena_printf(&scratch, "%s/.nonce-%016" PRIx64, options->traces_dir,
                                        identify_batch(manifest, shard.count));
     roll_call *roll = tc_arena_array(&scratch, sizeof *roll + shard.count, 1);
-    const bool ok = path && roll ? tc_file_make_dirs(options->traces_dir, err) &&
-                                       answer_roll_call(path, shard, roll, err)
-                                 : tc_fail_memory(err);
+    const char *lock_path = path ? tc_arena_printf(&scratch, "%s.lock", path) : NULL;
+    bool ok = lock_path && roll ? tc_file_make_dirs(options->traces_dir, err) : tc_fail_memory(err);
+    const int lock =
+        ok ? tc_lock_take(lock_path, PATIENCE_SECONDS, "another shard holds this file", err) : -1;
+    ok = lock >= 0 && roll && answer_roll_call(path, shard, roll, err);
+    if (lock >= 0)
+        tc_lock_remove(lock, lock_path);
     if (ok && roll)
         *nonce = roll->nonce;
     tc_arena_free(&scratch);

@@ -39,6 +39,10 @@ int tc_lock_take(const char *path, unsigned patience_seconds, const char *busy, 
         }
         const bool is_taken = set_lock(fd, F_OFD_SETLK, lock_on(RIVALS_BYTE, F_WRLCK)) &&
                               set_lock(fd, F_SETLK, lock_on(ONLOOKERS_BYTE, F_RDLCK));
+        if (!is_taken && (errno == ENOSYS || errno == ENOLCK || errno == EOPNOTSUPP)) {
+            close(fd);
+            return tc_lease_take(path, patience_seconds, busy, err);
+        }
         if (!is_taken && errno != EAGAIN && errno != EACCES) {
             tc_fail_errno(err, path, "lock");
             close(fd);
@@ -69,6 +73,8 @@ int tc_lock_share(const char *path)
 
 bool tc_lock_is_held(const char *path)
 {
+    if (tc_lease_is_held(path))
+        return true;
     const int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return false;
