@@ -29,6 +29,8 @@ exits 1 out-of-bounds-write tilecheck diff "traces/all is well" "traces/one too 
 shipped=$prefix/share/tilecheck
 exits 0 " passed, 0 failed" tilecheck run "$shipped/spec" --golden "$shipped/golden"
 tail -n 1 "$log"
+exits 1 codelets/cast/kernel.c: tilecheck try cast --vertex Cast1D --from float --to half --size 25 \
+    --traps --fill edges
 cmp spec/schema.json "$shipped/spec/schema.json"
 
 echo '#include <tilecheck/kernel.h>' | cc -fsyntax-only -I "$prefix/include" -x c -
