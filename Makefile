@@ -28,7 +28,7 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
 TILECHECK := $(BUILD)/tilecheck
 LIBRARY := $(BUILD)/libtilecheck.a
 
-.PHONY: all setup run regen test unit-test e2e-test browser-test format tidy clean help FORCE
+.PHONY: all setup run regen test unit-test e2e-test browser-test compilers-test format tidy clean help FORCE
 
 all: $(TILECHECK) ## build build/tilecheck
 
@@ -53,6 +53,9 @@ e2e-test: $(TILECHECK)
 browser-test: $(TILECHECK) ## use the HTML pages in Chromium; SCREENSHOTS=DIR keeps pictures
 	TILECHECK="$(abspath $(TILECHECK))" SCREENSHOTS="$(SCREENSHOTS)" \
 		$(PYTHON) -m unittest discover -s tests/browser $(ONLY:%=-k %)
+
+compilers-test: ## build, and test users' kernels, with conda-forge's newest gcc, clang and mold
+	+tests/compilers.sh $(BUILD)/newest
 
 format: ## apply clang-format
 	git ls-files -coz --exclude-standard '*.[ch]' '*.[ch]pp' 'engine/include/*' | \

@@ -9,7 +9,7 @@
 /* Nearly every bit changes, and neighbours differ, so that a byte that has moved is noticed. */
 static uint8_t inverse(uint8_t byte, uint32_t address)
 {
-    return (uint8_t)(~byte ^ (1u << address % 8 & ~1u));
+    return (uint8_t)(~(unsigned)byte ^ (1u << address % 8 & ~1u));
 }
 
 /* Byte `index` of all the merged words, and whether it had to be kept. */

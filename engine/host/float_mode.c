@@ -6,12 +6,10 @@
 enum { FLUSHES = 0x8040, FIXES_NAN = 0 }; /* FTZ and DAZ */
 #define READ_CONTROL(bits) ((bits) = _mm_getcsr())
 #define WRITE_CONTROL(bits) _mm_setcsr((unsigned)(bits))
-#elif defined __aarch64__
+#else
 enum { FLUSHES = 1 << 24, FIXES_NAN = 1 << 25 }; /* FZ and DN */
 #define READ_CONTROL(bits) __asm__ volatile("mrs %0, fpcr" : "=r"(bits))
 #define WRITE_CONTROL(bits) __asm__ volatile("msr fpcr, %0" : : "r"(bits))
-#else
-#error "kernels run only on x86-64 and AArch64"
 #endif
 
 static void set_bits(unsigned bits)

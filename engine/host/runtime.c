@@ -19,6 +19,7 @@
 /* Each NAME becomes tc_runtime_NAME, below. */
 static const char *const replaced[] = {
     "memcmp",
+    "memchr",
     "strlen",
     "abort",
     "exit",
@@ -67,6 +68,7 @@ static const char *const harmless[] = {
     "usleep",
     "pause",
     "__cxa_pure_virtual",
+    "__cxa_finalize", /* start-up code's; only some linkers leave it weak */
     "_ZSt*__throw_*",
     "_ZSt9terminatev",
     "_ZNSt8ios_base4Init*",
@@ -82,6 +84,17 @@ TC_RUNTIME(int, memcmp, (const void *a, const void *b, size_t size))
     tc_pointer_check(a, size, 1, false, TC_CALLER);
     tc_pointer_check(b, size, 1, false, TC_CALLER);
     return memcmp(a, b, size);
+}
+
+/* It reads no further than the first match. */
+TC_RUNTIME(const void *, memchr, (const uint8_t *bytes, int wanted, size_t size))
+{
+    for (size_t i = 0; i < size; i++) {
+        tc_pointer_check(bytes + i, 1, 1, false, TC_CALLER);
+        if (bytes[i] == (uint8_t)wanted)
+            return bytes + i;
+    }
+    return NULL;
 }
 
 TC_RUNTIME(size_t, strlen, (const char *text))

@@ -6,6 +6,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#if !defined __linux__ || !defined __GLIBC__
+#error \
+    "tilecheck needs Linux with the GNU C library; musl and others are not supported. See docs/install.md"
+#elif !__GLIBC_PREREQ(2, 28)
+#error "tilecheck needs release 2.28 or later of the GNU C library. See docs/install.md"
+#elif !(defined __x86_64__ || defined __aarch64__) || !defined __LP64__
+#error "tilecheck needs a 64-bit x86 or Arm processor. See docs/install.md"
+#endif
+
 #define TC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define TC_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TC_MAX(a, b) ((a) > (b) ? (a) : (b))

@@ -71,7 +71,8 @@ class FindingsTest(KernelTest):
         self.tilecheck("run", "--no-golden", "-j1")
 
     def test_library_calls_are_checked_or_refused(self):
-        for call in "memcpy(v->y, v->x, 36);", COPY + "v->y[0] = memcmp(v->x, v->y, 36);":
+        for call in "memcpy(v->y, v->x, 36);", COPY + "v->y[0] = memcmp(v->x, v->y, 36);", \
+                COPY + "v->y[0] = !memchr((const char *)v->x + 32, 1, v->n);":
             self.kernel(call, before="#include <string.h>")
             self.assertIn("out-of-bounds-read", kinds(self.case()))
         self.kernel('strcpy((char *)v->y, (const char *)v->x);', before="#include <string.h>")

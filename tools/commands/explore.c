@@ -59,7 +59,7 @@ static bool parse(const tc_args *args, tc_batch_options *batch, tc_exploration *
     *plan = (tc_exploration){.is_strict = batch->is_strict,
                              .timeout_seconds = tc_args_has(args, "--timeout")
                                                     ? batch->timeout_seconds
-                                                    : DEFAULT_TIMEOUT_SECONDS,
+                                                    : (double)DEFAULT_TIMEOUT_SECONDS,
                              .seconds = seconds,
                              .most_tries = UINT64_MAX};
     *expedition =

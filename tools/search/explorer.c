@@ -283,7 +283,7 @@ bool tc_explore(const tc_exploration *plan, uint64_t seed, tc_exploration_totals
                   context,
                   err,
                   seed,
-                  .end_of_overtime = tc_deadline_after(plan->seconds + OVERTIME_SECONDS),
+                  .end_of_overtime = tc_deadline_after(plan->seconds + (double)OVERTIME_SECONDS),
                   .drawer = {{tc_hash_short(&seed, sizeof seed, 0)}, plan->literals},
                   .trier = {plan->specs, .timeout_seconds = plan->timeout_seconds},
                   .n_points = tc_loader_coverage(tc_specs_loader(plan->specs))->map.n_points};

@@ -74,7 +74,7 @@ static bool step_down(sizer *z, size_t number)
     for (int power = ilogb(magnitude_of(z, number) + 1); power >= 0; power--) {
         for (int factor = 3; factor >= 1; factor -= 2) {
             const double step = ldexp(factor, power);
-            while (magnitude_of(z, number) - step >= QUICK_SCAN &&
+            while (magnitude_of(z, number) - step >= (double)QUICK_SCAN &&
                    offer(z, number, magnitude_of(z, number) - step))
                 has_shrunk = true;
         }

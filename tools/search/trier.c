@@ -40,7 +40,7 @@ static bool await_reply(tc_trier *trier, double most_seconds, bool *is_overdue)
         const int n_ready = poll(&wanted, 1, TC_STOP_WATCH_MILLISECONDS);
         if (n_ready > 0)
             return tc_trial_receive(trier->socket, &trier->message);
-        waited += n_ready == 0 ? TC_STOP_WATCH_MILLISECONDS / 1000.0 : 0;
+        waited += n_ready == 0 ? (double)TC_STOP_WATCH_MILLISECONDS / 1000 : 0;
         if ((*is_overdue = waited >= most_seconds))
             kill(trier->process, SIGALRM);
     }

@@ -35,7 +35,7 @@ static void show_line_rows(FILE *out, tc_source_lines lines, uint64_t most_cycle
             source_width, "line", "instruction");
     for (const tc_source_line *it = lines.items; it < lines.items + lines.n_items; it++) {
         const char *calls = it->first->calls;
-        const int bar = (int)(tc_percent(it->cycles, most_cycles) * BAR_WIDTH / 100 + 0.5);
+        const int bar = (int)(tc_percent(it->cycles, most_cycles) * (double)BAR_WIDTH / 100 + 0.5);
         tc_print(out, "  %10" PRIu64 "  %5.1f%%  %-*.*s  %10" PRIu64 "  %-*s  %s%s%s%s\n",
                  it->cycles, tc_percent(it->cycles, lines.cycles), BAR_WIDTH, bar, "##########",
                  it->count, source_width, tc_phrase_source(it->first->source).text,
