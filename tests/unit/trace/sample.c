@@ -33,8 +33,8 @@ static void make_tensors(sample *s)
 
 static void make_steps(sample *s)
 {
-    s->events[0] = (tc_event){TC_EVENT_SEND, 0, -1, 0x60000, SAMPLE_ELEMS, 2, 0};
-    s->events[1] = (tc_event){TC_EVENT_RECEIVE, 3, 0, 0x50000, SAMPLE_ELEMS, 60, 2};
+    s->events[0] = (tc_event){TC_EVENT_SEND, 0, -1, 0x60000, SAMPLE_ELEMS, 2, 0, false};
+    s->events[1] = (tc_event){TC_EVENT_RECEIVE, 3, 0, 0x50000, SAMPLE_ELEMS, 60, 2, false};
     for (uint32_t worker = 0; worker < 2; worker++) {
         s->activities[worker] = (tc_activity){"double", 3, worker, 0, 30, 4, 4, 0, false};
         s->ranges[worker] = (tc_range){3, worker, 1, 0, true, 16 * (int64_t)worker, 16, 0, 1};
