@@ -24,11 +24,12 @@ static const char *name_changed_files(const tc_manifest *manifest, tc_arena *are
 {
     tc_phrase names = {""};
     size_t n_changed = 0;
-    for (const tc_manifest_line *it = manifest->lines; it < manifest->lines + manifest->n_lines;
-         it++)
+    for (size_t i = 0; i < manifest->n_lines; i++) {
+        const tc_manifest_line *it = &manifest->lines[i];
         if (strcmp(it->key, TC_MANIFEST_KEY_FILE) == 0 && has_changed(it->value) &&
             n_changed++ < FILES_NAMED)
             tc_phrase_add(&names, "%s%s", n_changed > 1 ? "," : "", strchrnul(it->value, ' '));
+    }
     if (n_changed > FILES_NAMED)
         tc_phrase_add(&names, " and %zu more", n_changed - FILES_NAMED);
     return n_changed ? tc_arena_printf(arena, "%s", names.text + (names.text[0] == ' ')) : NULL;
