@@ -13,8 +13,8 @@ static bool was_read(const tc_manifest *manifest, tc_hash hash)
 {
     char digits[TC_HASH_DIGITS + 1];
     tc_hash_format(hash, digits);
-    for (const tc_manifest_line *it = manifest->lines; it < manifest->lines + manifest->n_lines;
-         it++)
+    for (const tc_manifest_line *it = manifest->lines;
+         it && it < manifest->lines + manifest->n_lines; it++)
         if (strcmp(it->key, TC_MANIFEST_KEY_FILE) == 0 &&
             strncmp(it->value, digits, TC_HASH_DIGITS) == 0)
             return true;
@@ -23,8 +23,8 @@ static bool was_read(const tc_manifest *manifest, tc_hash hash)
 
 static bool is_named(const tc_manifest *manifest, const char *path)
 {
-    for (const tc_manifest_line *it = manifest->lines; it < manifest->lines + manifest->n_lines;
-         it++) {
+    for (const tc_manifest_line *it = manifest->lines;
+         it && it < manifest->lines + manifest->n_lines; it++) {
         const char *space =
             strcmp(it->key, TC_MANIFEST_KEY_FILE) == 0 ? strchr(it->value, ' ') : NULL;
         if (space && (strcmp(space + 1, path) == 0 || tc_path_is_same(space + 1, path)))
