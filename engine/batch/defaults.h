@@ -6,6 +6,6 @@
 #define TC_TRACES_DIR "traces"
 #define TC_GOLDEN_DIR "golden"
 #define TC_NO_GOLDEN_REASON "--no-golden"
-enum { TC_DEFAULT_TIMEOUT_SECONDS = 600 };
+#define TC_DEFAULT_TIMEOUT_SECONDS 600.0
 
 #endif

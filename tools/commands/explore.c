@@ -11,7 +11,7 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_SECONDS = 60, DEFAULT_TIMEOUT_SECONDS = 10 };
+static const double DEFAULT_SECONDS = 60, DEFAULT_TIMEOUT_SECONDS = 10;
 
 static const tc_option options[] = {
     {"--for", "TIME", "explore for this long, or until this time of day: 10m, 06:30 (default: 1m)",
@@ -59,7 +59,7 @@ static bool parse(const tc_args *args, tc_batch_options *batch, tc_exploration *
     *plan = (tc_exploration){.is_strict = batch->is_strict,
                              .timeout_seconds = tc_args_has(args, "--timeout")
                                                     ? batch->timeout_seconds
-                                                    : (double)DEFAULT_TIMEOUT_SECONDS,
+                                                    : DEFAULT_TIMEOUT_SECONDS,
                              .seconds = seconds,
                              .most_tries = UINT64_MAX};
     *expedition =

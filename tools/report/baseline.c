@@ -53,7 +53,7 @@ static bool sets_test_key_alone(const tc_manifest *one, const tc_manifest *other
 static double timeout_of(const tc_manifest *manifest)
 {
     const char *seconds = tc_manifest_get(manifest, TC_MANIFEST_KEY_TIMEOUT);
-    return seconds ? strtod(seconds, NULL) : (double)TC_DEFAULT_TIMEOUT_SECONDS;
+    return seconds ? strtod(seconds, NULL) : TC_DEFAULT_TIMEOUT_SECONDS;
 }
 
 static bool keeps_golden_folder(const tc_manifest *then, const tc_manifest *now)

@@ -41,7 +41,7 @@ static void warn(const char *folder, const char *option, const char *value, cons
 static bool is_default(const tc_manifest_line *line)
 {
     if (strcmp(line->key, TC_MANIFEST_KEY_TIMEOUT) == 0)
-        return strtod(line->value, NULL) == (double)TC_DEFAULT_TIMEOUT_SECONDS;
+        return strtod(line->value, NULL) == TC_DEFAULT_TIMEOUT_SECONDS;
     return strcmp(line->key, TC_MANIFEST_KEY_GOLDEN) == 0 &&
            strcmp(line->value, TC_GOLDEN_DIR) == 0;
 }

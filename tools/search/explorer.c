@@ -8,10 +8,8 @@
 #include "engine/support/hash.h"
 
 enum { KEPT_MAX = 1024, KEPT_ELEMS_MAX = 8 << 20 };
-enum {
-    SHRINK_SECONDS = 30,
-    OVERTIME_SECONDS = 5
-}; /* the latter is for all that is left to shrink */
+static const double SHRINK_SECONDS = 30;
+static const double OVERTIME_SECONDS = 5; /* for all that is left to shrink */
 /* By which tries a point has been reached. */
 enum { BY_WIDE = 1, BY_USUAL = 2 };
 
@@ -283,7 +281,7 @@ bool tc_explore(const tc_exploration *plan, uint64_t seed, tc_exploration_totals
                   context,
                   err,
                   seed,
-                  .end_of_overtime = tc_deadline_after(plan->seconds + (double)OVERTIME_SECONDS),
+                  .end_of_overtime = tc_deadline_after(plan->seconds + OVERTIME_SECONDS),
                   .drawer = {{tc_hash_short(&seed, sizeof seed, 0)}, plan->literals},
                   .trier = {plan->specs, .timeout_seconds = plan->timeout_seconds},
                   .n_points = tc_loader_coverage(tc_specs_loader(plan->specs))->map.n_points};

@@ -69,7 +69,7 @@ static void put_shared_settings(tc_text *out, const tc_manifest *manifest)
     if (golden && strcmp(golden, TC_GOLDEN_DIR) != 0)
         put_path(out, " --golden ", golden);
     const char *timeout = tc_manifest_get(manifest, TC_MANIFEST_KEY_TIMEOUT);
-    if (timeout && strtod(timeout, NULL) != (double)TC_DEFAULT_TIMEOUT_SECONDS)
+    if (timeout && strtod(timeout, NULL) != TC_DEFAULT_TIMEOUT_SECONDS)
         tc_text_printf(out, " --timeout %g", strtod(timeout, NULL));
 }
 
