@@ -243,3 +243,15 @@ bool tc_provenance_recall(const tc_manifest *manifest, tc_arena *arena, tc_batch
            tc_batch_set_trace_level(options, tc_manifest_get(manifest, TC_MANIFEST_KEY_TRACE_LEVEL),
                                     err);
 }
+
+bool tc_provenance_has_file(const tc_manifest *manifest, const char *path)
+{
+    for (size_t i = 0; i < manifest->n_lines; i++) {
+        const tc_manifest_line *line = &manifest->lines[i];
+        const char *space =
+            strcmp(line->key, TC_MANIFEST_KEY_FILE) == 0 ? strchr(line->value, ' ') : NULL;
+        if (space && (strcmp(space + 1, path) == 0 || tc_path_is_same(space + 1, path)))
+            return true;
+    }
+    return false;
+}

@@ -27,4 +27,7 @@ bool tc_provenance_recall(const tc_manifest *manifest, tc_arena *arena, tc_batch
 const char **tc_provenance_values(const tc_manifest *manifest, const char *key, tc_arena *arena,
                                   size_t *n_values);
 
+/* Whether the run read this file, by whatever path. */
+bool tc_provenance_has_file(const tc_manifest *manifest, const char *path);
+
 #endif

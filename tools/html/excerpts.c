@@ -1,7 +1,7 @@
 /* An excerpt has `first` and `lines`, or else `is_changed` to say why it has none. */
 #include "tools/html/excerpts.h"
 
-#include "engine/batch/path.h"
+#include "engine/batch/provenance.h"
 #include "engine/support/file.h"
 
 #include <inttypes.h>
@@ -13,23 +13,10 @@ static bool was_read(const tc_manifest *manifest, tc_hash hash)
 {
     char digits[TC_HASH_DIGITS + 1];
     tc_hash_format(hash, digits);
-    for (const tc_manifest_line *it = manifest->lines;
-         it && it < manifest->lines + manifest->n_lines; it++)
-        if (strcmp(it->key, TC_MANIFEST_KEY_FILE) == 0 &&
-            strncmp(it->value, digits, TC_HASH_DIGITS) == 0)
+    for (size_t i = 0; i < manifest->n_lines; i++)
+        if (strcmp(manifest->lines[i].key, TC_MANIFEST_KEY_FILE) == 0 &&
+            strncmp(manifest->lines[i].value, digits, TC_HASH_DIGITS) == 0)
             return true;
-    return false;
-}
-
-static bool is_named(const tc_manifest *manifest, const char *path)
-{
-    for (const tc_manifest_line *it = manifest->lines;
-         it && it < manifest->lines + manifest->n_lines; it++) {
-        const char *space =
-            strcmp(it->key, TC_MANIFEST_KEY_FILE) == 0 ? strchr(it->value, ' ') : NULL;
-        if (space && (strcmp(space + 1, path) == 0 || tc_path_is_same(space + 1, path)))
-            return true;
-    }
     return false;
 }
 
@@ -57,7 +44,7 @@ static int64_t add_excerpt(tc_excerpts *excerpts, const tc_manifest *manifest, t
                             tc_file_read(source.file, SOURCE_BYTES_MAX, &text, &ignored) &&
                             was_read(manifest, tc_hash_bytes(text.bytes, text.length));
     int64_t number = -1;
-    if (is_as_read || is_named(manifest, source.file)) {
+    if (is_as_read || tc_provenance_has_file(manifest, source.file)) {
         tc_json json = tc_part_extend(&excerpts->part);
         tc_json_open_object(&json, NULL);
         if (is_as_read)

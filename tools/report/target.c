@@ -1,7 +1,7 @@
 /* Knows a report by how it starts, or else by how its name ends. */
 #include "tools/report/target.h"
 
-#include "engine/batch/path.h"
+#include "engine/batch/provenance.h"
 #include "engine/exchange/plan_file.h"
 #include "engine/golden/reader.h"
 #include "engine/spec/limits.h"
@@ -94,15 +94,8 @@ bool tc_target_check(const char *path, tc_error *err)
 
 bool tc_target_check_against(const char *path, const tc_run *run, tc_error *err)
 {
-    const tc_manifest *manifest = tc_run_manifest(run);
     if (tc_file_is_stream(path) || access(path, F_OK) != 0)
         return true;
-    for (size_t i = 0; i < manifest->n_lines; i++) {
-        const tc_manifest_line *line = &manifest->lines[i];
-        const char *space =
-            strcmp(line->key, TC_MANIFEST_KEY_FILE) == 0 ? strchr(line->value, ' ') : NULL;
-        if (space && tc_path_is_same(space + 1, path))
-            return fail_not_a_report(path, "this file is one of the run's inputs", err);
-    }
-    return true;
+    return !tc_provenance_has_file(tc_run_manifest(run), path) ||
+           fail_not_a_report(path, "this file is one of the run's inputs", err);
 }
