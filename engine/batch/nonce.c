@@ -6,6 +6,8 @@
 
 #include <ctype.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/random.h>
@@ -82,6 +84,19 @@ static bool answer_roll_call(const char *path, tc_shard shard, roll_call *roll, 
     return ok;
 }
 
+static bool answer_in_turn(const char *path, tc_shard shard, roll_call *roll, tc_error *err)
+{
+    char lock_path[PATH_MAX];
+    snprintf(lock_path, sizeof lock_path, "%s.lock", path);
+    const int lock =
+        tc_lock_take(lock_path, PATIENCE_SECONDS, "another shard holds this file", err);
+    if (lock < 0)
+        return false;
+    const bool ok = answer_roll_call(path, shard, roll, err);
+    tc_lock_remove(lock, lock_path);
+    return ok;
+}
+
 static bool share(const tc_batch_options *options, const tc_manifest *manifest, uint32_t *nonce,
                   tc_error *err)
 {
@@ -90,13 +105,9 @@ static bool share(const tc_batch_options *options, const tc_manifest *manifest, 
     const char *path = tc_arena_printf(&scratch, "%s/.nonce-%016" PRIx64, options->traces_dir,
                                        identify_batch(manifest, shard.count));
     roll_call *roll = tc_arena_array(&scratch, sizeof *roll + shard.count, 1);
-    const char *lock_path = path ? tc_arena_printf(&scratch, "%s.lock", path) : NULL;
-    bool ok = lock_path && roll ? tc_file_make_dirs(options->traces_dir, err) : tc_fail_memory(err);
-    const int lock =
-        ok ? tc_lock_take(lock_path, PATIENCE_SECONDS, "another shard holds this file", err) : -1;
-    ok = lock >= 0 && roll && answer_roll_call(path, shard, roll, err);
-    if (lock >= 0)
-        tc_lock_remove(lock, lock_path);
+    const bool ok = path && roll ? tc_file_make_dirs(options->traces_dir, err) &&
+                                       answer_in_turn(path, shard, roll, err)
+                                 : tc_fail_memory(err);
     if (ok && roll)
         *nonce = roll->nonce;
     tc_arena_free(&scratch);
