@@ -30,7 +30,7 @@ class LeasesTest(BatchTest):
 
     def test_every_command_that_locks_works_and_leaves_no_lease(self):
         self.casts()
-        self.write("spec/x.yaml", "tests: [{name: t, codelet: exchange, matrix: {count: 1..4}}]")
+        self.write("spec/x.yaml", "tests: [{name: t, codelet: exchange, nonce: random, matrix: {count: 1..4}}]")
         for code in errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP:
             self.env["NO_LOCKS_ERRNO"] = str(code)
             self.tilecheck("regen")
@@ -53,9 +53,13 @@ class LeasesTest(BatchTest):
     def test_a_run_in_progress_is_not_pruned(self):
         self.start_hanging()
         (folder,) = [lease.parent for lease in self.leases()]
-        time.sleep(1.1)
-        self.tilecheck("run", "-k", "n=1", "--keep", "1s", "--timeout", "1", status=None)
-        self.assertTrue((folder / "manifest.txt").exists())
+        self.casts(1, 1)
+        quick = "run", "--no-golden", "-k", "casts"
+        self.tilecheck(*quick)
+        finished = (self.dir / "traces/latest").resolve()
+        time.sleep(2)
+        self.tilecheck(*quick, "--keep", "1s")
+        self.assertEqual(((folder / "manifest.txt").exists(), finished.exists()), (True, False))
 
     def test_a_dead_nodes_lease_lapses(self):
         self.casts()
