@@ -13,22 +13,24 @@ if [[ ! -x $compilers/bin/gcc ]]; then
         zlib yaml xxhash
 fi
 
-# try_out NAME CC CXX FLAGS: the flags reach tilecheck's own build and the kernels' alike.
+# `all_flags` reach tilecheck's own build and the kernels' alike, and `own_flags` only the former.
 try_out() {
-    local folder=$build/$1 tests
-    echo "-- $("$compilers/bin/$2" --version | head -n 1) $4"
+    local cc=$1 cxx=$2 ar=$3 all_flags=$4 own_flags=$5
+    local folder=$build/$cc tests
+    echo "-- $("$compilers/bin/$cc" --version | head -n 1) $all_flags $own_flags"
     mkdir -p "$folder/bin"
-    printf '#!/bin/sh\nexec %q %s "$@"\n' "$compilers/bin/$2" "$4" >"$folder/bin/cc"
-    printf '#!/bin/sh\nexec %q %s "$@"\n' "$compilers/bin/$3" "$4" >"$folder/bin/c++"
+    printf '#!/bin/sh\nexec %q %s "$@"\n' "$compilers/bin/$cc" "$all_flags" >"$folder/bin/cc"
+    printf '#!/bin/sh\nexec %q %s "$@"\n' "$compilers/bin/$cxx" "$all_flags" >"$folder/bin/c++"
     chmod +x "$folder"/bin/*
     export CC=$folder/bin/cc CXX=$folder/bin/c++ PATH=$PATH:$compilers/bin
-    make -s BUILD="$folder" WERROR=1 CPPFLAGS="-isystem $compilers/include" CFLAGS="-O2 -g $5" \
-        LDFLAGS="-L$compilers/lib -Wl,-rpath,$compilers/lib $5" AR="$compilers/bin/$6" all run >"$folder/log" ||
+    make -s BUILD="$folder" WERROR=1 CPPFLAGS="-isystem $compilers/include" CFLAGS="-O2 -g $own_flags" \
+        LDFLAGS="-L$compilers/lib -Wl,-rpath,$compilers/lib $own_flags" AR="$compilers/bin/$ar" \
+        all run >"$folder/log" ||
         { tail -n 40 "$folder/log" && return 1; }
     for tests in kernel poplar programs struct_fields constructors coverage; do
         make -s BUILD="$folder" e2e-test ONLY="$tests"
     done
 }
 
-(try_out gcc gcc g++ "" -flto=auto gcc-ar)
-(try_out clang clang clang++ "-fuse-ld=mold -Wno-unused-command-line-argument" "" ar)
+(try_out gcc g++ gcc-ar "" -flto=auto)
+(try_out clang clang++ ar "-fuse-ld=mold -Wno-unused-command-line-argument" "")
