@@ -64,7 +64,9 @@ class TranscriptTest(WorkspaceTest):
                 folder /= command[3:]
 
     def test_the_readme(self):
-        shutil.copytree(ROOT / "tests/known_bugs", self.dir / "tests/known_bugs")
+        for folder in "spec/examples", "golden":
+            shutil.copytree(ROOT / folder, self.dir / folder)
+        self.assertEqual(blocks("README.md", "yaml"), [(self.dir / "spec/examples/relu.yaml").read_text()])
         self.replay("README.md", self.dir)
 
     def test_the_tutorial_and_the_diff_of_its_runs(self):
