@@ -14,9 +14,14 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
 	$(if $(WERROR),-Werror)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -I. -Iengine/include -I$(BUILD)/generated -ffp-contract=off
 COMPILE = $(LAUNCHER) $(CC) $(LANGUAGE) $(WARNINGS) -fdebug-prefix-map="$(CURDIR)"=. -MMD -MP
+if_accepted = $(shell $(CC) $(1) -Werror -E -xc /dev/null >/dev/null 2>&1 && echo $(1))
+# A case clears and copies many small structs, and gcc's `rep` instructions for that start slowly.
+TUNING := -fno-plt $(call if_accepted,-mstringop-strategy=libcall)
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -DTC_SANITIZED)
 # Users' kernels are loaded as libraries that call the access checker in the executable.
-LDLIBS += -rdynamic -lyaml -lz -lxxhash -lm -ldl
+LDLIBS += -rdynamic -lyaml -lz -lxxhash -lm -ldl -pthread
+# The Debian package files its line tables under the build id.
+LDLIBS += -Wl,--build-id
 
 KERNELS := $(wildcard codelets/*/*kernel.c)
 TEST_KERNELS := $(wildcard tests/unit/*/*kernel.c)
@@ -86,7 +91,7 @@ AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 $(BUILD)/%.o: %.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)
 	@echo "CC $<"
-	@$(COMPILE) $(CPPFLAGS) $(CFLAGS) $(FILE_CFLAGS) $(SANITIZER) -c -o $@ $<
+	@$(COMPILE) $(CPPFLAGS) $(TUNING) $(CFLAGS) $(FILE_CFLAGS) $(SANITIZER) -c -o $@ $<
 	@tr -d '\n' <$< | grep -o 'TC_EMBED([a-z_0-9]*, *"[^"]*"' | \
 		sed 's|.*"\(.*\)"|$@: \1\n\1:|' >>$(@:.o=.d)
 

@@ -38,6 +38,20 @@ static uint32_t choice_if(bool holds, tc_cast_choice choice)
     return holds ? TC_CAST_CHOICE(choice) : 0;
 }
 
+/* A NaN counts as the largest. */
+TC_WIDEST_VECTORS
+static float largest_magnitude(const float *values, size_t n_values)
+{
+    int32_t highest = 0;
+    for (size_t i = 0; i < n_values; i++) {
+        const int32_t code = (int32_t)(tc_element_get(TC_FLOAT, values, i) & INT32_MAX);
+        highest = TC_MAX(highest, code);
+    }
+    float magnitude;
+    memcpy(&magnitude, &highest, sizeof magnitude);
+    return magnitude;
+}
+
 /* Whether a magnitude lies strictly between the bounds. */
 TC_WIDEST_VECTORS
 static bool any_between(const float *values, size_t n_values, float low, float high)
@@ -76,14 +90,17 @@ static uint32_t choices_of_non_finite(const float *values, size_t n_values, tc_c
            choice_if(has_quiet_nan && how.from == TC_QUARTER && to_floating, TC_CAST_QUARTER_NAN);
 }
 
-static uint32_t choices_of_small_float(const float *values, size_t n_values, tc_conversion how,
-                                       tc_fp_mode mode)
+static uint32_t choices_of_small_float(const float *values, size_t n_values, float magnitude,
+                                       tc_conversion how, tc_fp_mode mode)
 {
     const uint64_t top = tc_element_highest(how.to);
     const float largest = (float)tc_element_to_double(how.to, how.to_metadata, top);
     const float below = (float)tc_element_to_double(how.to, how.to_metadata, top - 1);
     const float last_to_fit = nextafterf(largest + (largest - below) / 2, 0);
-    if (!mode.nanoo || !any_between(values, n_values, last_to_fit, INFINITY))
+    const bool overflows = isfinite(magnitude)
+                               ? magnitude > last_to_fit
+                               : any_between(values, n_values, last_to_fit, INFINITY);
+    if (!mode.nanoo || !overflows)
         return 0;
     return TC_CAST_CHOICE(TC_CAST_OVERFLOW) |
            choice_if(how.from == TC_QUARTER && how.to == TC_HALF && !mode.quarter_via_half,
@@ -105,14 +122,13 @@ static uint32_t choices_of_integer(const float *values, size_t n_values, tc_conv
 uint32_t tc_cast_choices_of_values(const float *values, size_t n_values, tc_conversion how,
                                    tc_fp_mode mode)
 {
-    uint32_t choices = 0;
-    if (tc_types[how.from].type_class == TC_FLOATING &&
-        any_outside(values, n_values, -INFINITY, INFINITY))
-        choices = choices_of_non_finite(values, n_values, how, mode);
+    const float magnitude = largest_magnitude(values, n_values);
+    const uint32_t choices =
+        isfinite(magnitude) ? 0 : choices_of_non_finite(values, n_values, how, mode);
     if (how.to == TC_FLOAT || how.to == TC_BOOL)
         return choices;
     if (how.to == TC_HALF || how.to == TC_QUARTER)
-        return choices | choices_of_small_float(values, n_values, how, mode);
+        return choices | choices_of_small_float(values, n_values, magnitude, how, mode);
     return choices | choices_of_integer(values, n_values, how);
 }
 

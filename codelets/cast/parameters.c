@@ -90,12 +90,13 @@ bool tc_cast_check_row_count(uint64_t n_rows, tc_loc at, tc_error *err)
 bool tc_cast_check_row_length(const tc_case *c, uint64_t n_elems, tc_loc at, tc_error *err)
 {
     const tc_cast_vertex vertex = (tc_cast_vertex)c->values[VERTEX].number;
+    const unsigned most = vertex == TC_CAST_1D ? CAST_1D_MAX_ELEMS : ROW_MAX_ELEMS;
+    if (n_elems <= most)
+        return true;
     const tc_device *device = tc_case_device(c);
     const uint32_t pair_bytes =
         tc_type_size((tc_type)c->values[FROM].number) + tc_type_size((tc_type)c->values[TO].number);
-    const unsigned most = vertex == TC_CAST_1D ? CAST_1D_MAX_ELEMS : ROW_MAX_ELEMS;
-    return n_elems <= most ||
-           n_elems > (device->end_address - device->first_address) / pair_bytes ||
+    return n_elems > (device->end_address - device->first_address) / pair_bytes ||
            tc_fail(err, at, "%s takes at most %u elements%s, not %" PRIu64, vertex_names[vertex],
                    most, vertex == TC_CAST_2D ? " in a row" : "", n_elems);
 }

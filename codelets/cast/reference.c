@@ -122,7 +122,7 @@ static inline int small_float_bits(small_float format, float value, bool nanoo, 
 TC_WIDEST_VECTORS
 static void write_halves(void *restrict dst, const float *restrict values, size_t n, bool nanoo)
 {
-    int32_t src[BLOCK_ELEMS];
+    _Alignas(64) int32_t src[BLOCK_ELEMS];
     for (size_t i = 0; i < n; i++)
         src[i] = small_float_bits(format_of(TC_HALF, 0), values[i], nanoo, false);
     EACH(int32_t, uint16_t, x)
@@ -237,11 +237,14 @@ static uint32_t cast_block(void *dst, const void *src, size_t n, tc_conversion h
         write_integers(dst, integers, n, how.to);
         return 0;
     }
-    float values[BLOCK_ELEMS];
-    read_floats(values, src, n, how.from, how.from_metadata);
+    _Alignas(64) float block[BLOCK_ELEMS];
+    const bool are_floats = how.from == TC_FLOAT && (uintptr_t)src % sizeof(float) == 0;
+    if (!are_floats)
+        read_floats(block, src, n, how.from, how.from_metadata);
+    const float *values = are_floats ? src : block;
     uint32_t choices = tc_cast_choices_of_values(values, n, how, mode);
     if (tc_convert_goes_via_half(how, mode))
-        choices |= pass_through_half(values, n, how, mode);
+        choices |= pass_through_half(block, n, how, mode);
     write_floats(dst, values, n, how, mode.nanoo);
     return choices;
 }

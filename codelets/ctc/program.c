@@ -47,6 +47,19 @@ static void allow_reading_ahead(tc_field *field, const tc_kernel *kernel)
     field->overread_bytes = tc_kernel_is_simulated(kernel) ? 8 : 0;
 }
 
+/* Both vertices run on all the workers. */
+static void add_vertex(tc_program *program, tc_step *step, const tc_kernel *kernel, uint32_t tile,
+                       uint64_t cycles, tc_field *fields, size_t n_fields)
+{
+    tc_program_add_vertex(program, step,
+                          &(tc_vertex){.kernel = kernel,
+                                       .tile = tile,
+                                       .n_workers = program->device->n_workers,
+                                       .cycles = cycles,
+                                       .n_fields = n_fields,
+                                       .fields = fields});
+}
+
 /* The estimates of both vertices are those of poplibs' popnnCycleEstimators.cpp. */
 static void add_rank(tc_program *program, tc_step *step, const tc_kernel *kernel,
                      const tc_ctc_job *job, const wiring *w)
@@ -66,13 +79,7 @@ static void add_rank(tc_program *program, tc_step *step, const tc_kernel *kernel
     const uint64_t per_candidate = 28 + 3 * (uint64_t)((job->n_candidates - 1) / 2);
     const uint64_t cycles =
         22 + 11 * (uint64_t)job->beamwidth + n_workers * (28 + per_worker * per_candidate);
-    tc_program_add_vertex(program, step,
-                          &(tc_vertex){.kernel = kernel,
-                                       .tile = w->tile,
-                                       .n_workers = n_workers,
-                                       .cycles = cycles,
-                                       .n_fields = TC_COUNT(fields),
-                                       .fields = fields});
+    add_vertex(program, step, kernel, w->tile, cycles, fields, TC_COUNT(fields));
 }
 
 static void add_reduce(tc_program *program, tc_step *step, const tc_kernel *kernel, tc_type type,
@@ -87,13 +94,7 @@ static void add_reduce(tc_program *program, tc_step *step, const tc_kernel *kern
         allow_reading_ahead(&fields[array], kernel);
     const uint32_t n_workers = program->device->n_workers;
     const uint64_t cycles = 36 + n_workers * (19 + (uint64_t)(n_entries - 1) / 2);
-    tc_program_add_vertex(program, step,
-                          &(tc_vertex){.kernel = kernel,
-                                       .tile = w->tile,
-                                       .n_workers = n_workers,
-                                       .cycles = cycles,
-                                       .n_fields = TC_COUNT(fields),
-                                       .fields = fields});
+    add_vertex(program, step, kernel, w->tile, cycles, fields, TC_COUNT(fields));
 }
 
 /* Adds five tensors like `like`, whose type is the probabilities'. Each is cut into `n_blocks`,

@@ -352,6 +352,7 @@ static tc_pool_end run_pool(batch *b, tc_error *err)
         .is_strict = options->is_strict,
         .judge = options->judge,
         .find_golden = b->golden_off ? NULL : tc_goldens_find,
+        .prefetch_golden = b->golden_off ? NULL : tc_goldens_prefetch,
         .golden = &b->result->goldens,
         .timeout_seconds = options->timeout_seconds,
         .deadline = b->deadline,

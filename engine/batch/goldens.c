@@ -77,7 +77,7 @@ bool tc_goldens_expect(void *context, const tc_case *c, tc_error *err)
 
 static bool name_orphans(tc_golden_lookup *lookup, tc_text *out, tc_error *err)
 {
-    uint64_t n_orphans = lookup->n_entries - lookup->n_claimed;
+    uint64_t n_orphans = tc_golden_count_orphans(lookup);
     if (n_orphans == 0)
         return true;
     tc_text_printf(
@@ -120,11 +120,17 @@ bool tc_goldens_describe(tc_goldens *goldens, tc_manifest *manifest, const char 
     return ok;
 }
 
+void tc_goldens_prefetch(void *goldens, const tc_case *c)
+{
+    tc_golden_index_prefetch(&((tc_goldens *)goldens)->files[c->suite].lookup, c->id);
+}
+
 bool tc_goldens_find(void *goldens, const tc_case *c, tc_case_hashes *line, bool *is_found,
                      tc_error *err)
 {
     tc_suite_golden *file = &((tc_goldens *)goldens)->files[c->suite];
-    return tc_golden_find(&file->lookup, c->id, line, is_found, err);
+    *is_found = tc_golden_index_confirms(&file->lookup, c->id, line);
+    return *is_found || tc_golden_find(&file->lookup, c->id, line, is_found, err);
 }
 
 void tc_goldens_close(tc_goldens *goldens)

@@ -35,6 +35,8 @@ bool tc_goldens_describe(tc_goldens *goldens, tc_manifest *manifest, const char 
 /* A pool's callback. */
 bool tc_goldens_find(void *goldens, const tc_case *c, tc_case_hashes *line, bool *is_found,
                      tc_error *err);
+/* Called before a case runs, so that finding its line afterwards waits for no memory. */
+void tc_goldens_prefetch(void *goldens, const tc_case *c);
 void tc_goldens_close(tc_goldens *goldens);
 
 #endif

@@ -5,6 +5,9 @@
 #include "engine/support/stop.h"
 
 #include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 static const struct {
     int number;
@@ -36,8 +39,11 @@ void tc_interrupt_catch(void)
     tc_stop_watch(&arrived);
 }
 
-void tc_interrupt_ignore(void)
+void tc_interrupt_leave_to(pid_t parent)
 {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() != parent)
+        _exit(EXIT_FAILURE);
     set_handler(SIG_IGN);
 }
 

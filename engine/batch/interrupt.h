@@ -5,9 +5,12 @@
 
 #include "engine/support/deadline.h"
 
+#include <sys/types.h>
+
 void tc_interrupt_catch(void);
-/* For runners: a terminal or Slurm signals the whole group, and only the parent decides. */
-void tc_interrupt_ignore(void);
+/* For runners: a terminal or Slurm signals the whole group, and only the parent decides. The
+ * process also ends when its parent does. */
+void tc_interrupt_leave_to(pid_t parent);
 /* The name of the signal that arrived, or NULL. */
 const char *tc_interrupted(void);
 

@@ -15,8 +15,8 @@ typedef struct {
     bool is_strict;
     tc_judge_options judge;
     /* Called in the runners. NULL: the golden judge is off. */
-    bool (*find_golden)(void *golden, const tc_case *c, tc_case_hashes *line, bool *is_found,
-                        tc_error *err);
+    tc_golden_finder find_golden;
+    void (*prefetch_golden)(void *golden, const tc_case *c); /* may be NULL */
     void *golden;
 
     double timeout_seconds;

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -69,10 +68,7 @@ static void stop_for_error(pool *p)
 
 static _Noreturn void become_runner(const pool *p, tc_seat *seat, pid_t parent)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != parent)
-        _exit(EXIT_FAILURE);
-    tc_interrupt_ignore();
+    tc_interrupt_leave_to(parent);
     tc_launch_prepare(); /* before any SIGALRM can come */
     sigset_t nothing;
     sigemptyset(&nothing);

@@ -72,14 +72,10 @@ static bool judge(runner *r, uint64_t ordinal, uint64_t turn, tc_record *record)
     if (turn == r->seat->suspect && r->seat->is_lost)
         return record_lost_case(r, c, record);
 
-    tc_case_hashes line;
-    bool is_found = false;
-    if (job->find_golden && c->wants_golden &&
-        !job->find_golden(job->golden, c, &line, &is_found, r->err))
-        return false;
-    tc_golden_view golden = {.is_judged = job->find_golden != NULL,
-                             .line = is_found ? &line : NULL};
-
+    if (job->prefetch_golden)
+        job->prefetch_golden(job->golden, c);
+    const tc_golden_view golden = {
+        .is_judged = job->find_golden != NULL, .find = job->find_golden, .context = job->golden};
     if (!tc_judge_prepare(r->judge, c, r->err))
         return false;
     atomic_store_explicit(&r->seat->running, turn, memory_order_release);

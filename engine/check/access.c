@@ -8,6 +8,7 @@
 #include "engine/check/race.h"
 #include "engine/check/rights.h"
 #include "engine/check/state.h"
+#include "engine/check/whole.h"
 
 /* Keeps a stray access inside some window's reach, so that it is traced and later cleared. */
 static void extend_reach(tc_windows windows, tc_interval range)
@@ -77,18 +78,8 @@ static void mark_irregular_load(tc_context *context, const tc_access *load, tc_i
     }
 }
 
-bool tc_access_check(tc_context *context, const tc_access *access)
+static void judge_by_marks(tc_context *context, const tc_access *access, tc_interval range)
 {
-    const tc_device *device = context->checker->program->device;
-    if (access->address < device->first_address || access->address > device->end_address ||
-        access->size_bytes > device->end_address - (uint64_t)access->address ||
-        !context->checker->windows.n_items)
-        return false;
-    const uint32_t start = (uint32_t)access->address;
-    const tc_interval range = {start, start + (uint32_t)access->size_bytes};
-    if (start & (access->align - 1))
-        tc_fault_misaligned(context, access);
-    context->excused = 0;
     const uint8_t others = (uint8_t)context->others;
     const bool is_allowed = access->is_store
                                 ? tc_shadow_allows_store(context->shadow, range, others)
@@ -103,6 +94,22 @@ bool tc_access_check(tc_context *context, const tc_access *access)
         tc_shadow_mark_load(context->shadow, range, context->stamp | access->site, true);
     else
         mark_irregular_load(context, access, range);
+}
+
+bool tc_access_check(tc_context *context, const tc_access *access)
+{
+    const tc_device *device = context->checker->program->device;
+    if (access->address < device->first_address || access->address > device->end_address ||
+        access->size_bytes > device->end_address - (uint64_t)access->address ||
+        !context->checker->windows.n_items)
+        return false;
+    const uint32_t start = (uint32_t)access->address;
+    const tc_interval range = {start, start + (uint32_t)access->size_bytes};
+    if (start & (access->align - 1))
+        tc_fault_misaligned(context, access);
+    context->excused = 0;
+    if (!context->checker->is_unmarked || !tc_whole_take(context, access, range))
+        judge_by_marks(context, access, range);
     *(access->is_store ? &context->stores : &context->loads) += (access->size_bytes + 7) / 8;
     return true;
 }

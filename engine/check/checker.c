@@ -7,6 +7,7 @@
 #include "engine/check/ranges.h"
 #include "engine/check/state.h"
 #include "engine/check/static_data.h"
+#include "engine/check/whole.h"
 #include "engine/ipu/guard.h"
 
 #include <assert.h>
@@ -78,12 +79,13 @@ void tc_checker_open_tile(tc_checker *checker, tc_memory *memory, uint32_t tile)
     checker->merges = NULL;
     checker->n_vertices = checker->n_merges = 0;
     checker->windows = (tc_windows){0};
-    checker->has_past_marks = false;
+    checker->has_past_marks = checker->is_unmarked = false;
     tc_static_data_forget(checker);
 }
 
 void tc_checker_add_areas(tc_checker *checker, const tc_area *areas, size_t n_areas)
 {
+    tc_whole_mark(checker);
     tc_windows *windows = &checker->windows;
     tc_window *items = TC_NEW(checker->program->arena, tc_window, windows->n_items + n_areas);
     tc_field *fields = TC_NEW(checker->program->arena, tc_field, n_areas);
@@ -120,6 +122,7 @@ static void forget_areas(tc_checker *checker)
 void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex)
 {
     tc_arena *arena = checker->program->arena;
+    tc_whole_mark(checker);
     tc_static_data_leave(checker);
     forget_areas(checker);
     for (size_t i = 0; i < checker->windows.n_items; i++)
@@ -135,13 +138,9 @@ void tc_checker_start_vertex(tc_checker *checker, const tc_vertex *vertex)
         return;
     vertices[checker->n_vertices++] = windows;
     checker->vertices = vertices;
-    for (const tc_window *it = windows.items; it && it < windows.items + windows.n_items; it++) {
-        assert(it->span.tensor->blocks[it->span.block].tile == checker->tile);
-        const bool may_store = it->field->role != TC_ROLE_IN;
-        tc_shadow_grant(checker->shadow, it->bounds, tc_checker_tile(checker)->authors, may_store);
-        if (checker->has_past_marks)
-            tc_shadow_withhold(checker->shadow, it->bounds, may_store);
-    }
+    for (size_t i = 0; i < windows.n_items; i++)
+        assert(tc_span_tile(windows.items[i].span) == checker->tile);
+    tc_whole_start_vertex(checker);
     tc_doubts_withhold(checker);
 }
 
@@ -173,6 +172,7 @@ void tc_checker_end_context(const tc_context *context)
 
 void tc_checker_order(tc_checker *checker, uint8_t contexts)
 {
+    tc_whole_mark(checker);
     for (size_t i = 0; i < checker->windows.n_items; i++)
         tc_shadow_settle(checker->shadow, checker->windows.items[i].reach,
                          contexts & TC_MARK_CONTEXTS);
@@ -227,12 +227,26 @@ static bool has_code_with_cycles(const tc_checker *checker)
     return false;
 }
 
+static void close_unmarked_window(tc_checker *checker, const tc_window *window,
+                                  tc_step_outcome *step)
+{
+    if (window->whole_use == TC_UNUSED)
+        return;
+    tc_ranges_add_whole(window, checker->program->arena, step);
+    if (window->whole_use == TC_LOADED_WHOLE)
+        return;
+    const tc_interval bounds = window->bounds;
+    memset(tc_checker_tile(checker)->authors + bounds.start,
+           TC_BY_WORKER + (int)tc_stamp_context(window->whole_stamp), bounds.end - bounds.start);
+    tc_memory_soil(checker->memory, checker->tile, bounds.start, bounds.end);
+}
+
 static void close_window(tc_checker *checker, const tc_window *window, tc_step_outcome *step)
 {
     if (checker->has_past_marks)
         tc_shadow_gather(checker->shadow, window->reach);
-    tc_ranges_collect(checker->shadow, window, checker->program->arena, step);
-    record_authors(checker->shadow, window->reach, tc_checker_tile(checker)->authors);
+    if (tc_ranges_collect(checker->shadow, window, checker->program->arena, step))
+        record_authors(checker->shadow, window->reach, tc_checker_tile(checker)->authors);
     if (checker->spans_tiles)
         tc_store_log_add(&checker->stores, checker->shadow, checker->tile, window->reach,
                          has_code_with_cycles(checker), checker->program->arena);
@@ -248,7 +262,8 @@ void tc_checker_close_tile(tc_checker *checker, tc_step_outcome *step)
     checker->stores.now = tc_stamp_make(checker->n_vertices_seen, 0, TC_NO_SITE);
     for (size_t i = 0; i < checker->n_vertices; i++)
         for (size_t j = 0; j < checker->vertices[i].n_items; j++)
-            close_window(checker, &checker->vertices[i].items[j], step);
+            (checker->is_unmarked ? close_unmarked_window
+                                  : close_window)(checker, &checker->vertices[i].items[j], step);
     record_merges(checker);
 }
 

@@ -19,7 +19,7 @@ void tc_doubts_follow(tc_checker *checker, bool is_on)
 void tc_doubts_start_program(tc_checker *checker)
 {
     const tc_interval raced = checker->doubts.raced;
-    if (checker->doubts.are_followed)
+    if (checker->doubts.are_followed || !tc_doubts_exist(checker))
         return;
     memset(checker->shadow->raced_readers + raced.start, 0, raced.end - raced.start);
     checker->doubts = (tc_doubts){0};

@@ -2,6 +2,7 @@
 #include "engine/check/fault.h"
 
 #include "engine/check/state.h"
+#include "engine/check/whole.h"
 
 #include <inttypes.h>
 
@@ -144,6 +145,7 @@ void tc_fault_withdraw(const tc_context *context, const tc_access *access)
 void tc_fault_at_last_store(const tc_context *context, tc_kind kind, uint32_t address,
                             const char *what)
 {
+    tc_whole_mark(context->checker);
     const tc_shadow *shadow = context->shadow;
     const tc_stamp stamp = shadow->last_stores[address / 4];
     const bool is_known = shadow->writers[address] & TC_MARK_CONTEXTS;

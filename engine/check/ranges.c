@@ -11,9 +11,8 @@ typedef struct {
     tc_range growing[TC_CONTEXTS_MAX];
 } collector;
 
-static void emit(collector *c, const tc_range *range)
+static void emit(const tc_range *range, tc_arena *arena, tc_step_outcome *step)
 {
-    tc_step_outcome *step = c->step;
     if (range->count == 0)
         return;
     if (step->n_ranges == TC_RANGES_PER_STEP) {
@@ -24,11 +23,20 @@ static void emit(collector *c, const tc_range *range)
         step->n_dropped_ranges++;
         return;
     }
-    tc_range *ranges = tc_arena_grow(c->arena, step->ranges, step->n_ranges, sizeof *ranges);
+    tc_range *ranges = tc_arena_grow(arena, step->ranges, step->n_ranges, sizeof *ranges);
     if (!ranges)
         return;
     ranges[step->n_ranges++] = *range;
     step->ranges = ranges;
+}
+
+static tc_range empty_range(tc_span span, uint32_t context, bool is_write)
+{
+    return (tc_range){.tile = tc_span_tile(span),
+                      .worker = context,
+                      .tensor = span.tensor->number,
+                      .block = (uint32_t)span.block,
+                      .is_write = is_write};
 }
 
 static void add_run(collector *c, uint32_t context, uint32_t end)
@@ -43,27 +51,23 @@ static void add_run(collector *c, uint32_t context, uint32_t end)
         range->count++;
         return;
     }
-    emit(c, range);
+    emit(range, c->arena, c->step);
     range->start = start;
     range->length = length;
     range->stride = 0;
     range->count = 1;
 }
 
-static void collect(collector *c, const tc_window *window, const uint8_t *marks, bool is_write)
+/* Returns whether any context has a mark. */
+static bool collect(collector *c, const tc_window *window, const uint8_t *marks, bool is_write)
 {
-    const tc_span span = window->span;
     uint32_t open = 0, seen = 0;
     for (uint32_t at = window->reach.start;; at = tc_shadow_run_end(marks, at, window->reach.end)) {
         const uint32_t here = at < window->reach.end ? marks[at] & TC_MARK_CONTEXTS : 0;
         for (uint32_t changed = here ^ open; changed; changed &= changed - 1) {
             const uint32_t context = (uint32_t)__builtin_ctz(changed), bit = 1u << context;
             if (!(seen & bit))
-                c->growing[context] = (tc_range){.tile = span.tensor->blocks[span.block].tile,
-                                                 .worker = context,
-                                                 .tensor = span.tensor->number,
-                                                 .block = (uint32_t)span.block,
-                                                 .is_write = is_write};
+                c->growing[context] = empty_range(window->span, context, is_write);
             seen |= bit;
             if (here & bit)
                 c->opened_at[context] = at;
@@ -74,19 +78,30 @@ static void collect(collector *c, const tc_window *window, const uint8_t *marks,
         if (at == window->reach.end)
             break;
     }
-    for (; seen; seen &= seen - 1)
-        emit(c, &c->growing[__builtin_ctz(seen)]);
+    for (uint32_t left = seen; left; left &= left - 1)
+        emit(&c->growing[__builtin_ctz(left)], c->arena, c->step);
+    return seen != 0;
 }
 
-void tc_ranges_collect(const tc_shadow *shadow, const tc_window *window, tc_arena *arena,
+bool tc_ranges_collect(const tc_shadow *shadow, const tc_window *window, tc_arena *arena,
                        tc_step_outcome *step)
 {
     const tc_tensor *tensor = window->span.tensor;
     const tc_block *block = &tensor->blocks[window->span.block];
-    collector c = {.arena = arena,
-                   .step = step,
-                   .address_to_start =
-                       (int64_t)(block->first * tc_type_size(tensor->type)) - block->address};
+    collector c; /* its arrays are large, and set as each context is met */
+    c.arena = arena;
+    c.step = step;
+    c.address_to_start = (int64_t)(block->first * tc_type_size(tensor->type)) - block->address;
     collect(&c, window, shadow->readers, false);
-    collect(&c, window, shadow->writers, true);
+    return collect(&c, window, shadow->writers, true);
+}
+
+void tc_ranges_add_whole(const tc_window *window, tc_arena *arena, tc_step_outcome *step)
+{
+    tc_range range = empty_range(window->span, tc_stamp_context(window->whole_stamp),
+                                 window->whole_use == TC_STORED_WHOLE);
+    range.start = (int64_t)(tc_span_first(window->span) * tc_type_size(window->span.tensor->type));
+    range.length = tc_span_bytes(window->span);
+    range.count = 1;
+    emit(&range, arena, step);
 }

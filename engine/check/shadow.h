@@ -51,6 +51,11 @@ static inline uint32_t tc_stamp_age(tc_stamp stamp, tc_stamp now)
     return (uint32_t)((now >> 35) - (stamp >> 35)) & ((1u << TC_STAMP_VERTEX_BITS) - 1);
 }
 
+static inline tc_interval tc_whole_words(tc_interval range)
+{
+    return (tc_interval){range.start & ~3u, (range.end + 3) & ~3u};
+}
+
 enum { TC_TILE_WORDS = TC_ADDRESS_END / 4 };
 
 /* Only touched pages take host memory. The odd sizes keep one address's entries in different cache
@@ -91,6 +96,7 @@ bool tc_shadow_allows_store(const tc_shadow *shadow, tc_interval range, uint8_t 
 /* `was_allowed` is the answer of the function above. */
 void tc_shadow_mark_load(tc_shadow *shadow, tc_interval range, tc_stamp stamp, bool was_allowed);
 void tc_shadow_mark_store(tc_shadow *shadow, tc_interval range, tc_stamp stamp, bool was_allowed);
+void tc_shadow_stamp_store(tc_shadow *shadow, tc_interval range, tc_stamp stamp); /* sets no mark */
 
 /* The contexts that have stored to a byte in this compute set. */
 static inline uint8_t tc_shadow_writers(const tc_shadow *shadow, uint32_t address)

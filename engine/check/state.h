@@ -46,6 +46,7 @@ struct tc_checker {
     size_t n_vertices;
     tc_windows windows; /* the running vertex's */
     bool has_past_marks;
+    bool is_unmarked; /* the shadow has nothing of the running vertex yet; see whole.h */
     tc_merged_word *merges;
     size_t n_merges;
     tc_static_data static_data;

@@ -19,7 +19,8 @@ tc_windows tc_windows_of(const tc_vertex *vertex, tc_arena *arena)
         for (size_t i = 0; i < n_spans; i++) {
             const uint32_t start = tc_span_address(spans[i]);
             const tc_interval bounds = {start, start + tc_span_bytes(spans[i])};
-            windows.items[windows.n_items++] = (tc_window){field, spans[i], bounds, bounds};
+            windows.items[windows.n_items++] =
+                (tc_window){.field = field, .span = spans[i], .bounds = bounds, .reach = bounds};
         }
     }
     return windows;

@@ -4,7 +4,7 @@
 #ifndef TC_CHECK_WINDOW_H
 #define TC_CHECK_WINDOW_H
 
-#include "engine/ipu/memory.h"
+#include "engine/check/shadow.h"
 #include "engine/ipu/vertex.h"
 #include "engine/support/phrase.h"
 
@@ -16,6 +16,8 @@ typedef struct {
     tc_span span;
     tc_interval bounds;
     tc_interval reach; /* the bounds, and every stray access that is blamed on this span */
+    enum { TC_UNUSED, TC_LOADED_WHOLE, TC_STORED_WHOLE } whole_use; /* see whole.h */
+    tc_stamp whole_stamp;
 } tc_window;
 
 typedef struct {

@@ -30,6 +30,17 @@ const char *tc_param_choice(const tc_param *param, size_t index)
     return NULL;
 }
 
+uint32_t tc_params_all_flags(const tc_param *params, size_t n_params)
+{
+    uint32_t flags = 0;
+    for (size_t i = 0; i < n_params; i++) {
+        flags |= params[i].flags;
+        for (size_t j = 0; j < params[i].n_keys; j++)
+            flags |= params[i].keys[j].flags;
+    }
+    return flags;
+}
+
 static int64_t find_word(const char *const *words, const char *text)
 {
     for (int64_t i = 0; words && words[i]; i++)
@@ -93,8 +104,8 @@ static bool parse_integer(const tc_param *param, tc_loc at, const char *text, in
                    param->kind == TC_PARAM_SIZE ? ", or RxC, or a list of row lengths" : "");
 }
 
-static const char *spell_numbers(const int64_t *numbers, size_t n_numbers, char separator,
-                                 tc_arena *arena)
+const char *tc_param_spell_numbers(const int64_t *numbers, size_t n_numbers, char separator,
+                                   tc_arena *arena)
 {
     enum { MOST_CHARS = 21 };
     char *text = tc_arena_bytes(arena, n_numbers * MOST_CHARS + 1);
@@ -163,7 +174,7 @@ static bool parse_integers(const tc_param *param, const tc_node *node, tc_arena 
     }
     value->list = list;
     value->number = value->n_list ? list[0] : 0;
-    value->text = spell_numbers(list, value->n_list, cross ? 'x' : '+', arena);
+    value->text = tc_param_spell_numbers(list, value->n_list, cross ? 'x' : '+', arena);
     return true;
 }
 
@@ -244,8 +255,8 @@ static bool parse_scalar(const tc_param *param, const tc_node *node, tc_arena *a
     value->is_word = value->number >= 0;
     if (!value->is_word && !parse_integer(param, node->at, node->text, &value->number, err))
         return false;
-    value->text =
-        value->is_word ? param->words[value->number] : spell_numbers(&value->number, 1, 0, arena);
+    value->text = value->is_word ? param->words[value->number]
+                                 : tc_param_spell_numbers(&value->number, 1, 0, arena);
     return true;
 }
 

@@ -63,6 +63,10 @@ const char *tc_param_choice(const tc_param *param, size_t index);
 bool tc_param_says_no(const tc_node *node);
 /* The canonical text of any node: a scalar's own, else flow style with sorted keys. */
 const char *tc_param_spell(const tc_node *node, tc_arena *arena);
+/* Every flag that one of the parameters has, or one of their keys. */
+uint32_t tc_params_all_flags(const tc_param *params, size_t n_params);
+const char *tc_param_spell_numbers(const int64_t *numbers, size_t n_numbers, char separator,
+                                   tc_arena *arena);
 
 /* Whether it is a mapping with no unknown key. `what` is as below. */
 bool tc_params_check_keys(const tc_param *params, size_t n_params, const tc_node *map,

@@ -3,7 +3,6 @@
 
 #include "engine/codelet/case.h"
 #include "engine/numeric/real.h"
-#include "engine/support/hash.h"
 #include "engine/support/suggest.h"
 
 #include <inttypes.h>
@@ -160,16 +159,15 @@ static bool generate(const tc_case *c, tc_tensor *tensor, tc_arena *arena, tc_er
                                        : tc_arena_bytes(arena, tc_tensor_bytes(tensor));
     if (!values)
         return tc_fail_memory(err);
-    const uint64_t own_parameters[] = {(uint64_t)c->common[TC_COMMON_SEED].number, tensor->type,
-                                       tensor->n_elems, tensor->piece_start};
-    tc_random random = {
-        tc_hash_short(own_parameters, sizeof own_parameters, tc_hash_text(tensor->name, 0))};
+    tc_random random = tc_fill_random_of(tensor->name, (uint64_t)c->common[TC_COMMON_SEED].number,
+                                         tensor->type, tensor->n_elems, tensor->piece_start);
     if (tensor->generate)
         tensor->generate(tensor, values, &random);
     else
         tc_fill_array(values, tensor->n_elems, tensor->type, tensor->metadata, &tensor->fill,
                       &random);
     tensor->initial = values;
+    tensor->filled = tensor->generate ? NULL : values;
     return !arena->failed || tc_fail_memory(err);
 }
 

@@ -9,7 +9,6 @@ void tc_changes_start(tc_changes *changes, uint32_t ignored, tc_arena *arena)
     changes->a = changes->b = NULL;
     changes->arena = arena;
     changes->ignored = ignored;
-    changes->is_terse = false;
     changes->kinds = changes->minor_kinds = 0;
     changes->n_items = changes->n_left_out = 0;
 }

@@ -156,9 +156,6 @@ typedef struct {
     const tc_record *a, *b; /* set by the comparison */
     tc_arena *arena;        /* for its scratch memory; shows if that ran out */
     uint32_t ignored;
-    /* Set this after the start to stop at a tensor's first changed element, which is faster. Such a
-     * change's `count` and `max_distance` then cover that element alone. */
-    bool is_terse;
     uint32_t kinds, minor_kinds; /* sets of TC_CHANGE_BIT */
     size_t n_items, n_left_out;
     tc_change items[TC_CHANGE_KIND_COUNT * TC_CHANGES_PER_KIND];

@@ -20,6 +20,9 @@ static uint32_t verdict_kinds(const tc_entry_summary *entry)
 
 static void compare_verdicts(tc_changes *changes)
 {
+    if (changes->a->status == changes->b->status && !changes->a->n_findings &&
+        !changes->b->n_findings)
+        return;
     tc_entry_summary a = tc_entry_of(changes->a), b = tc_entry_of(changes->b);
     if (a.status == b.status && verdict_kinds(&a) == verdict_kinds(&b))
         return;
@@ -72,26 +75,28 @@ static bool is_on_one_device(const tc_changes *changes)
     return !a || !b || strcmp(a, b) == 0;
 }
 
-/* Two records of a case mostly list their parameters in the same order. */
-static const char *find_param(const tc_record *record, const char *name, size_t likely)
-{
-    if (likely < record->n_params && strcmp(record->params[likely].name, name) == 0)
-        return record->params[likely].value;
-    return tc_record_find_param(record, name);
-}
-
 static bool compare_params(tc_changes *changes)
 {
-    bool differs = compare_param(changes, "codelet", changes->a->codelet, changes->b->codelet);
-    for (size_t i = 0; i < changes->a->n_params; i++) {
-        const tc_record_param *param = &changes->a->params[i];
+    const tc_record *a = changes->a, *b = changes->b;
+    bool differs = compare_param(changes, "codelet", a->codelet, b->codelet);
+    /* Two records of a case mostly list their parameters in the same order. */
+    size_t n_paired = 0;
+    for (; n_paired < TC_MIN(a->n_params, b->n_params); n_paired++) {
+        const tc_record_param *was = &a->params[n_paired], *now = &b->params[n_paired];
+        if (strcmp(was->name, now->name) != 0)
+            break;
+        if (strcmp(was->value, now->value) != 0 && is_input(was))
+            differs |= compare_param(changes, was->name, was->value, now->value);
+    }
+    for (size_t i = n_paired; i < a->n_params; i++) {
+        const tc_record_param *param = &a->params[i];
         if (is_input(param))
             differs |= compare_param(changes, param->name, param->value,
-                                     find_param(changes->b, param->name, i));
+                                     tc_record_find_param(b, param->name));
     }
-    for (size_t i = 0; i < changes->b->n_params; i++) {
-        const tc_record_param *param = &changes->b->params[i];
-        if (is_input(param) && !find_param(changes->a, param->name, i))
+    for (size_t i = n_paired; i < b->n_params; i++) {
+        const tc_record_param *param = &b->params[i];
+        if (is_input(param) && !tc_record_find_param(a, param->name))
             differs |= compare_param(changes, param->name, NULL, param->value);
     }
     return differs;

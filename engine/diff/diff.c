@@ -1,8 +1,8 @@
 /* Sorts both runs' indexes and joins them, so that only records that may differ are read. */
 #include "engine/diff/diff.h"
 
-#include "engine/diff/compare.h"
-#include "engine/support/sorter.h"
+#include "engine/diff/pairs.h"
+#include "engine/support/digits.h"
 
 #include <inttypes.h>
 
@@ -20,22 +20,22 @@ typedef struct {
     tc_hash inputs;
 } case_handle;
 
-#define ABSENT UINT64_MAX
-
-/* Positions of records to read and compare. */
+/* One run's index, on its way through the sorts. */
 typedef struct {
-    uint64_t positions[SIDES];
-} record_pair;
+    const tc_diff_request *request;
+    tc_run *run;
+    tc_sorter *by_id;
+    uint64_t n_selected;
+} run_index;
 
 typedef struct {
     const tc_diff_request *request;
     tc_run *runs[SIDES];
-    tc_sorter *by_id[SIDES], *by_inputs[SIDES];
+    run_index indexes[SIDES];
+    tc_sorter *by_inputs[SIDES];
     tc_sorter *pairs; /* by ordinal, which is near the order on disk in both runs */
-    size_t filling;   /* the side whose index is being read */
-    uint64_t n_selected[SIDES], n_common;
-    tc_arena arena;
-    tc_changes changes;
+    uint64_t n_common, n_pairs;
+    tc_changes no_changes;
 } differ;
 
 /* Equal digests mean equal records, but unequal ones prove nothing: the same record has other
@@ -51,13 +51,11 @@ static uint64_t digest_of(const tc_entry_summary *entry)
 
 static bool sort_entry(const tc_entry_summary *entry, void *context, tc_error *err)
 {
-    differ *d = context;
-    if (!tc_patterns_select(d->request->patterns, d->request->n_patterns, entry->id))
-        return true;
-    d->n_selected[d->filling]++;
+    run_index *index = context;
+    index->n_selected++;
     case_handle h = {entry->ordinal, entry->position, digest_of(entry), entry->has_hashes,
                      entry->hashes.inputs};
-    return tc_sorter_add(d->by_id[d->filling], entry->id, &h, sizeof h, err);
+    return tc_sorter_add(index->by_id, entry->id, &h, sizeof h, err);
 }
 
 static bool find_exact_patterns(const differ *d, tc_error *err)
@@ -72,16 +70,43 @@ static bool find_exact_patterns(const differ *d, tc_error *err)
     return true;
 }
 
+/* A thread's view of the two indexes that are to be sorted. */
+typedef struct {
+    run_index *indexes, *own;
+    size_t *n_taken;
+} index_sorter;
+
+static bool take_index(void *state, bool *is_last, tc_error *err)
+{
+    (void)err;
+    index_sorter *s = state;
+    s->own = &s->indexes[(*s->n_taken)++];
+    *is_last = *s->n_taken == SIDES;
+    return true;
+}
+
+static bool sort_index(void *state, bool *has_more, tc_error *err)
+{
+    *has_more = false;
+    run_index *index = ((index_sorter *)state)->own;
+    return tc_run_each_selected(index->run, index->request->patterns, index->request->n_patterns,
+                                sort_entry, index, err);
+}
+
 static bool sort_indexes(differ *d, tc_error *err)
 {
     if (!find_exact_patterns(d, err) || !(d->pairs = tc_sorter_new(SORTER_BYTES, err)))
         return false;
-    for (d->filling = A; d->filling < SIDES; d->filling++)
-        if (!(d->by_id[d->filling] = tc_sorter_new(SORTER_BYTES, err)) ||
-            !(d->by_inputs[d->filling] = tc_sorter_new(SORTER_BYTES, err)) ||
-            !tc_run_each(d->runs[d->filling], sort_entry, d, err))
+    for (size_t side = A; side < SIDES; side++) {
+        d->indexes[side] =
+            (run_index){d->request, d->runs[side], .by_id = tc_sorter_new(SORTER_BYTES, err)};
+        if (!d->indexes[side].by_id || !(d->by_inputs[side] = tc_sorter_new(SORTER_BYTES, err)))
             return false;
-    return true;
+    }
+    size_t n_taken = 0;
+    index_sorter first = {d->indexes, .n_taken = &n_taken}, second = first;
+    return tc_relay_run(&(tc_relay_steps){take_index, .work = sort_index},
+                        (void *[]){&first, &second}, TC_MIN(d->request->n_contexts, SIDES), err);
 }
 
 /* Meets two cases with one key, or one case and NULL. */
@@ -109,10 +134,11 @@ static bool add_pair(differ *d, const char *key, const case_handle *a, const cas
 {
     (void)key;
     d->n_common += a && b;
-    record_pair pair = {{a ? a->position : ABSENT, b ? b->position : ABSENT}};
-    char ordinal[17];
-    snprintf(ordinal, sizeof ordinal, "%016" PRIx64, b ? b->ordinal : a ? a->ordinal : 0);
-    return tc_sorter_add(d->pairs, ordinal, &pair, sizeof pair, err);
+    d->n_pairs++;
+    const tc_record_pair pair = {
+        {a ? a->position : TC_NO_POSITION, b ? b->position : TC_NO_POSITION}};
+    const uint64_t ordinal = b ? b->ordinal : a ? a->ordinal : 0;
+    return tc_sorter_add(d->pairs, tc_hexadecimal(ordinal, 16).text, &pair, sizeof pair, err);
 }
 
 static bool meet_by_id(differ *d, const char *id, const case_handle *a, const case_handle *b,
@@ -122,10 +148,12 @@ static bool meet_by_id(differ *d, const char *id, const case_handle *a, const ca
         d->n_common++;
         tc_case_diff same = {.status = TC_DIFF_SAME,
                              .id = id,
-                             .changes = &d->changes,
+                             .changes = &d->no_changes,
                              .position_a = a->position,
                              .position_b = b->position};
-        return d->request->visit(&same, d->request->context, err);
+        void *context = d->request->contexts[0];
+        return d->request->visit(&same, context, err) &&
+               (!d->request->deliver || d->request->deliver(context, err));
     }
     /* What an unfinished run lacks has not been renamed; it has not been run. */
     const case_handle *lone = a && b ? NULL : a ? a : b;
@@ -139,76 +167,29 @@ static bool meet_by_id(differ *d, const char *id, const case_handle *a, const ca
 static bool check_overlap(const differ *d, tc_error *err)
 {
     const char *a = tc_run_folder(d->runs[A]), *b = tc_run_folder(d->runs[B]);
+    const uint64_t n_a = d->indexes[A].n_selected, n_b = d->indexes[B].n_selected;
     if (d->n_common > 0)
         return true;
-    if (d->request->n_patterns > 0 && d->n_selected[A] + d->n_selected[B] == 0)
+    if (d->request->n_patterns > 0 && n_a + n_b == 0)
         return tc_fail(err, TC_NOWHERE, "nothing to compare: -k selects no case in %s or %s", a, b);
     return tc_fail(err, TC_NOWHERE,
                    "nothing to compare: %s (%" PRIu64 " case%s%s) and %s (%" PRIu64
                    " case%s%s) have no case in common",
-                   a, d->n_selected[A], tc_plural(d->n_selected[A]),
-                   tc_run_is_finished(d->runs[A]) ? "" : ", unfinished", b, d->n_selected[B],
-                   tc_plural(d->n_selected[B]),
-                   tc_run_is_finished(d->runs[B]) ? "" : ", unfinished");
-}
-
-static bool compare_pair(differ *d, record_pair pair, tc_error *err)
-{
-    tc_arena_reset(&d->arena);
-    tc_changes_start(&d->changes, d->request->ignored, &d->arena);
-    d->changes.is_terse = d->request->is_terse;
-    tc_record records[SIDES];
-    for (size_t side = A; side < SIDES; side++)
-        if (pair.positions[side] != ABSENT &&
-            !tc_run_read(d->runs[side], pair.positions[side], &d->arena, &records[side], err))
-            return false;
-
-    const bool is_in_a = pair.positions[A] != ABSENT, is_in_b = pair.positions[B] != ABSENT;
-    tc_case_diff diff = {.id = records[is_in_b ? B : A].id,
-                         .a = is_in_a ? &records[A] : NULL,
-                         .b = is_in_b ? &records[B] : NULL,
-                         .changes = &d->changes,
-                         .position_a = pair.positions[A],
-                         .position_b = pair.positions[B]};
-    if (is_in_a && is_in_b) {
-        tc_compare_records(diff.a, diff.b, d->request->cycle_threshold, &d->changes);
-        diff.status = d->changes.kinds ? TC_DIFF_CHANGED : TC_DIFF_SAME;
-        diff.old_id = strcmp(diff.a->id, diff.id) != 0 ? diff.a->id : NULL;
-    } else if (!tc_run_is_finished(d->runs[is_in_a ? B : A])) {
-        diff.status = TC_DIFF_NOT_RUN;
-    } else {
-        diff.status = is_in_a ? TC_DIFF_REMOVED : TC_DIFF_ADDED;
-    }
-    if (d->arena.failed)
-        return tc_fail_memory(err);
-    return d->request->visit(&diff, d->request->context, err);
-}
-
-static bool compare_pairs(differ *d, tc_error *err)
-{
-    tc_sorted next;
-    while (tc_sorter_next(d->pairs, &next, err)) {
-        if (!next.key)
-            return true;
-        record_pair pair;
-        memcpy(&pair, next.payload, sizeof pair);
-        if (!compare_pair(d, pair, err))
-            return false;
-    }
-    return false;
+                   a, n_a, tc_plural(n_a), tc_run_is_finished(d->runs[A]) ? "" : ", unfinished", b,
+                   n_b, tc_plural(n_b), tc_run_is_finished(d->runs[B]) ? "" : ", unfinished");
 }
 
 bool tc_diff_runs(tc_run *a, tc_run *b, const tc_diff_request *request, tc_error *err)
 {
     differ d = {.request = request, .runs = {a, b}};
-    bool ok = sort_indexes(&d, err) && join(&d, d.by_id, meet_by_id, err) &&
+    bool ok = sort_indexes(&d, err) &&
+              join(&d, (tc_sorter *[]){d.indexes[A].by_id, d.indexes[B].by_id}, meet_by_id, err) &&
               join(&d, d.by_inputs, add_pair, err) && check_overlap(&d, err);
     for (size_t side = A; side < SIDES; side++) {
-        tc_sorter_free(d.by_id[side]);
+        tc_sorter_free(d.indexes[side].by_id);
         tc_sorter_free(d.by_inputs[side]);
     }
-    ok = ok && compare_pairs(&d, err);
+    ok = ok && tc_diff_pairs(d.runs, d.pairs, d.n_pairs, request, err);
     tc_sorter_free(d.pairs);
-    tc_arena_free(&d.arena);
     return ok;
 }

@@ -5,6 +5,7 @@
 
 #include "engine/diff/change.h"
 #include "engine/support/pattern.h"
+#include "engine/support/relay.h"
 #include "engine/trace/run.h"
 
 typedef enum {
@@ -36,9 +37,14 @@ typedef struct {
     tc_pattern *patterns;   /* `is_exact` is worked out here */
     uint32_t ignored;       /* a set of TC_CHANGE_BIT */
     double cycle_threshold; /* percent */
-    bool is_terse;          /* see tc_changes */
+    /* Each thread visits a stretch of cases with its own context, which must gather what it finds
+     * until `deliver`. That is called by one thread at a time, in the order of the cases. With one
+     * context, visits come in order too, and it may be NULL. */
+    size_t n_contexts;
+    void *contexts[TC_RELAY_THREADS_MAX];
     tc_diff_visit visit;
-    void *context;
+    bool (*deliver)(void *context, tc_error *err);
+    bool (*is_full)(const void *context); /* then it is delivered early; may be NULL */
 } tc_diff_request;
 
 /* Visits each selected case once: identical ones by id, then the others in the order of their

@@ -115,9 +115,7 @@ static void compare_pending(player *p)
     qsort(p->pending, p->n_pending, sizeof *p->pending, by_tensor_then_number);
     for (size_t i = 0; i < p->n_pending;) {
         tensor_pair *tensors = p->pending[i]->tensors;
-        tc_value_tally tally = {.tensor = tensors->sides[B],
-                                .piece_bytes = TC_PAGE_BYTES,
-                                .wants_first_only = p->changes->is_terse};
+        tc_value_tally tally = {.tensor = tensors->sides[B], .piece_bytes = TC_PAGE_BYTES};
         for (; i < p->n_pending && p->pending[i]->tensors == tensors; i++) {
             p->pending[i]->is_pending = false;
             tally_page(p->pending[i], &tally);

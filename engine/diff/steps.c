@@ -245,8 +245,39 @@ static void add_lone_step(tc_changes *changes, const tc_record *record, size_t n
     tc_changes_add(changes, &change);
 }
 
+static bool is_same_range(const tc_range *a, const tc_range *b)
+{
+    return a->tile == b->tile && a->worker == b->worker && a->tensor == b->tensor &&
+           a->is_write == b->is_write && a->start == b->start && a->length == b->length &&
+           a->stride == b->stride && a->count == b->count;
+}
+
+static bool is_same_compute_step(const tc_step_outcome *a, const tc_step_outcome *b)
+{
+    bool is_same = a->kind == b->kind && a->n_ranges == b->n_ranges && !a->n_dropped_ranges &&
+                   !b->n_dropped_ranges && !a->n_events && !b->n_events &&
+                   strcmp(a->name, b->name) == 0;
+    for (size_t i = 0; is_same && i < a->n_ranges; i++)
+        is_same = is_same_range(&a->ranges[i], &b->ranges[i]);
+    return is_same;
+}
+
+/* The usual case, in which nothing need be sorted. */
+static bool are_plainly_same(const tc_record *a, const tc_record *b)
+{
+    bool are_same = !a->outcome.has_pages && a->outcome.n_steps == b->outcome.n_steps &&
+                    a->n_tensors == b->n_tensors;
+    for (size_t i = 0; are_same && i < a->n_tensors; i++)
+        are_same = strcmp(a->tensors[i].name, b->tensors[i].name) == 0;
+    for (size_t i = 0; are_same && i < a->outcome.n_steps; i++)
+        are_same = is_same_compute_step(&a->outcome.steps[i], &b->outcome.steps[i]);
+    return are_same;
+}
+
 void tc_compare_steps(tc_changes *changes)
 {
+    if (are_plainly_same(changes->a, changes->b))
+        return;
     tc_arena *arena = changes->arena;
     const size_t n_a = changes->a->outcome.n_steps, n_b = changes->b->outcome.n_steps;
     sorted_steps a, b;

@@ -19,17 +19,20 @@ void tc_tally_piece(tc_value_tally *t, uint64_t number, const uint8_t *a, const 
         t->first_unseen = number;
     if (!a || !b || memcmp(a, b, size_bytes) == 0)
         return;
-    for (size_t i = 0; i < size_bytes / size && !(t->wants_first_only && t->n_elems); i++) {
+    const size_t n_elems = size_bytes / size;
+    for (size_t i = 0; i < n_elems && t->n_elems == 0; i++) {
         uint64_t was = tc_element_get(tensor->type, a, i), now = tc_element_get(tensor->type, b, i);
         if (t->by_bits ? was == now : tc_record_elements_match(tensor, was, now))
             continue;
-        if (t->n_elems++ == 0) {
-            t->first = number * (t->piece_bytes / size) + i;
-            t->a_bits = was;
-            t->b_bits = now;
-        }
-        t->max_distance = TC_MAX(t->max_distance, tc_element_distance(tensor->type, was, now));
+        t->first = number * (t->piece_bytes / size) + i;
+        t->a_bits = was;
+        t->b_bits = now;
+        break;
     }
+    const tc_element_differences found =
+        tc_elements_compare(tensor->type, a, b, n_elems, t->by_bits || tensor->is_copied);
+    t->n_elems += found.count;
+    t->max_distance = TC_MAX(t->max_distance, found.max_distance);
 }
 
 static uint64_t chunk_hash(const tc_record_tensor *tensor, const tc_record_bytes *values, size_t i)
@@ -50,15 +53,13 @@ static const uint8_t *find_chunk(const tc_record_tensor *tensor, const tc_record
     return bytes;
 }
 
-static tc_value_tally tally_values(const tc_changes *changes, tc_change_kind kind,
-                                   const tc_record_tensor *a, const tc_record_tensor *b)
+static tc_value_tally tally_values(tc_change_kind kind, const tc_record_tensor *a,
+                                   const tc_record_tensor *b)
 {
     const tc_record_bytes *was = kind == TC_CHANGE_INPUTS ? &a->initial : tc_record_last_values(a);
     const tc_record_bytes *now = kind == TC_CHANGE_INPUTS ? &b->initial : tc_record_last_values(b);
-    tc_value_tally t = {.tensor = b,
-                        .piece_bytes = TC_CHUNK_BYTES,
-                        .by_bits = kind != TC_CHANGE_RESULTS,
-                        .wants_first_only = changes->is_terse};
+    tc_value_tally t = {
+        .tensor = b, .piece_bytes = TC_CHUNK_BYTES, .by_bits = kind != TC_CHANGE_RESULTS};
     if (!tc_record_has_values(was) || !tc_record_has_values(now))
         return t;
     for (size_t i = 0; i < tc_ceil_div(tc_record_tensor_bytes(b), TC_CHUNK_BYTES); i++) {
@@ -159,6 +160,6 @@ bool tc_compare_values(tc_changes *changes, tc_change_kind kind, const tc_record
         tc_changes_add(changes, &change);
         return true;
     }
-    const tc_value_tally t = tally_values(changes, kind, a, b);
+    const tc_value_tally t = tally_values(kind, a, b);
     return tc_tally_report(changes, kind, &t, -1);
 }

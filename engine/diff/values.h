@@ -11,12 +11,12 @@ bool tc_compare_values(tc_changes *changes, tc_change_kind kind, const tc_record
 
 bool tc_tensors_have_same_layout(const tc_record_tensor *a, const tc_record_tensor *b);
 
-/* The differences in a tensor that is compared piece by piece. Set the first four, and zero the
+/* The differences in a tensor that is compared piece by piece. Set the first three, and zero the
  * rest. */
 typedef struct {
     const tc_record_tensor *tensor; /* of B */
     size_t piece_bytes;
-    bool by_bits, wants_first_only;
+    bool by_bits;
     uint64_t n_elems, first, a_bits, b_bits, max_distance;
     uint64_t n_unseen, first_unseen; /* pieces that differ, but of which a side has only a hash */
 } tc_value_tally;

@@ -19,9 +19,9 @@ static uint8_t guard_byte(size_t phase, size_t nan_bytes)
 }
 
 /* Two periods, so that a whole one starts at any phase. */
-static const uint8_t *pattern(tc_type type, tc_role role)
+static inline const uint8_t *pattern(tc_type type, tc_role role)
 {
-    static uint8_t patterns[5][2 * PERIOD];
+    static _Thread_local uint8_t patterns[5][2 * PERIOD];
     const bool wants_nans = tc_role_has_input(role) && tc_types[type].type_class == TC_FLOATING &&
                             (type != TC_QUARTER || role == TC_ROLE_IN);
     const size_t nan_bytes = wants_nans ? tc_type_size(type) : 0;
@@ -34,27 +34,22 @@ static const uint8_t *pattern(tc_type type, tc_role role)
 
 static void repeat(uint8_t *bytes, size_t size_bytes, const uint8_t *period)
 {
-    for (size_t done = 0; done < size_bytes; done += PERIOD)
-        memcpy(bytes + done, period, TC_MIN(PERIOD, size_bytes - done));
-}
-
-void tc_guard_fill(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role)
-{
-    repeat(bytes, size_bytes, pattern(type, role));
-}
-
-void tc_guard_fill_before(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role)
-{
-    repeat(bytes, size_bytes, pattern(type, role) + PERIOD - size_bytes % PERIOD);
+    for (; size_bytes > PERIOD; size_bytes -= PERIOD)
+        bytes = mempcpy(bytes, period, PERIOD);
+    if (size_bytes > 0)
+        memcpy(bytes, period, size_bytes);
 }
 
 void tc_guard_fill_side(uint8_t *bytes, size_t size_bytes, bool is_before, tc_type type,
                         tc_role role, uint32_t guard_word)
 {
-    if (!guard_word)
-        (is_before ? tc_guard_fill_before : tc_guard_fill)(bytes, size_bytes, type, role);
-    for (size_t done = 0; guard_word && done < size_bytes; done += sizeof guard_word)
-        memcpy(bytes + done, &guard_word, TC_MIN(sizeof guard_word, size_bytes - done));
+    if (guard_word) {
+        for (size_t done = 0; done < size_bytes; done += sizeof guard_word)
+            memcpy(bytes + done, &guard_word, TC_MIN(sizeof guard_word, size_bytes - done));
+    } else if (size_bytes > 0) {
+        const size_t phase = is_before ? PERIOD - size_bytes % PERIOD : 0;
+        repeat(bytes, size_bytes, pattern(type, role) + phase);
+    }
 }
 
 uint64_t tc_poison_bits(tc_type type)

@@ -5,11 +5,8 @@
 #include "engine/ipu/tensor.h"
 
 /* Writes `size_bytes` of a guard from its start. Neighbouring bytes differ, none is 0, 1 or 0xff,
- * and around a floating-point input every element is a signalling NaN. */
-void tc_guard_fill(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role);
-/* A guard ends at its block's first element, so one that lies before a block is shifted. */
-void tc_guard_fill_before(uint8_t *bytes, size_t size_bytes, tc_type type, tc_role role);
-/* Either of those, unless a tensor's `guard_word` is not 0: then that word, repeated. */
+ * and around a floating-point input every element is a signalling NaN. A guard before a block is
+ * shifted, so as to end at the first element. A `guard_word` other than 0 is repeated instead. */
 void tc_guard_fill_side(uint8_t *bytes, size_t size_bytes, bool is_before, tc_type type,
                         tc_role role, uint32_t guard_word);
 

@@ -44,10 +44,11 @@ void tc_program_add_block(tc_program *program, tc_tensor *tensor, tc_block block
     if (!blocks)
         return;
     const tc_block *previous = tensor->n_blocks ? &blocks[tensor->n_blocks - 1] : NULL;
-    block.first = previous ? previous->first + previous->n_elems : 0;
-    block.n_elems = TC_MIN(block.n_elems, ELEMS_MAX);
-    block.align = block.align ? block.align : tc_type_size(tensor->type);
-    blocks[tensor->n_blocks++] = block;
+    tc_block *added = &blocks[tensor->n_blocks++];
+    *added = block;
+    added->first = previous ? previous->first + previous->n_elems : 0;
+    added->n_elems = TC_MIN(block.n_elems, ELEMS_MAX);
+    added->align = block.align ? block.align : tc_type_size(tensor->type);
     tensor->blocks = blocks;
 }
 

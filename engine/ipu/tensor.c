@@ -24,16 +24,6 @@ tc_block tc_block_weakest(uint32_t tile, uint64_t n_elems, uint32_t align)
                       .guard_after = TC_GUARD_BYTES};
 }
 
-uint64_t tc_tensor_locate(const tc_tensor *tensor, const tc_block *block, uint64_t offset,
-                          uint64_t *run)
-{
-    *run = UINT64_MAX;
-    const uint64_t index =
-        tensor->locate ? tensor->locate(tensor, block, offset, run) : block->first + offset;
-    *run = TC_MIN(*run, block->n_elems - offset);
-    return index;
-}
-
 void *tc_tensor_expect(tc_tensor *tensor, tc_arena *arena)
 {
     if (!tensor->expected)

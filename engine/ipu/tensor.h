@@ -73,6 +73,7 @@ struct tc_tensor {
     const uint8_t *initial;
     void (*generate)(const tc_tensor *tensor, void *values, tc_random *random);
     tc_fill fill;
+    const uint8_t *filled; /* the values that `fill` gave, once it has */
 
     /* NULL if blocks hold the elements in order. Else returns the flat index of element `offset`
      * of a block, and in *run how many from there on (at least 1) are consecutive in both. */
@@ -115,8 +116,15 @@ bool tc_tensor_is_named(const tc_tensor *tensor, const char *name);
 tc_block tc_block_weakest(uint32_t tile, uint64_t n_elems, uint32_t align);
 
 /* The flat index of element `offset` of a block; *run as for `locate`, cut at the block's end. */
-uint64_t tc_tensor_locate(const tc_tensor *tensor, const tc_block *block, uint64_t offset,
-                          uint64_t *run);
+static inline uint64_t tc_tensor_locate(const tc_tensor *tensor, const tc_block *block,
+                                        uint64_t offset, uint64_t *run)
+{
+    *run = UINT64_MAX;
+    const uint64_t index =
+        tensor->locate ? tensor->locate(tensor, block, offset, run) : block->first + offset;
+    *run = TC_MIN(*run, block->n_elems - offset);
+    return index;
+}
 
 /* For references. Returns the array to fill with the expected values, which starts as the input
  * for an inout tensor and as zeros otherwise. NULL: out of memory. */

@@ -3,13 +3,6 @@
 
 #include "engine/numeric/element.h"
 
-tc_span tc_span_block(tc_tensor *tensor, size_t block)
-{
-    if (!tensor || block >= tensor->n_blocks)
-        return (tc_span){0};
-    return (tc_span){.tensor = tensor, .block = block, .n_elems = tensor->blocks[block].n_elems};
-}
-
 tc_span tc_span_from(tc_tensor *tensor, uint64_t first, uint64_t n_elems)
 {
     size_t low = 0;
@@ -27,11 +20,6 @@ tc_span tc_span_from(tc_tensor *tensor, uint64_t first, uint64_t n_elems)
 uint64_t tc_span_first(tc_span span)
 {
     return span.tensor->blocks[span.block].first + span.offset;
-}
-
-uint32_t tc_span_tile(tc_span span)
-{
-    return span.tensor->blocks[span.block].tile;
 }
 
 uint32_t tc_span_promised_align(tc_span span)
@@ -55,42 +43,6 @@ bool tc_span_align(tc_span span, uint32_t align)
     block->align = 2 * align;
     block->skew = align;
     return true;
-}
-
-uint32_t tc_span_address(tc_span span)
-{
-    return span.tensor->blocks[span.block].address +
-           (uint32_t)span.offset * tc_type_size(span.tensor->type);
-}
-
-uint32_t tc_span_bytes(tc_span span)
-{
-    return (uint32_t)span.n_elems * tc_type_size(span.tensor->type);
-}
-
-tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena)
-{
-    tc_field field = {.name = tensor->name, .kind = TC_FIELD_POINTER, .role = tensor->role};
-    if (!tensor->has_rows) {
-        field.span = tc_span_block(tensor, 0);
-        return field;
-    }
-    tc_span *rows = TC_NEW(arena, tc_span, tensor->n_blocks);
-    for (size_t i = 0; rows && i < tensor->n_blocks; i++)
-        rows[field.n_rows++] = tc_span_block(tensor, i);
-    field.kind = TC_FIELD_ROWS;
-    field.rows = rows;
-    return field;
-}
-
-const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans)
-{
-    if (field->kind == TC_FIELD_ROWS) {
-        *n_spans = field->n_rows;
-        return field->rows;
-    }
-    *n_spans = field->kind == TC_FIELD_POINTER && field->span.tensor;
-    return &field->span;
 }
 
 tc_tensor *tc_field_tensor(const tc_field *field)

@@ -14,20 +14,38 @@ typedef struct {
 } tc_span;
 
 /* A whole block; a NULL tensor gives an empty span. */
-tc_span tc_span_block(tc_tensor *tensor, size_t block);
+static inline tc_span tc_span_block(tc_tensor *tensor, size_t block)
+{
+    if (!tensor || block >= tensor->n_blocks)
+        return (tc_span){0};
+    return (tc_span){.tensor = tensor, .block = block, .n_elems = tensor->blocks[block].n_elems};
+}
+
 /* Of a tensor whose blocks hold its elements in order: up to `n_elems` from its element `first`,
  * as far as they lie in one block. */
 tc_span tc_span_from(tc_tensor *tensor, uint64_t first, uint64_t n_elems);
 uint64_t tc_span_first(tc_span span); /* the reverse */
-uint32_t tc_span_tile(tc_span span);
+static inline uint32_t tc_span_tile(tc_span span)
+{
+    return span.tensor->blocks[span.block].tile;
+}
+
 /* The alignment that placement promises it. */
 uint32_t tc_span_promised_align(tc_span span);
 /* Raises its block's alignment as far as it needs, and no further. False if no place for the block
  * could give it that. */
 bool tc_span_align(tc_span span, uint32_t align);
 /* Of a placed span. */
-uint32_t tc_span_address(tc_span span);
-uint32_t tc_span_bytes(tc_span span);
+static inline uint32_t tc_span_address(tc_span span)
+{
+    return span.tensor->blocks[span.block].address +
+           (uint32_t)span.offset * tc_type_size(span.tensor->type);
+}
+
+static inline uint32_t tc_span_bytes(tc_span span)
+{
+    return (uint32_t)span.n_elems * tc_type_size(span.tensor->type);
+}
 
 typedef enum {
     TC_FIELD_POINTER, /* T *, to `span` */
@@ -101,9 +119,32 @@ typedef struct {
                 .is_optional = true})
 
 /* The field for all of a tensor that lies on one tile. Running out of memory shows in the arena. */
-tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena);
+static inline tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena)
+{
+    tc_field field = {.name = tensor->name, .kind = TC_FIELD_POINTER, .role = tensor->role};
+    if (!tensor->has_rows) {
+        field.span = tc_span_block(tensor, 0);
+        return field;
+    }
+    tc_span *rows = TC_NEW(arena, tc_span, tensor->n_blocks);
+    for (size_t i = 0; rows && i < tensor->n_blocks; i++)
+        rows[field.n_rows++] = tc_span_block(tensor, i);
+    field.kind = TC_FIELD_ROWS;
+    field.rows = rows;
+    return field;
+}
+
 /* A field's spans, whatever its kind; none for state. */
-const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans);
+static inline const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans)
+{
+    if (field->kind == TC_FIELD_ROWS) {
+        *n_spans = field->n_rows;
+        return field->rows;
+    }
+    *n_spans = field->kind == TC_FIELD_POINTER && field->span.tensor;
+    return &field->span;
+}
+
 /* The tensor of those spans, or NULL if there are none. */
 tc_tensor *tc_field_tensor(const tc_field *field);
 /* Its rows, elements or values. */

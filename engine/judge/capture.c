@@ -1,6 +1,8 @@
 /* Copies a case's parameters and tensors into its record, and cuts large tensors down to hashes. */
 #include "engine/judge/capture.h"
 
+#include "engine/trace/value_recipe.h"
+
 enum { JOINED_ELEMS_MAX = 65536 };
 
 /* Types are indexed, as summaries group a run's cases by them. */
@@ -140,8 +142,23 @@ static void keep_joined(tc_piece *piece, const tc_tensor *tensor, const tc_joine
     }
 }
 
-void tc_capture_tensors(tc_piece *piece, const tc_joined *joined, bool keeps_whole,
-                        tc_record *record)
+static void find_recipes(const tc_case *c, tc_piece *piece, tc_record_tensor *tensors,
+                         size_t number)
+{
+    const tc_tensor *tensor = piece->program.tensors[number];
+    tc_record_tensor *out = &tensors[number];
+    if (out->initial.whole && out->initial.whole == tensor->filled) {
+        const tc_value_recipe recipe = {TC_RECIPE_FILL, tensor->fill,
+                                        .seed = (uint64_t)c->common[TC_COMMON_SEED].number};
+        out->initial.recipe = tc_arena_copy(&piece->arena, &recipe, sizeof recipe);
+    }
+    if (tensor->made_from)
+        out->final.recipe = tc_value_recipe_of_conversion(
+            tensors, number, tensor->made_from->number, piece->program.fp_mode, &piece->arena);
+}
+
+void tc_capture_tensors(const tc_case *c, tc_piece *piece, const tc_joined *joined,
+                        bool keeps_whole, tc_record *record)
 {
     tc_record_tensor *tensors = TC_NEW(&piece->arena, tc_record_tensor, piece->program.n_tensors);
     if (!piece->finals || !tensors)
@@ -175,5 +192,7 @@ void tc_capture_tensors(tc_piece *piece, const tc_joined *joined, bool keeps_who
             keep_joined(piece, tensor, &joined[i], &tensors[i]);
         else if (keeps_values)
             keep_values(piece, tensor, keeps_whole, record->status == TC_FAIL, &tensors[i]);
+        if (record->status == TC_PASS && !keeps_whole && record->n_pieces == 1)
+            find_recipes(c, piece, tensors, i);
     }
 }

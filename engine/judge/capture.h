@@ -18,8 +18,8 @@ void tc_capture_case(const tc_case *c, tc_arena *arena, tc_record *record);
 void tc_capture_join(const tc_piece *piece, tc_arena *arena, tc_joined **joined);
 
 /* Gives the record, which has its status, the piece's tensors. `joined` may be NULL. */
-void tc_capture_tensors(tc_piece *piece, const tc_joined *joined, bool keeps_whole,
-                        tc_record *record);
+void tc_capture_tensors(const tc_case *c, tc_piece *piece, const tc_joined *joined,
+                        bool keeps_whole, tc_record *record);
 /* Adds the hash of a Python reference's file to the parameters. */
 void tc_capture_reference(const tc_program *program, tc_arena *arena, tc_record *record);
 

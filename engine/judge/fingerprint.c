@@ -44,7 +44,7 @@ void tc_fingerprint_inputs(const tc_program *program, tc_hasher *inputs)
 
 static void hash_by_nan_class(const tc_tensor *tensor, const uint8_t *values, tc_hasher *hasher)
 {
-    uint32_t unified[2048];
+    _Alignas(64) uint32_t unified[2048];
     const size_t size_bytes = tc_tensor_bytes(tensor);
     for (size_t done = 0; done < size_bytes; done += sizeof unified) {
         const size_t n_bytes = TC_MIN(sizeof unified, size_bytes - done);

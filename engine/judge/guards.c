@@ -63,6 +63,8 @@ static void report_guard(tc_piece *piece, const tc_model *model, const guard *g,
 
 static bool is_intact(tc_piece *piece, const tc_model *model, const guard *g, tc_hasher *hasher)
 {
+    if (g->size_bytes == 0)
+        return true;
     const tc_tensor *tensor = g->tensor;
     uint8_t usual[2 * TC_GUARD_BYTES];
     uint8_t *expected =

@@ -299,12 +299,19 @@ static bool run_case(tc_judge *judge, const tc_case *c, tc_golden_view golden, t
         record->hashes =
             (tc_case_hashes){tc_hasher_digest(judge->inputs), tc_hasher_digest(judge->results),
                              tc_hasher_digest(judge->guards)};
+    tc_case_hashes line = record->hashes;
+    if (record->has_hashes && golden.find && c->wants_golden) {
+        bool is_found;
+        if (!golden.find(golden.context, c, &line, &is_found, err))
+            return false;
+        golden.line = is_found ? &line : NULL;
+    }
     if (record->has_hashes && !judge->options.execute &&
         tc_golden_results_moved(golden, &record->hashes))
         golden.is_of_release_1_1 = is_line_of_release_1_1(judge, c, golden.line, running);
     tc_verdict_give(c, totals, golden, &judge->findings, record);
     tc_capture_reference(&shown->program, &judge->arena, record);
-    tc_capture_tensors(shown, record->has_hashes ? joined : NULL,
+    tc_capture_tensors(c, shown, record->has_hashes ? joined : NULL,
                        judge->options.keeps_whole_tensors, record);
     tc_capture_assembly(record, judge->options.keeps_whole_tensors, &shown->arena);
     return !shown->arena.failed || tc_fail_memory(err);

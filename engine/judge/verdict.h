@@ -6,10 +6,16 @@
 #include "engine/judge/gaps.h"
 #include "engine/trace/record.h"
 
+/* `line` comes with the hashes that the case gave, which is what a line mostly holds. */
+typedef bool (*tc_golden_finder)(void *context, const tc_case *c, tc_case_hashes *line,
+                                 bool *is_found, tc_error *err);
+
 typedef struct {
     bool is_judged;             /* false: the golden judge is off for this run */
     const tc_case_hashes *line; /* NULL: the file has none for the case */
     bool is_of_release_1_1;     /* that release's rules still give the line */
+    tc_golden_finder find;      /* if set, the judge gets `line` from it when the case has run */
+    void *context;
 } tc_golden_view;
 
 /* Whether the case has its line's inputs, but other results or guards. */

@@ -3,6 +3,7 @@
 
 #include "engine/numeric/real.h"
 #include "engine/numeric/widest.h"
+#include "engine/support/digits.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -156,23 +157,94 @@ uint64_t tc_element_distance(tc_type type, uint64_t a, uint64_t b)
     return TC_MAX(rank_a, rank_b) - TC_MIN(rank_a, rank_b);
 }
 
+/* For a constant type of 32 bits at most, so that the loop is vectorised. An integer type need only
+ * have the right size. */
+__attribute__((always_inline)) static inline tc_element_differences
+compare_as(tc_type type, uint32_t lowest, const void *a, const void *b, size_t n_elems,
+           bool by_bits)
+{
+    const bool is_real = type == TC_FLOAT || type == TC_HALF || type == TC_QUARTER;
+    const tc_format format = tc_format_of(type, 0);
+    const uint32_t sign = (uint32_t)format.sign_bit, infinity = (uint32_t)format.largest_code + 1;
+    uint32_t count = 0, most = 0, has_lone_nan = 0;
+    for (size_t i = 0; i < n_elems; i++) {
+        const uint32_t x = (uint32_t)tc_element_get(type, a, i),
+                       y = (uint32_t)tc_element_get(type, b, i);
+        const uint32_t x_is_nan = is_real && (format.is_ieee ? (x & ~sign) > infinity : x == sign);
+        const uint32_t y_is_nan = is_real && (format.is_ieee ? (y & ~sign) > infinity : y == sign);
+        const uint32_t p = !is_real ? x ^ lowest : x & sign ? 2 * sign - x : sign + x;
+        const uint32_t q = !is_real ? y ^ lowest : y & sign ? 2 * sign - y : sign + y;
+        const uint32_t distance = x_is_nan ? 0 : TC_MAX(p, q) - TC_MIN(p, q);
+        count += (x != y) & (by_bits | !(x_is_nan & y_is_nan));
+        most = TC_MAX(most, distance);
+        has_lone_nan |= x_is_nan ^ y_is_nan;
+    }
+    return (tc_element_differences){count, has_lone_nan ? UINT64_MAX : most};
+}
+
+TC_WIDEST_VECTORS
+tc_element_differences tc_elements_compare(tc_type type, const void *a, const void *b,
+                                           size_t n_elems, bool by_bits)
+{
+    const uint64_t lowest = tc_element_lowest(type);
+    const uint32_t size = tc_type_size(type);
+    if (is_floating(type))
+        return size == 4   ? compare_as(TC_FLOAT, 0, a, b, n_elems, by_bits)
+               : size == 2 ? compare_as(TC_HALF, 0, a, b, n_elems, by_bits)
+                           : compare_as(TC_QUARTER, 0, a, b, n_elems, by_bits);
+    if (size < 8)
+        return size == 4   ? compare_as(TC_UINT, (uint32_t)lowest, a, b, n_elems, true)
+               : size == 2 ? compare_as(TC_USHORT, (uint32_t)lowest, a, b, n_elems, true)
+                           : compare_as(TC_UCHAR, (uint32_t)lowest, a, b, n_elems, true);
+    tc_element_differences found = {0};
+    for (size_t i = 0; i < n_elems; i++) {
+        const uint64_t x = tc_element_get(TC_ULONGLONG, a, i) ^ lowest,
+                       y = tc_element_get(TC_ULONGLONG, b, i) ^ lowest;
+        found.count += x != y;
+        found.max_distance = TC_MAX(found.max_distance, TC_MAX(x, y) - TC_MIN(x, y));
+    }
+    return found;
+}
+
+static tc_element_text spell_whole(bool is_negative, uint64_t magnitude)
+{
+    tc_element_text out = {"-"};
+    *tc_digits_put(out.text + is_negative, magnitude) = '\0';
+    return out;
+}
+
+/* Fewer significant digits than this are too far from the value to read back as it. */
+static int count_needed_digits(double magnitude)
+{
+    enum { MOST = 9 };
+    const double too_far =
+        magnitude * 0x1p-23; /* at least a float's step, unless it is subnormal */
+    double unit = pow(10, floor(log10(magnitude)));
+    int digits = 1;
+    for (; digits < MOST && magnitude >= 0x1p-126 &&
+           fabs(magnitude - unit * rint(magnitude / unit)) > too_far;
+         digits++)
+        unit /= 10;
+    return digits;
+}
+
 tc_element_text tc_element_value(tc_type type, uint8_t metadata, uint64_t bits)
 {
-    tc_element_text out;
     if (!is_floating(type)) {
         const tc_real real = tc_real_from_integer(type == TC_BOOL ? TC_UCHAR : type, bits);
-        snprintf(out.text, sizeof out.text, "%s%" PRIu64, real.is_negative ? "-" : "",
-                 real.significand);
-        return out;
+        return spell_whole(real.is_negative, real.significand);
     }
     const double value = tc_element_to_double(type, metadata, bits);
-    if (!isfinite(value) || (fabs(value) < 1e15 && value == (double)(int64_t)value)) {
-        snprintf(out.text, sizeof out.text, "%.0f", value);
-        return out;
-    }
-    for (int digits = 1; digits <= 9; digits++) {
+    if (!isfinite(value))
+        return isnan(value) ? (tc_element_text){"nan"}
+               : value < 0  ? (tc_element_text){"-inf"}
+                            : (tc_element_text){"inf"};
+    if (fabs(value) < 1e15 && value == (double)(int64_t)value)
+        return spell_whole(signbit(value), (uint64_t)fabs(value));
+    tc_element_text out;
+    for (int digits = count_needed_digits(fabs(value)); digits <= 9; digits++) {
         snprintf(out.text, sizeof out.text, "%.*g", digits, value);
-        if (strtof(out.text, NULL) == (float)value)
+        if (digits == 9 || strtof(out.text, NULL) == (float)value)
             break;
     }
     return out;
@@ -181,8 +253,9 @@ tc_element_text tc_element_value(tc_type type, uint8_t metadata, uint64_t bits)
 tc_element_text tc_element_describe(tc_type type, uint8_t metadata, uint64_t bits)
 {
     tc_element_text out = tc_element_value(type, metadata, bits);
-    const size_t length = strlen(out.text);
-    snprintf(out.text + length, sizeof out.text - length, " (0x%0*" PRIx64 ")",
-             2 * (int)tc_type_size(type), bits);
+    const size_t width = 2 * (size_t)tc_type_size(type);
+    char *end = mempcpy(out.text + strlen(out.text), " (0x", strlen(" (0x"));
+    end = mempcpy(end, tc_hexadecimal(bits, width).text, width);
+    memcpy(end, ")", sizeof ")");
     return out;
 }

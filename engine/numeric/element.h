@@ -30,6 +30,13 @@ uint64_t tc_element_at_rank(tc_type type, uint64_t rank);
 uint64_t tc_element_distance(tc_type type, uint64_t a, uint64_t b);
 
 typedef struct {
+    uint64_t count, max_distance;
+} tc_element_differences;
+/* Of two packed arrays, of fewer than 2^32 elements. Unless `by_bits`, one NaN equals another. */
+tc_element_differences tc_elements_compare(tc_type type, const void *a, const void *b,
+                                           size_t n_elems, bool by_bits);
+
+typedef struct {
     char text[64];
 } tc_element_text;
 /* "1.5", "65504", "nan", "inf", "-0". A fraction is the shortest decimal that reads back as the

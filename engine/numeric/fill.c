@@ -1,10 +1,11 @@
-/* Fills arrays with random, counting or edge values. Golden files depend on every value made
- * here. */
+/* Fills arrays with random, counting or edge values. Golden files and stored traces
+ * depend on every value made here. */
 #include "engine/numeric/fill.h"
 
 #include "engine/numeric/element.h"
 #include "engine/numeric/real.h"
 #include "engine/numeric/widest.h"
+#include "engine/support/hash.h"
 
 #include <stdlib.h>
 
@@ -48,11 +49,19 @@ static void set_range(target *t, double low, double high)
     t->high = TC_MAX(t->low, top);
 }
 
+/* Finding it takes as long as filling a small tensor, so it is remembered. */
 static void set_default_range(target *t)
 {
-    const bool is_unsigned = tc_types[t->type].type_class == TC_UNSIGNED;
+    static _Thread_local target known[TC_TYPE_COUNT][2];
     t->metadata &= TC_F143;
-    set_range(t, is_unsigned ? 0 : -128, is_unsigned ? 255 : 127);
+    target *found = &known[t->type][t->metadata != 0];
+    if (!found->high) {
+        const bool is_unsigned = tc_types[t->type].type_class == TC_UNSIGNED;
+        *found = (target){.type = t->type, .metadata = t->metadata};
+        set_range(found, is_unsigned ? 0 : -128, is_unsigned ? 255 : 127);
+    }
+    t->low = found->low;
+    t->high = found->high;
 }
 
 void tc_fill_random_bounds(tc_type type, uint8_t metadata, double *low, double *high)
@@ -89,43 +98,76 @@ static void fill_counting(const target *t, uint64_t first)
 {
     void *const array = t->array;
     const size_t n_elems = t->n_elems;
-    if (tc_type_size(t->type) == 4) {
+    const tc_type type = t->type;
+    if (tc_type_size(type) == 4) {
         uint32_t bits = (uint32_t)first;
         for (size_t i = 0; i < n_elems; i++, bits++)
             memcpy((uint8_t *)array + sizeof bits * i, &bits, sizeof bits);
     } else {
         for (size_t i = 0; i < n_elems; i++)
-            tc_element_set(t->type, array, i, first + i);
+            tc_element_set(type, array, i, first + i);
     }
 }
 
+/* `sized` is any type of the target's size, and a constant, so that the loop has no branch. */
+__attribute__((always_inline)) static inline void fill_few_integers(const target *t, tc_type sized,
+                                                                    tc_random *random)
+{
+    void *const array = t->array;
+    const uint64_t low = t->low, lowest = tc_element_lowest(t->type);
+    const uint32_t n_values = (uint32_t)(t->high - low) + 1;
+    tc_random drawn = *random;
+    for (size_t i = 0, n_elems = t->n_elems; i < n_elems; i++)
+        tc_element_set(sized, array, i, (low + tc_random_below(&drawn, n_values)) ^ lowest);
+    *random = drawn;
+}
+
 /* Every allowed value is as likely as any other. */
+TC_WIDEST_VECTORS
 static void fill_random_ranks(const target *t, tc_random *random)
 {
-    const uint64_t span = t->high - t->low, lowest = tc_element_lowest(t->type);
-    const bool is_integer = t->type != TC_QUARTER;
-    for (size_t i = 0; i < t->n_elems; i++) {
-        const uint64_t draw = span < UINT32_MAX   ? tc_random_below(random, (uint32_t)span + 1)
-                              : span < UINT64_MAX ? tc_random_next(random) % (span + 1)
-                                                  : tc_random_next(random);
-        tc_element_set(t->type, t->array, i,
-                       is_integer ? (t->low + draw) ^ lowest
-                                  : tc_element_at_rank(t->type, t->low + draw));
+    const uint64_t span = t->high - t->low;
+    const uint32_t size = t->type != TC_QUARTER && span < UINT32_MAX ? tc_type_size(t->type) : 0;
+    if (size == 1) {
+        fill_few_integers(t, TC_UCHAR, random);
+    } else if (size == 2) {
+        fill_few_integers(t, TC_USHORT, random);
+    } else if (size == 4) {
+        fill_few_integers(t, TC_UINT, random);
+    } else {
+        for (size_t i = 0; i < t->n_elems; i++) {
+            const uint64_t draw = span < UINT32_MAX   ? tc_random_below(random, (uint32_t)span + 1)
+                                  : span < UINT64_MAX ? tc_random_next(random) % (span + 1)
+                                                      : tc_random_next(random);
+            tc_element_set(t->type, t->array, i, tc_element_at_rank(t->type, t->low + draw));
+        }
     }
+}
+
+/* For a value within the format's range. A normal one only loses its low bits. */
+static inline uint64_t nearest_bits(tc_format format, double value)
+{
+    const int n_dropped = 52 - format.mantissa_bits;
+    const uint64_t bits = tc_f64_bits(value), magnitude = bits & INT64_MAX;
+    const uint64_t below_normal = (uint64_t)(1022 + format.min_exponent) << 52;
+    const uint64_t bias = (UINT64_C(1) << (n_dropped - 1)) - 1 + (magnitude >> n_dropped & 1);
+    const uint64_t code = magnitude >> 52 > below_normal >> 52
+                              ? (magnitude - below_normal + bias) >> n_dropped
+                              : tc_real_nearest_code(tc_real_from_double(value), format);
+    return code | (bits >> 63) * format.sign_bit;
 }
 
 /* Uniform over the interval. Both ends are values of the type, so rounding stays inside. */
 static inline void fill_random_reals(const target *t, tc_type type, tc_random *random)
 {
-    const tc_format format = tc_format_of(type, 0);
+    void *const array = t->array;
     const double low = value_at(t, t->low), high = value_at(t, t->high);
-    for (size_t i = 0; i < t->n_elems; i++) {
-        const double value = low + (high - low) * (double)(tc_random_next(random) >> 11) * 0x1p-53;
-        const tc_real real = tc_real_from_double(TC_MIN(value, high));
-        tc_element_set(
-            type, t->array, i,
-            tc_format_pack(format, real.is_negative, tc_real_nearest_code(real, format)));
+    tc_random drawn = *random;
+    for (size_t i = 0, n_elems = t->n_elems; i < n_elems; i++) {
+        const double value = low + (high - low) * (double)(tc_random_next(&drawn) >> 11) * 0x1p-53;
+        tc_element_set(type, array, i, nearest_bits(tc_format_of(type, 0), TC_MIN(value, high)));
     }
+    *random = drawn;
 }
 
 static void fill_random(target *t, const tc_fill *fill, tc_random *random)
@@ -143,6 +185,10 @@ static void fill_random(target *t, const tc_fill *fill, tc_random *random)
 static void fill_iota_integers(const target *t, const tc_fill *fill)
 {
     const uint64_t period = t->high - t->low + 1; /* 0: all 2^64 */
+    if (!fill->has_range && t->type != TC_BOOL) { /* they wrap where their bits do */
+        fill_counting(t, fill->first);
+        return;
+    }
     for (size_t i = 0; i < t->n_elems; i++) {
         const uint64_t step = period ? (fill->first + i) % period : fill->first + i;
         tc_element_set(t->type, t->array, i,
@@ -159,8 +205,11 @@ static void fill_iota_floating(const target *t, const tc_fill *fill)
         period = (uint64_t)(value_at(t, t->high) - low) + 1;
     for (size_t i = 0; i < t->n_elems; i++) {
         uint64_t bits = 0;
-        tc_element_from_double(t->type, metadata, low + (double)((fill->first + i) % period),
-                               &bits);
+        const double value = low + (double)((fill->first + i) % period);
+        if (t->type == TC_QUARTER)
+            tc_element_from_double(t->type, metadata, value, &bits);
+        else
+            bits = nearest_bits(tc_format_of(t->type, 0), value);
         tc_element_set(t->type, t->array, i, bits);
     }
 }
@@ -250,6 +299,13 @@ static int compare_elements(const void *a, const void *b, void *context)
     if (rank_x != rank_y)
         return rank_x < rank_y ? -1 : 1;
     return (x < y) - (x > y);
+}
+
+tc_random tc_fill_random_of(const char *name, uint64_t seed, tc_type type, uint64_t n_elems,
+                            uint64_t piece_start)
+{
+    const uint64_t own_parameters[] = {seed, type, n_elems, piece_start};
+    return (tc_random){tc_hash_short(own_parameters, sizeof own_parameters, tc_hash_text(name, 0))};
 }
 
 void tc_fill_array(void *array, size_t n_elems, tc_type type, uint8_t metadata, const tc_fill *fill,

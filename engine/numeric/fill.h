@@ -17,6 +17,10 @@ typedef struct {
     uint64_t first; /* iota's first value, or exhaustive's first bit pattern */
 } tc_fill;
 
+/* The generator for a tensor, or for the piece of one that starts at element `piece_start`. */
+tc_random tc_fill_random_of(const char *name, uint64_t seed, tc_type type, uint64_t n_elems,
+                            uint64_t piece_start);
+
 /* Without a range, random values lie in -128..127, or 0..255 if unsigned; a quarter's lie there
  * before its scale. Iota wraps where the type stops holding every whole number. Edges repeat
  * tc_fill_edges, and end in a negative value if there is one. */

@@ -6,7 +6,7 @@
 
 const char *const tc_simd_names[TC_SIMD_COUNT] = {"scalar", "avx2", "avx512"};
 
-static tc_simd_path path_in_use = TC_SIMD_COUNT; /* not chosen yet */
+static _Atomic tc_simd_path path_in_use = TC_SIMD_COUNT; /* not chosen yet */
 
 bool tc_simd_is_available(tc_simd_path path)
 {
@@ -23,9 +23,13 @@ bool tc_simd_is_available(tc_simd_path path)
 
 static tc_simd_path current_path(void)
 {
-    while (!tc_simd_is_available(path_in_use))
-        path_in_use--;
-    return path_in_use;
+    tc_simd_path path = path_in_use;
+    if (path == TC_SIMD_COUNT) {
+        while (!tc_simd_is_available(path))
+            path--;
+        path_in_use = path;
+    }
+    return path;
 }
 
 bool tc_simd_select(tc_error *err)

@@ -173,7 +173,7 @@ LOOP void round_to_halves(void *restrict dst, const void *restrict src, size_t n
 
 LOOP uint32_t floats_to_halves(void *restrict dst, const void *restrict src, size_t n, bool nanoo)
 {
-    float in_range[BLOCK_ELEMS];
+    _Alignas(64) float in_range[BLOCK_ELEMS];
     const uint32_t flags = replace_beyond_half(in_range, src, n, nanoo);
     round_to_halves(dst, in_range, n);
     return flags;
@@ -274,7 +274,7 @@ LOOP uint32_t pass_through_half(float *values, size_t n, tc_type to, bool nanoo)
 LOOP uint32_t convert_block(void *dst, const void *src, size_t n, tc_conversion how,
                             tc_fp_mode mode)
 {
-    float block[BLOCK_ELEMS];
+    _Alignas(64) float block[BLOCK_ELEMS];
     void *const floats = how.to == TC_FLOAT ? dst : block;
     uint32_t flags = 0;
     if (how.from == TC_HALF)

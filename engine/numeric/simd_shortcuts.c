@@ -152,10 +152,11 @@ AVX2 static bool floats_to_ints_or_bytes(void *dst, const void *src, size_t n_gr
     __m256i least = _mm256_setzero_si256();
     for (size_t i = 0; i < n_groups; i++) {
         __m256i whole[4];
-        for (size_t k = 0; k < 4; k++) {
+        for (size_t k = 0; k < 4; k++)
             whole[k] = truncated(src, 4 * i + k);
-            least = _mm256_min_epi32(least, whole[k]);
-        }
+        /* In pairs, so that one turn waits for only one step of the turn before it. */
+        least = _mm256_min_epi32(least, _mm256_min_epi32(_mm256_min_epi32(whole[0], whole[1]),
+                                                         _mm256_min_epi32(whole[2], whole[3])));
         if (is_byte)
             store(dst, i, pack_bytes(whole, is_signed));
         else
@@ -197,10 +198,11 @@ AVX2 static bool floats_to_bools(void *dst, const void *src, size_t n_groups)
     __m256i highest = _mm256_setzero_si256();
     for (size_t i = 0; i < n_groups; i++) {
         __m256i exponents[4];
-        for (size_t k = 0; k < 4; k++) {
+        for (size_t k = 0; k < 4; k++)
             exponents[k] = load(src, 4 * i + k) & infinity;
-            highest = _mm256_max_epi32(highest, exponents[k]);
-        }
+        highest = _mm256_max_epi32(highest,
+                                   _mm256_max_epi32(_mm256_max_epi32(exponents[0], exponents[1]),
+                                                    _mm256_max_epi32(exponents[2], exponents[3])));
         store(dst, i, pack_bytes(exponents, true) & BYTES(1));
     }
     return !_mm256_movemask_epi8(_mm256_cmpeq_epi32(highest, infinity));
@@ -209,6 +211,9 @@ AVX2 static bool floats_to_bools(void *dst, const void *src, size_t n_groups)
 /* F16C gives the IPU's result unless it gives an infinity or a NaN. */
 AVX2 static bool floats_to_halves(void *dst, const void *src, size_t n_groups)
 {
+    enum { FLOAT_OF_2_TO_16 = 0x47800000 };
+    if ((tc_element_get(TC_FLOAT, src, 0) & INT32_MAX) >= FLOAT_OF_2_TO_16)
+        return false; /* as in half of a sweep */
     __m256i highest = _mm256_setzero_si256();
     for (size_t i = 0; i < 2 * n_groups; i++) {
         const __m256i halves = _mm256_setr_m128i(

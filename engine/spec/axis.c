@@ -66,6 +66,13 @@ static const char *spell_for_id(const tc_value *value, tc_arena *arena)
     return joined ? tc_axis_escape(joined, arena) : NULL;
 }
 
+static bool set_id_text(tc_binding *binding, const char *text, tc_error *err)
+{
+    binding->id_text = text;
+    binding->id_length = text ? strlen(text) : 0;
+    return text || tc_fail_memory(err);
+}
+
 bool tc_axis_bind(const tc_codelet *codelet, const tc_key *key, tc_arena *arena,
                   tc_binding *binding, tc_error *err)
 {
@@ -73,8 +80,7 @@ bool tc_axis_bind(const tc_codelet *codelet, const tc_key *key, tc_arena *arena,
                                         &binding->value, err)
                        : parse_variable(key->name, binding->node, arena, &binding->value, err)))
         return false;
-    binding->id_text = spell_for_id(&binding->value, arena);
-    return binding->id_text || tc_fail_memory(err);
+    return set_id_text(binding, spell_for_id(&binding->value, arena), err);
 }
 
 static bool is_range(const tc_codelet *codelet, const tc_key *key, const tc_node *node,
@@ -150,7 +156,7 @@ static bool add_key(builder *b, const tc_node *name, size_t *index)
         test->n_keys = 0;
         return tc_fail_memory(&b->err);
     }
-    test->keys[test->n_keys++] = (tc_axis_key){key, id_text, axis, NULL};
+    test->keys[test->n_keys++] = (tc_axis_key){key, id_text, strlen(id_text), axis, NULL};
     return true;
 }
 
@@ -164,8 +170,7 @@ static bool make_binding(builder *b, const tc_key *key, size_t index, const tc_n
     if (!binding->has_variables)
         return tc_axis_bind(b->codelet, key, b->arena, binding, &b->err);
     b->test->has_variables = true;
-    binding->id_text = tc_param_spell(node, b->arena);
-    return binding->id_text || tc_fail_memory(&b->err);
+    return set_id_text(binding, tc_param_spell(node, b->arena), &b->err);
 }
 
 static tc_choice *add_choice(builder *b, tc_loc at, size_t n_bindings, bool is_written)

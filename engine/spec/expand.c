@@ -8,8 +8,6 @@
 #include "engine/spec/row_words.h"
 #include "engine/spec/variables.h"
 
-#include <inttypes.h>
-
 typedef struct {
     const tc_test *test;
     tc_arena *arena;
@@ -39,9 +37,9 @@ static bool choose(const expander *e, uint64_t number)
         const tc_axis *axis = &test->axes[i];
         const uint64_t choice = e->combination->choices[i] = number % axis->n_choices;
         if (!axis->choices) {
-            const tc_node node = {
-                .at = axis->at,
-                .text = tc_arena_printf(e->arena, "%" PRId64, axis->low + (int64_t)choice)};
+            const int64_t value = axis->low + (int64_t)choice;
+            const tc_node node = {.at = axis->at,
+                                  .text = tc_param_spell_numbers(&value, 1, 0, e->arena)};
             e->combination->bindings[axis->key] =
                 bind(e, axis->key, node.text ? tc_arena_copy(e->arena, &node, sizeof node) : NULL);
             if (!e->combination->bindings[axis->key])
@@ -161,10 +159,7 @@ static bool set_newer_parameters(const expander *e, const tc_case *c)
 
 static bool hand_on_variables(const expander *e, tc_case *c)
 {
-    bool is_scoped = false;
-    for (size_t i = 0; i < c->codelet->n_params; i++)
-        is_scoped |= (c->codelet->params[i].flags & TC_PARAM_SCOPED) != 0;
-    if (!is_scoped)
+    if (!(e->test->param_flags & TC_PARAM_SCOPED))
         return true;
     tc_variable *items = TC_NEW(e->arena, tc_variable, e->test->n_keys);
     tc_variables *variables = TC_NEW(e->arena, tc_variables, 1);
@@ -241,7 +236,8 @@ tc_expansion tc_expand_case(const tc_test *test, uint64_t number, tc_arena *aren
     c->is_strict = e.values[TC_COMMON_STRICT].number != 0;
     c->wants_golden &= c->expect->finding == TC_NOTE;
     if (!check_required(&e) ||
-        !tc_row_words_assemble(c->codelet, e.values + TC_COMMON_COUNT, arena, err))
+        (test->param_flags & TC_PARAM_ROW &&
+         !tc_row_words_assemble(c->codelet, e.values + TC_COMMON_COUNT, arena, err)))
         return TC_EXPAND_ERROR;
     const tc_case_state state = tc_case_check(c, arena, err);
     if (state != TC_CASE_OK)
@@ -256,7 +252,7 @@ size_t tc_expand_id_length(const tc_test *test, const tc_combination *combinatio
     size_t length = strlen(test->id);
     for (size_t i = 0; i < test->n_keys; i++)
         if (combination->bindings[i])
-            length += strlen(test->keys[i].id_text) + strlen(combination->bindings[i]->id_text) + 2;
+            length += test->keys[i].id_length + combination->bindings[i]->id_length + 2;
     return length;
 }
 
@@ -271,11 +267,13 @@ const char *tc_expand_id(const tc_test *test, const tc_combination *combination,
         if (!combination->bindings[key])
             continue;
         *end++ = separator;
-        end = stpcpy(end, test->keys[key].id_text);
+        end = mempcpy(end, test->keys[key].id_text, test->keys[key].id_length);
         *end++ = '=';
-        end = stpcpy(end, combination->bindings[key]->id_text);
+        end = mempcpy(end, combination->bindings[key]->id_text,
+                      combination->bindings[key]->id_length);
         separator = ',';
     }
+    *end = '\0';
     return id;
 }
 

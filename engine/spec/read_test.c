@@ -395,6 +395,7 @@ static bool start_test(reader *r)
     report_unless(r, read_name(r));
     if (!read_codelet(r))
         return false;
+    test->param_flags = tc_params_all_flags(r->codelet->params, r->codelet->n_params);
     const size_t n_slots = tc_slot_count(r->codelet);
     r->owners = TC_NEW(context->arena, layer, n_slots);
     test->values = TC_NEW(context->arena, tc_value, n_slots);

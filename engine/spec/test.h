@@ -14,6 +14,7 @@ typedef struct {
     bool has_variables; /* then `value` and `id_text` wait for the case */
     tc_value value;
     const char *id_text;
+    size_t id_length;
 } tc_binding;
 
 /* One step along an axis: a value, or a mapping that sets several keys. */
@@ -44,7 +45,7 @@ typedef struct {
 typedef struct {
     tc_key key;
     const char *id_text;
-    size_t axis;
+    size_t id_length, axis;
     const char *selected; /* the value that --set picks, or NULL */
 } tc_axis_key;
 
@@ -62,6 +63,7 @@ typedef struct {
     const tc_node *scopes[2]; /* where it may use variables: its own node and the defaults */
     tc_map mentions;          /* by name: the scope that uses it, or the test if none does */
     bool has_variables, runs_estimates;
+    uint32_t param_flags; /* all those that any parameter of its codelet has, or a key of one */
 
     size_t n_axes, n_keys;
     tc_axis *axes;

@@ -11,12 +11,12 @@ enum { BLOCK_BYTES = 0, SPARE_BYTES_MAX = 0 };
 #else
 enum { BLOCK_BYTES = 64 * 1024, SPARE_BYTES_MAX = 4 * 1024 * 1024 };
 #endif
-enum { ALIGNMENT = 16 };
+enum { CACHE_LINE_BYTES = 64 };
 
 struct tc_arena_block {
     tc_arena_block *next;
     size_t size_bytes;
-    _Alignas(ALIGNMENT) uint8_t bytes[];
+    _Alignas(CACHE_LINE_BYTES) uint8_t bytes[]; /* for the vector loops over large buffers */
 };
 
 static void *fail(tc_arena *arena)
@@ -34,21 +34,18 @@ static tc_arena_block *take_block(tc_arena *arena, size_t size_bytes)
             return block;
         }
     }
-    tc_arena_block *block = malloc(sizeof *block + size_bytes);
-    if (block)
-        block->size_bytes = size_bytes;
+    void *memory;
+    if (posix_memalign(&memory, CACHE_LINE_BYTES, sizeof(tc_arena_block) + size_bytes) != 0)
+        return NULL;
+    tc_arena_block *block = memory;
+    block->size_bytes = size_bytes;
     return block;
 }
 
-void *tc_arena_bytes(tc_arena *arena, size_t size_bytes)
+void *tc_arena_bytes_from_new_block(tc_arena *arena, size_t size_bytes)
 {
     if (size_bytes > SIZE_MAX / 4)
         return fail(arena);
-    const size_t rounded = (size_bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-    if (arena->next && rounded <= (size_t)(arena->end - arena->next)) {
-        arena->next += rounded;
-        return arena->next - rounded;
-    }
     const bool is_large = size_bytes + 1 > BLOCK_BYTES / 4;
     tc_arena_block *block = take_block(arena, is_large ? size_bytes : BLOCK_BYTES);
     if (!block)
@@ -56,25 +53,10 @@ void *tc_arena_bytes(tc_arena *arena, size_t size_bytes)
     block->next = arena->blocks;
     arena->blocks = block;
     if (!is_large) {
-        arena->next = block->bytes + rounded;
-        arena->end = block->bytes + block->size_bytes;
+        arena->next = block->bytes + tc_round_up(size_bytes, TC_ARENA_ALIGNMENT);
+        arena->end = block->bytes + BLOCK_BYTES;
     }
     return block->bytes;
-}
-
-void *tc_arena_array(tc_arena *arena, size_t n, size_t size)
-{
-    size_t size_bytes;
-    if (__builtin_mul_overflow(n, size, &size_bytes))
-        return fail(arena);
-    void *bytes = tc_arena_bytes(arena, size_bytes);
-    return bytes ? memset(bytes, 0, size_bytes) : NULL;
-}
-
-void *tc_arena_copy(tc_arena *arena, const void *bytes, size_t size_bytes)
-{
-    void *copy = tc_arena_bytes(arena, size_bytes);
-    return copy && size_bytes ? memcpy(copy, bytes, size_bytes) : copy;
 }
 
 char *tc_arena_string(tc_arena *arena, const char *text, size_t length)
@@ -112,17 +94,6 @@ char *tc_arena_printf(tc_arena *arena, const char *fmt, ...)
     return text;
 }
 
-void *tc_arena_grow(tc_arena *arena, void *items, size_t count, size_t size)
-{
-    enum { FIRST_CAPACITY = 4 };
-    /* Capacities are powers of two, so the count alone tells when an array is full. */
-    const bool is_full = !items || (count >= FIRST_CAPACITY && (count & (count - 1)) == 0);
-    if (!is_full)
-        return items;
-    void *grown = tc_arena_array(arena, count ? 2 * count : FIRST_CAPACITY, size);
-    return grown && items ? memcpy(grown, items, count * size) : grown;
-}
-
 static void free_blocks(tc_arena_block *block)
 {
     while (block) {
@@ -134,6 +105,12 @@ static void free_blocks(tc_arena_block *block)
 
 void tc_arena_reset(tc_arena *arena)
 {
+    tc_arena_block *const only = arena->blocks && !arena->blocks->next ? arena->blocks : NULL;
+    if (only && arena->next) {
+        arena->next = only->bytes;
+        arena->failed = false;
+        return;
+    }
     tc_arena_block *lists[] = {arena->blocks, arena->spare};
     *arena = (tc_arena){0};
     size_t kept_bytes = 0;

@@ -18,9 +18,11 @@
 #define TC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define TC_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TC_MAX(a, b) ((a) > (b) ? (a) : (b))
+/* Keeps the paths that call it out of the way of those that a passing case takes. */
+#define TC_COLD __attribute__((cold))
 #define TC_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
-#define TC_VERSION "1.9.0"
+#define TC_VERSION "1.10.0"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "kernels read little-endian tile memory through host pointers");

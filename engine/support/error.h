@@ -23,11 +23,11 @@ typedef struct {
 } tc_error;
 
 /* `err` may be NULL when nobody wants the reason. */
-void tc_error_set(tc_error *err, tc_loc at, const char *fmt, ...) TC_PRINTF(3, 4);
-void tc_error_set_errno(tc_error *err, const char *path, const char *verb);
+TC_COLD void tc_error_set(tc_error *err, tc_loc at, const char *fmt, ...) TC_PRINTF(3, 4);
+TC_COLD void tc_error_set_errno(tc_error *err, const char *path, const char *verb);
 /* "out of memory", then `when` (such as " in case X"), then any limit that is set and what to do.
  */
-void tc_error_set_memory(tc_error *err, const char *when);
+TC_COLD void tc_error_set_memory(tc_error *err, const char *when);
 
 /* The tc_fail family is always false, in a way that compilers and analysers can see. */
 static inline bool tc_false(void)

@@ -8,7 +8,7 @@
 #define ALPHANUMERIC "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 #define REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
-enum { NOT_UTF8 = -1 };
+enum { NOT_UTF8 = -1, STRIDE = 16 };
 
 /* The code point at `text`, and its length; a byte that starts none has length 1. */
 static int32_t next_character(const char *text, size_t *length)
@@ -38,8 +38,51 @@ static bool is_control(int32_t code)
     return code < 0x20 || (code >= 0x7f && code < 0xa0);
 }
 
+static bool is_plain_in_json(char c, char also_special)
+{
+    return ((uint8_t)(c - ' ') <= '~' - ' ') & (c != '"') & (c != '\\') & (c != also_special);
+}
+
+/* It has no early exit, so that compilers vectorise it. */
+static bool is_long_text_plain(const char *text, size_t length, char also_special)
+{
+    uint8_t specials[STRIDE] = {0};
+    for (size_t at = 0; at < length; at += STRIDE) {
+        const char *part = text + TC_MIN(at, length - STRIDE);
+        for (size_t i = 0; i < STRIDE; i++)
+            specials[i] |= !is_plain_in_json(part[i], also_special);
+    }
+    return memcmp(specials, (uint8_t[STRIDE]){0}, STRIDE) == 0;
+}
+
+/* Most text is printable ASCII, which needs only its quotes. */
+static bool put_if_plain(tc_text *out, const char *text, bool escapes_less_than)
+{
+    const char also_special = escapes_less_than ? '<' : '"';
+    const size_t start = out->length, length = strlen(text);
+    char *room = tc_text_extend(out, length + 2);
+    if (!room)
+        return true;
+    room[0] = room[length + 1] = '"';
+    bool is_plain = true;
+    if (length >= STRIDE) {
+        is_plain = is_long_text_plain(text, length, also_special);
+        memcpy(room + 1, text, length);
+    } else {
+        for (size_t i = 0; i < length; i++) {
+            const char c = room[1 + i] = text[i];
+            is_plain &= (c > '\\' && c <= '~') || is_plain_in_json(c, also_special);
+        }
+    }
+    if (!is_plain)
+        tc_text_truncate(out, start);
+    return is_plain;
+}
+
 static void escape_json(tc_text *out, const char *text, bool escapes_less_than)
 {
+    if (put_if_plain(out, text, escapes_less_than))
+        return;
     tc_text_puts(out, "\"");
     const char *plain = text;
     for (size_t length; *text; text += length) {

@@ -105,7 +105,7 @@ void tc_findings_start(tc_findings *findings, tc_arena *arena);
 /* Adds a finding and returns it, never NULL, for the caller to fill in what else it knows. A
  * repeated message, or one past the kind's cap, only raises an earlier finding's count. Strings
  * put in it must live as long as the arena. */
-tc_finding *tc_findings_add(tc_findings *findings, tc_kind kind, const char *fmt, ...)
+TC_COLD tc_finding *tc_findings_add(tc_findings *findings, tc_kind kind, const char *fmt, ...)
     TC_PRINTF(3, 4);
 
 /* The kind with which to add a hazard: something that passes on the model, but may not on a card.

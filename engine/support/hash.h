@@ -25,13 +25,35 @@ static inline bool tc_hash_equal(tc_hash a, tc_hash b)
 }
 
 /* Hashes a stream. Numbers go in as 8 little-endian bytes, strings behind their length. */
-typedef struct XXH3_state_s tc_hasher;
+typedef struct {
+    /* xxHash is slow to take a few bytes at a time, and quickest with a whole stream at once. */
+    size_t n_pending;
+    uint8_t pending[2048];
+    bool has_streamed;
+    struct XXH3_state_s *stream;
+} tc_hasher;
+
 tc_hasher *tc_hasher_new(void); /* NULL: out of memory */
 void tc_hasher_reset(tc_hasher *hasher);
-void tc_hasher_bytes(tc_hasher *hasher, const void *bytes, size_t size_bytes);
-void tc_hasher_number(tc_hasher *hasher, uint64_t number);
+/* tc_hasher_bytes, for bytes that are too many to leave pending. */
+void tc_hasher_stream(tc_hasher *hasher, const void *bytes, size_t size_bytes);
 void tc_hasher_string(tc_hasher *hasher, const char *string);
-tc_hash tc_hasher_digest(const tc_hasher *hasher);
+tc_hash tc_hasher_digest(tc_hasher *hasher); /* the stream may go on afterwards */
 void tc_hasher_free(tc_hasher *hasher);
+
+static inline void tc_hasher_bytes(tc_hasher *hasher, const void *bytes, size_t size_bytes)
+{
+    if (size_bytes > sizeof hasher->pending - hasher->n_pending) {
+        tc_hasher_stream(hasher, bytes, size_bytes);
+    } else if (size_bytes > 0) {
+        memcpy(hasher->pending + hasher->n_pending, bytes, size_bytes);
+        hasher->n_pending += size_bytes;
+    }
+}
+
+static inline void tc_hasher_number(tc_hasher *hasher, uint64_t number)
+{
+    tc_hasher_bytes(hasher, &number, sizeof number);
+}
 
 #endif

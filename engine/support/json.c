@@ -97,29 +97,18 @@ void tc_json_format(tc_json *json, const char *key, const char *fmt, ...)
     free(value);
 }
 
-/* Reports hold millions of numbers, and printf takes several times as long. */
-static void put_digits(tc_json *json, uint64_t value)
-{
-    char digits[20];
-    size_t start = sizeof digits;
-    do
-        digits[--start] = (char)('0' + value % 10);
-    while (value /= 10);
-    tc_text_append(json->text, digits + start, sizeof digits - start);
-}
-
 void tc_json_signed(tc_json *json, const char *key, int64_t value)
 {
     start_value(json, key);
     if (value < 0)
         put_char(json, '-');
-    put_digits(json, value < 0 ? -(uint64_t)value : (uint64_t)value);
+    tc_text_put_number(json->text, value < 0 ? -(uint64_t)value : (uint64_t)value);
 }
 
 void tc_json_unsigned(tc_json *json, const char *key, uint64_t value)
 {
     start_value(json, key);
-    put_digits(json, value);
+    tc_text_put_number(json->text, value);
 }
 
 void tc_json_bool(tc_json *json, const char *key, bool value)

@@ -10,7 +10,7 @@
 #ifndef TC_SUPPORT_JSON_H
 #define TC_SUPPORT_JSON_H
 
-#include "engine/support/text.h"
+#include "engine/support/escape.h"
 
 enum { TC_JSON_DEPTH_MAX = 64 };
 
@@ -57,5 +57,12 @@ typedef struct {
 
 tc_json_mark tc_json_mark_here(const tc_json *json);
 void tc_json_rewind(tc_json *json, tc_json_mark mark);
+
+/* For an object that is written millions of times: a member after its first, whose key is a literal
+ * that needs no escape. */
+#define TC_JSON_NEXT_UNSIGNED(json, key, value) \
+    (tc_text_puts((json)->text, ",\"" key "\":"), tc_text_put_number((json)->text, (value)))
+#define TC_JSON_NEXT_STRING(json, key, value) \
+    (tc_text_puts((json)->text, ",\"" key "\":"), tc_escape_json((json)->text, (value)))
 
 #endif

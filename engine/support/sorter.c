@@ -56,24 +56,48 @@ static const char *key_of(const char *record)
     return record + sizeof(header);
 }
 
-static int compare_records(const void *left, const void *right)
+static bool are_in_order(const char *a, const char *b)
 {
-    const char *a = *(const char *const *)left, *b = *(const char *const *)right;
-    int order = strcmp(key_of(a), key_of(b));
-    return order != 0 ? order : (a > b) - (a < b);
+    return strcmp(key_of(a), key_of(b)) <= 0;
 }
 
+/* Merges the sorted runs that start at bounds[0] and bounds[1], and end at bounds[2]. */
+static void merge_runs(const char **to, const char *const *from, const size_t bounds[3])
+{
+    for (size_t i = bounds[0], j = bounds[1], k = i; k < bounds[2]; k++)
+        to[k] = j == bounds[2] || (i < bounds[1] && are_in_order(from[i], from[j])) ? from[i++]
+                                                                                    : from[j++];
+}
+
+/* Cases come in long runs that are in order already. Unlike qsort, this merges only those. */
 static bool sort_in_memory(tc_sorter *sorter, tc_error *err)
 {
+    const size_t n = sorter->n_records;
     free((void *)sorter->order);
-    sorter->order = (const char **)calloc(sorter->n_records + 1, sizeof *sorter->order);
-    if (!sorter->order)
-        return tc_fail_memory(err);
+    const char **order = (const char **)calloc(n + 1, sizeof *order);
+    const char **spare = (const char **)calloc(n + 1, sizeof *spare);
+    size_t *bounds = calloc(n + 2, sizeof *bounds), n_runs = 0;
+    const bool ok = order && spare && bounds;
     const char *record = sorter->records.bytes;
-    for (size_t i = 0; i < sorter->n_records; i++, record += record_bytes(record))
-        sorter->order[i] = record;
-    qsort((void *)sorter->order, sorter->n_records, sizeof *sorter->order, compare_records);
-    return true;
+    for (size_t i = 0; ok && i < n; i++, record += record_bytes(record)) {
+        order[i] = record;
+        if (i == 0 || !are_in_order(order[i - 1], record))
+            bounds[n_runs++] = i;
+    }
+    for (; n_runs > 1; n_runs = (n_runs + 1) / 2) {
+        bounds[n_runs] = bounds[n_runs + 1] = n;
+        for (size_t run = 0; run < n_runs; run += 2) {
+            merge_runs(spare, order, &bounds[run]);
+            bounds[run / 2] = bounds[run];
+        }
+        const char **merged = spare;
+        spare = order;
+        order = merged;
+    }
+    sorter->order = order;
+    free((void *)spare);
+    free(bounds);
+    return ok || tc_fail_memory(err);
 }
 
 static bool open_spill(tc_sorter *sorter, tc_error *err)

@@ -6,38 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *tc_text_extend(tc_text *text, size_t length)
+bool tc_text_grow(tc_text *text, size_t length)
 {
-    if (text->failed || length > SIZE_MAX / 4 - text->length) {
-        text->failed = true;
-        return NULL;
-    }
-    const size_t needed = text->length + length + 1;
-    if (needed > text->capacity) {
-        const size_t capacity = TC_MAX(needed, 2 * text->capacity + 128);
-        char *bytes = realloc(text->bytes, capacity);
-        if (!bytes) {
-            text->failed = true;
-            return NULL;
-        }
+    const size_t capacity = TC_MAX(text->length + length + 1, 2 * text->capacity + 128);
+    const bool is_sane = !text->failed && length <= SIZE_MAX / 4 - text->length;
+    char *bytes = is_sane ? realloc(text->bytes, capacity) : NULL;
+    text->failed = !bytes;
+    if (bytes) {
         text->bytes = bytes;
         text->capacity = capacity;
     }
-    text->length += length;
-    text->bytes[text->length] = '\0';
-    return text->bytes + text->length - length;
-}
-
-void tc_text_append(tc_text *text, const void *bytes, size_t length)
-{
-    char *room = tc_text_extend(text, length);
-    if (room && length)
-        memcpy(room, bytes, length);
-}
-
-void tc_text_puts(tc_text *text, const char *string)
-{
-    tc_text_append(text, string, strlen(string));
+    return bytes != NULL;
 }
 
 void tc_text_printf(tc_text *text, const char *fmt, ...)
@@ -60,14 +39,6 @@ void tc_text_printf(tc_text *text, const char *fmt, ...)
 const char *tc_text_string(const tc_text *text)
 {
     return text->bytes ? text->bytes : "";
-}
-
-void tc_text_truncate(tc_text *text, size_t length)
-{
-    if (length < text->length) {
-        text->length = length;
-        text->bytes[length] = '\0';
-    }
 }
 
 void tc_text_free(tc_text *text)

@@ -24,7 +24,7 @@ static bool turn_to_lane(tc_block_cache *cache, uint64_t position, tc_error *err
 /* Evicts until there is a free place and the rest fit the budget. */
 static tc_cached_block *make_room(tc_block_cache *cache)
 {
-    for (;;) {
+    for (bool may_drop_stale = true;; may_drop_stale = false) {
         tc_cached_block *vacant = NULL, *oldest = NULL;
         for (tc_cached_block *it = cache->places; it < cache->places + TC_BLOCK_CACHE_BLOCKS;
              it++) {
@@ -33,7 +33,8 @@ static tc_cached_block *make_room(tc_block_cache *cache)
             else if (!oldest || it->last_use < oldest->last_use)
                 oldest = it;
         }
-        if (!oldest || (vacant && cache->cached_bytes <= TC_BLOCK_CACHE_BYTES))
+        if (!oldest || (vacant && cache->cached_bytes <= cache->budget_bytes &&
+                        !(may_drop_stale && oldest->last_use <= cache->stale_until)))
             return vacant;
         evict(cache, oldest);
     }
@@ -41,6 +42,9 @@ static tc_cached_block *make_room(tc_block_cache *cache)
 
 static const tc_inflated *fetch_block(tc_block_cache *cache, uint64_t position, tc_error *err)
 {
+    const tc_cached_block *latest = &cache->places[cache->latest];
+    if (latest->last_use && latest->block.position == position)
+        return &latest->block;
     tc_cached_block *place = cache->places, *const end = place + TC_BLOCK_CACHE_BLOCKS;
     while (place < end && (!place->last_use || place->block.position != position))
         place++;
@@ -53,6 +57,7 @@ static const tc_inflated *fetch_block(tc_block_cache *cache, uint64_t position, 
         }
         cache->cached_bytes += place->block.bodies.length;
     }
+    cache->latest = (size_t)(place - cache->places);
     place->last_use = ++cache->n_reads;
     return &place->block;
 }
@@ -71,6 +76,12 @@ bool tc_block_cache_read(tc_block_cache *cache, uint64_t position, tc_arena *are
         return tc_fail_memory(err);
     return turn_to_lane(cache, position, err) &&
            tc_inflated_fail_record(block, &cache->reading, &in, err);
+}
+
+void tc_block_cache_start_turn(tc_block_cache *cache)
+{
+    cache->stale_until = cache->turn_began;
+    cache->turn_began = cache->n_reads;
 }
 
 void tc_block_cache_free(tc_block_cache *cache)

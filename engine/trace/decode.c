@@ -2,6 +2,7 @@
  * to. */
 #include "engine/ipu/registers.h"
 #include "engine/trace/codec.h"
+#include "engine/trace/value_recipe.h"
 
 /* Eight times this, and the sum of a few of them, is far from overflowing. */
 #define ELEMS_MAX (UINT64_C(1) << 56)
@@ -28,19 +29,19 @@ enum {
     PAGE_BYTES = 11,
 };
 
-static int64_t get_signed64(tc_wire *in)
+static int64_t get_signed64(tc_wire *restrict in)
 {
     return tc_wire_unzigzag(tc_wire_get64(in));
 }
 
-static uint32_t get_index(tc_wire *in, size_t count)
+static inline uint32_t get_index(tc_wire *restrict in, size_t count)
 {
     return (uint32_t)(count > 0 ? tc_wire_get(in, count - 1) : tc_wire_fail(in));
 }
 
 /* Reads a count and makes that many zeroed items; none on failure. */
-static void *get_array(tc_wire *in, tc_arena *arena, size_t stored_bytes, size_t item_bytes,
-                       size_t *count)
+static inline void *get_array(tc_wire *restrict in, tc_arena *arena, size_t stored_bytes,
+                              size_t item_bytes, size_t *count)
 {
     *count = tc_wire_get(in, tc_wire_left(in) / stored_bytes);
     void *items = tc_arena_array(arena, *count, item_bytes);
@@ -49,7 +50,7 @@ static void *get_array(tc_wire *in, tc_arena *arena, size_t stored_bytes, size_t
     return items;
 }
 
-void tc_decode_case(tc_wire *in, tc_entry_summary *entry)
+void tc_decode_case(tc_wire *restrict in, tc_entry_summary *entry)
 {
     entry->id = tc_wire_get_string(in);
     entry->status = (tc_status)tc_wire_get_enum(in, "status", TC_SKIP + 1);
@@ -63,13 +64,13 @@ void tc_decode_case(tc_wire *in, tc_entry_summary *entry)
     tc_wire_copy(in, &entry->body_hash, sizeof entry->body_hash);
 }
 
-void tc_decode_hashes(tc_wire *in, tc_entry_summary *entry)
+void tc_decode_hashes(tc_wire *restrict in, tc_entry_summary *entry)
 {
     entry->has_hashes = true;
     tc_wire_copy(in, &entry->hashes, sizeof entry->hashes);
 }
 
-void tc_decode_indexed_params(tc_wire *in, tc_entry_summary *entry)
+void tc_decode_indexed_params(tc_wire *restrict in, tc_entry_summary *entry)
 {
     while (tc_wire_left(in) > 0) {
         const char *name = tc_wire_get_string(in);
@@ -77,12 +78,12 @@ void tc_decode_indexed_params(tc_wire *in, tc_entry_summary *entry)
     }
 }
 
-static tc_kind get_kind(tc_wire *in)
+static tc_kind get_kind(tc_wire *restrict in)
 {
     return (tc_kind)tc_wire_get_enum(in, "finding kind", TC_KIND_COUNT);
 }
 
-void tc_decode_kinds(tc_wire *in, tc_entry_summary *entry)
+void tc_decode_kinds(tc_wire *restrict in, tc_entry_summary *entry)
 {
     while (tc_wire_left(in) > 0) {
         const uint32_t bit = TC_KIND_BIT(get_kind(in));
@@ -92,7 +93,7 @@ void tc_decode_kinds(tc_wire *in, tc_entry_summary *entry)
     }
 }
 
-void tc_decode_tile_total(tc_wire *in, tc_entry_summary *entry)
+void tc_decode_tile_total(tc_wire *restrict in, tc_entry_summary *entry)
 {
     tc_tile_total *total = &entry->tile_total;
     total->is_known = true;
@@ -102,7 +103,7 @@ void tc_decode_tile_total(tc_wire *in, tc_entry_summary *entry)
     total->code_bytes = tc_wire_get64(in);
 }
 
-void tc_decode_totals(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_totals(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     (void)arena;
     record->codelet = tc_wire_get_string(in);
@@ -112,7 +113,7 @@ void tc_decode_totals(tc_wire *in, tc_arena *arena, tc_record *record)
     record->outcome.was_stopped = tc_wire_get_bool(in);
 }
 
-void tc_decode_params(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_params(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     tc_record_param *params = get_array(in, arena, PARAM_BYTES, sizeof *params, &record->n_params);
     for (size_t i = 0; i < record->n_params; i++) {
@@ -125,7 +126,7 @@ void tc_decode_params(tc_wire *in, tc_arena *arena, tc_record *record)
     record->params = params;
 }
 
-static void get_finding(tc_wire *in, tc_finding *finding)
+static void get_finding(tc_wire *restrict in, tc_finding *finding)
 {
     finding->kind = get_kind(in);
     const uint64_t flags = tc_wire_get(in, TC_FINDING_ALL_FLAGS);
@@ -149,7 +150,7 @@ static void get_finding(tc_wire *in, tc_finding *finding)
     }
 }
 
-void tc_decode_findings(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_findings(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     tc_finding *findings =
         get_array(in, arena, FINDING_BYTES, sizeof *findings, &record->n_findings);
@@ -158,10 +159,14 @@ void tc_decode_findings(tc_wire *in, tc_arena *arena, tc_record *record)
     record->findings = findings;
 }
 
-static tc_record_bytes get_values(tc_wire *in, tc_arena *arena, const tc_record_tensor *tensor)
+static tc_record_bytes get_values(tc_wire *restrict in, tc_arena *arena,
+                                  const tc_record_tensor *tensors, size_t number)
 {
+    const tc_record_tensor *tensor = &tensors[number];
     tc_record_bytes values = {0};
-    uint64_t form = tc_wire_get(in, TC_BYTES_CHUNKED);
+    uint64_t form = tc_wire_get(in, TC_BYTES_BY_RECIPE);
+    if (form == TC_BYTES_BY_RECIPE)
+        return tc_value_recipe_get(in, tensors, number, arena);
     if (form == TC_BYTES_WHOLE)
         values.whole = tc_wire_get_bytes(in, tc_record_tensor_bytes(tensor));
     if (form != TC_BYTES_CHUNKED)
@@ -178,7 +183,7 @@ static tc_record_bytes get_values(tc_wire *in, tc_arena *arena, const tc_record_
     return values;
 }
 
-static void get_blocks(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
+static void get_blocks(tc_wire *restrict in, tc_arena *arena, tc_record_tensor *tensor)
 {
     tc_block *blocks = get_array(in, arena, BLOCK_BYTES, sizeof *blocks, &tensor->n_blocks);
     for (size_t i = 0; i < tensor->n_blocks; i++) {
@@ -201,8 +206,10 @@ static void get_blocks(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
     tensor->guards = guards;
 }
 
-static void get_tensor(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
+static void get_tensor(tc_wire *restrict in, tc_arena *arena, tc_record_tensor *tensors,
+                       size_t number)
 {
+    tc_record_tensor *tensor = &tensors[number];
     tensor->name = tc_wire_get_string(in);
     tensor->type = (tc_type)tc_wire_get_enum(in, "element type", TC_TYPE_COUNT);
     tensor->metadata = (uint8_t)tc_wire_get(in, UINT8_MAX);
@@ -218,23 +225,23 @@ static void get_tensor(tc_wire *in, tc_arena *arena, tc_record_tensor *tensor)
     for (uint32_t i = 0; i < tensor->rank; i++)
         tensor->shape[i] = tc_wire_get64(in);
     get_blocks(in, arena, tensor);
-    tensor->initial = get_values(in, arena, tensor);
-    tensor->final = get_values(in, arena, tensor);
-    tensor->expected = get_values(in, arena, tensor);
+    tensor->initial = get_values(in, arena, tensors, number);
+    tensor->final = get_values(in, arena, tensors, number);
+    tensor->expected = get_values(in, arena, tensors, number);
     if (flags & TC_TENSOR_HAS_AUTHORS)
         tensor->authors = tc_wire_get_bytes(in, tc_record_tensor_bytes(tensor));
 }
 
-void tc_decode_tensors(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_tensors(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     tc_record_tensor *tensors =
         get_array(in, arena, TENSOR_BYTES, sizeof *tensors, &record->n_tensors);
     for (size_t i = 0; i < record->n_tensors; i++)
-        get_tensor(in, arena, &tensors[i]);
+        get_tensor(in, arena, tensors, i);
     record->tensors = tensors;
 }
 
-static void get_activity(tc_wire *in, tc_activity *activity)
+static void get_activity(tc_wire *restrict in, tc_activity *activity)
 {
     activity->kernel = tc_wire_get_string(in);
     activity->tile = get_index(in, TC_TILES_MAX);
@@ -246,7 +253,7 @@ static void get_activity(tc_wire *in, tc_activity *activity)
     activity->fp_flags = tc_wire_get32(in);
 }
 
-static void get_range(tc_wire *in, const tc_record *record, tc_range *range)
+static void get_range(tc_wire *restrict in, const tc_record *record, tc_range *range)
 {
     range->tile = get_index(in, TC_TILES_MAX);
     range->worker = tc_wire_get_enum(in, "context", TC_CONTEXTS_MAX);
@@ -261,7 +268,7 @@ static void get_range(tc_wire *in, const tc_record *record, tc_range *range)
     range->count = tc_wire_get32(in);
 }
 
-static void get_event(tc_wire *in, tc_event *event)
+static void get_event(tc_wire *restrict in, tc_event *event)
 {
     event->kind = (tc_event_kind)tc_wire_get_enum(in, "event kind", TC_EVENT_POINTER + 1);
     event->tile = get_index(in, TC_TILES_MAX);
@@ -272,14 +279,15 @@ static void get_event(tc_wire *in, tc_event *event)
     event->peer_cycle = get_signed64(in);
 }
 
-static void get_dropped(tc_wire *in, uint64_t *n_dropped, uint64_t *hash)
+static void get_dropped(tc_wire *restrict in, uint64_t *n_dropped, uint64_t *hash)
 {
     *n_dropped = tc_wire_get64(in);
     if (*n_dropped > 0)
         tc_wire_copy(in, hash, sizeof *hash);
 }
 
-static void get_step(tc_wire *in, tc_arena *arena, const tc_record *record, tc_step_outcome *step)
+static void get_step(tc_wire *restrict in, tc_arena *arena, const tc_record *record,
+                     tc_step_outcome *step)
 {
     step->kind = (tc_step_kind)tc_wire_get_enum(in, "step kind", TC_STEP_COMPUTE + 1);
     step->name = tc_wire_get_string(in);
@@ -298,7 +306,7 @@ static void get_step(tc_wire *in, tc_arena *arena, const tc_record *record, tc_s
     get_dropped(in, &step->n_dropped_events, &step->dropped_events_hash);
 }
 
-void tc_decode_steps(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_steps(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     tc_outcome *outcome = &record->outcome;
     outcome->steps = get_array(in, arena, STEP_BYTES, sizeof *outcome->steps, &outcome->n_steps);
@@ -306,14 +314,14 @@ void tc_decode_steps(tc_wire *in, tc_arena *arena, tc_record *record)
         get_step(in, arena, record, &outcome->steps[i]);
 }
 
-void tc_decode_cycles_origin(tc_wire *in, tc_entry_summary *entry)
+void tc_decode_cycles_origin(tc_wire *restrict in, tc_entry_summary *entry)
 {
     entry->has_cycles = true;
     entry->cycles_origin =
         (tc_cycles_origin)tc_wire_get_enum(in, "origin of cycles", TC_CYCLES_ORIGIN_COUNT);
 }
 
-void tc_decode_simulated(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_simulated(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     (void)arena;
     const tc_outcome *outcome = &record->outcome;
@@ -322,7 +330,7 @@ void tc_decode_simulated(tc_wire *in, tc_arena *arena, tc_record *record)
             outcome->steps[i].activities[j].is_simulated = tc_wire_get_bool(in);
 }
 
-static void get_profile(tc_wire *in, tc_arena *arena, tc_record_profile *profile)
+static void get_profile(tc_wire *restrict in, tc_arena *arena, tc_record_profile *profile)
 {
     const char *file = "";
     profile->kernel = tc_wire_get_string(in);
@@ -347,7 +355,7 @@ static void get_profile(tc_wire *in, tc_arena *arena, tc_record_profile *profile
     profile->lines = lines;
 }
 
-void tc_decode_profiles(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_profiles(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     tc_record_profile *profiles =
         get_array(in, arena, PROFILE_BYTES, sizeof *profiles, &record->n_profiles);
@@ -356,7 +364,7 @@ void tc_decode_profiles(tc_wire *in, tc_arena *arena, tc_record *record)
     record->profiles = profiles;
 }
 
-static void get_writes(tc_wire *in, tc_arena *arena, tc_issued *issued)
+static void get_writes(tc_wire *restrict in, tc_arena *arena, tc_issued *issued)
 {
     size_t n_writes;
     tc_register_write *writes = get_array(in, arena, WRITE_BYTES, sizeof *writes, &n_writes);
@@ -371,7 +379,7 @@ static void get_writes(tc_wire *in, tc_arena *arena, tc_issued *issued)
     issued->writes = writes;
 }
 
-static void get_history(tc_wire *in, tc_arena *arena, size_t n_lines, tc_history *history)
+static void get_history(tc_wire *restrict in, tc_arena *arena, size_t n_lines, tc_history *history)
 {
     history->worker = tc_wire_get_enum(in, "context", TC_CONTEXTS_MAX);
     history->n_issued = tc_wire_get64(in);
@@ -386,7 +394,7 @@ static void get_history(tc_wire *in, tc_arena *arena, size_t n_lines, tc_history
     history->kept = kept;
 }
 
-static void get_vertex(tc_wire *in, tc_arena *arena, const tc_record *record,
+static void get_vertex(tc_wire *restrict in, tc_arena *arena, const tc_record *record,
                        tc_record_vertex *vertex)
 {
     vertex->step = get_index(in, record->outcome.n_steps);
@@ -401,7 +409,7 @@ static void get_vertex(tc_wire *in, tc_arena *arena, const tc_record *record,
     vertex->histories = histories;
 }
 
-void tc_decode_histories(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_histories(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     tc_record_vertex *vertices =
         get_array(in, arena, VERTEX_BYTES, sizeof *vertices, &record->n_vertices);
@@ -410,7 +418,7 @@ void tc_decode_histories(tc_wire *in, tc_arena *arena, tc_record *record)
     record->vertices = vertices;
 }
 
-static void get_page(tc_wire *in, const tc_record *record, tc_tensor_page *page)
+static void get_page(tc_wire *restrict in, const tc_record *record, tc_tensor_page *page)
 {
     page->tensor = get_index(in, record->n_tensors);
     if (in->failed)
@@ -425,7 +433,7 @@ static void get_page(tc_wire *in, const tc_record *record, tc_tensor_page *page)
         page->authors = tc_wire_get_bytes(in, tc_page_bytes(tensor_bytes, page->number));
 }
 
-void tc_decode_pages(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_pages(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     record->outcome.has_pages = record->outcome.n_steps > 0;
     for (size_t i = 0; i < record->outcome.n_steps; i++) {
@@ -437,7 +445,7 @@ void tc_decode_pages(tc_wire *in, tc_arena *arena, tc_record *record)
 }
 
 /* For a section that adds to them. */
-static tc_finding *edit_findings(tc_wire *in, tc_arena *arena, tc_record *record)
+static tc_finding *edit_findings(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     tc_finding *findings =
         tc_arena_copy(arena, record->findings, record->n_findings * sizeof *findings);
@@ -449,7 +457,7 @@ static tc_finding *edit_findings(tc_wire *in, tc_arena *arena, tc_record *record
 }
 
 /* A finding may name a step that never ran. */
-void tc_decode_places(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_places(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     tc_finding *findings = edit_findings(in, arena, record);
     while (findings && tc_wire_left(in) > 0) {
@@ -463,7 +471,7 @@ void tc_decode_places(tc_wire *in, tc_arena *arena, tc_record *record)
     }
 }
 
-void tc_decode_moments(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_moments(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     tc_finding *findings = edit_findings(in, arena, record);
     while (findings && tc_wire_left(in) > 0) {
@@ -477,7 +485,7 @@ void tc_decode_moments(tc_wire *in, tc_arena *arena, tc_record *record)
     }
 }
 
-void tc_decode_wide_events(tc_wire *in, tc_arena *arena, tc_record *record)
+void tc_decode_wide_events(tc_wire *restrict in, tc_arena *arena, tc_record *record)
 {
     (void)arena;
     while (tc_wire_left(in) > 0) {

@@ -1,5 +1,6 @@
 /* Writes the contents of each section. decode.c reads them in the same order. */
 #include "engine/trace/codec.h"
+#include "engine/trace/value_recipe.h"
 
 static unsigned flag(bool is_set, unsigned bit)
 {
@@ -11,13 +12,10 @@ void tc_encode_case(tc_text *out, const tc_entry_summary *entry)
     /* A reader that skips the cycles' origin must not take simulated ones for an estimate. */
     const bool has_estimate = entry->has_cycles && entry->cycles_origin != TC_CYCLES_SIMULATED;
     tc_wire_put_string(out, entry->id);
-    tc_wire_put(out, entry->status);
-    tc_wire_put(out, flag(entry->wants_golden, TC_ENTRY_WANTS_GOLDEN) |
-                         flag(has_estimate, TC_ENTRY_HAS_ESTIMATE));
-    tc_wire_put(out, entry->cycles);
-    tc_wire_put(out, entry->size_bytes);
-    tc_wire_put(out, entry->body_bytes);
-    tc_wire_put(out, entry->ordinal);
+    TC_WIRE_PUT(out, entry->status,
+                flag(entry->wants_golden, TC_ENTRY_WANTS_GOLDEN) |
+                    flag(has_estimate, TC_ENTRY_HAS_ESTIMATE),
+                entry->cycles, entry->size_bytes, entry->body_bytes, entry->ordinal);
     tc_wire_put_bytes(out, &entry->body_hash, sizeof entry->body_hash);
 }
 
@@ -44,8 +42,7 @@ void tc_encode_kinds(tc_text *out, const tc_entry_summary *entry)
         const unsigned uses = flag(entry->kinds & TC_KIND_BIT(kind), TC_KIND_FAILS) |
                               flag(entry->note_kinds & TC_KIND_BIT(kind), TC_KIND_IS_NOTED);
         if (uses) {
-            tc_wire_put(out, kind);
-            tc_wire_put(out, uses);
+            TC_WIRE_PUT(out, kind, uses);
         }
     }
 }
@@ -55,19 +52,14 @@ void tc_encode_tile_total(tc_text *out, const tc_entry_summary *entry)
     const tc_tile_total *total = &entry->tile_total;
     if (!total->is_known)
         return;
-    tc_wire_put(out, total->tile);
-    tc_wire_put(out, total->data_bytes);
-    tc_wire_put(out, total->state_bytes);
-    tc_wire_put(out, total->code_bytes);
+    TC_WIRE_PUT(out, total->tile, total->data_bytes, total->state_bytes, total->code_bytes);
 }
 
 void tc_encode_totals(tc_text *out, const tc_record *record)
 {
     tc_wire_put_string(out, record->codelet);
-    tc_wire_put(out, record->n_pieces);
-    tc_wire_put(out, record->max_tile_bytes);
-    tc_wire_put(out, record->outcome.fp_flags);
-    tc_wire_put(out, record->outcome.was_stopped);
+    TC_WIRE_PUT(out, record->n_pieces, record->max_tile_bytes, record->outcome.fp_flags,
+                record->outcome.was_stopped);
 }
 
 void tc_encode_params(tc_text *out, const tc_record *record)
@@ -83,17 +75,16 @@ void tc_encode_params(tc_text *out, const tc_record *record)
 
 static void put_finding(tc_text *out, const tc_finding *finding)
 {
-    tc_wire_put(out, finding->kind);
-    tc_wire_put(out, flag(finding->is_note, TC_FINDING_IS_NOTE) |
-                         flag(finding->tensor != NULL, TC_FINDING_HAS_TENSOR) |
-                         flag(finding->has_index, TC_FINDING_HAS_INDEX) |
-                         flag(finding->expected != NULL, TC_FINDING_HAS_EXPECTED) |
-                         flag(finding->actual != NULL, TC_FINDING_HAS_ACTUAL) |
-                         flag(finding->source.file != NULL, TC_FINDING_HAS_SOURCE));
+    TC_WIRE_PUT(out, finding->kind,
+                flag(finding->is_note, TC_FINDING_IS_NOTE) |
+                    flag(finding->tensor != NULL, TC_FINDING_HAS_TENSOR) |
+                    flag(finding->has_index, TC_FINDING_HAS_INDEX) |
+                    flag(finding->expected != NULL, TC_FINDING_HAS_EXPECTED) |
+                    flag(finding->actual != NULL, TC_FINDING_HAS_ACTUAL) |
+                    flag(finding->source.file != NULL, TC_FINDING_HAS_SOURCE));
     tc_wire_put_string(out, finding->message);
-    tc_wire_put(out, finding->count);
-    tc_wire_put_signed(out, finding->tile);
-    tc_wire_put_signed(out, finding->worker);
+    TC_WIRE_PUT(out, finding->count, tc_wire_zigzag(finding->tile),
+                tc_wire_zigzag(finding->worker));
     if (finding->tensor)
         tc_wire_put_string(out, finding->tensor);
     if (finding->has_index)
@@ -117,12 +108,14 @@ void tc_encode_findings(tc_text *out, const tc_record *record)
 
 static void put_values(tc_text *out, const tc_record_tensor *tensor, const tc_record_bytes *values)
 {
-    if (values->whole) {
+    if (values->recipe) {
+        tc_wire_put(out, TC_BYTES_BY_RECIPE);
+        tc_value_recipe_put(out, tensor, values);
+    } else if (values->whole) {
         tc_wire_put(out, TC_BYTES_WHOLE);
         tc_wire_put_bytes(out, values->whole, tc_record_tensor_bytes(tensor));
     } else if (values->chunks) {
-        tc_wire_put(out, TC_BYTES_CHUNKED);
-        tc_wire_put(out, values->n_chunks);
+        TC_WIRE_PUT(out, TC_BYTES_CHUNKED, values->n_chunks);
         for (size_t i = 0; i < values->n_chunks; i++) {
             const tc_chunk *chunk = &values->chunks[i];
             tc_wire_put_bytes(out, &chunk->hash, sizeof chunk->hash);
@@ -140,12 +133,8 @@ static void put_blocks(tc_text *out, const tc_record_tensor *tensor)
     tc_wire_put(out, tensor->n_blocks);
     for (size_t i = 0; i < tensor->n_blocks; i++) {
         const tc_block *block = &tensor->blocks[i];
-        tc_wire_put(out, block->tile);
-        tc_wire_put(out, block->address);
-        tc_wire_put(out, block->n_elems);
-        tc_wire_put(out, block->first);
-        tc_wire_put(out, block->guard_before);
-        tc_wire_put(out, block->guard_after);
+        TC_WIRE_PUT(out, block->tile, block->address, block->n_elems, block->first,
+                    block->guard_before, block->guard_after);
     }
     tc_wire_put(out, tensor->n_guards);
     for (size_t i = 0; i < tensor->n_guards; i++) {
@@ -160,17 +149,12 @@ static void put_blocks(tc_text *out, const tc_record_tensor *tensor)
 static void put_tensor(tc_text *out, const tc_record_tensor *tensor)
 {
     tc_wire_put_string(out, tensor->name);
-    tc_wire_put(out, tensor->type);
-    tc_wire_put(out, tensor->metadata);
-    tc_wire_put(out, tensor->guard_word);
-    tc_wire_put(out, tensor->role);
-    tc_wire_put(out, flag(tensor->is_copied, TC_TENSOR_IS_COPIED) |
-                         flag(tensor->has_rows, TC_TENSOR_HAS_ROWS) |
-                         flag(tensor->is_in_order, TC_TENSOR_IS_IN_ORDER) |
-                         flag(tensor->authors != NULL, TC_TENSOR_HAS_AUTHORS));
-    tc_wire_put(out, tensor->n_elems);
-    tc_wire_put(out, tensor->piece_start);
-    tc_wire_put(out, tensor->rank);
+    TC_WIRE_PUT(out, tensor->type, tensor->metadata, tensor->guard_word, tensor->role,
+                flag(tensor->is_copied, TC_TENSOR_IS_COPIED) |
+                    flag(tensor->has_rows, TC_TENSOR_HAS_ROWS) |
+                    flag(tensor->is_in_order, TC_TENSOR_IS_IN_ORDER) |
+                    flag(tensor->authors != NULL, TC_TENSOR_HAS_AUTHORS),
+                tensor->n_elems, tensor->piece_start, tensor->rank);
     for (uint32_t i = 0; i < tensor->rank; i++)
         tc_wire_put(out, tensor->shape[i]);
     put_blocks(out, tensor);
@@ -191,37 +175,20 @@ void tc_encode_tensors(tc_text *out, const tc_record *record)
 static void put_activity(tc_text *out, const tc_activity *activity)
 {
     tc_wire_put_string(out, activity->kernel);
-    tc_wire_put(out, activity->tile);
-    tc_wire_put(out, activity->worker);
-    tc_wire_put(out, activity->start_cycle);
-    tc_wire_put(out, activity->cycles);
-    tc_wire_put(out, activity->loads);
-    tc_wire_put(out, activity->stores);
-    tc_wire_put(out, activity->fp_flags);
+    TC_WIRE_PUT(out, activity->tile, activity->worker, activity->start_cycle, activity->cycles,
+                activity->loads, activity->stores, activity->fp_flags);
 }
 
 static void put_range(tc_text *out, const tc_range *range)
 {
-    tc_wire_put(out, range->tile);
-    tc_wire_put(out, range->worker);
-    tc_wire_put(out, range->tensor);
-    tc_wire_put(out, range->block);
-    tc_wire_put(out, range->is_write);
-    tc_wire_put_signed(out, range->start);
-    tc_wire_put(out, range->length);
-    tc_wire_put(out, range->stride);
-    tc_wire_put(out, range->count);
+    TC_WIRE_PUT(out, range->tile, range->worker, range->tensor, range->block, range->is_write,
+                tc_wire_zigzag(range->start), range->length, range->stride, range->count);
 }
 
 static void put_event(tc_text *out, const tc_event *event)
 {
-    tc_wire_put(out, event->kind);
-    tc_wire_put(out, event->tile);
-    tc_wire_put_signed(out, event->peer);
-    tc_wire_put(out, event->address);
-    tc_wire_put(out, event->n_words);
-    tc_wire_put_signed(out, event->cycle);
-    tc_wire_put_signed(out, event->peer_cycle);
+    TC_WIRE_PUT(out, event->kind, event->tile, tc_wire_zigzag(event->peer), event->address,
+                event->n_words, tc_wire_zigzag(event->cycle), tc_wire_zigzag(event->peer_cycle));
 }
 
 static void put_dropped(tc_text *out, uint64_t n_dropped, uint64_t hash)
@@ -235,8 +202,7 @@ static void put_step(tc_text *out, const tc_step_outcome *step)
 {
     tc_wire_put(out, step->kind);
     tc_wire_put_string(out, step->name);
-    tc_wire_put(out, step->cycles);
-    tc_wire_put(out, step->n_activities);
+    TC_WIRE_PUT(out, step->cycles, step->n_activities);
     for (size_t i = 0; i < step->n_activities; i++)
         put_activity(out, &step->activities[i]);
     tc_wire_put(out, step->n_ranges);
@@ -277,17 +243,16 @@ static void put_profile(tc_text *out, const tc_record_profile *profile)
 {
     const char *last_file = "";
     tc_wire_put_string(out, profile->kernel);
-    tc_wire_put(out, profile->n_vertices);
-    tc_wire_put(out, profile->n_lines);
+    TC_WIRE_PUT(out, profile->n_vertices, profile->n_lines);
     for (size_t i = 0; i < profile->n_lines; i++) {
         const tc_profile_line *line = &profile->lines[i];
         const char *file = line->source.file ? line->source.file : "";
         const bool has_new_file = strcmp(file, last_file) != 0;
-        tc_wire_put(out, flag(line->is_supervisors, TC_LINE_IS_SUPERVISORS) |
-                             flag(has_new_file, TC_LINE_HAS_NEW_FILE) |
-                             flag(line->calls != NULL, TC_LINE_HAS_CALLS));
-        tc_wire_put(out, line->address);
-        tc_wire_put(out, line->source.line);
+        TC_WIRE_PUT(out,
+                    flag(line->is_supervisors, TC_LINE_IS_SUPERVISORS) |
+                        flag(has_new_file, TC_LINE_HAS_NEW_FILE) |
+                        flag(line->calls != NULL, TC_LINE_HAS_CALLS),
+                    line->address, line->source.line);
         tc_wire_put_string(out, line->text);
         if (has_new_file)
             tc_wire_put_string(out, file);
@@ -296,8 +261,7 @@ static void put_profile(tc_text *out, const tc_record_profile *profile)
         last_file = file;
     }
     for (size_t i = 0; i < profile->n_lines; i++) {
-        tc_wire_put(out, profile->lines[i].count);
-        tc_wire_put(out, profile->lines[i].cycles);
+        TC_WIRE_PUT(out, profile->lines[i].count, profile->lines[i].cycles);
     }
 }
 
@@ -311,18 +275,14 @@ void tc_encode_profiles(tc_text *out, const tc_record *record)
 
 static void put_history(tc_text *out, const tc_history *history)
 {
-    tc_wire_put(out, history->worker);
-    tc_wire_put(out, history->n_issued);
-    tc_wire_put(out, history->n_kept);
+    TC_WIRE_PUT(out, history->worker, history->n_issued, history->n_kept);
     for (size_t i = 0; i < history->n_kept; i++) {
         const tc_issued *issued = &history->kept[i];
-        tc_wire_put(out, issued->line);
-        tc_wire_put(out, issued->cycle - (i ? issued[-1].cycle : 0));
-        tc_wire_put(out, issued->n_writes);
+        TC_WIRE_PUT(out, issued->line, issued->cycle - (i ? issued[-1].cycle : 0),
+                    issued->n_writes);
         for (uint32_t j = 0; j < issued->n_writes; j++) {
-            tc_wire_put(out, issued->writes[j].number);
-            tc_wire_put(out, issued->writes[j].bits);
-            tc_wire_put(out, issued->writes[j].unknown);
+            TC_WIRE_PUT(out, issued->writes[j].number, issued->writes[j].bits,
+                        issued->writes[j].unknown);
         }
     }
 }
@@ -333,10 +293,7 @@ void tc_encode_histories(tc_text *out, const tc_record *record)
         tc_wire_put(out, record->n_vertices);
     for (size_t i = 0; i < record->n_vertices; i++) {
         const tc_record_vertex *vertex = &record->vertices[i];
-        tc_wire_put(out, vertex->step);
-        tc_wire_put(out, vertex->tile);
-        tc_wire_put(out, vertex->profile);
-        tc_wire_put(out, vertex->n_histories);
+        TC_WIRE_PUT(out, vertex->step, vertex->tile, vertex->profile, vertex->n_histories);
         for (size_t j = 0; j < vertex->n_histories; j++)
             put_history(out, &vertex->histories[j]);
     }
@@ -346,8 +303,7 @@ static void put_page(tc_text *out, const tc_record *record, const tc_tensor_page
 {
     const size_t size_bytes =
         tc_page_bytes(tc_record_tensor_bytes(&record->tensors[page->tensor]), page->number);
-    tc_wire_put(out, page->tensor);
-    tc_wire_put(out, page->number);
+    TC_WIRE_PUT(out, page->tensor, page->number);
     tc_wire_put_bytes(out, &page->hash, sizeof page->hash);
     tc_wire_put(out, page->authors ? TC_PAGE_WITH_AUTHORS
                      : page->bytes ? TC_PAGE_WITH_BYTES
@@ -371,8 +327,7 @@ void tc_encode_places(tc_text *out, const tc_record *record)
     for (size_t i = 0; i < record->n_findings; i++) {
         if (!record->findings[i].has_step)
             continue;
-        tc_wire_put(out, i);
-        tc_wire_put(out, record->findings[i].step);
+        TC_WIRE_PUT(out, i, record->findings[i].step);
         tc_wire_put_string(out, record->findings[i].vertex);
     }
 }
@@ -383,10 +338,7 @@ void tc_encode_moments(tc_text *out, const tc_record *record)
         const tc_moment *moment = &record->findings[i].moment;
         if (moment->clock == TC_NO_CLOCK)
             continue;
-        tc_wire_put(out, i);
-        tc_wire_put(out, moment->clock);
-        tc_wire_put(out, moment->step);
-        tc_wire_put_signed(out, moment->cycle);
+        TC_WIRE_PUT(out, i, moment->clock, moment->step, tc_wire_zigzag(moment->cycle));
     }
 }
 
@@ -397,8 +349,7 @@ void tc_encode_wide_events(tc_text *out, const tc_record *record)
         for (size_t j = 0; j < step->n_events; j++) {
             if (!step->events[j].is_wide)
                 continue;
-            tc_wire_put(out, i);
-            tc_wire_put(out, j);
+            TC_WIRE_PUT(out, i, j);
         }
     }
 }

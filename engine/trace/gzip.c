@@ -1,4 +1,4 @@
-/* Drives zlib at its fastest level, with buffers of any size. */
+/* Drives zlib at its fastest levels, with buffers of any size. */
 #include "engine/trace/gzip.h"
 
 #include <limits.h>
@@ -6,8 +6,11 @@
 #include <zlib.h>
 
 enum {
-    GZIP_WINDOW = 15 + 16, /* the largest window, in a gzip wrapper */
+    GZIP_WRAPPER = 16,
+    GZIP_WINDOW = MAX_WBITS + GZIP_WRAPPER,
     MEMORY_LEVEL = 8,
+    STORING_WINDOW = 12 + GZIP_WRAPPER, /* storing searches nothing, so it needs little memory */
+    STORING_MEMORY_LEVEL = 4,
     BEST_RATIO = 1032, /* no deflate stream expands further */
 };
 
@@ -18,11 +21,12 @@ static void refill(z_stream *stream, size_t in_bytes, size_t out_bytes)
     stream->avail_out = (uInt)TC_MIN(out_bytes - stream->total_out, UINT_MAX);
 }
 
-bool tc_gzip_pack(const tc_text *plain, tc_text *out)
+bool tc_gzip_pack(const tc_text *plain, bool is_dense, tc_text *out)
 {
     z_stream stream = {.next_in = (const Bytef *)tc_text_string(plain)};
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW, MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK)
+    if (deflateInit2(&stream, is_dense ? Z_NO_COMPRESSION : Z_BEST_SPEED, Z_DEFLATED,
+                     is_dense ? STORING_WINDOW : GZIP_WINDOW,
+                     is_dense ? STORING_MEMORY_LEVEL : MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
         return false;
     size_t room = deflateBound(&stream, plain->length);
     tc_text_truncate(out, 0);

@@ -3,6 +3,7 @@
 
 #include "engine/trace/format1.h"
 #include "engine/trace/gzip.h"
+#include "engine/trace/patches.h"
 #include "engine/trace/sections.h"
 
 #include <inttypes.h>
@@ -11,10 +12,24 @@
 static const struct {
     bool (*read_entry)(tc_wire *in, tc_entry_summary *entry);
     bool (*read_record)(tc_wire *in, tc_arena *arena, tc_record *record);
+    bool has_patches;
 } formats[TC_TRACE_VERSION + 1] = {
-    [1] = {tc_format1_read_entry, tc_format1_read_record},
-    [2] = {tc_sections_read_entry, tc_sections_read_record},
+    [1] = {tc_format1_read_entry, tc_format1_read_record, false},
+    [2] = {tc_sections_read_entry, tc_sections_read_record, false},
+    [3] = {tc_sections_read_entry, tc_sections_read_record, true},
 };
+
+/* Gives a frame's entries or its block's bodies, end to end. */
+static tc_gzip_result unpack(const tc_frame *frame, const void *member, size_t member_bytes,
+                             uint64_t inflated_bytes, tc_text *scratch, tc_text *out)
+{
+    const bool has_patches = formats[frame->version].has_patches;
+    const tc_gzip_result result =
+        tc_gzip_unpack(member, member_bytes, inflated_bytes, has_patches ? scratch : out);
+    if (result != TC_GZIP_OK || !has_patches || tc_patches_apply(scratch, frame->head.n_cases, out))
+        return result;
+    return out->failed ? TC_GZIP_NO_MEMORY : TC_GZIP_DAMAGED;
+}
 
 static bool check_unpacked(tc_gzip_result result, const tc_lane_file *file, uint64_t offset,
                            tc_error *err)
@@ -35,12 +50,12 @@ static bool fail_unreadable(const tc_wire *in, const tc_lane_file *file, uint64_
                    in->unknown, in->unknown_number);
 }
 
-bool tc_entry_list_unpack(const tc_lane *lane, const tc_frame *frame, uint64_t position,
+bool tc_entry_list_unpack(tc_lane *lane, const tc_frame *frame, uint64_t position,
                           tc_entry_list *list, tc_entry_visit visit, void *context, tc_error *err)
 {
     const tc_frame_head *head = &frame->head;
-    tc_gzip_result result =
-        tc_gzip_unpack(frame->entries, head->entries_packed, head->entries_plain, &list->plain);
+    tc_gzip_result result = unpack(frame, frame->entries, head->entries_packed, head->entries_plain,
+                                   &lane->inflated, &list->plain);
     if (!check_unpacked(result, &lane->index, tc_position_offset(position), err))
         return false;
     free(list->starts);
@@ -51,11 +66,13 @@ bool tc_entry_list_unpack(const tc_lane *lane, const tc_frame *frame, uint64_t p
     list->n_entries = head->n_cases;
 
     tc_wire in = tc_wire_over(list->plain.bytes, list->plain.length);
+    const bool has_patches = formats[list->version].has_patches;
+    const uint64_t most =
+        head->block_plain + (has_patches ? head->n_cases * TC_PATCHED_LIST_BYTES_MAX : 0);
     uint64_t claimed = 0;
     for (size_t i = 0; i < list->n_entries; i++) {
         tc_entry_summary entry;
-        if (!formats[list->version].read_entry(&in, &entry) ||
-            entry.body_bytes > head->block_plain - claimed)
+        if (!formats[list->version].read_entry(&in, &entry) || entry.body_bytes > most - claimed)
             return fail_unreadable(&in, &lane->index, tc_position_offset(position), err);
         claimed += entry.body_bytes;
         list->starts[i + 1] = (tc_case_start){list->plain.length - tc_wire_left(&in), claimed};
@@ -63,7 +80,7 @@ bool tc_entry_list_unpack(const tc_lane *lane, const tc_frame *frame, uint64_t p
         if (visit && !visit(&entry, context, err))
             return false;
     }
-    return (claimed == head->block_plain && tc_wire_left(&in) == 0) ||
+    return ((has_patches || claimed == most) && tc_wire_left(&in) == 0) ||
            tc_lane_fail_damaged(&lane->index, tc_position_offset(position), err);
 }
 
@@ -82,8 +99,11 @@ bool tc_inflated_load(tc_lane *lane, uint64_t position, tc_inflated *block, tc_e
         return false;
     block->position = position;
     block->offset = frame.head.block_offset;
-    tc_gzip_result result = tc_gzip_unpack(lane->trace.buffer.bytes, frame.head.block_packed,
-                                           frame.head.block_plain, &block->bodies);
+    tc_gzip_result result = unpack(&frame, lane->trace.buffer.bytes, frame.head.block_packed,
+                                   frame.head.block_plain, &lane->inflated, &block->bodies);
+    if (result == TC_GZIP_OK &&
+        block->bodies.length != block->list.starts[block->list.n_entries].body)
+        result = TC_GZIP_DAMAGED;
     return check_unpacked(result, &lane->trace, block->offset, err);
 }
 

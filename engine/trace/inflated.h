@@ -49,8 +49,8 @@ typedef struct {
 } tc_inflated;
 
 typedef bool (*tc_entry_visit)(const tc_entry_summary *entry, void *context, tc_error *err);
-/* `visit` may be NULL. Afterwards the entries' bodies are known to fill the block exactly. */
-bool tc_entry_list_unpack(const tc_lane *lane, const tc_frame *frame, uint64_t position,
+/* `visit` may be NULL. */
+bool tc_entry_list_unpack(tc_lane *lane, const tc_frame *frame, uint64_t position,
                           tc_entry_list *list, tc_entry_visit visit, void *context, tc_error *err);
 void tc_entry_list_free(tc_entry_list *list);
 

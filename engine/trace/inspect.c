@@ -4,10 +4,15 @@
 #include "engine/ipu/guard.h"
 #include "engine/numeric/element.h"
 
+static bool is_named(const char *own, const char *name)
+{
+    return own[0] == name[0] && strcmp(own, name) == 0;
+}
+
 const tc_record_tensor *tc_record_find_tensor(const tc_record *record, const char *name)
 {
     for (size_t i = 0; i < record->n_tensors; i++)
-        if (strcmp(record->tensors[i].name, name) == 0)
+        if (is_named(record->tensors[i].name, name))
             return &record->tensors[i];
     return NULL;
 }
@@ -15,7 +20,7 @@ const tc_record_tensor *tc_record_find_tensor(const tc_record *record, const cha
 const char *tc_record_find_param(const tc_record *record, const char *name)
 {
     for (size_t i = 0; i < record->n_params; i++)
-        if (strcmp(record->params[i].name, name) == 0)
+        if (is_named(record->params[i].name, name))
             return record->params[i].value;
     return NULL;
 }

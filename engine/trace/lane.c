@@ -31,7 +31,7 @@ enum { TAGS_AT = sizeof(frame_opening) + sizeof(tc_frame_head), TAG_BYTES = size
 _Static_assert(TAGS_AT == 80, "frames are stored without padding");
 
 /* The second letter of the field's id gives the frame's version. */
-static const char version_letters[TC_TRACE_VERSION + 1] = {[1] = 'C', [2] = '2'};
+static const char version_letters[TC_TRACE_VERSION + 1] = {[1] = 'C', [2] = '2', [3] = '3'};
 
 static frame_opening opening_for(uint32_t version, uint64_t n_cases)
 {
@@ -169,6 +169,7 @@ void tc_lane_close(tc_lane *lane)
         return;
     close_file(&lane->index);
     close_file(&lane->trace);
+    tc_text_free(&lane->inflated);
     lane->is_open = false;
 }
 

@@ -7,7 +7,7 @@
 #include "engine/support/error.h"
 #include "engine/support/text.h"
 
-enum { TC_TRACE_VERSION = 2 };
+enum { TC_TRACE_VERSION = 3 };
 enum { TC_LANES_MAX = 4096, TC_BLOCK_CASES_MAX = 4096 };
 
 /* How far a lane's blocks reach. */
@@ -47,6 +47,7 @@ typedef struct {
 /* A zeroed lane is closed. */
 typedef struct {
     tc_lane_file index, trace;
+    tc_text inflated; /* a reader's room for a member with patches in it */
     uint32_t number;
     bool is_open;
 } tc_lane;

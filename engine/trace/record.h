@@ -5,6 +5,7 @@
 
 #include "engine/ipu/outcome.h"
 #include "engine/ipu/tile_total.h"
+#include "engine/numeric/convert.h"
 #include "engine/support/hash.h"
 
 enum {
@@ -24,9 +25,21 @@ typedef struct {
     const uint8_t *bytes; /* NULL unless it is kept */
 } tc_chunk;
 
+typedef enum { TC_RECIPE_FILL, TC_RECIPE_CONVERSION } tc_value_recipe_kind;
+
+/* How to make a tensor's values again. */
+typedef struct {
+    tc_value_recipe_kind kind;
+    tc_fill fill;
+    uint64_t seed;
+    size_t source; /* an earlier tensor, whose initial values are converted */
+    bool quarter_via_half;
+} tc_value_recipe;
+
 /* A tensor's packed values: whole, in chunks, or (both NULL) absent. */
 typedef struct {
     const uint8_t *whole;
+    const tc_value_recipe *recipe; /* if set, it gives `whole` and is stored in its place */
     size_t n_chunks;
     const tc_chunk *chunks;
 } tc_record_bytes;

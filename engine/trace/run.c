@@ -2,7 +2,6 @@
 #include "engine/trace/run.h"
 
 #include "engine/support/lock.h"
-#include "engine/trace/block_cache.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -72,6 +71,11 @@ bool tc_run_is_in_use(const char *folder)
     return tc_lock_is_held(name_manifest(folder, path));
 }
 
+void tc_run_start_cache(const tc_run *run, size_t budget_bytes, tc_block_cache *cache)
+{
+    *cache = (tc_block_cache){run->folder, &run->end.lanes, .budget_bytes = budget_bytes};
+}
+
 tc_run *tc_run_open(const char *folder, tc_error *err)
 {
     char path[PATH_MAX];
@@ -79,8 +83,7 @@ tc_run *tc_run_open(const char *folder, tc_error *err)
     if (run) {
         run->share = tc_lock_share(name_manifest(folder, path));
         run->folder = tc_arena_string(&run->arena, folder, strlen(folder));
-        run->cache.folder = run->folder;
-        run->cache.lanes = &run->end.lanes;
+        tc_run_start_cache(run, TC_BLOCK_CACHE_BYTES, &run->cache);
     }
     if (!run || !run->folder)
         tc_fail_memory(err);
@@ -189,47 +192,70 @@ bool tc_run_each_block(tc_run *run, tc_run_visit_block visit, void *context, tc_
 }
 
 typedef struct {
-    const char *id;
-    uint16_t tag;
-    bool is_found;
-    uint64_t position;
+    const tc_pattern *patterns;
+    size_t n_patterns;
+    tc_run_visit visit;
+    void *context;
+    uint8_t wanted_tags[(UINT16_MAX + 1) / 8]; /* a bit for each */
     tc_entry_list list;
-} id_search;
+} selected_walk;
 
-static bool has_tag(const tc_frame *frame, uint16_t tag)
+static bool visit_if_selected(const tc_entry_summary *entry, void *context, tc_error *err)
 {
-    for (size_t i = 0; i < frame->head.n_cases; i++)
-        if (memcmp(frame->tags + i * sizeof tag, &tag, sizeof tag) == 0)
-            return true;
-    return false;
-}
-
-static bool search_entry(const tc_entry_summary *entry, void *context, tc_error *err)
-{
-    (void)err;
-    id_search *s = context;
-    if (!s->is_found && strcmp(entry->id, s->id) == 0) {
-        s->is_found = true;
-        s->position = entry->position;
-    }
-    return true;
+    const selected_walk *s = context;
+    return !tc_patterns_select(s->patterns, s->n_patterns, entry->id) ||
+           s->visit(entry, s->context, err);
 }
 
 static bool search_frame(tc_lane *lane, const tc_frame *frame, uint64_t position, void *context,
                          tc_error *err)
 {
-    id_search *s = context;
-    return s->is_found || !has_tag(frame, s->tag) ||
-           tc_entry_list_unpack(lane, frame, position, &s->list, search_entry, s, err);
+    selected_walk *s = context;
+    for (size_t i = 0; i < frame->head.n_cases; i++) {
+        uint16_t tag;
+        memcpy(&tag, frame->tags + i * sizeof tag, sizeof tag);
+        if (s->wanted_tags[tag / 8] >> tag % 8 & 1)
+            return tc_entry_list_unpack(lane, frame, position, &s->list, visit_if_selected, s, err);
+    }
+    return true;
+}
+
+bool tc_run_each_selected(tc_run *run, const tc_pattern *patterns, size_t n_patterns,
+                          tc_run_visit visit, void *context, tc_error *err)
+{
+    selected_walk s = {patterns, n_patterns, visit, .context = context};
+    bool are_ids = n_patterns > 0;
+    for (size_t i = 0; i < n_patterns; i++) {
+        const uint16_t tag = tc_lane_tag(patterns[i].text);
+        s.wanted_tags[tag / 8] |= (uint8_t)(1U << tag % 8);
+        are_ids &= patterns[i].is_exact;
+    }
+    const bool ok =
+        are_ids ? walk(run, search_frame, &s, err) : tc_run_each(run, visit_if_selected, &s, err);
+    tc_entry_list_free(&s.list);
+    return ok;
+}
+
+typedef struct {
+    bool is_found;
+    uint64_t position;
+} found_case;
+
+static bool note_first(const tc_entry_summary *entry, void *context, tc_error *err)
+{
+    (void)err;
+    found_case *found = context;
+    if (!found->is_found)
+        *found = (found_case){true, entry->position};
+    return true;
 }
 
 bool tc_run_find(tc_run *run, const char *id, bool *is_found, uint64_t *position, tc_error *err)
 {
-    id_search s = {.id = id, .tag = tc_lane_tag(id)};
-    bool ok = walk(run, search_frame, &s, err);
-    tc_entry_list_free(&s.list);
-    *is_found = s.is_found;
-    *position = s.position;
+    found_case found = {0};
+    const bool ok = tc_run_each_selected(run, &(tc_pattern){id, true}, 1, note_first, &found, err);
+    *is_found = found.is_found;
+    *position = found.position;
     return ok;
 }
 

@@ -3,7 +3,8 @@
 #ifndef TC_TRACE_RUN_H
 #define TC_TRACE_RUN_H
 
-#include "engine/trace/entry.h"
+#include "engine/support/pattern.h"
+#include "engine/trace/block_cache.h"
 #include "engine/trace/manifest.h"
 
 typedef struct tc_run tc_run;
@@ -24,6 +25,11 @@ uint64_t tc_run_count(const tc_run *run); /* the cases stored when it was opened
 typedef bool (*tc_run_visit)(const tc_entry_summary *entry, void *context, tc_error *err);
 bool tc_run_each(tc_run *run, tc_run_visit visit, void *context, tc_error *err);
 
+/* The same, for the cases that the patterns select. If all are whole ids, it reads only the frames
+ * that may hold them. */
+bool tc_run_each_selected(tc_run *run, const tc_pattern *patterns, size_t n_patterns,
+                          tc_run_visit visit, void *context, tc_error *err);
+
 /* Looks for the case with exactly this id, inflating next to nothing. */
 bool tc_run_find(tc_run *run, const char *id, bool *is_found, uint64_t *position, tc_error *err);
 
@@ -35,5 +41,7 @@ bool tc_run_each_block(tc_run *run, tc_run_visit_block visit, void *context, tc_
 /* The record lives in the arena. Inflates only the record's own block, and keeps the last few
  * blocks. */
 bool tc_run_read(tc_run *run, uint64_t position, tc_arena *arena, tc_record *record, tc_error *err);
+/* A further cache, through which another thread can read. It must not outlive the run. */
+void tc_run_start_cache(const tc_run *run, size_t budget_bytes, tc_block_cache *cache);
 
 #endif

@@ -46,26 +46,23 @@ static const section_codec sections[] = {
     [15] = {OPTIONAL, NULL, NULL, tc_encode_wide_events, tc_decode_wide_events},
 };
 
-/* Holds the place of a count or a length that is known only later. */
-static size_t reserve_number(tc_text *out)
+/* These put a number in the place of a 0 that was written before it was known. */
+static void fill_long_number(tc_text *out, size_t at, uint64_t number)
 {
-    tc_wire_put(out, 0);
-    return out->length - 1;
-}
-
-static void fill_number(tc_text *out, size_t at, uint64_t number)
-{
-    if (out->failed)
-        return;
     uint8_t digits[TC_WIRE_NUMBER_BYTES];
     const size_t n_digits = tc_wire_spell(digits, number), n_after = out->length - at - 1;
-    if (n_digits > 1) {
-        if (!tc_text_extend(out, n_digits - 1))
-            return;
-        memmove(out->bytes + at + n_digits, out->bytes + at + 1, n_after);
-    }
-    for (size_t i = 0; i < n_digits; i++)
-        out->bytes[at + i] = (char)digits[i];
+    if (!tc_text_extend(out, n_digits - 1))
+        return;
+    memmove(out->bytes + at + n_digits, out->bytes + at + 1, n_after);
+    memcpy(out->bytes + at, digits, n_digits);
+}
+
+static inline void fill_number(tc_text *out, size_t at, uint64_t number)
+{
+    if (number >= 0x80)
+        fill_long_number(out, at, number);
+    else if (!out->failed)
+        out->bytes[at] = (char)number;
 }
 
 /* A section with nothing to say is left out. Returns whether this one was written. */
@@ -76,17 +73,17 @@ static bool put_section(tc_text *out, uint64_t tag, const tc_entry_summary *entr
     if (entry ? !section->put_entry : !section->put_body)
         return false;
     const size_t start = out->length;
-    tc_wire_put(out, tag << 1 | section->need);
-    const size_t length_at = reserve_number(out);
+    TC_WIRE_PUT(out, tag << 1 | section->need, 0); /* the length is filled in below */
+    const size_t contents_at = out->length;
     if (entry)
         section->put_entry(out, entry);
     else
         section->put_body(out, record);
-    const size_t size_bytes = out->length - length_at - 1;
+    const size_t size_bytes = out->length - contents_at;
     if (size_bytes == 0)
         tc_text_truncate(out, start);
     else
-        fill_number(out, length_at, size_bytes);
+        fill_number(out, contents_at - 1, size_bytes);
     return size_bytes > 0;
 }
 
@@ -94,7 +91,8 @@ static bool put_section(tc_text *out, uint64_t tag, const tc_entry_summary *entr
  * so they come last. */
 static void put_sections(tc_text *out, const tc_entry_summary *entry, const tc_record *record)
 {
-    const size_t count_at = reserve_number(out);
+    const size_t count_at = out->length;
+    tc_wire_put(out, 0);
     uint64_t count = 0;
     for (uint64_t tag = 1; tag < TC_COUNT(sections); tag++)
         count += put_section(out, tag, entry, record);

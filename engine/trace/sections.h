@@ -1,5 +1,5 @@
-/* Stores a record in format 2: an entry for the index and a body with the rest, each a list of
- * tagged sections. docs/trace-format.md says how to add a section. */
+/* Stores a record in formats 2 and 3: an entry for the index and a body with the rest, each a list
+ * of tagged sections. docs/trace-format.md says how to add a section. */
 #ifndef TC_TRACE_SECTIONS_H
 #define TC_TRACE_SECTIONS_H
 

@@ -25,24 +25,39 @@ static inline size_t tc_wire_spell(uint8_t *digits, uint64_t number)
     return n;
 }
 
-/* A record holds hundreds of numbers, so most bypass tc_text_append. */
-static inline void tc_wire_put(tc_text *out, uint64_t number)
+/* A record holds hundreds of numbers, so several share one look at the room that is left. */
+static inline void tc_wire_put_numbers(tc_text *out, const uint64_t *numbers, size_t n_numbers)
 {
-    uint8_t spare[TC_WIRE_NUMBER_BYTES + 1];
-    bool has_room = out->capacity - out->length > sizeof spare;
-    uint8_t *digits = has_room ? (uint8_t *)out->bytes + out->length : spare;
-    const size_t n = tc_wire_spell(digits, number);
-    digits[n] = 0;
-    if (has_room)
-        out->length += n;
-    else
-        tc_text_append(out, spare, n);
+    const size_t most = n_numbers * TC_WIRE_NUMBER_BYTES;
+    if (out->capacity - out->length <= most && !tc_text_grow(out, most))
+        return;
+    uint8_t *const start = (uint8_t *)out->bytes, *end = start + out->length;
+#pragma GCC unroll 10
+    for (size_t i = 0; i < n_numbers; i++)
+        end += tc_wire_spell(end, numbers[i]);
+    *end = 0;
+    out->length = (size_t)(end - start);
 }
 
-/* Zigzag: 0, -1, 1, -2 become 0, 1, 2, 3. */
+/* Puts each of its arguments after `out` as a number. */
+#define TC_WIRE_PUT(out, ...)                                   \
+    tc_wire_put_numbers((out), (const uint64_t[]){__VA_ARGS__}, \
+                        sizeof((const uint64_t[]){__VA_ARGS__}) / sizeof(uint64_t))
+
+static inline void tc_wire_put(tc_text *out, uint64_t number)
+{
+    tc_wire_put_numbers(out, &number, 1);
+}
+
+/* 0, -1, 1, -2 become 0, 1, 2, 3. */
+static inline uint64_t tc_wire_zigzag(int64_t number)
+{
+    return (uint64_t)number << 1 ^ (number < 0 ? UINT64_MAX : 0);
+}
+
 static inline void tc_wire_put_signed(tc_text *out, int64_t number)
 {
-    tc_wire_put(out, (uint64_t)number << 1 ^ (number < 0 ? UINT64_MAX : 0));
+    tc_wire_put(out, tc_wire_zigzag(number));
 }
 
 static inline void tc_wire_put_string(tc_text *out, const char *string)
@@ -152,9 +167,19 @@ static inline void tc_wire_copy(tc_wire *in, void *to, size_t size_bytes)
 
 static inline const char *tc_wire_get_string(tc_wire *in)
 {
-    size_t length = strnlen((const char *)in->next, tc_wire_left(in));
-    const uint8_t *string = tc_wire_get_bytes(in, length + 1);
-    return string ? (const char *)string : "";
+    const uint8_t *const string = in->next;
+    if (tc_wire_left(in) >= sizeof(uint64_t)) { /* most end within a word */
+        const uint64_t ones = UINT64_C(0x0101010101010101);
+        uint64_t eight;
+        memcpy(&eight, string, sizeof eight);
+        const uint64_t zeros = (eight - ones) & ~eight & ones << 7;
+        if (zeros) {
+            in->next += __builtin_ctzll(zeros) / 8 + 1;
+            return (const char *)string;
+        }
+    }
+    const size_t length = strnlen((const char *)string, tc_wire_left(in));
+    return tc_wire_get_bytes(in, length + 1) ? (const char *)string : "";
 }
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "engine/trace/coverage.h"
 #include "engine/trace/gzip.h"
+#include "engine/trace/patches.h"
 #include "engine/trace/sections.h"
 
 #include <inttypes.h>
@@ -10,13 +11,15 @@
 
 /* Larger blocks pack no better, and make reading one case slower. */
 enum { FULL_BYTES = 192 * 1024, FULL_CASES = 512 };
+/* Patches this short are mostly hashes, on which zlib is slow and saves little. */
+enum { DENSE_BYTES_PER_CASE = 112 };
 
 struct tc_trace_writer {
     tc_lane lane;
     tc_lane_extent extent;
     size_t n_cases; /* in the open block */
     uint16_t tags[TC_BLOCK_CASES_MAX];
-    tc_text entries, bodies, packed_entries, packed_bodies;
+    tc_text entries, bodies, patched, packed_entries, packed_bodies;
     size_t last_entry; /* its offset */
     tc_hits hits;
     tc_arena arena;
@@ -74,20 +77,34 @@ bool tc_trace_writer_is_full(const tc_trace_writer *writer)
     return writer->bodies.length >= FULL_BYTES || writer->n_cases >= FULL_CASES;
 }
 
+/* `size_bytes` gets the size that the member inflates to. */
+static bool pack(tc_trace_writer *writer, const tc_text *lists, tc_text *member,
+                 uint64_t *size_bytes)
+{
+    tc_text *patched = &writer->patched;
+    tc_patches_make(lists, writer->n_cases, patched);
+    *size_bytes = patched->length;
+    const bool is_dense = patched->length < lists->length * 3 / 4 &&
+                          patched->length <= writer->n_cases * DENSE_BYTES_PER_CASE;
+    return !patched->failed && tc_gzip_pack(patched, is_dense, member);
+}
+
 bool tc_trace_writer_commit(tc_trace_writer *writer, tc_error *err)
 {
     if (writer->n_cases == 0)
         return true;
-    if (!add_hits_to_block(writer) || !tc_gzip_pack(&writer->entries, &writer->packed_entries) ||
-        !tc_gzip_pack(&writer->bodies, &writer->packed_bodies))
+    uint64_t entries_plain, block_plain;
+    if (!add_hits_to_block(writer) ||
+        !pack(writer, &writer->entries, &writer->packed_entries, &entries_plain) ||
+        !pack(writer, &writer->bodies, &writer->packed_bodies, &block_plain))
         return tc_fail_memory(err);
     tc_frame frame = {
         .version = TC_TRACE_VERSION,
         .head.n_cases = writer->n_cases,
         .head.entries_packed = writer->packed_entries.length,
-        .head.entries_plain = writer->entries.length,
+        .head.entries_plain = entries_plain,
         .head.block_packed = writer->packed_bodies.length,
-        .head.block_plain = writer->bodies.length,
+        .head.block_plain = block_plain,
         .head.block_hash =
             tc_hash_short(writer->packed_bodies.bytes, writer->packed_bodies.length, 0),
         .tags = (const char *)writer->tags,
@@ -122,6 +139,7 @@ void tc_trace_writer_close(tc_trace_writer *writer)
     tc_lane_close(&writer->lane);
     tc_text_free(&writer->entries);
     tc_text_free(&writer->bodies);
+    tc_text_free(&writer->patched);
     tc_text_free(&writer->packed_entries);
     tc_text_free(&writer->packed_bodies);
     tc_arena_free(&writer->arena);

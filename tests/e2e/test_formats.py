@@ -17,11 +17,11 @@ def files_in(folder):
 
 
 class SampleChecks:
-    """traces/format-N, with its spec and golden file."""
+    """traces/format-N, with its spec and golden file. Version 3 has those of version 2."""
 
     def setUp(self):
         super().setUp()
-        shutil.copytree(FORMATS / str(self.version), self.dir, dirs_exist_ok=True)
+        shutil.copytree(FORMATS / str(min(self.version, 2)), self.dir, dirs_exist_ok=True)
         self.stored = ROOT / "traces" / f"format-{self.version}"
 
     def test_the_run_opens_whole(self):
@@ -145,3 +145,14 @@ class Version2Test(SampleChecks, WorkspaceTest):
 
 class Version2FaultsTest(FaultChecks, WorkspaceTest):
     version = 2
+
+
+class Version3Test(SampleChecks, WorkspaceTest):
+    version = 3
+
+    def test_patches_and_recipes_give_what_a_new_run_stores_in_full(self):
+        self.tilecheck("run", FORMATS / "3" / "seeds.yaml", "--no-golden", "--trace-level", "full", "--out", "new")
+        stored = FORMATS / "3" / "seeds"
+        self.assertEqual(last_line(self.tilecheck("diff", *IGNORE, stored, "new")), "48 same, 0 changed, 0 added, 0 removed")
+        for case in "fill=random,from=float,seed=5,to=half", "device=ipu21,fill=random,from=quarter,seed=6,to=char":
+            self.assertEqual(*(self.tilecheck("show", run, case, "--tensor", "dst").stdout for run in (stored, "new")))

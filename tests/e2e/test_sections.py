@@ -68,8 +68,8 @@ def add_sections(run, entry=None, body=None):
     packed, block = gzip.compress(entries), gzip.compress(body)
     checked = struct.pack("<7QH", 1, len(packed), len(entries), 0, len(block), len(body), hash64(block),
                           hash64(case_id) & 0xffff) + b"\3" + bytes(9) + packed
-    check = struct.pack("<Q", hash64(checked, seed=1))
-    frame = bytes.fromhex("1f8b08040000000000ff") + struct.pack("<H2sH", 70, b"T2", 66) + check + checked
+    check = struct.pack("<Q", hash64(checked, seed=2))
+    frame = bytes.fromhex("1f8b08040000000000ff") + struct.pack("<H2sH", 70, b"T3", 66) + check + checked
     manifest = (run / "manifest.txt").read_bytes().split(b"\nlane ")[0]
     manifest += f"\nlane 0 1 {len(frame)} {len(block)} {hash64(check)}\nend 1\n".encode()
     (run / "lane-0.index.gz").write_bytes(frame)
@@ -125,5 +125,5 @@ class SectionsTest(WorkspaceTest):
 
     def test_a_newer_version_is_refused_by_name(self):
         manifest = self.dir / self.later_run("later") / "manifest.txt"
-        manifest.write_text(manifest.read_text().replace("tilecheck-trace 2", "tilecheck-trace 3"))
-        self.assertRegex(self.tilecheck("show", "later", status=2).stderr, "format version 3, .* up to version 2")
+        manifest.write_text(manifest.read_text().replace("tilecheck-trace 3", "tilecheck-trace 4"))
+        self.assertRegex(self.tilecheck("show", "later", status=2).stderr, "format version 4, .* up to version 3")

@@ -65,7 +65,7 @@ def format_1_records(entries: bytes, bodies: bytes) -> Iterator[bytes]:
 
 
 def add_run(seeds: dict[str, list[bytes]], run: Path) -> None:
-    """The run must have one block, and in format 2 one case."""
+    """The run must have one block, and after format 1 one case."""
     manifest, index, trace = ((run / name).read_bytes() for name in
                               ("manifest.txt", "lane-0.index.gz", "lane-0.trace.gz"))
     entries, bodies = gzip.decompress(index), gzip.decompress(trace)

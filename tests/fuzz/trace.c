@@ -1,7 +1,8 @@
 /* The input is an entry and its body, inflated, as a damaged one would be if its hashes were right.
- * The reader of each format gets a turn at it. */
+ * The reader of each format gets a turn at it, and so does that of patches. */
 #include "engine/support/file.h"
 #include "engine/trace/format1.h"
+#include "engine/trace/patches.h"
 #include "engine/trace/sections.h"
 #include "engine/trace/writer.h"
 #include "tests/fuzz/fuzz.h"
@@ -32,9 +33,19 @@ static void try_format(bool (*read_record)(tc_wire *, tc_arena *, tc_record *), 
     tc_arena_free(&arena);
 }
 
+static void try_patches(const uint8_t *data, size_t size)
+{
+    tc_text patched = {0}, lists = {0};
+    tc_text_append(&patched, data, size);
+    tc_patches_apply(&patched, 4, &lists);
+    tc_text_free(&patched);
+    tc_text_free(&lists);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     try_format(tc_format1_read_record, tc_wire_over(data, size));
     try_format(tc_sections_read_record, tc_wire_over(data, size));
+    try_patches(data, size);
     return 0;
 }

@@ -1,6 +1,6 @@
 """Conversions alone, in numpy and ml_dtypes. Prints JSON.
 
-`pairs TIME_CONVERT FROM:TO…` gives tilecheck's and numpy's elements a second on the same data.
+`pairs TIME_CONVERT FROM:TO…` gives the elements a second of tilecheck, numpy and memcpy.
 `sweep` gives the seconds in which numpy would convert every float to half, and as many ordinary ones.
 """
 
@@ -20,15 +20,17 @@ TURNS = 3
 SAMPLE = 64  # the sweep times one block in so many: two of each sign and exponent
 
 
-def rates(time_convert: str, source: str, target: str) -> tuple[float, float]:
+def rates(time_convert: str, source: str, target: str) -> tuple[float, float, float]:
     src = random_values(np.random.default_rng(1), source, target, N_ELEMS)
     dtype = ml_dtypes.float8_e5m2fnuz if source == target else DTYPES[target]
     command = [time_convert, source, target, str(N_ELEMS)]
-    ours, theirs = [], []
+    ours, theirs, copies = [], [], []
     for _ in range(TURNS):
-        ours.append(float(subprocess.check_output(command, input=src.tobytes())))
+        converting, copying = subprocess.check_output(command, input=src.tobytes()).split()
+        ours.append(float(converting))
+        copies.append(float(copying))
         theirs += timeit.repeat(lambda: src.astype(dtype), repeat=ROUNDS, number=CALLS)
-    return N_ELEMS / min(ours), N_ELEMS * CALLS / min(theirs)
+    return N_ELEMS / min(ours), N_ELEMS * CALLS / min(theirs), N_ELEMS / min(copies)
 
 
 def time_sweep() -> tuple[float, float]:

@@ -32,7 +32,7 @@ def small(bench: Bench) -> Iterator[Row]:
     suite = small_suite(bench, N_SMALL)
     ours = min(bench.batch(N_SMALL, "run", *suite, "-j1").seconds for _ in range(5)) / N_SMALL
     size = sum(file.stat().st_size for file in (bench.folder / "run").iterdir()) / N_SMALL
-    yield Row("Trace of a small case, on disk", f"{size:.0f} bytes", "", "", "≤ 400", size <= 400)
+    yield Row("Trace of a small case, on disk", f"{size:.0f} bytes", "", "", "≤ 250", size <= 250)
 
     def against(peer: str, seconds: float, target: float | None) -> Row:
         work = f"A small case, of {N_SMALL:,} on one core"
@@ -41,7 +41,7 @@ def small(bench: Bench) -> Iterator[Row]:
     bench.python(PEER_CASES, "regen", n_cases=N_SMALL)
     yield against("pytest", bench.python(*PYTEST, PEER_CASES, n_cases=N_SMALL).seconds / N_SMALL, 25)
     loop = float(bench.python(PEER_CASES, "loop", n_cases=N_SMALL).output)
-    yield against("bare numpy loop", loop / N_SMALL, None)
+    yield against("bare numpy loop", loop / N_SMALL, 1)
     yield against("ctest", time_ctest(bench), None)
 
 
@@ -66,19 +66,31 @@ def convert(bench: Bench) -> Iterator[Row]:
     rates: dict[str, list[float]] = json.loads(bench.python(PEER_CONVERT, *words).output)
 
     def row(work: str, pair: str, target: float | None) -> Row:
-        ours, theirs = rates[pair]
+        ours, theirs, _ = rates[pair]
         peer = f"{'ml_dtypes' if 'quarter' in pair else 'numpy'}: {theirs / 1e6:,.0f} M/s"
         work = work.format(pair.replace(":", " to "))
         return at_least(work, f"{ours / 1e6:,.0f} M/s", peer, ours / theirs, target)
 
+    def margin(pair: str) -> float:
+        ours, theirs, copying = rates[pair]
+        return max(ours / theirs / 2, ours / copying / 0.5)
+
+    def better_row(work: str, pair: str) -> Row:
+        """A pair must be twice as fast as its peer, or else half as fast as memcpy."""
+        ours, theirs, copying = rates[pair]
+        if ours / theirs / 2 == margin(pair):
+            return row(work, pair, 2)
+        peer = f"memcpy: {copying / 1e6:,.0f} M/s"
+        return at_least(work.format(pair.replace(":", " to ")), f"{ours / 1e6:,.0f} M/s", peer, ours / copying, 0.5)
+
     targets = {"float:half": 8, "half:float": 8, "half:quarter": 15, "quarter:half": 15}
     for pair, target in targets.items():
         yield row("Converting {}", pair, target)
-    others = sorted(rates.keys() - targets, key=lambda pair: rates[pair][0] / rates[pair][1])
-    yield row(f"The worst of the other {len(others)} pairs: {{}}", others[0], 0.9)
-    for pair in others[1:]:
-        if not (behind := row("Converting {}", pair, 0.9)).is_met:
-            yield behind
+    others = sorted(rates.keys() - targets, key=margin)
+    yield better_row(f"Of the other {len(others)} pairs, the nearest to its target: {{}}", others[0])
+    yield from (better_row("Converting {}", pair) for pair in others[1:] if margin(pair) < 1)
+    others.sort(key=lambda pair: rates[pair][0] / rates[pair][1])
+    yield row("Their worst against numpy: {}", others[0], None)
     yield row("Their median: {}", others[len(others) // 2], None)
 
 
@@ -88,4 +100,4 @@ def sweep(bench: Bench) -> Iterator[Row]:
     ours = bench.batch(1, *words.split()).seconds
     work = "All 2^32 floats to half, checked and hashed, on one core"
     for peer, theirs in ("converting them", every), ("as many in half's range", ordinary):
-        yield at_least(work, duration(ours), f"numpy, {peer}: {duration(theirs)}", theirs / ours, 1)
+        yield at_least(work, duration(ours), f"numpy, {peer}: {duration(theirs)}", theirs / ours, 1.5)

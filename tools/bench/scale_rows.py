@@ -59,15 +59,24 @@ def million(bench: Bench) -> Iterator[Row]:
     inflate = bench.run("gzip", "--test", *(bench.folder / "a").glob("*.gz")).seconds
     peer = f"inflating the run: {duration(inflate)}"
     yield at_least("`show` of one case of the million", duration(show), peer, inflate / show, 10)
+    listing = min(bench.tilecheck("show", "a", "-k", workload.case_id(7777)).seconds for _ in range(3))
+    yield at_least("`show -k` of that id", duration(listing), peer, inflate / listing, 10)
 
     def diff(work: str, status: int, target: float | None, *flags: str) -> Iterator[Row]:
-        running = 2 * one.seconds
-        done = bench.tilecheck("diff", "a", "b", *flags, status=status, weigh=True)
+        """Takes turns with a run, so that a slow spell of the machine meets both."""
+        diffs, runs = [], []
+        for _ in range(3):
+            (bench.folder / "diff.json").unlink(missing_ok=True)
+            diffs.append(bench.tilecheck("diff", "a", "b", *flags, status=status, weigh=True))
+            runs.append(bench.batch(MILLION, "run", *suite, "-j1", out="c").seconds)
+        ours, running = min(done.seconds for done in diffs), 2 * min(runs)
         peer = f"running both with `-j1`: {duration(running)}"
-        yield at_least(work, duration(done.seconds), peer, running / done.seconds, target)
-        yield memory(work, done.peak_bytes, 200e6)
+        yield at_least(work, duration(ours), peer, running / ours, target)
+        if target:
+            yield memory(work, max(done.peak_bytes for done in diffs), 200e6)
 
     yield from diff("`diff` of two such runs, alike", 0, 2)
     bench.batch(MILLION, "run", *suite, "--set", "fill=iota", out="b")
     yield from diff("`diff` of two such runs, every case changed", 1, 2)
-    yield from diff("The same, with `--json`", 1, None, "--json", "diff.json")
+    yield from diff("The same, with `--json`", 1, 3, "--json", "diff.json")
+    yield from diff("The same, with `--json` and `-j1`", 1, None, "--json", "diff.json", "-j1")

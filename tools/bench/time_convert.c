@@ -1,5 +1,6 @@
-/* time_convert FROM TO N <elements: prints the least seconds that tc_convert_array took on them.
- * A quarter is F143 at scale 0, and quarter to quarter ends in F152. */
+/* time_convert FROM TO N <elements: prints the least seconds that tc_convert_array took on them,
+ * and then those that memcpy took to read and write as many bytes in all. A quarter is F143 at
+ * scale 0, and quarter to quarter ends in F152. */
 #include "engine/numeric/simd.h"
 
 #include <math.h>
@@ -25,6 +26,16 @@ static double time_calls(void *dst, const void *src, size_t n_elems, tc_conversi
     return (now() - start) / CALLS;
 }
 
+static double time_copies(void *dst, const void *src, size_t size_bytes)
+{
+    const double start = now();
+    for (int call = 0; call < CALLS; call++) {
+        memcpy(dst, src, size_bytes);
+        __asm__ volatile("" : : "r"(dst) : "memory"); /* so that no call is dropped */
+    }
+    return (now() - start) / CALLS;
+}
+
 int main(int argc, char **argv)
 {
     static _Alignas(64) uint64_t src[MAX_ELEMS], dst[MAX_ELEMS];
@@ -41,9 +52,13 @@ int main(int argc, char **argv)
         return 2;
     }
     const tc_conversion how = {(uint8_t)from, (uint8_t)to, TC_F143, from == to ? TC_F152 : TC_F143};
-    double least = INFINITY;
+    const size_t copied_bytes = n_elems * (tc_type_size(from) + tc_type_size(to)) / 2;
+    double converting = INFINITY, copying = INFINITY;
     for (int round = 0; round < ROUNDS; round++)
-        least = fmin(least, time_calls(dst, src, n_elems, how));
-    printf("%.9g\n", least);
+        converting = fmin(converting, time_calls(dst, src, n_elems, how));
+    memset(src, 1, copied_bytes); /* untouched pages would all be one page of zeros */
+    for (int round = 0; round < ROUNDS; round++)
+        copying = fmin(copying, time_copies(dst, src, copied_bytes));
+    printf("%.9g %.9g\n", converting, copying);
     return 0;
 }

@@ -1,5 +1,6 @@
 /* The `diff` command compares two runs once, and feeds its summary, JSON and page from that pass.
  */
+#include "engine/batch/board.h"
 #include "engine/support/file.h"
 #include "engine/support/suggest.h"
 #include "tools/cli/command.h"
@@ -25,7 +26,8 @@ static const tc_option options[] = {
     {"--html", "FILE", "write a page that shows both sides together", false},
     {"--spec", "SPEC", "if both sides are git:REV: a spec or folder to run (default: spec)", true},
     {"--nightly", NULL, "if both sides are git:REV: include the nightly tests", false},
-    TC_OPTION_JOBS,
+    {"-j", "N", "cores that compare cases, and that run them for git:REV (default: all allowed)",
+     false},
     {0},
 };
 
@@ -33,8 +35,13 @@ typedef struct {
     tc_diff_summary summary;
     tc_atomic_file json, html;
     tc_diff_page page;
-    tc_text line;
 } diff_outputs;
+
+/* What one thread has found and not yet delivered. Each has cache lines of its own. */
+typedef struct {
+    _Alignas(128) diff_outputs *outputs;
+    tc_text notes, json_lines;
+} thread_output;
 
 static bool ignore(const char *name, tc_diff_summary *summary, tc_diff_request *request,
                    tc_error *err)
@@ -89,22 +96,56 @@ static bool parse_request(const tc_args *args, tc_diff_summary *summary, tc_diff
                         &request->cycle_threshold, err);
 }
 
+static bool deliver(void *context, tc_error *err)
+{
+    thread_output *found = context;
+    diff_outputs *c = found->outputs;
+    if (found->json_lines.failed)
+        return tc_fail_memory(err);
+    if (found->json_lines.length)
+        fwrite(found->json_lines.bytes, 1, found->json_lines.length, c->json.stream);
+    tc_text_truncate(&found->json_lines, 0);
+    return tc_diff_summary_add(&c->summary, &found->notes, err);
+}
+
+static bool is_full(const void *context)
+{
+    enum { FULL_BYTES = 8 << 20 };
+    return ((const thread_output *)context)->json_lines.length >= FULL_BYTES;
+}
+
 static bool visit(const tc_case_diff *diff, void *context, tc_error *err)
 {
-    diff_outputs *c = context;
-    if (c->summary.is_ignored[diff->status]) {
-        c->summary.n_ignored[diff->status]++;
+    thread_output *found = context;
+    diff_outputs *c = found->outputs;
+    tc_diff_summary_note(&found->notes, diff);
+    if (c->summary.is_ignored[diff->status])
         return true;
+    if (c->json.stream)
+        tc_diff_json_line(&found->json_lines, diff);
+    /* The page needs each case's group at once, so it is made by one thread. */
+    return !c->html.stream || (deliver(found, err) && tc_diff_page_add(&c->page, diff, err));
+}
+
+static bool compare_cases(const tc_args *args, diff_outputs *c, tc_diff_request *request,
+                          tc_error *err)
+{
+    uint64_t n_threads = tc_batch_defaults(args->codelets).n_runners;
+    if (!tc_args_integer(args, "-j", 1, TC_SEATS_MAX, &n_threads, err))
+        return false;
+    thread_output found[TC_RELAY_THREADS_MAX] = {0};
+    request->n_contexts = c->html.stream ? 1 : (size_t)TC_MIN(n_threads, TC_RELAY_THREADS_MAX);
+    for (size_t i = 0; i < request->n_contexts; i++) {
+        found[i].outputs = c;
+        request->contexts[i] = &found[i];
     }
-    if (c->json.stream) {
-        tc_text_truncate(&c->line, 0);
-        tc_diff_json_line(&c->line, diff);
-        if (c->line.failed)
-            return tc_fail_memory(err);
-        fputs(c->line.bytes, c->json.stream);
+    const bool ok = tc_diff_runs(c->summary.a, c->summary.b, request, err);
+    for (size_t i = 0; i < request->n_contexts; i++) {
+        tc_text_free(&found[i].notes);
+        tc_text_free(&found[i].json_lines);
+        request->contexts[i] = NULL;
     }
-    return tc_diff_summary_add(&c->summary, diff, err) &&
-           (!c->html.stream || tc_diff_page_add(&c->page, diff, err));
+    return ok;
 }
 
 static int status_of(const tc_diff_summary *summary)
@@ -120,12 +161,13 @@ static int compare_runs(const tc_args *args)
 {
     tc_error err;
     diff_outputs c = {0};
-    tc_diff_request request = {
-        .cycle_threshold = TC_CYCLE_THRESHOLD, .visit = visit, .context = &c};
+    tc_diff_request request = {.cycle_threshold = TC_CYCLE_THRESHOLD,
+                               .visit = visit,
+                               .deliver = deliver,
+                               .is_full = is_full};
     tc_diff_summary *summary = &c.summary;
     summary->request = &request;
     const char *json = tc_args_value(args, "--json"), *html = tc_args_value(args, "--html");
-    request.is_terse = !json && !html; /* the summary compares its few examples again */
     if (!parse_request(args, summary, &request, &err) || !tc_reports_check(args, &err))
         return tc_command_fail(&err);
     const char *folders[2];
@@ -140,8 +182,8 @@ static int compare_runs(const tc_args *args)
         (!json || tc_atomic_open(&c.json, json, &err)) &&
         (!html ||
          (tc_atomic_open(&c.html, html, &err) && tc_diff_page_start(&c.page, summary, &err))) &&
-        tc_diff_runs(summary->a, summary->b, &request, &err) &&
-        (!json || tc_atomic_commit(&c.json, &err)) && tc_diff_summary_finish(summary, &err) &&
+        compare_cases(args, &c, &request, &err) && (!json || tc_atomic_commit(&c.json, &err)) &&
+        tc_diff_summary_finish(summary, &err) &&
         (!html ||
          (tc_diff_page_write(&c.page, c.html.stream, &err) && tc_atomic_commit(&c.html, &err))) &&
         tc_diff_summary_print(stdout, summary, &err);
@@ -149,7 +191,6 @@ static int compare_runs(const tc_args *args)
     tc_atomic_abandon(&c.json);
     tc_atomic_abandon(&c.html);
     tc_diff_page_free(&c.page);
-    tc_text_free(&c.line);
     tc_groups_free(&summary->groups);
     tc_run_close(summary->a);
     tc_run_close(summary->b);

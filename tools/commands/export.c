@@ -213,8 +213,8 @@ const tc_command tc_command_export = {
     .name = "export",
     .operands = "RUN DIR",
     .summary = "write each case's initial buffers, to run them elsewhere",
-    .details = "DIR gets manifest.json and, for each tensor, a raw file with its guards. Put each\n"
-               "final buffer where the manifest says, and judge them with `run --results DIR`.\n"
+    .details = "DIR gets manifest.json and, for each tensor, a raw file with its guards. Put each "
+               "final buffer where the manifest says, and judge them with `run --results DIR`. "
                "The run's specs must be as they were. docs/external.md gives the layout.",
     .min_operands = 2,
     .max_operands = 2,

@@ -62,9 +62,8 @@ const tc_command tc_command_run = {
     .name = "run",
     .operands = "[SPEC|DIR...]",
     .summary = "run, trace and judge the specs' cases",
-    .details =
-        "Folders are searched recursively; the default is spec/. No golden file is written.\n"
-        "A run that was stopped or killed goes on with `run --out RUN --resume`.",
+    .details = "Folders are searched recursively; the default is spec/. No golden file is written. "
+               "A run that was stopped or killed goes on with `run --out RUN --resume`.",
     .max_operands = SIZE_MAX,
     .options = {tc_selection_options, tc_execution_options, TC_CONCLUSION_OPTIONS, options},
     .run = run,

@@ -72,37 +72,31 @@ static bool list_notes(tc_run *run, tc_error *err)
     return true;
 }
 
-typedef struct {
-    const tc_pattern *patterns;
-    size_t n_patterns;
-    bool has_matched;
-} verdict_listing;
-
 static void render_verdict(tc_text *out, const tc_entry_summary *entry, const tc_record *record,
                            void *context)
 {
     (void)record;
-    const verdict_listing *list = context;
-    if (tc_patterns_select(list->patterns, list->n_patterns, entry->id))
-        tc_text_printf(out, "%s: %s\n", entry->id,
-                       tc_phrase_verdict(entry->status, entry->kinds).text);
+    *(bool *)context = true;
+    tc_text_printf(out, "%s: %s\n", entry->id, tc_phrase_verdict(entry->status, entry->kinds).text);
 }
 
 static void emit_verdict(const char *rendered, size_t length, void *context)
 {
-    ((verdict_listing *)context)->has_matched |= length > 0;
+    (void)length;
+    (void)context;
     tc_print(stdout, "%s", rendered);
 }
 
 static bool list_verdicts(const tc_args *args, tc_run *run, tc_error *err)
 {
-    verdict_listing list = {0};
-    if (!tc_pick_patterns(args, run, &list.patterns, &list.n_patterns, err) ||
-        !tc_ordered_each(run, &(tc_ordered_walk){render_verdict, emit_verdict, &list}, err))
+    bool has_matched = false;
+    tc_ordered_walk walk = {render_verdict, emit_verdict, &has_matched, .needs_no_records = true};
+    if (!tc_pick_patterns(args, run, &walk.patterns, &walk.n_patterns, err) ||
+        !tc_ordered_each(run, &walk, err))
         return false;
     tc_summary_print_unfinished(stdout, run);
-    return list.has_matched || tc_fail(err, TC_IN_FILE(tc_run_folder(run)),
-                                       "no case matches -k '%s'", list.patterns[0].text);
+    return has_matched || tc_fail(err, TC_IN_FILE(tc_run_folder(run)), "no case matches -k '%s'",
+                                  walk.patterns[0].text);
 }
 
 static bool check_instructions(const tc_args *args, const tc_run *run, const tc_record *record,

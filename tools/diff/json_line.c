@@ -5,12 +5,16 @@
 #include "tools/wording/change.h"
 #include "tools/wording/record.h"
 
-static void put_distance(tc_json *json, const char *key, uint64_t distance)
+static void put_distances(tc_json *json, const tc_change *change)
 {
-    if (distance == UINT64_MAX)
-        tc_json_null(json, key);
+    if (change->element.distance == UINT64_MAX)
+        tc_json_null(json, "ulps");
     else
-        tc_json_unsigned(json, key, distance);
+        TC_JSON_NEXT_UNSIGNED(json, "ulps", change->element.distance);
+    if (change->element.max_distance == UINT64_MAX)
+        tc_json_null(json, "max_ulps");
+    else
+        TC_JSON_NEXT_UNSIGNED(json, "max_ulps", change->element.max_distance);
 }
 
 static void open_line(tc_json *json, const char *key, const tc_profile_line *line)
@@ -66,8 +70,7 @@ static void put_cycles_origin(tc_json *json, const char *key, const tc_record *r
 static void put_particulars(tc_json *json, const tc_changes *changes, const tc_change *change)
 {
     if (change->subject == TC_CHANGED_ELEMENT) {
-        put_distance(json, "ulps", change->element.distance);
-        put_distance(json, "max_ulps", change->element.max_distance);
+        put_distances(json, change);
     } else if (change->subject == TC_CHANGED_CYCLES) {
         tc_json_open_object(json, "cycles-from");
         put_cycles_origin(json, "a", changes->a);
@@ -87,20 +90,26 @@ static void put_change(tc_json *json, const tc_changes *changes, const tc_change
 {
     const tc_change_words words = tc_change_in_words(changes, change);
     json->text->failed |= changes->arena->failed;
+    if (json->text->failed)
+        return;
     tc_json_open_object(json, NULL);
     tc_json_string(json, "kind", tc_change_names[change->kind]);
-    tc_json_string(json, "message", words.message);
-    tc_json_number_if_known(json, "step", change->origin.step);
-    tc_json_number_if_known(json, "tile", change->origin.tile);
+    TC_JSON_NEXT_STRING(json, "message", words.message);
+    if (change->origin.step >= 0)
+        TC_JSON_NEXT_UNSIGNED(json, "step", (uint64_t)change->origin.step);
+    if (change->origin.tile >= 0)
+        TC_JSON_NEXT_UNSIGNED(json, "tile", (uint64_t)change->origin.tile);
     tc_worker_json(json, change->origin.worker);
     if (change->tensor)
-        tc_json_string(json, "tensor", change->tensor->name);
+        TC_JSON_NEXT_STRING(json, "tensor", change->tensor->name);
     if (change->has_index)
         tc_json_signed(json, "index", change->index);
-    tc_json_string_if_known(json, "a", words.a);
-    tc_json_string_if_known(json, "b", words.b);
+    if (words.a)
+        TC_JSON_NEXT_STRING(json, "a", words.a);
+    if (words.b)
+        TC_JSON_NEXT_STRING(json, "b", words.b);
     if (change->count > 0)
-        tc_json_unsigned(json, "count", change->count);
+        TC_JSON_NEXT_UNSIGNED(json, "count", change->count);
     put_particulars(json, changes, change);
     tc_json_close(json);
 }
@@ -119,7 +128,7 @@ void tc_diff_json_line(tc_text *out, const tc_case_diff *diff)
     tc_json json = {.text = out};
     tc_json_open_object(&json, NULL);
     tc_json_string(&json, "id", diff->id);
-    tc_json_string(&json, "status", tc_diff_status_names[diff->status]);
+    TC_JSON_NEXT_STRING(&json, "status", tc_diff_status_names[diff->status]);
     tc_json_string_if_known(&json, "renamed_from", diff->old_id);
     put_changes(&json, "changes", diff->changes, false);
     if (diff->changes->minor_kinds)

@@ -35,19 +35,48 @@ static bool find_cause(const tc_case_diff *diff, tc_cause *cause)
     return true;
 }
 
-bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err)
-{
+/* Among the notes, each is followed by its id. */
+typedef struct {
+    tc_diff_status status;
+    uint32_t changed_kinds;
+    bool has_group;
     tc_cause cause;
-    summary->n_by_status[diff->status]++;
-    if (!find_cause(diff, &cause))
-        return true;
-    if (diff->status == TC_DIFF_CHANGED)
-        summary->changed_kinds |= diff->changes->kinds;
-    const tc_grouped_case example = {.id = diff->id,
-                                     .size_bytes =
-                                         tc_entry_of(diff->b ? diff->b : diff->a).size_bytes,
-                                     .positions = {diff->position_a, diff->position_b}};
-    return tc_groups_add(&summary->groups, cause, example, err);
+    tc_grouped_case example;
+} noted_case;
+
+void tc_diff_summary_note(tc_text *notes, const tc_case_diff *diff)
+{
+    noted_case noted = {
+        diff->status, .changed_kinds = diff->status == TC_DIFF_CHANGED ? diff->changes->kinds : 0};
+    noted.has_group = find_cause(diff, &noted.cause);
+    if (noted.has_group)
+        noted.example =
+            (tc_grouped_case){.size_bytes = tc_entry_of(diff->b ? diff->b : diff->a).size_bytes,
+                              .positions = {diff->position_a, diff->position_b}};
+    tc_text_append(notes, &noted, sizeof noted);
+    tc_text_append(notes, diff->id, strlen(diff->id) + 1);
+}
+
+bool tc_diff_summary_add(tc_diff_summary *summary, tc_text *notes, tc_error *err)
+{
+    if (notes->failed)
+        return tc_fail_memory(err);
+    for (size_t at = 0; at < notes->length;) {
+        noted_case noted;
+        memcpy(&noted, notes->bytes + at, sizeof noted);
+        noted.example.id = notes->bytes + at + sizeof noted;
+        at += sizeof noted + strlen(noted.example.id) + 1;
+        if (summary->is_ignored[noted.status]) {
+            summary->n_ignored[noted.status]++;
+            continue;
+        }
+        summary->n_by_status[noted.status]++;
+        summary->changed_kinds |= noted.changed_kinds;
+        if (noted.has_group && !tc_groups_add(&summary->groups, noted.cause, noted.example, err))
+            return false;
+    }
+    tc_text_truncate(notes, 0);
+    return true;
 }
 
 const tc_group *tc_diff_summary_group_of(const tc_diff_summary *summary, const tc_case_diff *diff)

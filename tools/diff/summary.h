@@ -24,7 +24,10 @@ typedef struct {
     uint64_t n_ignored[TC_DIFF_STATUS_COUNT];
 } tc_diff_summary;
 
-bool tc_diff_summary_add(tc_diff_summary *summary, const tc_case_diff *diff, tc_error *err);
+/* Appends what the summary needs of a case. Any thread may do that. */
+void tc_diff_summary_note(tc_text *notes, const tc_case_diff *diff);
+/* Adds the noted cases, and empties the notes. */
+bool tc_diff_summary_add(tc_diff_summary *summary, tc_text *notes, tc_error *err);
 /* Of a case that has been added; NULL if it is in none. */
 const tc_group *tc_diff_summary_group_of(const tc_diff_summary *summary, const tc_case_diff *diff);
 /* After the last case: sorts the groups, and makes them ready to describe. */

@@ -10,7 +10,10 @@ enum { MODULUS = 24 };
 
 static bool spells(const char *whole, const char *part, size_t length)
 {
-    return strncmp(whole, part, length) == 0 && !whole[length];
+    size_t i = 0; /* they are too short to repay a call */
+    while (i < length && whole[i] == part[i])
+        i++;
+    return i == length && !whole[i];
 }
 
 static size_t find_axis(const tc_common_axes *axes, const char *axis, size_t length)
@@ -49,8 +52,11 @@ void tc_common_axes_add(tc_common_axes *axes, const char *id, tc_arena *arena)
 {
     axes->n_cases++;
     for (const char *at = id + tc_id_test_length(id); *at;) {
-        const char *axis = at + 1, *equals = axis + strcspn(axis, "=,");
-        at = strchrnul(equals, ',');
+        const char *axis = at + 1, *equals = axis;
+        while (*equals && *equals != '=' && *equals != ',')
+            equals++;
+        for (at = equals; *at && *at != ',';)
+            at++;
         const size_t length = (size_t)(equals - axis), i = find_axis(axes, axis, length);
         if (*equals != '=' || i == TC_COMMON_AXES_MAX)
             continue;

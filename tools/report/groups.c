@@ -125,18 +125,48 @@ void tc_groups_sort(tc_groups *groups)
     }
 }
 
+typedef struct {
+    tc_groups *groups;
+    size_t n_meeting;
+    tc_group *meeting[TC_GROUPS_SHOWN];
+} peer_search;
+
 static bool meet_peer(const tc_entry_summary *entry, void *context, tc_error *err)
 {
-    tc_groups *groups = context;
-    for (size_t i = 0; i < TC_MIN(groups->n_items, TC_GROUPS_SHOWN); i++)
-        if (groups->items[i]->n_cases > 1 && has_test_of(groups->items[i], entry->id))
-            tc_common_axes_add(&groups->items[i]->peers, entry->id, &groups->arena);
-    return !groups->arena.failed || tc_fail_memory(err);
+    const peer_search *s = context;
+    for (size_t i = 0; i < s->n_meeting; i++)
+        if (has_test_of(s->meeting[i], entry->id))
+            tc_common_axes_add(&s->meeting[i]->peers, entry->id, &s->groups->arena);
+    return !s->groups->arena.failed || tc_fail_memory(err);
+}
+
+/* An earlier group that lies in the same tests, and so has the same peers; or NULL. */
+static const tc_group *find_twin(const peer_search *s, const tc_group *group)
+{
+    for (size_t i = 0; i < s->n_meeting; i++) {
+        const tc_group *other = s->meeting[i];
+        bool is_twin = other->n_tests == group->n_tests;
+        for (size_t j = 0; is_twin && j < TC_MIN(group->n_tests, TC_GROUP_TESTS); j++)
+            is_twin = strcmp(other->tests[j], group->tests[j]) == 0;
+        if (is_twin)
+            return other;
+    }
+    return NULL;
 }
 
 bool tc_groups_meet_peers(tc_groups *groups, tc_run *run, tc_error *err)
 {
-    return groups->n_items == 0 || tc_run_each(run, meet_peer, groups, err);
+    const size_t n_shown = TC_MIN(groups->n_items, TC_GROUPS_SHOWN);
+    peer_search s = {.groups = groups};
+    for (size_t i = 0; i < n_shown; i++)
+        if (groups->items[i]->n_cases > 1 && !find_twin(&s, groups->items[i]))
+            s.meeting[s.n_meeting++] = groups->items[i];
+    if (s.n_meeting && !tc_run_each(run, meet_peer, &s, err))
+        return false;
+    for (size_t i = 0; i < n_shown; i++)
+        if (groups->items[i]->n_cases > 1)
+            groups->items[i]->peers = find_twin(&s, groups->items[i])->peers;
+    return true;
 }
 
 void tc_group_describe(const tc_group *group, tc_text *out)

@@ -92,5 +92,5 @@ bool tc_json_lines_write(tc_run *run, FILE *out, tc_error *err)
                      tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_UNCOMMITTED) != NULL,
                      tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_STARTED),
                      tc_manifest_get(tc_run_manifest(run), TC_MANIFEST_KEY_REVISION)};
-    return tc_ordered_each(run, &(tc_ordered_walk){render, emit, &w}, err);
+    return tc_ordered_each(run, &(tc_ordered_walk){render, emit, .context = &w}, err);
 }

@@ -198,7 +198,7 @@ static bool write_draft(junit_writer *w, tc_run *run, tc_error *err)
     put_recorded(w, " (shard ", TC_MANIFEST_KEY_SHARD, ")");
     fputc('"', w->draft);
     open_counts(w, &w->all);
-    if (!tc_ordered_each(run, &(tc_ordered_walk){render, emit, w}, err))
+    if (!tc_ordered_each(run, &(tc_ordered_walk){render, emit, .context = w}, err))
         return false;
     move_to_test(w, "");
     if (!tc_run_is_finished(run))

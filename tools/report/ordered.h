@@ -11,6 +11,9 @@ typedef struct {
     /* In the specs' order, with what `render` wrote and a NUL. */
     void (*emit)(const char *rendered, size_t length, void *context);
     void *context;
+    const tc_pattern *patterns; /* they select the cases */
+    size_t n_patterns;
+    bool needs_no_records; /* then `record` is always NULL */
 } tc_ordered_walk;
 
 bool tc_ordered_each(tc_run *run, const tc_ordered_walk *walk, tc_error *err);

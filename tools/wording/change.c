@@ -3,6 +3,7 @@
 #include "tools/wording/change.h"
 
 #include "engine/numeric/element.h"
+#include "engine/support/digits.h"
 #include "tools/wording/assembly_change.h"
 #include "tools/wording/record.h"
 
@@ -62,10 +63,11 @@ static tc_change_words word_hash(const tc_changes *changes, const tc_change *cha
     return (tc_change_words){message, keep(changes, a), keep(changes, b)};
 }
 
+enum { SHORT_LENGTH = 80 };
+
 /* Long values, such as `fields`, are shown from the item in which they first differ. */
 static size_t shared_items_length(const char *a, const char *b)
 {
-    enum { SHORT_LENGTH = 80 };
     size_t length = 0;
     if (!a || !b || strlen(a) <= SHORT_LENGTH)
         return 0;
@@ -78,6 +80,14 @@ static size_t shared_items_length(const char *a, const char *b)
 static tc_change_words word_param(const tc_changes *changes, const tc_change *change)
 {
     const char *a = change->param.a, *b = change->param.b;
+    if (a && b && strlen(a) <= SHORT_LENGTH && strlen(b) <= SHORT_LENGTH) {
+        const char *name = change->param.name;
+        char *message = tc_arena_bytes(changes->arena,
+                                       strlen(name) + 2 * (size_t)SHORT_LENGTH + sizeof ":  -> ");
+        if (message)
+            stpcpy(stpcpy(stpcpy(stpcpy(stpcpy(message, name), ": "), a), " -> "), b);
+        return (tc_change_words){message, a, b};
+    }
     const size_t skipped = shared_items_length(a, b);
     const char *cut = skipped ? "..." : "";
     const char *message =
@@ -98,55 +108,73 @@ static tc_change_words word_layout(const tc_changes *changes, const tc_change *c
                        tc_phrase_layout(b).text, "");
 }
 
-static tc_phrase phrase_distance(tc_type type, uint64_t distance)
+/* A diff may word millions of changed elements, so these write without printf, and return the end.
+ */
+static char *put_distance(char *end, tc_type type, uint64_t distance)
 {
-    if (tc_types[type].type_class == TC_FLOATING && distance == UINT64_MAX)
-        return (tc_phrase){"NaN against a number"};
-    tc_phrase phrase = {""};
-    tc_phrase_add(&phrase, "%" PRIu64, distance);
-    if (tc_types[type].type_class == TC_FLOATING)
-        tc_phrase_add(&phrase, " ULP%s", tc_plural(distance));
-    return phrase;
+    if (tc_types[type].type_class != TC_FLOATING)
+        return tc_digits_put(end, distance);
+    if (distance == UINT64_MAX)
+        return stpcpy(end, "NaN against a number");
+    return stpcpy(tc_digits_put(end, distance), distance == 1 ? " ULP" : " ULPs");
 }
 
-static const char *lead_in_place(const tc_changes *changes, const tc_change *change)
+static char *put_extent(char *end, const tc_change *change)
 {
-    const tc_phrase where = phrase_where(changes, change);
-    return lead_in(changes, "%s%s%s", change->kind == TC_CHANGE_STEPS ? "first after " : "",
-                   where.text, where.text[0] ? ": " : "");
+    const tc_record_tensor *tensor = change->tensor;
+    end = put_distance(stpcpy(end, ", distance "), tensor->type, change->element.distance);
+    end = stpcpy(end, "; ");
+    if (change->element.may_be_more)
+        end = stpcpy(end, "at least ");
+    end = tc_digits_put(stpcpy(tc_digits_put(end, change->count), " of "), tensor->n_elems);
+    end = stpcpy(end, " elements") - (tensor->n_elems == 1);
+    end = stpcpy(end, " differs") - (change->count != 1);
+    if (change->count > 1)
+        end = put_distance(stpcpy(end, ", largest distance "), tensor->type,
+                           change->element.max_distance);
+    return end;
+}
+
+static char *put_place(char *end, const tc_changes *changes, const tc_change *change)
+{
+    if (change->kind == TC_CHANGE_STEPS)
+        end = stpcpy(end, "first after ");
+    char *const after =
+        tc_put_origin(end, change->origin_is_in_a ? changes->a : changes->b, change->origin);
+    return after == end ? end : stpcpy(after, ": ");
 }
 
 static tc_change_words word_element(const tc_changes *changes, const tc_change *change)
 {
     const tc_record_tensor *tensor = change->tensor;
-    const char *before =
-        lead_in(changes, "%s%s%s: ", lead_in_place(changes, change),
-                change->kind == TC_CHANGE_GUARDS ? "the input " : "",
-                tc_phrase_element(tensor, (uint64_t)change->index - tensor->piece_start).text);
-    tc_phrase after = {""};
-    tc_phrase_add(&after, ", distance %s; %s%" PRIu64 " of %" PRIu64 " element%s differ%s",
-                  phrase_distance(tensor->type, change->element.distance).text,
-                  change->element.may_be_more ? "at least " : "", change->count, tensor->n_elems,
-                  tc_plural(tensor->n_elems), change->count == 1 ? "s" : "");
-    if (change->count > 1)
-        tc_phrase_add(&after, ", largest distance %s",
-                      phrase_distance(tensor->type, change->element.max_distance).text);
-    return old_and_new(changes, before,
-                       tc_element_describe(tensor->type, tensor->metadata, change->element.a).text,
-                       tc_element_describe(tensor->type, tensor->metadata, change->element.b).text,
-                       after.text);
+    struct {
+        tc_element_text a, b;
+        char message[4 * sizeof(tc_phrase)]; /* the place, the element, the values, the extent */
+    } *words = tc_arena_bytes(changes->arena, sizeof *words);
+    if (!words)
+        return (tc_change_words){0};
+    words->a = tc_element_describe(tensor->type, tensor->metadata, change->element.a);
+    words->b = tc_element_describe(tensor->type, tensor->metadata, change->element.b);
+    char *end = put_place(words->message, changes, change);
+    if (change->kind == TC_CHANGE_GUARDS)
+        end = stpcpy(end, "the input ");
+    end = tc_put_element(end, tensor, (uint64_t)change->index - tensor->piece_start);
+    end = stpcpy(stpcpy(stpcpy(stpcpy(end, ": "), words->a.text), " -> "), words->b.text);
+    *put_extent(end, change) = '\0';
+    return (tc_change_words){words->message, words->a.text, words->b.text};
 }
 
 static tc_change_words word_chunks(const tc_changes *changes, const tc_change *change)
 {
     const char *name = change->tensor->name;
+    tc_phrase place;
+    *put_place(place.text, changes, change) = '\0';
     const char *message = tc_arena_printf(
         changes->arena,
         "%s%s differs in %" PRIu64 " chunk%s kept only as hashes, first within %s[%" PRIu64
         "..%" PRIu64 "]; for the values, make both runs with --trace-level full",
-        lead_in_place(changes, change), name, change->chunks.n_chunks,
-        tc_plural(change->chunks.n_chunks), name, change->chunks.first_index,
-        change->chunks.last_index);
+        place.text, name, change->chunks.n_chunks, tc_plural(change->chunks.n_chunks), name,
+        change->chunks.first_index, change->chunks.last_index);
     return (tc_change_words){.message = message};
 }
 

@@ -4,6 +4,7 @@
 
 #include "engine/ipu/machine.h"
 #include "engine/numeric/real.h"
+#include "engine/support/digits.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -43,14 +44,14 @@ tc_phrase tc_phrase_layout(const tc_record_tensor *tensor)
     return phrase;
 }
 
-tc_phrase tc_phrase_element(const tc_record_tensor *tensor, uint64_t index)
+char *tc_put_element(char *end, const tc_record_tensor *tensor, uint64_t index)
 {
-    tc_phrase phrase = {""};
+    enum { NAME_BYTES_SHOWN = 200 };
     const tc_block *row = tensor->has_rows ? tc_record_block_of(tensor, index) : NULL;
     if (row && tensor->piece_start == 0) {
-        tc_phrase_add(&phrase, "%s row %td, index %" PRIu64, tensor->name, row - tensor->blocks,
-                      index - row->first);
-        return phrase;
+        end = mempcpy(end, tensor->name, strnlen(tensor->name, NAME_BYTES_SHOWN));
+        end = tc_digits_put(stpcpy(end, " row "), (uint64_t)(row - tensor->blocks));
+        return tc_digits_put(stpcpy(end, ", index "), index - row->first);
     }
     tc_tensor shaped = {.name = tensor->name,
                         .n_elems = tensor->n_elems,
@@ -58,7 +59,13 @@ tc_phrase tc_phrase_element(const tc_record_tensor *tensor, uint64_t index)
                         .rank = tensor->piece_start ? 1 : tensor->rank};
     for (uint32_t dim = 0; dim < tensor->rank; dim++)
         shaped.shape[dim] = TC_MAX(tensor->shape[dim], 1);
-    tc_phrase_add(&phrase, "%s", tc_tensor_name_element(&shaped, index).text);
+    return stpcpy(end, tc_tensor_name_element(&shaped, index).text);
+}
+
+tc_phrase tc_phrase_element(const tc_record_tensor *tensor, uint64_t index)
+{
+    tc_phrase phrase;
+    *tc_put_element(phrase.text, tensor, index) = '\0';
     return phrase;
 }
 
@@ -144,16 +151,27 @@ tc_phrase tc_phrase_author(uint8_t mark)
     return phrase;
 }
 
+char *tc_put_origin(char *end, const tc_record *record, tc_origin origin)
+{
+    enum { NAME_BYTES_SHOWN = 100 };
+    if (origin.step >= 0) {
+        const char *name = record->outcome.steps[origin.step].name;
+        end = stpcpy(tc_digits_put(stpcpy(end, "step "), (uint64_t)origin.step), " (");
+        end = stpcpy(mempcpy(end, name, strnlen(name, NAME_BYTES_SHOWN)), ")");
+    }
+    if (origin.step >= 0 && origin.tile >= 0)
+        end = stpcpy(end, ", ");
+    if (origin.tile >= 0)
+        end = tc_digits_put(stpcpy(end, "tile "), (uint64_t)origin.tile);
+    if (origin.worker >= 0)
+        end = stpcpy(stpcpy(end, ", "), name_context((uint32_t)origin.worker));
+    return end;
+}
+
 tc_phrase tc_phrase_origin(const tc_record *record, tc_origin origin)
 {
-    tc_phrase phrase = {""};
-    if (origin.step >= 0)
-        tc_phrase_add(&phrase, "step %" PRId64 " (%.100s)", origin.step,
-                      record->outcome.steps[origin.step].name);
-    if (origin.tile >= 0)
-        tc_phrase_add(&phrase, "%stile %" PRId32, origin.step >= 0 ? ", " : "", origin.tile);
-    if (origin.worker >= 0)
-        tc_phrase_add(&phrase, ", %s", name_context((uint32_t)origin.worker));
+    tc_phrase phrase;
+    *tc_put_origin(phrase.text, record, origin) = '\0';
     return phrase;
 }
 

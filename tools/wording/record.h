@@ -37,4 +37,9 @@ static inline double tc_percent(uint64_t part, uint64_t whole)
     return whole ? 100 * (double)part / (double)whole : 0;
 }
 
+/* tc_phrase_element and tc_phrase_origin, written into room for a phrase. They return the end, and
+ * may write no NUL. */
+char *tc_put_element(char *end, const tc_record_tensor *tensor, uint64_t index);
+char *tc_put_origin(char *end, const tc_record *record, tc_origin origin);
+
 #endif

@@ -166,5 +166,7 @@ const tc_asm_directive tc_asm_declaration_directives[] = {
     {".cfi_def_cfa_offset", ignore, 0},
     {".cfi_def_cfa_register", ignore, 0},
     {".cfi_offset", ignore, 0},
+    {".cfi_adjust_cfa_offset", ignore, 0},
+    {".cfi_restore", ignore, 0},
     {0},
 };

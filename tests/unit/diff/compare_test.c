@@ -19,26 +19,11 @@ static void start(void)
     sample_make(&b, 0);
 }
 
-/* `diff` groups cases by a terse comparison, and then shows a full one. */
-static void check_terse_comparison_agrees(void)
-{
-    static tc_changes terse;
-    tc_changes_start(&terse, 0, &arena);
-    terse.is_terse = true;
-    tc_compare_records(&a.record, &b.record, 10, &terse);
-    CHECK_EQUAL(terse.kinds, changes.kinds);
-    CHECK_EQUAL(terse.minor_kinds, changes.minor_kinds);
-    CHECK_EQUAL(terse.n_items, changes.n_items);
-    for (size_t i = 0; i < TC_MIN(terse.n_items, changes.n_items); i++)
-        CHECK(terse.items[i].tensor == changes.items[i].tensor);
-}
-
 static uint32_t compare(void)
 {
     tc_arena_reset(&arena);
     tc_changes_start(&changes, 0, &arena);
     tc_compare_records(&a.record, &b.record, 10, &changes);
-    check_terse_comparison_agrees();
     return changes.kinds;
 }
 

@@ -23,7 +23,8 @@ static bool diff(const char *folder_a, const char *folder_b, tc_diff_request req
 {
     *c = (diff_counts){0};
     request.visit = count;
-    request.context = c;
+    request.n_contexts = 1;
+    request.contexts[0] = c;
     tc_run *a = tc_run_open(folder_a, err), *b = tc_run_open(folder_b, err);
     REQUIRE(a && b);
     bool ok = tc_diff_runs(a, b, &request, err);

@@ -6,7 +6,7 @@ enum { SIZE = 301 };
 TEST(output_guards_differ_from_byte_to_byte_and_from_likely_strays)
 {
     uint8_t bytes[SIZE];
-    tc_guard_fill(bytes, SIZE, TC_FLOAT, TC_ROLE_OUT);
+    tc_guard_fill_side(bytes, SIZE, false, TC_FLOAT, TC_ROLE_OUT, 0);
     for (size_t i = 1; i < SIZE; i++)
         CHECK(bytes[i] != bytes[i - 1] && bytes[i] > 1 && bytes[i] != 0xff);
 }
@@ -19,8 +19,8 @@ TEST(floating_inputs_are_surrounded_by_signalling_nans)
     } rows[] = {{TC_HALF, 0x7c00, 0x200, 0x3ff}, {TC_FLOAT, 0x7f800000, 0x400000, 0x7fffff}};
     for (size_t i = 0; i < TC_COUNT(rows); i++) {
         uint8_t after[SIZE], before[SIZE];
-        tc_guard_fill(after, SIZE, rows[i].type, TC_ROLE_IN);
-        tc_guard_fill_before(before, SIZE, rows[i].type, TC_ROLE_IN);
+        tc_guard_fill_side(after, SIZE, false, rows[i].type, TC_ROLE_IN, 0);
+        tc_guard_fill_side(before, SIZE, true, rows[i].type, TC_ROLE_IN, 0);
         const uint8_t *const sides[] = {after, before + SIZE % 4};
         for (size_t j = 0; j < 2 * (SIZE / 4); j++) {
             const uint64_t bits = tc_element_get(rows[i].type, sides[j % 2], j / 2);

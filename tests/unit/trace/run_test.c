@@ -226,7 +226,7 @@ TEST(a_frame_cannot_pass_for_one_of_another_version)
 {
     const char *folder = finished_run("relabelled", 0, 1);
     stored_file file = load(folder, run_files[1]);
-    REQUIRE(memcmp(file.bytes.bytes + 12, "T2", 2) == 0);
+    REQUIRE(memcmp(file.bytes.bytes + 12, "T3", 2) == 0);
     file.bytes.bytes[13] = 'C';
     store(&file, file.bytes.length);
     tc_error err;
@@ -281,6 +281,6 @@ TEST(a_newer_version_is_refused_by_name)
     store(&file, file.bytes.length);
     CHECK(!tc_run_open(folder, &err));
     CHECK_CONTAINS(err.msg, "format version 7");
-    CHECK_CONTAINS(err.msg, "up to version 2");
+    CHECK_CONTAINS(err.msg, "up to version 3");
     tc_text_free(&file.bytes);
 }

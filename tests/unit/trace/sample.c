@@ -92,8 +92,9 @@ void sample_rehash(sample *s)
 
 void sample_overrun(sample *s)
 {
-    tc_guard_fill_before(s->guard_bytes, SAMPLE_GUARD, TC_FLOAT, TC_ROLE_OUT);
-    tc_guard_fill(s->guard_bytes + SAMPLE_GUARD, SAMPLE_GUARD, TC_FLOAT, TC_ROLE_OUT);
+    tc_guard_fill_side(s->guard_bytes, SAMPLE_GUARD, true, TC_FLOAT, TC_ROLE_OUT, 0);
+    tc_guard_fill_side(s->guard_bytes + SAMPLE_GUARD, SAMPLE_GUARD, false, TC_FLOAT, TC_ROLE_OUT,
+                       0);
     memset(s->guard_bytes + SAMPLE_GUARD, 0, 2);
     memset(s->guard_authors + SAMPLE_GUARD, TC_BY_WORKER + 1, 2);
     s->guard = (tc_record_guard){0, s->guard_bytes, s->guard_authors};
