@@ -10,7 +10,7 @@ const char *const tc_diff_status_names[TC_DIFF_STATUS_COUNT] = {"same", "changed
                                                                 "removed", "not-run"};
 
 enum { A, B, SIDES };
-enum { SORTER_BYTES = 12 << 20 };
+enum { SORTER_BYTES = 8 << 20, ORDINAL_DIGITS = 16 };
 
 /* What is carried through the sorts for each case. */
 typedef struct {
@@ -22,20 +22,21 @@ typedef struct {
 
 /* One run's index, on its way through the sorts. */
 typedef struct {
-    const tc_diff_request *request;
+    _Alignas(128) const tc_diff_request *request; /* two threads must not share a cache line */
     tc_run *run;
-    tc_sorter *by_id;
+    tc_sorter *by_place; /* the ordinal, and then the id */
+    tc_text key;
     uint64_t n_selected;
 } run_index;
 
 typedef struct {
+    run_index indexes[SIDES];
     const tc_diff_request *request;
     tc_run *runs[SIDES];
-    run_index indexes[SIDES];
-    tc_sorter *by_inputs[SIDES];
+    tc_sorter *by_id[SIDES], *by_inputs[SIDES]; /* the cases that are not yet matched */
+    tc_sorter *alike;                           /* by id */
     tc_sorter *pairs; /* by ordinal, which is near the order on disk in both runs */
     uint64_t n_common, n_pairs;
-    tc_changes no_changes;
 } differ;
 
 /* Equal digests mean equal records, but unequal ones prove nothing: the same record has other
@@ -55,7 +56,12 @@ static bool sort_entry(const tc_entry_summary *entry, void *context, tc_error *e
     index->n_selected++;
     case_handle h = {entry->ordinal, entry->position, digest_of(entry), entry->has_hashes,
                      entry->hashes.inputs};
-    return tc_sorter_add(index->by_id, entry->id, &h, sizeof h, err);
+    tc_text_truncate(&index->key, 0);
+    tc_text_append(&index->key, tc_hexadecimal(entry->ordinal, ORDINAL_DIGITS).text,
+                   ORDINAL_DIGITS);
+    tc_text_puts(&index->key, entry->id);
+    return index->key.failed ? tc_fail_memory(err)
+                             : tc_sorter_add(index->by_place, index->key.bytes, &h, sizeof h, err);
 }
 
 static bool find_exact_patterns(const differ *d, tc_error *err)
@@ -95,14 +101,8 @@ static bool sort_index(void *state, bool *has_more, tc_error *err)
 
 static bool sort_indexes(differ *d, tc_error *err)
 {
-    if (!find_exact_patterns(d, err) || !(d->pairs = tc_sorter_new(SORTER_BYTES, err)))
+    if (!find_exact_patterns(d, err))
         return false;
-    for (size_t side = A; side < SIDES; side++) {
-        d->indexes[side] =
-            (run_index){d->request, d->runs[side], .by_id = tc_sorter_new(SORTER_BYTES, err)};
-        if (!d->indexes[side].by_id || !(d->by_inputs[side] = tc_sorter_new(SORTER_BYTES, err)))
-            return false;
-    }
     size_t n_taken = 0;
     index_sorter first = {d->indexes, .n_taken = &n_taken}, second = first;
     return tc_relay_run(&(tc_relay_steps){take_index, .work = sort_index},
@@ -138,7 +138,8 @@ static bool add_pair(differ *d, const char *key, const case_handle *a, const cas
     const tc_record_pair pair = {
         {a ? a->position : TC_NO_POSITION, b ? b->position : TC_NO_POSITION}};
     const uint64_t ordinal = b ? b->ordinal : a ? a->ordinal : 0;
-    return tc_sorter_add(d->pairs, tc_hexadecimal(ordinal, 16).text, &pair, sizeof pair, err);
+    return tc_sorter_add(d->pairs, tc_hexadecimal(ordinal, ORDINAL_DIGITS).text, &pair, sizeof pair,
+                         err);
 }
 
 static bool meet_by_id(differ *d, const char *id, const case_handle *a, const case_handle *b,
@@ -146,14 +147,8 @@ static bool meet_by_id(differ *d, const char *id, const case_handle *a, const ca
 {
     if (a && b && a->digest == b->digest) {
         d->n_common++;
-        tc_case_diff same = {.status = TC_DIFF_SAME,
-                             .id = id,
-                             .changes = &d->no_changes,
-                             .position_a = a->position,
-                             .position_b = b->position};
-        void *context = d->request->contexts[0];
-        return d->request->visit(&same, context, err) &&
-               (!d->request->deliver || d->request->deliver(context, err));
+        const tc_record_pair pair = {{a->position, b->position}};
+        return tc_sorter_add(d->alike, id, &pair, sizeof pair, err);
     }
     /* What an unfinished run lacks has not been renamed; it has not been run. */
     const case_handle *lone = a && b ? NULL : a ? a : b;
@@ -162,6 +157,38 @@ static bool meet_by_id(differ *d, const char *id, const case_handle *a, const ca
     char inputs[TC_HASH_DIGITS + 1];
     tc_hash_format(lone->inputs, inputs);
     return tc_sorter_add(d->by_inputs[a ? A : B], inputs, lone, sizeof *lone, err);
+}
+
+/* Two runs of the same specs give a case the same ordinal, and store their cases nearly in that
+ * order. So most cases meet here, after a sort that has little to do. */
+static bool meet_by_place(differ *d, const char *key, const case_handle *a, const case_handle *b,
+                          tc_error *err)
+{
+    const char *id = key + ORDINAL_DIGITS;
+    return a && b ? meet_by_id(d, id, a, b, err)
+                  : tc_sorter_add(d->by_id[a ? A : B], id, a ? a : b, sizeof *a, err);
+}
+
+static bool visit_alike(const differ *d, tc_error *err)
+{
+    static const tc_changes none;
+    const tc_diff_request *request = d->request;
+    tc_sorted next;
+    while (tc_sorter_next(d->alike, &next, err)) {
+        if (!next.key)
+            return true;
+        tc_record_pair pair;
+        memcpy(&pair, next.payload, sizeof pair);
+        const tc_case_diff same = {.status = TC_DIFF_SAME,
+                                   .id = next.key,
+                                   .changes = &none,
+                                   .position_a = pair.positions[A],
+                                   .position_b = pair.positions[B]};
+        if (!request->visit(&same, request->contexts[0], err) ||
+            (request->deliver && !request->deliver(request->contexts[0], err)))
+            break;
+    }
+    return false;
 }
 
 static bool check_overlap(const differ *d, tc_error *err)
@@ -181,14 +208,23 @@ static bool check_overlap(const differ *d, tc_error *err)
 
 bool tc_diff_runs(tc_run *a, tc_run *b, const tc_diff_request *request, tc_error *err)
 {
-    differ d = {.request = request, .runs = {a, b}};
-    bool ok = sort_indexes(&d, err) &&
-              join(&d, (tc_sorter *[]){d.indexes[A].by_id, d.indexes[B].by_id}, meet_by_id, err) &&
-              join(&d, d.by_inputs, add_pair, err) && check_overlap(&d, err);
-    for (size_t side = A; side < SIDES; side++) {
-        tc_sorter_free(d.indexes[side].by_id);
-        tc_sorter_free(d.by_inputs[side]);
-    }
+    differ d = {
+        .indexes = {{request, .run = a}, {request, .run = b}}, .request = request, .runs = {a, b}};
+    tc_sorter **const matching[] = {
+        &d.indexes[A].by_place, &d.indexes[B].by_place, &d.by_id[A], &d.by_id[B],
+        &d.by_inputs[A],        &d.by_inputs[B],        &d.alike};
+    bool ok = (d.pairs = tc_sorter_new(SORTER_BYTES, err)) != NULL;
+    for (size_t i = 0; ok && i < TC_COUNT(matching); i++)
+        ok = (*matching[i] = tc_sorter_new(SORTER_BYTES, err)) != NULL;
+    ok = ok && sort_indexes(&d, err) &&
+         join(&d, (tc_sorter *[]){d.indexes[A].by_place, d.indexes[B].by_place}, meet_by_place,
+              err) &&
+         join(&d, d.by_id, meet_by_id, err) && join(&d, d.by_inputs, add_pair, err) &&
+         check_overlap(&d, err) && visit_alike(&d, err);
+    for (size_t i = 0; i < TC_COUNT(matching); i++)
+        tc_sorter_free(*matching[i]);
+    for (size_t side = A; side < SIDES; side++)
+        tc_text_free(&d.indexes[side].key);
     ok = ok && tc_diff_pairs(d.runs, d.pairs, d.n_pairs, request, err);
     tc_sorter_free(d.pairs);
     return ok;

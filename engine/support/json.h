@@ -64,5 +64,9 @@ void tc_json_rewind(tc_json *json, tc_json_mark mark);
     (tc_text_puts((json)->text, ",\"" key "\":"), tc_text_put_number((json)->text, (value)))
 #define TC_JSON_NEXT_STRING(json, key, value) \
     (tc_text_puts((json)->text, ",\"" key "\":"), tc_escape_json((json)->text, (value)))
+/* The value is known to need no escape either. */
+#define TC_JSON_NEXT_PLAIN(json, key, value)                                             \
+    (tc_text_puts((json)->text, ",\"" key "\":\""), tc_text_puts((json)->text, (value)), \
+     tc_text_puts((json)->text, "\""))
 
 #endif

@@ -102,12 +102,16 @@ static void put_change(tc_json *json, const tc_changes *changes, const tc_change
     tc_worker_json(json, change->origin.worker);
     if (change->tensor)
         TC_JSON_NEXT_STRING(json, "tensor", change->tensor->name);
-    if (change->has_index)
-        tc_json_signed(json, "index", change->index);
-    if (words.a)
-        TC_JSON_NEXT_STRING(json, "a", words.a);
-    if (words.b)
-        TC_JSON_NEXT_STRING(json, "b", words.b);
+    if (change->subject == TC_CHANGED_ELEMENT) { /* by far the commonest change */
+        TC_JSON_NEXT_UNSIGNED(json, "index", (uint64_t)change->index);
+        TC_JSON_NEXT_PLAIN(json, "a", words.a);
+        TC_JSON_NEXT_PLAIN(json, "b", words.b);
+    } else {
+        if (change->has_index)
+            tc_json_signed(json, "index", change->index);
+        tc_json_string_if_known(json, "a", words.a);
+        tc_json_string_if_known(json, "b", words.b);
+    }
     if (change->count > 0)
         TC_JSON_NEXT_UNSIGNED(json, "count", change->count);
     put_particulars(json, changes, change);
@@ -128,7 +132,7 @@ void tc_diff_json_line(tc_text *out, const tc_case_diff *diff)
     tc_json json = {.text = out};
     tc_json_open_object(&json, NULL);
     tc_json_string(&json, "id", diff->id);
-    TC_JSON_NEXT_STRING(&json, "status", tc_diff_status_names[diff->status]);
+    TC_JSON_NEXT_PLAIN(&json, "status", tc_diff_status_names[diff->status]);
     tc_json_string_if_known(&json, "renamed_from", diff->old_id);
     put_changes(&json, "changes", diff->changes, false);
     if (diff->changes->minor_kinds)
