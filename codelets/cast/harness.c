@@ -159,11 +159,10 @@ static tc_tensor *add_tensor(tc_program *program, const cast_case *cast, tc_tens
     return added;
 }
 
-static tc_field optional_field(const char *name, tc_type type, uint64_t bits)
+static void set_optional(tc_field *field, const char *name, tc_type type, uint64_t bits)
 {
-    tc_field field = TC_VALUE_FIELD(name, type, bits);
-    field.is_optional = true;
-    return field;
+    *field = TC_VALUE_FIELD(name, type, bits);
+    field->is_optional = true;
 }
 
 static void add_vertex(tc_program *program, const cast_case *cast, const tc_kernel *kernel,
@@ -172,8 +171,9 @@ static void add_vertex(tc_program *program, const cast_case *cast, const tc_kern
     const tc_conversion how = cast->how;
     const bool has_quarter = how.from == TC_QUARTER || how.to == TC_QUARTER;
     const uint32_t n_workers = program->device->n_workers;
-    tc_field fields[8] = {tc_field_of_tensor(src, program->arena),
-                          tc_field_of_tensor(dst, program->arena)};
+    tc_field fields[8];
+    fields[0] = tc_field_of_tensor(src, program->arena);
+    fields[1] = tc_field_of_tensor(dst, program->arena);
     size_t n_fields = 2;
     /* Without the FP8 instructions, upstream counts from the end of a row's last word. */
     const bool reads_words = cast->vertex == TC_CAST_1D && how.from == TC_QUARTER &&
@@ -181,13 +181,13 @@ static void add_vertex(tc_program *program, const cast_case *cast, const tc_kern
     fields[0].overread_bytes = OVERREAD_BYTES + (reads_words ? (uint32_t)(-src->n_elems % 4) : 0);
     if (cast->vertex != TC_CAST_2D)
         fields[n_fields++] = TC_VALUE_FIELD("numElems", TC_UINT, dst->n_elems);
-    fields[n_fields++] = optional_field("from", TC_UCHAR, how.from);
-    fields[n_fields++] = optional_field("to", TC_UCHAR, how.to);
-    fields[n_fields++] = optional_field("fromMetadata", TC_UCHAR, how.from_metadata);
-    fields[n_fields++] = optional_field("toMetadata", TC_UCHAR, how.to_metadata);
+    set_optional(&fields[n_fields++], "from", TC_UCHAR, how.from);
+    set_optional(&fields[n_fields++], "to", TC_UCHAR, how.to);
+    set_optional(&fields[n_fields++], "fromMetadata", TC_UCHAR, how.from_metadata);
+    set_optional(&fields[n_fields++], "toMetadata", TC_UCHAR, how.to_metadata);
     if (cast->vertex != TC_CAST_2D)
-        fields[n_fields++] = optional_field(
-            "grain", TC_UINT, has_quarter && program->device->has_fp8_instructions ? 8 : 4);
+        set_optional(&fields[n_fields++], "grain", TC_UINT,
+                     has_quarter && program->device->has_fp8_instructions ? 8 : 4);
 
     const tc_vertex vertex = {
         .kernel = kernel,

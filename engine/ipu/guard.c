@@ -32,6 +32,11 @@ static inline const uint8_t *pattern(tc_type type, tc_role role)
     return bytes;
 }
 
+static size_t phase_of(size_t size_bytes, bool is_before)
+{
+    return is_before ? PERIOD - size_bytes % PERIOD : 0;
+}
+
 static void repeat(uint8_t *bytes, size_t size_bytes, const uint8_t *period)
 {
     for (; size_bytes > PERIOD; size_bytes -= PERIOD)
@@ -47,9 +52,18 @@ void tc_guard_fill_side(uint8_t *bytes, size_t size_bytes, bool is_before, tc_ty
         for (size_t done = 0; done < size_bytes; done += sizeof guard_word)
             memcpy(bytes + done, &guard_word, TC_MIN(sizeof guard_word, size_bytes - done));
     } else if (size_bytes > 0) {
-        const size_t phase = is_before ? PERIOD - size_bytes % PERIOD : 0;
-        repeat(bytes, size_bytes, pattern(type, role) + phase);
+        repeat(bytes, size_bytes, pattern(type, role) + phase_of(size_bytes, is_before));
     }
+}
+
+bool tc_guard_is_usual(const uint8_t *bytes, size_t size_bytes, bool is_before, tc_type type,
+                       tc_role role)
+{
+    const uint8_t *period = pattern(type, role) + phase_of(size_bytes, is_before);
+    for (; size_bytes > PERIOD; size_bytes -= PERIOD, bytes += PERIOD)
+        if (memcmp(bytes, period, PERIOD) != 0)
+            return false;
+    return memcmp(bytes, period, size_bytes) == 0;
 }
 
 uint64_t tc_poison_bits(tc_type type)

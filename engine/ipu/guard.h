@@ -9,6 +9,9 @@
  * shifted, so as to end at the first element. A `guard_word` other than 0 is repeated instead. */
 void tc_guard_fill_side(uint8_t *bytes, size_t size_bytes, bool is_before, tc_type type,
                         tc_role role, uint32_t guard_word);
+/* Whether the bytes are what that would write without a `guard_word`. */
+bool tc_guard_is_usual(const uint8_t *bytes, size_t size_bytes, bool is_before, tc_type type,
+                       tc_role role);
 
 /* The element that unwritten outputs hold. It is no NaN, which would compare equal by class. */
 uint64_t tc_poison_bits(tc_type type);

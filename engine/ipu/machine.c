@@ -32,9 +32,17 @@ static uint32_t block_end(const tc_tensor *tensor, const tc_block *block)
 /* Before any block is loaded, so that a compact tile gets its size at once. */
 static void soil_blocks(tc_machine *machine, const tc_tensor *tensor)
 {
-    for (const tc_block *it = tensor->blocks; it && it < tensor->blocks + tensor->n_blocks; it++)
-        tc_memory_soil(&machine->memory, it->tile, it->address - it->guard_before,
-                       block_end(tensor, it) + it->guard_after);
+    for (size_t i = 0; i < tensor->n_blocks;) {
+        const tc_block *first = &tensor->blocks[i];
+        const uint32_t start = first->address - first->guard_before;
+        uint32_t end = start;
+        /* Rows mostly follow each other without a gap. */
+        for (const tc_block *it = first; i < tensor->n_blocks && it->tile == first->tile &&
+                                         it->address - it->guard_before == end;
+             it++, i++)
+            end = block_end(tensor, it) + it->guard_after;
+        tc_memory_soil(&machine->memory, first->tile, start, end);
+    }
 }
 
 static bool load_block(tc_machine *machine, const tc_tensor *tensor, const tc_block *block)
@@ -104,15 +112,18 @@ const tc_program *tc_machine_program(const tc_machine *machine)
     return machine->program;
 }
 
-static const tc_tile *tile_holding(tc_machine *machine, uint32_t tile, uint32_t address,
-                                   size_t size)
+static inline const tc_tile *tile_holding(tc_machine *machine, uint32_t tile, uint32_t address,
+                                          size_t size)
 {
     const tc_device *device = machine->program->device;
     if (tile >= device->n_tiles || address < device->first_address ||
         address > device->end_address || size > device->end_address - address)
         return NULL;
-    const tc_tile *found =
-        tc_memory_hold(&machine->memory, tile, address, address + (uint32_t)size);
+    const tc_tile *found = &machine->memory.tiles[tile];
+    if (found->storage.bytes && address >= found->storage.held.start &&
+        address + size <= found->storage.held.end)
+        return found;
+    found = tc_memory_hold(&machine->memory, tile, address, address + (uint32_t)size);
     machine->program->arena->failed |= !found;
     return found;
 }

@@ -121,17 +121,20 @@ typedef struct {
 /* The field for all of a tensor that lies on one tile. Running out of memory shows in the arena. */
 static inline tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena)
 {
-    tc_field field = {.name = tensor->name, .kind = TC_FIELD_POINTER, .role = tensor->role};
-    if (!tensor->has_rows) {
-        field.span = tc_span_block(tensor, 0);
-        return field;
-    }
+    if (!tensor->has_rows)
+        return (tc_field){.name = tensor->name,
+                          .kind = TC_FIELD_POINTER,
+                          .role = tensor->role,
+                          .span = tc_span_block(tensor, 0)};
     tc_span *rows = TC_NEW(arena, tc_span, tensor->n_blocks);
-    for (size_t i = 0; rows && i < tensor->n_blocks; i++)
-        rows[field.n_rows++] = tc_span_block(tensor, i);
-    field.kind = TC_FIELD_ROWS;
-    field.rows = rows;
-    return field;
+    const size_t n_rows = rows ? tensor->n_blocks : 0;
+    for (size_t i = 0; i < n_rows; i++)
+        rows[i] = tc_span_block(tensor, i);
+    return (tc_field){.name = tensor->name,
+                      .kind = TC_FIELD_ROWS,
+                      .role = tensor->role,
+                      .n_rows = n_rows,
+                      .rows = rows};
 }
 
 /* A field's spans, whatever its kind; none for state. */

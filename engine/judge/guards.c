@@ -61,27 +61,39 @@ static void report_guard(tc_piece *piece, const tc_model *model, const guard *g,
     finding->actual = tc_arena_printf(&piece->arena, "0x%02x", actual[offset]);
 }
 
-static bool is_intact(tc_piece *piece, const tc_model *model, const guard *g, tc_hasher *hasher)
+static bool check_guard(tc_piece *piece, const tc_model *model, const guard *g,
+                        const uint8_t *actual)
 {
-    if (g->size_bytes == 0)
-        return true;
     const tc_tensor *tensor = g->tensor;
-    uint8_t usual[2 * TC_GUARD_BYTES];
-    uint8_t *expected =
-        g->size_bytes <= sizeof usual ? usual : tc_arena_bytes(&piece->arena, g->size_bytes);
-    const uint8_t *actual =
-        tc_machine_bytes(model->machine, tensor->blocks[g->block].tile, g->address, g->size_bytes);
-    if (!expected || !actual)
+    if (!tensor->guard_word &&
+        tc_guard_is_usual(actual, g->size_bytes, g->is_before, tensor->type, tensor->role))
+        return true;
+    uint8_t *expected = tc_arena_bytes(&piece->arena, g->size_bytes);
+    if (!expected)
         return true; /* the arena has failed, so there will be no verdict */
     tc_guard_fill_side(expected, g->size_bytes, g->is_before, tensor->type, tensor->role,
                        tensor->guard_word);
-    const bool is_same = memcmp(actual, expected, g->size_bytes) == 0;
+    if (memcmp(actual, expected, g->size_bytes) == 0)
+        return true;
+    report_guard(piece, model, g, actual, expected);
+    return false;
+}
+
+static inline bool is_intact(tc_piece *piece, const tc_model *model, const guard *g,
+                             tc_hasher *hasher)
+{
+    const tc_tensor *tensor = g->tensor;
+    const uint8_t *actual = g->size_bytes
+                                ? tc_machine_bytes(model->machine, tensor->blocks[g->block].tile,
+                                                   g->address, g->size_bytes)
+                                : NULL;
+    if (!actual)
+        return true; /* there is no guard, or no memory and so no verdict */
+    const bool is_same = check_guard(piece, model, g, actual);
     /* Scratch and a user's mapping are part of how a case is computed, which golden lines leave
      * out. */
     if (tensor->role != TC_ROLE_SCRATCH && !(is_same && piece->program.has_users_steps))
         tc_hasher_bytes(hasher, actual, g->size_bytes);
-    if (!is_same)
-        report_guard(piece, model, g, actual, expected);
     return is_same;
 }
 

@@ -27,16 +27,16 @@ static size_t skip_list(tc_wire *in)
     return (size_t)(in->next - start);
 }
 
-static uint8_t *put_changed_words(uint8_t *end, const uint8_t *list, const uint8_t *base,
-                                  size_t n_words, unsigned *bits)
+/* A bit for each word that differs. The loop has no branch to mispredict. */
+static inline unsigned find_changed_words(const uint8_t *list, const uint8_t *base, size_t n_words)
 {
-    for (size_t word = 0; word < n_words; word++) {
-        if (memcmp(list + word * WORD_BYTES, base + word * WORD_BYTES, WORD_BYTES) != 0) {
-            *bits |= 1U << word;
-            end = mempcpy(end, list + word * WORD_BYTES, WORD_BYTES);
-        }
-    }
-    return end;
+    unsigned bits = 0;
+#pragma GCC unroll 8
+    for (size_t word = 0; word < n_words; word++)
+        bits |=
+            (unsigned)(memcmp(list + word * WORD_BYTES, base + word * WORD_BYTES, WORD_BYTES) != 0)
+            << word;
+    return bits;
 }
 
 /* Returns the end of what it wrote: a bit for each word, and then the words that differ. */
@@ -47,11 +47,12 @@ static uint8_t *put_differences(uint8_t *map, const uint8_t *list, const uint8_t
     const size_t n_whole = size_bytes / WORD_BYTES, tail = n_whole * WORD_BYTES;
     uint8_t *end = map + map_bytes;
     for (size_t i = 0; i < map_bytes; i++) {
-        const size_t first = i * BYTES_PER_MAP_BYTE, n_words = TC_MIN(n_whole - 8 * i, 8);
-        unsigned bits = 0;
-        if (n_words < 8 || memcmp(list + first, base + first, BYTES_PER_MAP_BYTE) != 0)
-            end = put_changed_words(end, list + first, base + first, n_words, &bits);
+        const size_t first = i * BYTES_PER_MAP_BYTE, n_left = n_whole - 8 * i;
+        unsigned bits = n_left >= 8 ? find_changed_words(list + first, base + first, 8)
+                                    : find_changed_words(list + first, base + first, n_left);
         map[i] = (uint8_t)bits;
+        for (; bits; bits &= bits - 1, end += WORD_BYTES)
+            memcpy(end, list + first + (size_t)__builtin_ctz(bits) * WORD_BYTES, WORD_BYTES);
     }
     if (memcmp(list + tail, base + tail, size_bytes - tail) == 0)
         return end;

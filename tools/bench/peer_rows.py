@@ -30,7 +30,11 @@ def time_ctest(bench: Bench) -> float:
 
 def small(bench: Bench) -> Iterator[Row]:
     suite = small_suite(bench, N_SMALL)
-    ours = min(bench.batch(N_SMALL, "run", *suite, "-j1").seconds for _ in range(5)) / N_SMALL
+    runs, loops = [], []
+    for _ in range(5):  # in turns, and three times each, as the loop takes the best of three
+        runs += [bench.batch(N_SMALL, "run", *suite, "-j1").seconds for _ in range(3)]
+        loops.append(float(bench.python(PEER_CASES, "loop", n_cases=N_SMALL).output))
+    ours = min(runs) / N_SMALL
     size = sum(file.stat().st_size for file in (bench.folder / "run").iterdir()) / N_SMALL
     yield Row("Trace of a small case, on disk", f"{size:.0f} bytes", "", "", "≤ 250", size <= 250)
 
@@ -40,8 +44,7 @@ def small(bench: Bench) -> Iterator[Row]:
 
     bench.python(PEER_CASES, "regen", n_cases=N_SMALL)
     yield against("pytest", bench.python(*PYTEST, PEER_CASES, n_cases=N_SMALL).seconds / N_SMALL, 25)
-    loop = float(bench.python(PEER_CASES, "loop", n_cases=N_SMALL).output)
-    yield against("bare numpy loop", loop / N_SMALL, 1)
+    yield against("bare numpy loop", min(loops) / N_SMALL, 1)
     yield against("ctest", time_ctest(bench), None)
 
 
