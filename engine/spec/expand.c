@@ -256,6 +256,12 @@ size_t tc_expand_id_length(const tc_test *test, const tc_combination *combinatio
     return length;
 }
 
+static char *append(char *end, const char *text, size_t length)
+{
+    tc_copy_short(end, text, length);
+    return end + length;
+}
+
 const char *tc_expand_id(const tc_test *test, const tc_combination *combination, tc_arena *arena)
 {
     char *id = tc_arena_bytes(arena, tc_expand_id_length(test, combination) + 1);
@@ -267,10 +273,10 @@ const char *tc_expand_id(const tc_test *test, const tc_combination *combination,
         if (!combination->bindings[key])
             continue;
         *end++ = separator;
-        end = mempcpy(end, test->keys[key].id_text, test->keys[key].id_length);
+        end = append(end, test->keys[key].id_text, test->keys[key].id_length);
         *end++ = '=';
-        end = mempcpy(end, combination->bindings[key]->id_text,
-                      combination->bindings[key]->id_length);
+        end =
+            append(end, combination->bindings[key]->id_text, combination->bindings[key]->id_length);
         separator = ',';
     }
     *end = '\0';

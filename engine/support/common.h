@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #if !defined __linux__ || !defined __GLIBC__
 #error \
@@ -35,6 +36,26 @@ static inline uint64_t tc_ceil_div(uint64_t value, uint64_t divisor)
 static inline uint64_t tc_round_up(uint64_t value, uint64_t multiple)
 {
     return tc_ceil_div(value, multiple) * multiple;
+}
+
+/* memcpy, for sizes that are mostly those of a word or a name. A call would take longer. */
+static inline void tc_copy_short(void *to, const void *from, size_t size_bytes)
+{
+    char *const dst = to;
+    const char *const src = from;
+    if (size_bytes > 16 || __builtin_constant_p(size_bytes)) {
+        memcpy(dst, src, size_bytes);
+    } else if (size_bytes >= 8) {
+        memcpy(dst, src, 8);
+        memcpy(dst + size_bytes - 8, src + size_bytes - 8, 8);
+    } else if (size_bytes >= 4) {
+        memcpy(dst, src, 4);
+        memcpy(dst + size_bytes - 4, src + size_bytes - 4, 4);
+    } else if (size_bytes > 0) {
+        dst[0] = src[0];
+        dst[size_bytes / 2] = src[size_bytes / 2];
+        dst[size_bytes - 1] = src[size_bytes - 1];
+    }
 }
 
 /* The ending of a counted noun: "%zu case%s". */

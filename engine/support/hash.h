@@ -46,7 +46,7 @@ static inline void tc_hasher_bytes(tc_hasher *hasher, const void *bytes, size_t 
     if (size_bytes > sizeof hasher->pending - hasher->n_pending) {
         tc_hasher_stream(hasher, bytes, size_bytes);
     } else if (size_bytes > 0) {
-        memcpy(hasher->pending + hasher->n_pending, bytes, size_bytes);
+        tc_copy_short(hasher->pending + hasher->n_pending, bytes, size_bytes);
         hasher->n_pending += size_bytes;
     }
 }

@@ -32,7 +32,7 @@ static inline void tc_text_append(tc_text *text, const void *bytes, size_t lengt
 {
     char *room = tc_text_extend(text, length);
     if (room && length)
-        memcpy(room, bytes, length);
+        tc_copy_short(room, bytes, length);
 }
 
 static inline void tc_text_puts(tc_text *text, const char *string)

@@ -88,12 +88,13 @@ def shrink(bench: Bench) -> Iterator[Row]:
 
 
 def review(bench: Bench) -> Iterator[Row]:
-    suite = [bench.write("million.yaml", workload.spec(MILLION)), "--golden", "golden-review"]
+    spec = workload.spec(MILLION).replace("suite: small", "suite: reviewed")  # other groups' specs lie beside it
+    suite = [bench.write("million.yaml", spec), "--golden", "golden-review"]
     first = bench.batch(MILLION, "regen", *suite, out="reviewed/old")
-    changed = workload.spec(MILLION).replace("    matrix:", "    fill: iota\n    matrix:")
+    changed = spec.replace("    matrix:", "    fill: iota\n    matrix:")
     for work, text, said in [
         ("A million changed lines", changed, "Old values are from reviewed/old"),
-        ("A million renamed lines", workload.spec(MILLION).replace("name: rows", "name: new"), "1000000 renamed and same"),
+        ("A million renamed lines", spec.replace("name: rows", "name: new"), "1000000 renamed and same"),
     ]:
         bench.write("million.yaml", text)
         done = bench.batch(MILLION, "regen", *suite, "--dry-run", out="reviewed/new", weigh=True)
