@@ -133,20 +133,20 @@ static tc_fill fill_of(const tc_case *c, tc_conversion how, uint64_t piece)
 }
 
 /* Every row starts `skew` bytes past an 8-byte boundary, and its pad runs up to the next row. */
-static tc_tensor *add_tensor(tc_program *program, const cast_case *cast, tc_tensor tensor,
+static tc_tensor *add_tensor(tc_program *program, const cast_case *cast, tc_tensor *tensor,
                              uint32_t skew)
 {
     if (cast->vertex == TC_CAST_2D) {
-        tensor.has_rows = true;
-        tensor.n_rows = cast->n_rows;
-        tensor.row_lengths = cast->row_lengths;
+        tensor->has_rows = true;
+        tensor->n_rows = cast->n_rows;
+        tensor->row_lengths = cast->row_lengths;
     } else {
-        tensor.rank = 1;
-        tensor.shape[0] = cast->row_lengths[0];
+        tensor->rank = 1;
+        tensor->shape[0] = cast->row_lengths[0];
     }
-    tc_tensor *added = tc_program_add_tensor(program, &tensor);
+    tc_tensor *added = tc_program_add_tensor(program, tensor);
     for (size_t i = 0; i < cast->n_rows; i++) {
-        const uint64_t row_bytes = cast->row_lengths[i] * tc_type_size(tensor.type);
+        const uint64_t row_bytes = cast->row_lengths[i] * tc_type_size(tensor->type);
         const uint64_t padded_bytes = tc_round_up(row_bytes + PAD_BYTES, 8);
         tc_program_add_block(program, added,
                              (tc_block){.n_elems = cast->row_lengths[i],
@@ -225,24 +225,24 @@ static bool build(const tc_case *c, uint64_t piece, tc_program *program, tc_erro
     const uint32_t dst_skew = src_skew & -tc_type_size(how.to);
     const uint64_t whole_elems = count_pieces(c) > 1 ? tc_cast_count_bit_patterns(c) : 0;
     tc_tensor *src = add_tensor(program, cast,
-                                (tc_tensor){.name = "src",
-                                            .type = how.from,
-                                            .metadata = how.from_metadata,
-                                            .role = TC_ROLE_IN,
-                                            .piece_start = piece * PIECE_ELEMS,
-                                            .whole_elems = whole_elems,
-                                            .generate = cast->edges ? generate_edges : NULL,
-                                            .fill = fill,
-                                            .context = cast},
+                                &(tc_tensor){.name = "src",
+                                             .type = how.from,
+                                             .metadata = how.from_metadata,
+                                             .role = TC_ROLE_IN,
+                                             .piece_start = piece * PIECE_ELEMS,
+                                             .whole_elems = whole_elems,
+                                             .generate = cast->edges ? generate_edges : NULL,
+                                             .fill = fill,
+                                             .context = cast},
                                 src_skew);
     tc_tensor *dst = add_tensor(program, cast,
-                                (tc_tensor){.name = "dst",
-                                            .type = how.to,
-                                            .metadata = how.to_metadata,
-                                            .role = TC_ROLE_OUT,
-                                            .made_from = src,
-                                            .piece_start = piece * PIECE_ELEMS,
-                                            .whole_elems = whole_elems},
+                                &(tc_tensor){.name = "dst",
+                                             .type = how.to,
+                                             .metadata = how.to_metadata,
+                                             .role = TC_ROLE_OUT,
+                                             .made_from = src,
+                                             .piece_start = piece * PIECE_ELEMS,
+                                             .whole_elems = whole_elems},
                                 dst_skew);
     if (program->arena->failed)
         return tc_fail_memory(err);

@@ -32,6 +32,7 @@ typedef struct {
     const char *golden_off; /* why the golden judge is off; NULL if it is on */
     tc_run_intent intent;
     tc_manifest manifest;
+    tc_process git;
     uint64_t n_selected;
     uint32_t nonce;
     tc_deadline deadline;
@@ -184,7 +185,7 @@ static bool describe_run(batch *b, tc_error *err)
     if (!tc_python_check_readiness(tc_specs_loader(result->specs), options->timeout_seconds,
                                    &python, err) ||
         !tc_provenance_record(&b->manifest, b->options, b->golden_off, result->specs,
-                              &result->selection, &result->arena, err))
+                              &result->selection, &b->git, &result->arena, err))
         return false;
     if (python.text[0])
         tc_manifest_add(&b->manifest, &result->arena, TC_MANIFEST_KEY_PYTHON, "%s", python.text);
@@ -391,6 +392,15 @@ static void run_cases(batch *b)
     }
 }
 
+static void load_and_run(batch *b)
+{
+    if (!b->options->checkout)
+        tc_provenance_ask_git(&b->git);
+    if (load_specs(b, true) && open_goldens(b) && select_cases(b, b->result->goldens.files != NULL))
+        run_cases(b);
+    tc_provenance_dismiss_git(&b->git);
+}
+
 /* Before specs are loaded and sources compiled, which can take a while. */
 static bool check_destination(const tc_batch_options *options, tc_error *err)
 {
@@ -428,9 +438,8 @@ tc_batch_status tc_batch_run(const tc_batch_options *options, const tc_batch_lis
     if (!tc_simd_select(&err) || !check_destination(options, &err) ||
         !tc_intent_record(&b.intent, options, &result->arena, &err))
         report(&b, &err);
-    else if (load_specs(&b, true) && open_goldens(&b) &&
-             select_cases(&b, result->goldens.files != NULL))
-        run_cases(&b);
+    else
+        load_and_run(&b);
     tc_text_free(&b.coverage_map);
     if (b.status == TC_BATCH_REFUSED)
         tc_intent_withdraw(&b.intent, options);

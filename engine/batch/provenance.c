@@ -6,7 +6,6 @@
 #include "engine/compile/loader.h"
 #include "engine/numeric/simd.h"
 #include "engine/support/file.h"
-#include "engine/support/process.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -48,17 +47,39 @@ static void add_command_and_time(tc_manifest *manifest, const char *command, tc_
     tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_STARTED, "%s", started);
 }
 
-/* Without git, or outside a repository, a run has no revision. */
-static void add_revision(tc_manifest *manifest, tc_arena *arena)
+void tc_provenance_ask_git(tc_process *git)
 {
-    static const char *const git[] = {"git",      "--no-optional-locks", "status", "--porcelain=v2",
-                                      "--branch", "--no-ahead-behind",   "-uno",   NULL};
+    static const char *const words[] = {
+        "git",      "--no-optional-locks", "status", "--porcelain=v2",
+        "--branch", "--no-ahead-behind",   "-uno",   NULL};
+    tc_error ignored;
+    if (!tc_process_start(words, git, &ignored))
+        *git = (tc_process){0};
+}
+
+/* False unless git ran and succeeded. */
+static bool hear_git(tc_process *git, tc_text *output)
+{
+    tc_error ignored;
+    int status = 1;
+    const bool has_run = git->id && tc_process_finish(*git, output, &status, &ignored);
+    *git = (tc_process){0};
+    return has_run && status == 0;
+}
+
+void tc_provenance_dismiss_git(tc_process *git)
+{
+    tc_text output = {0};
+    hear_git(git, &output);
+    tc_text_free(&output);
+}
+
+/* Without git, or outside a repository, a run has no revision. */
+static void add_revision(tc_manifest *manifest, tc_process *git, tc_arena *arena)
+{
     static const char head[] = "# branch.oid ";
     tc_text output = {0};
-    tc_error ignored;
-    int status;
-    const bool has_run = tc_process_run(git, &output, &status, &ignored) && status == 0;
-    const char *line = has_run ? strstr(tc_text_string(&output), head) : NULL;
+    const char *line = hear_git(git, &output) ? strstr(tc_text_string(&output), head) : NULL;
     const char *commit = line ? line + strlen(head) : "";
     if (isxdigit((unsigned char)*commit)) {
         tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_REVISION, "%.*s",
@@ -71,8 +92,10 @@ static void add_revision(tc_manifest *manifest, tc_arena *arena)
 
 void tc_provenance_record_start(tc_manifest *manifest, const char *command, tc_arena *arena)
 {
+    tc_process git;
+    tc_provenance_ask_git(&git);
     add_command_and_time(manifest, command, arena);
-    add_revision(manifest, arena);
+    add_revision(manifest, &git, arena);
 }
 
 static void add_each(tc_manifest *manifest, tc_arena *arena, const char *key,
@@ -178,14 +201,15 @@ static void add_selection(tc_manifest *manifest, const tc_selection *selection, 
 
 bool tc_provenance_record(tc_manifest *manifest, const tc_batch_options *options,
                           const char *golden_off, const tc_specs *specs,
-                          const tc_selection *selection, tc_arena *arena, tc_error *err)
+                          const tc_selection *selection, tc_process *git, tc_arena *arena,
+                          tc_error *err)
 {
     add_command_and_time(manifest, options->command, arena);
     if (options->checkout) {
         tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_REVISION, "%s", options->checkout->commit);
         tc_manifest_add(manifest, arena, TC_MANIFEST_KEY_CHECKED_OUT, "yes");
     } else {
-        add_revision(manifest, arena);
+        add_revision(manifest, git, arena);
     }
     if (!add_tool(manifest, tc_specs_loader(specs), arena, err))
         return false;

@@ -149,7 +149,8 @@ void tc_compute_set_run(tc_machine *machine, tc_checker *checker, const tc_step 
         return;
     for (size_t i = 0; i < step->n_vertices; i++)
         order[i] = &step->vertices[i];
-    qsort(order, step->n_vertices, sizeof *order, by_tile_then_creation);
+    if (step->n_vertices > 1)
+        qsort(order, step->n_vertices, sizeof *order, by_tile_then_creation);
 
     for (size_t first = 0, end = 0; first < step->n_vertices && !machine->was_stopped;
          first = end) {

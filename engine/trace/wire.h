@@ -19,7 +19,7 @@ static inline void tc_wire_put_bytes(tc_text *out, const void *bytes, size_t siz
 static inline size_t tc_wire_spell(uint8_t *digits, uint64_t number)
 {
     size_t n = 0;
-    for (; number >= 0x80; number >>= 7)
+    for (; __builtin_expect(number >= 0x80, 0); number >>= 7)
         digits[n++] = (uint8_t)(number | 0x80);
     digits[n++] = (uint8_t)number;
     return n;
@@ -29,7 +29,7 @@ static inline size_t tc_wire_spell(uint8_t *digits, uint64_t number)
 static inline void tc_wire_put_numbers(tc_text *out, const uint64_t *numbers, size_t n_numbers)
 {
     const size_t most = n_numbers * TC_WIRE_NUMBER_BYTES;
-    if (out->capacity - out->length <= most && !tc_text_grow(out, most))
+    if (__builtin_expect(out->capacity - out->length <= most, 0) && !tc_text_grow(out, most))
         return;
     uint8_t *const start = (uint8_t *)out->bytes, *end = start + out->length;
 #pragma GCC unroll 10
