@@ -72,15 +72,15 @@ static inline size_t end_of_head(size_t start, size_t end)
         if (at < last) {                                         \
             const size_t head_end = end_of_head(at, last);       \
             do {                                                 \
-                statement;                                       \
+                (statement);                                     \
                 inside = UINT64_MAX;                             \
             } while ((at += 8) < head_end);                      \
             for (; at < last; at += 8)                           \
-                statement;                                       \
+                (statement);                                     \
         }                                                        \
         at = last;                                               \
         inside &= UINT64_MAX >> 8 * (-(range).end % 8);          \
-        statement;                                               \
+        (statement);                                             \
     }
 
 /* Whether every mark, under `mask`, is `wanted`. */

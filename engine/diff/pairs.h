@@ -2,7 +2,7 @@
 #ifndef TC_DIFF_PAIRS_H
 #define TC_DIFF_PAIRS_H
 
-#include "engine/diff/diff.h"
+#include "engine/diff/request.h"
 #include "engine/support/sorter.h"
 
 #define TC_NO_POSITION UINT64_MAX

@@ -67,7 +67,7 @@ static bool put_if_plain(tc_text *out, const char *text, bool escapes_less_than)
     bool is_plain = true;
     if (length >= STRIDE) {
         is_plain = is_long_text_plain(text, length, also_special);
-        memcpy(room + 1, text, length);
+        tc_copy_short(room + 1, text, length);
     } else {
         for (size_t i = 0; i < length; i++) {
             const char c = room[1 + i] = text[i];

@@ -1,9 +1,7 @@
-/* xxHash's calls, as a table. hash.c fills one from the library, and hash_avx*.c
- * others from the library's header, compiled for wider vectors. All give the same hashes. */
+/* xxHash's calls, as a table. hash.c fills one from the library, and the files hash_avx*.c fill
+ * theirs from the library's header, compiled for wider vectors. All give the same hashes. */
 #ifndef TC_SUPPORT_HASH_CALLS_H
 #define TC_SUPPORT_HASH_CALLS_H
-
-#include "engine/support/hash.h"
 
 #include <xxhash.h>
 

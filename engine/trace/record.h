@@ -55,15 +55,15 @@ typedef struct {
     const char *name;
     tc_type type;
     uint8_t metadata;
+    bool is_copied;   /* NaNs compare by bits, not by class */
+    bool has_rows;    /* block i is row i */
+    bool is_in_order; /* blocks hold the elements in order, so ranges map to indices */
     uint32_t guard_word;
     tc_role role;
-    bool is_copied; /* NaNs compare by bits, not by class */
     uint64_t n_elems;
     uint64_t piece_start; /* the whole tensor's index of element 0, in a failing piece */
     uint32_t rank;
     uint64_t shape[TC_RANK_MAX];
-    bool has_rows;    /* block i is row i */
-    bool is_in_order; /* blocks hold the elements in order, so ranges map to indices */
     size_t n_blocks;
     const tc_block *blocks; /* tile, address, n_elems, first and the guard sizes are stored */
 

@@ -16,9 +16,10 @@ static const uint8_t *convert(const tc_record_tensor *to, const tc_record_tensor
     uint8_t *values = tc_arena_bytes(arena, tc_record_tensor_bytes(to));
     uint32_t flags = 0;
     if (values)
-        tc_convert_array(values, from->initial.whole, to->n_elems,
-                         (tc_conversion){from->type, to->type, from->metadata, to->metadata},
-                         (tc_fp_mode){.quarter_via_half = quarter_via_half}, &flags);
+        tc_convert_array(
+            values, from->initial.whole, to->n_elems,
+            (tc_conversion){(uint8_t)from->type, (uint8_t)to->type, from->metadata, to->metadata},
+            (tc_fp_mode){.quarter_via_half = quarter_via_half}, &flags);
     return flags ? NULL : values;
 }
 

@@ -29,7 +29,8 @@ static inline size_t tc_wire_spell(uint8_t *digits, uint64_t number)
 static inline void tc_wire_put_numbers(tc_text *out, const uint64_t *numbers, size_t n_numbers)
 {
     const size_t most = n_numbers * TC_WIRE_NUMBER_BYTES;
-    if (__builtin_expect(out->capacity - out->length <= most, 0) && !tc_text_grow(out, most))
+    if (__builtin_expect(!out->bytes || out->capacity - out->length <= most, 0) &&
+        !tc_text_grow(out, most))
         return;
     uint8_t *const start = (uint8_t *)out->bytes, *end = start + out->length;
 #pragma GCC unroll 10

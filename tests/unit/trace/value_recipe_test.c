@@ -68,7 +68,8 @@ static uint64_t add_conversion(tc_record_tensor x, tc_type to, uint8_t format, t
     REQUIRE(values);
     uint32_t flags = 0;
     tc_convert_array(values, x.initial.whole, x.n_elems,
-                     (tc_conversion){x.type, to, x.metadata, format}, mode, &flags);
+                     (tc_conversion){(uint8_t)x.type, (uint8_t)to, x.metadata, format}, mode,
+                     &flags);
     tc_record_tensor both[] = {x, {"y", to, format, .n_elems = x.n_elems, .final.whole = values}};
     both[1].final.recipe = tc_value_recipe_of_conversion(both, 1, 0, mode, arena);
     CHECK_EQUAL(both[1].final.recipe != NULL, !flags && tc_cast_is_defined(x.type, to));
@@ -83,7 +84,7 @@ static uint64_t add_conversion(tc_record_tensor x, tc_type to, uint8_t format, t
 /* Each edge goes alone, so that one which raises a flag hides no other. */
 static uint64_t add_conversions(tc_type from, tc_type to, uint64_t hash, tc_arena *arena)
 {
-    static const tc_value_recipe random = {.fill = {TC_FILL_RANDOM, true, 0, 20}},
+    static const tc_value_recipe random = {.fill = {.has_range = true, .high = 20}},
                                  edges = {.fill.kind = TC_FILL_EDGES};
     for (unsigned i = 0; i < 8; i++) {
         const tc_fp_mode mode = {.quarter_via_half = i / 4};
