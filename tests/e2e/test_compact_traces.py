@@ -37,6 +37,22 @@ class CompactTraceTest(WorkspaceTest):
         src = self.tilecheck("show", "missing", "s/t/seed=1,to=half", "--tensor", "src", "--raw", text=False).stdout
         self.assertIn(src, gzip.decompress((self.dir / "missing" / "lane-0.trace.gz").read_bytes()))
 
+    def test_scratch_is_not_promised_by_a_full_trace(self):
+        self.write("spec/k.c", """
+            #include <tilecheck/kernel.h>
+            struct state { int *t, *y; };
+            TC_KERNEL(k, struct state) { *v->t = 7; *v->y = *v->t; }
+            """)
+        self.write("spec/s.yaml", """
+            tests:
+              - {name: t, codelet: custom, source: k.c, entry: k, expect: {y: [7]}, fields: [
+                  {name: t, role: scratch, type: int, shape: 1}, {name: y, role: out, type: int, shape: 1}]}
+            """)
+        self.tilecheck("run", "--no-golden", "--out", "run")
+        said = self.tilecheck("show", "run", "s/t", "--tensor", "t", "--raw", status=2).stderr
+        self.assertIn("'t' is scratch, whose values no trace keeps", said)
+        self.assertNotIn("--trace-level", said)
+
     def test_diff_gives_the_same_output_with_any_number_of_threads(self):
         self.write("spec/s.yaml", SEEDS % 3500)
         self.tilecheck("run", "--no-golden", "-j2", "--out", "a")

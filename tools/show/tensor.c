@@ -35,6 +35,12 @@ bool tc_show_fail_as_not_kept(const tc_args *args, const tc_run *run, const tc_r
 static bool fail_as_not_whole(const tc_args *args, const tc_run *run, const tc_record *record,
                               const char *name, tc_error *err)
 {
+    const tc_record_tensor *tensor = tc_record_find_tensor(record, name);
+    if (tensor && tensor->role == TC_ROLE_SCRATCH && !record->outcome.has_pages)
+        return tc_fail(err, TC_IN_FILE(tc_run_folder(run)),
+                       "'%s' is scratch, whose values no trace keeps; to see those of a tensor of "
+                       "your own, give it the role out",
+                       name);
     tc_phrase reason = {""};
     tc_phrase_add(&reason, "the trace does not keep all of '%s'", name);
     return tc_show_fail_as_not_kept(args, run, record, reason.text, err);
