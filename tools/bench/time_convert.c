@@ -23,7 +23,7 @@ static double time_calls(void *dst, const void *src, size_t n_elems, tc_conversi
     const double start = now();
     for (int call = 0; call < CALLS; call++)
         tc_convert_array(dst, src, n_elems, how, (tc_fp_mode){.nanoo = true}, &flags);
-    return (now() - start) / CALLS;
+    return (now() - start) / (double)CALLS;
 }
 
 static double time_copies(void *dst, const void *src, size_t size_bytes)
@@ -33,7 +33,7 @@ static double time_copies(void *dst, const void *src, size_t size_bytes)
         memcpy(dst, src, size_bytes);
         __asm__ volatile("" : : "r"(dst) : "memory"); /* so that no call is dropped */
     }
-    return (now() - start) / CALLS;
+    return (now() - start) / (double)CALLS;
 }
 
 int main(int argc, char **argv)
