@@ -3,6 +3,13 @@
 
 #include "engine/numeric/element.h"
 
+tc_span tc_span_block(tc_tensor *tensor, size_t block)
+{
+    if (!tensor || block >= tensor->n_blocks)
+        return (tc_span){0};
+    return (tc_span){.tensor = tensor, .block = block, .n_elems = tensor->blocks[block].n_elems};
+}
+
 tc_span tc_span_from(tc_tensor *tensor, uint64_t first, uint64_t n_elems)
 {
     size_t low = 0;
@@ -43,6 +50,24 @@ bool tc_span_align(tc_span span, uint32_t align)
     block->align = 2 * align;
     block->skew = align;
     return true;
+}
+
+tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena)
+{
+    if (!tensor->has_rows)
+        return (tc_field){.name = tensor->name,
+                          .kind = TC_FIELD_POINTER,
+                          .role = tensor->role,
+                          .span = tc_span_block(tensor, 0)};
+    tc_span *rows = TC_NEW(arena, tc_span, tensor->n_blocks);
+    const size_t n_rows = rows ? tensor->n_blocks : 0;
+    for (size_t i = 0; i < n_rows; i++)
+        rows[i] = tc_span_block(tensor, i);
+    return (tc_field){.name = tensor->name,
+                      .kind = TC_FIELD_ROWS,
+                      .role = tensor->role,
+                      .n_rows = n_rows,
+                      .rows = rows};
 }
 
 tc_tensor *tc_field_tensor(const tc_field *field)

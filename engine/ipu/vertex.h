@@ -14,12 +14,7 @@ typedef struct {
 } tc_span;
 
 /* A whole block; a NULL tensor gives an empty span. */
-static inline tc_span tc_span_block(tc_tensor *tensor, size_t block)
-{
-    if (!tensor || block >= tensor->n_blocks)
-        return (tc_span){0};
-    return (tc_span){.tensor = tensor, .block = block, .n_elems = tensor->blocks[block].n_elems};
-}
+tc_span tc_span_block(tc_tensor *tensor, size_t block);
 
 /* Of a tensor whose blocks hold its elements in order: up to `n_elems` from its element `first`,
  * as far as they lie in one block. */
@@ -119,23 +114,7 @@ typedef struct {
                 .is_optional = true})
 
 /* The field for all of a tensor that lies on one tile. Running out of memory shows in the arena. */
-static inline tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena)
-{
-    if (!tensor->has_rows)
-        return (tc_field){.name = tensor->name,
-                          .kind = TC_FIELD_POINTER,
-                          .role = tensor->role,
-                          .span = tc_span_block(tensor, 0)};
-    tc_span *rows = TC_NEW(arena, tc_span, tensor->n_blocks);
-    const size_t n_rows = rows ? tensor->n_blocks : 0;
-    for (size_t i = 0; i < n_rows; i++)
-        rows[i] = tc_span_block(tensor, i);
-    return (tc_field){.name = tensor->name,
-                      .kind = TC_FIELD_ROWS,
-                      .role = tensor->role,
-                      .n_rows = n_rows,
-                      .rows = rows};
-}
+tc_field tc_field_of_tensor(tc_tensor *tensor, tc_arena *arena);
 
 /* A field's spans, whatever its kind; none for state. */
 static inline const tc_span *tc_field_spans(const tc_field *field, size_t *n_spans)

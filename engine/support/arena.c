@@ -42,7 +42,7 @@ static tc_arena_block *take_block(tc_arena *arena, size_t size_bytes)
     return block;
 }
 
-void *tc_arena_bytes_from_new_block(tc_arena *arena, size_t size_bytes)
+void *tc_arena_bytes_slowly(tc_arena *arena, size_t size_bytes)
 {
     if (size_bytes > SIZE_MAX / 4)
         return fail(arena);
@@ -57,6 +57,27 @@ void *tc_arena_bytes_from_new_block(tc_arena *arena, size_t size_bytes)
         arena->end = block->bytes + BLOCK_BYTES;
     }
     return block->bytes;
+}
+
+void *tc_arena_array_slowly(tc_arena *arena, size_t n, size_t size)
+{
+    size_t size_bytes;
+    if (__builtin_mul_overflow(n, size, &size_bytes))
+        return fail(arena);
+    void *bytes = tc_arena_bytes(arena, size_bytes);
+    return bytes ? memset(bytes, 0, size_bytes) : NULL;
+}
+
+void *tc_arena_copy_slowly(tc_arena *arena, const void *bytes, size_t size_bytes)
+{
+    void *copy = tc_arena_bytes(arena, size_bytes);
+    return copy && size_bytes ? memcpy(copy, bytes, size_bytes) : copy;
+}
+
+void *tc_arena_grow_slowly(tc_arena *arena, const void *items, size_t count, size_t size)
+{
+    void *grown = tc_arena_array(arena, 2 * count, size);
+    return grown && items ? memcpy(grown, items, count * size) : grown;
 }
 
 char *tc_arena_string(tc_arena *arena, const char *text, size_t length)
