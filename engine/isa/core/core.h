@@ -12,8 +12,6 @@
 #include "engine/isa/code/csr.h"
 #include "engine/isa/code/linked.h"
 
-#define TC_COLD __attribute__((cold))
-
 typedef struct {
     uint32_t bits, unknown;
 } tc_word;
