@@ -43,6 +43,7 @@ TEST(data_directives_give_bytes)
         {".section \"odd name\", \"ax\", @progbits\nexitz $m0\n.section plain\nnop",
          "exitz $m0; nop"},
         {".globl f, @function\n.type f, @function\nf: nop\n.size f, . - f\n.extern g", "nop"},
+        {".cfi_startproc\n.cfi_adjust_cfa_offset 8\nnop\n.cfi_restore 10\n.cfi_endproc", "nop"},
     };
     tc_asm_rig_accept(rows, TC_COUNT(rows), NULL);
 }
